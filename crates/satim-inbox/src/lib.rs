@@ -1,0 +1,1 @@
+//! A durable webhook inbox, job queue and outbox on SQLite or PostgreSQL.

@@ -1,0 +1,1 @@
+//! SATIM payments, refunds and holds whose books always match the gateway.

@@ -1,0 +1,1 @@
+//! Payment receipts as PDF, in French, Arabic or English.

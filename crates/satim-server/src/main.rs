@@ -1,0 +1,3 @@
+//! The `satim` command.
+
+fn main() {}

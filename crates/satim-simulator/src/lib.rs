@@ -1,0 +1,1 @@
+//! A simulator of the SATIM card gateway, faults included.
