@@ -1,1 +1,36 @@
-//! Payment receipts as PDF, in French, Arabic or English.
+//! Lays out a payment receipt as a PDF, in French, Arabic or English.
+//!
+//! The crate knows nothing of payments: give a [`Receipt`] its texts, already translated and
+//! formatted, and it shapes, wraps and places them. An Arabic receipt has joined letters and runs
+//! right to left, while amounts, dates and ids inside it still run left to right.
+//!
+//! ```
+//! use satim_receipt::{Language, Receipt};
+//!
+//! let pdf = Receipt::new(Language::Arabic, "مكتبة المثال", "إيصال الدفع")
+//!     .status("تم قبول الدفع")
+//!     .total("المبلغ", "1500.00 DZD")
+//!     .row("رقم الطلب", "k3x9q2m7ab")
+//!     .row("التاريخ والوقت", "31/12/2026 12:59")
+//!     .to_pdf()?;
+//! assert!(pdf.starts_with(b"%PDF"));
+//! # Ok::<(), satim_receipt::Error>(())
+//! ```
+//!
+//! The Amiri typeface is embedded ([`FONT_LICENSE`]), so nothing is read from the system. It
+//! covers the Arabic and Latin scripts; a character outside them is drawn as an empty box.
+
+mod error;
+mod font;
+mod layout;
+mod logo;
+mod paragraph;
+mod pdf;
+mod receipt;
+
+pub use error::Error;
+pub use logo::{Logo, MAX_LOGO_SIDE};
+pub use receipt::{Language, MAX_TEXT_CHARS, MAX_TEXTS, Receipt};
+
+/// The licence of the embedded fonts, which must accompany a program that contains them.
+pub const FONT_LICENSE: &str = include_str!("../fonts/OFL.txt");

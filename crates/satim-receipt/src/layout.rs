@@ -1,0 +1,190 @@
+//! Places a receipt's parts on pages. Lengths are in points, from the top left.
+
+use unicode_bidi::Level;
+
+use crate::font::{BOLD, Font, REGULAR};
+use crate::paragraph::{Line, Style, wrap};
+use crate::{Error, Logo, Receipt};
+
+pub(crate) const PAGE_WIDTH: f32 = 595.0;
+pub(crate) const PAGE_HEIGHT: f32 = 842.0;
+const MARGIN: f32 = 64.0;
+const WIDTH: f32 = PAGE_WIDTH - 2.0 * MARGIN;
+const PADDING: f32 = 16.0;
+const LABEL_WIDTH: f32 = 160.0;
+const LOGO_WIDTH: f32 = 120.0;
+const LOGO_HEIGHT: f32 = 52.0;
+
+const INK: [u8; 3] = [0x17, 0x21, 0x2b];
+const MUTED: [u8; 3] = [0x55, 0x61, 0x6e];
+const GREEN: [u8; 3] = [0x0f, 0x6b, 0x3c];
+const RULE: [u8; 3] = [0xd9, 0xde, 0xe4];
+const PANEL: [u8; 3] = [0xf3, 0xf5, 0xf7];
+
+/// Something to draw, with its top left corner.
+pub(crate) struct Item {
+    pub(crate) x: f32,
+    pub(crate) y: f32,
+    pub(crate) shape: Shape,
+}
+
+pub(crate) enum Shape {
+    Text(Line),
+    Box { size: [f32; 2], color: [u8; 3] },
+    Logo { size: [f32; 2], logo: Logo },
+}
+
+pub(crate) fn pages(receipt: &Receipt) -> Result<Vec<Vec<Item>>, Error> {
+    let mut sheet = Sheet {
+        right_to_left: receipt.language.is_right_to_left(),
+        full_pages: Vec::new(),
+        page: Vec::new(),
+        y: 0.0,
+    };
+    sheet.fill(-MARGIN, [PAGE_WIDTH, 10.0], receipt.color);
+    sheet.y = MARGIN;
+    sheet.letterhead(receipt)?;
+
+    sheet.y += 28.0;
+    sheet.text(&receipt.title, sheet.own(&BOLD, 24.0, INK), WIDTH)?;
+    if let Some(status) = &receipt.status {
+        sheet.text(status, sheet.own(&BOLD, 14.0, GREEN), WIDTH)?;
+    }
+    sheet.y += 16.0;
+    if let Some([label, amount]) = &receipt.total {
+        sheet.total(label, amount)?;
+    }
+    for [label, value] in &receipt.rows {
+        sheet.row(label, value)?;
+    }
+    sheet.y += 20.0;
+    for note in &receipt.notes {
+        sheet.text(note, sheet.own(&REGULAR, 12.0, MUTED), WIDTH)?;
+    }
+    sheet.full_pages.push(sheet.page);
+    Ok(sheet.full_pages)
+}
+
+/// The style of text that may be in any language: a name, a description, an id.
+fn quoted(font: &'static Font, size: f32, color: [u8; 3]) -> Style {
+    Style {
+        font,
+        size,
+        color,
+        direction: None,
+    }
+}
+
+/// Pages being filled from the top. An `indent` counts from the margin where reading starts,
+/// so one layout serves both directions.
+struct Sheet {
+    right_to_left: bool,
+    full_pages: Vec<Vec<Item>>,
+    page: Vec<Item>,
+    y: f32,
+}
+
+impl Sheet {
+    fn letterhead(&mut self, receipt: &Receipt) -> Result<(), Error> {
+        let (mut width, mut bottom) = (WIDTH, self.y);
+        if let Some(logo) = receipt.logo.clone() {
+            let (across, down) = logo.0.size();
+            let scale = (LOGO_WIDTH / across as f32).min(LOGO_HEIGHT / down as f32);
+            let size = [across as f32 * scale, down as f32 * scale];
+            self.place(WIDTH - size[0], size[0], Shape::Logo { size, logo });
+            width -= size[0] + PADDING;
+            bottom += size[1];
+        }
+        self.text(&receipt.shop, quoted(&BOLD, 17.0, INK), width)?;
+        for line in &receipt.contact {
+            self.text(line, quoted(&REGULAR, 11.0, MUTED), width)?;
+        }
+        self.y = self.y.max(bottom);
+        Ok(())
+    }
+
+    fn total(&mut self, label: &str, amount: &str) -> Result<(), Error> {
+        let width = WIDTH - 2.0 * PADDING;
+        let mut lines = wrap(label, self.own(&REGULAR, 12.0, MUTED), width)?;
+        lines.extend(wrap(amount, quoted(&BOLD, 26.0, INK), width)?);
+        let height = lines.iter().map(Line::height).sum::<f32>() + 20.0;
+        self.make_room(height);
+        self.fill(0.0, [WIDTH, height], PANEL);
+        self.y += 12.0;
+        self.column(lines, PADDING);
+        self.y += 20.0;
+        Ok(())
+    }
+
+    fn row(&mut self, label: &str, value: &str) -> Result<(), Error> {
+        let label_style = self.own(&REGULAR, 12.5, MUTED);
+        let value_style = quoted(&REGULAR, 12.5, INK);
+        let mut labels = wrap(label, label_style, LABEL_WIDTH - PADDING)?.into_iter();
+        let mut values = wrap(value, value_style, WIDTH - LABEL_WIDTH)?.into_iter();
+        self.y += 5.0;
+        loop {
+            let cells = [(labels.next(), 0.0), (values.next(), LABEL_WIDTH)];
+            let Some(height) = cells.iter().flat_map(|c| &c.0).map(Line::height).next() else {
+                break;
+            };
+            self.make_room(height);
+            for (line, indent) in cells {
+                if let Some(line) = line {
+                    self.place(indent, line.width(), Shape::Text(line));
+                }
+            }
+            self.y += height;
+        }
+        self.y += 5.0;
+        self.fill(0.0, [WIDTH, 0.5], RULE);
+        Ok(())
+    }
+
+    fn text(&mut self, text: &str, style: Style, width: f32) -> Result<(), Error> {
+        self.column(wrap(text, style, width)?, 0.0);
+        Ok(())
+    }
+
+    fn column(&mut self, lines: Vec<Line>, indent: f32) {
+        for line in lines {
+            let height = line.height();
+            self.make_room(height);
+            self.place(indent, line.width(), Shape::Text(line));
+            self.y += height;
+        }
+    }
+
+    /// The style of text in the receipt's own language.
+    fn own(&self, font: &'static Font, size: f32, color: [u8; 3]) -> Style {
+        let direction = if self.right_to_left {
+            Level::rtl()
+        } else {
+            Level::ltr()
+        };
+        Style {
+            direction: Some(direction),
+            ..quoted(font, size, color)
+        }
+    }
+
+    fn make_room(&mut self, height: f32) {
+        if self.y + height > PAGE_HEIGHT - MARGIN {
+            self.full_pages.push(std::mem::take(&mut self.page));
+            self.y = MARGIN;
+        }
+    }
+
+    fn fill(&mut self, indent: f32, size: [f32; 2], color: [u8; 3]) {
+        self.place(indent, size[0], Shape::Box { size, color });
+    }
+
+    fn place(&mut self, indent: f32, width: f32, shape: Shape) {
+        let x = if self.right_to_left {
+            PAGE_WIDTH - MARGIN - indent - width
+        } else {
+            MARGIN + indent
+        };
+        let y = self.y;
+        self.page.push(Item { x, y, shape });
+    }
+}

@@ -1,0 +1,61 @@
+use std::process::Command;
+
+use satim_receipt::Receipt;
+
+use crate::{arabic, french};
+
+fn pdftotext(receipt: &Receipt, option: &str) -> String {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, receipt.to_pdf().unwrap()).unwrap();
+    let mut command = Command::new("pdftotext");
+    let output = command.arg(option).arg(file.path()).arg("-").output();
+    let output = output.unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The left edge of a word on the page.
+fn left_of(word: &str, boxes: &str) -> f32 {
+    let element = format!(">{word}</word>");
+    let line = boxes.lines().find(|line| line.contains(&element)).unwrap();
+    line.split('"').nth(1).unwrap().parse().unwrap()
+}
+
+#[test]
+#[ignore = "needs pdftotext"]
+fn the_amount_and_the_order_number_can_be_read_back() {
+    for receipt in [arabic(), french()] {
+        let text = pdftotext(&receipt, "-layout");
+        for expected in ["5966.56", "DZD", "k3x9q2m7ab", "31/12/2026"] {
+            assert!(text.contains(expected), "{expected} is not in {text}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs pdftotext"]
+fn r6_an_arabic_page_is_mirrored_but_its_numbers_are_not() {
+    let (arabic, french) = (pdftotext(&arabic(), "-bbox"), pdftotext(&french(), "-bbox"));
+    assert!(left_of("5966.56", &french) < 100.0);
+    assert!(left_of("5966.56", &arabic) > 300.0);
+    assert!(left_of("5966.56", &arabic) < left_of("DZD", &arabic));
+    assert!(left_of("31/12/2026", &arabic) < left_of("12:59", &arabic));
+}
+
+#[test]
+#[ignore = "needs pdftotext"]
+fn what_does_not_fit_goes_on_to_another_page() {
+    let receipt = (0..40).fold(french(), |receipt, n| {
+        receipt.row("Article", format!("n{n}."))
+    });
+    let text = pdftotext(&receipt, "-layout");
+    assert!(text.matches('\u{c}').count() > 1);
+    assert!((0..40).all(|n| text.contains(&format!("n{n}."))));
+}
+
+#[test]
+#[ignore = "needs pdftotext"]
+fn pdf_syntax_in_a_text_stays_text() {
+    let text = r") Tj ET /JS (x\) %%EOF";
+    assert!(pdftotext(&french().note(text), "-layout").contains(text));
+}
