@@ -1,0 +1,253 @@
+//! One database and one transaction type over SQLite and PostgreSQL.
+
+mod batch;
+mod deadlock;
+mod migrations;
+mod param;
+mod postgres;
+mod query;
+mod row;
+mod scope;
+mod signals;
+mod sqlite;
+mod transaction;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use sqlx::{PgPool, SqlitePool};
+
+pub(crate) use self::batch::Batch;
+pub use self::deadlock::{MaybeDeadlock, retry_on_deadlock};
+pub use self::migrations::Migration;
+pub use self::param::{Param, Value};
+pub use self::query::{Executor, Query};
+pub use self::row::{Column, Row};
+pub use self::scope::{Environment, Scope};
+use self::signals::Signals;
+use self::transaction::Access;
+pub use self::transaction::Transaction;
+use crate::{Clock, Error, ErrorKind, Result};
+
+/// How long a statement may take, with the wait for a connection, before it counts as an outage.
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(4);
+/// How long the database itself waits for a lock. Shorter, so that its clearer error comes first.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
+
+const MIGRATIONS: &[Migration] = &[Migration::new(
+    include_str!("../../migrations/sqlite/1.sql"),
+    include_str!("../../migrations/postgres/1.sql"),
+)];
+
+/// A SQLite or PostgreSQL database, seen by one app in one environment. Cheap to clone.
+///
+/// While the database is down or locked, each call fails within five seconds with
+/// [`ErrorKind::Outage`]. It recovers by itself.
+///
+/// ```
+/// use satim_inbox::{Database, Environment, Scope};
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let directory = tempfile::tempdir()?;
+/// # let path = directory.path().join("shop.db").display().to_string();
+/// let database = Database::open(&path, Scope::new("shop", Environment::Test)?).await?;
+///
+/// let mut tx = database.begin().await?;
+/// tx.query("CREATE TABLE stock (item TEXT, units BIGINT)").execute().await?;
+/// tx.query("INSERT INTO stock VALUES ($1, $2)").bind("tea").bind(3).execute().await?;
+/// tx.commit().await?;
+///
+/// let row = database.query("SELECT units FROM stock").one().await?;
+/// assert_eq!(row.get::<i64>("units")?, 3);
+/// # Ok(()) }
+/// ```
+#[derive(Clone)]
+pub struct Database {
+    pools: Pools,
+    scope: Scope,
+    clock: Clock,
+    signals: Arc<Signals>,
+}
+
+#[derive(Clone)]
+enum Pools {
+    Sqlite {
+        writer: SqlitePool,
+        readers: SqlitePool,
+    },
+    Postgres(PgPool),
+}
+
+/// The database software in use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// A SQLite file.
+    Sqlite,
+    /// A PostgreSQL server.
+    Postgres,
+}
+
+impl Database {
+    /// Opens a `postgres://` URL or a SQLite path, creating the file and the tables if need be.
+    ///
+    /// Fails if the database cannot be reached, does not sync its commits to disk, or was written
+    /// by a newer release.
+    pub async fn open(location: &str, scope: Scope) -> Result<Self> {
+        let pools = match location.split_once("://") {
+            Some(("postgres" | "postgresql", _)) => postgres::open(location).await?,
+            // Whatever looks like a connection string may hold a password, so it is not shown.
+            None if !location.contains("password=") && !location.starts_with("postgres:") => {
+                sqlite::open(Path::new(location)).await?
+            }
+            _ => {
+                return Err(Error::invalid(
+                    "the database must be the path of a SQLite file or a postgres:// URL",
+                ));
+            }
+        };
+        Self::prepare(pools, scope).await
+    }
+
+    /// Lives in an application's own SQLite database, in tables named `inbox_…`.
+    ///
+    /// Fails as [`open`](Self::open) does. The pool needs a file and `synchronous = FULL`.
+    pub async fn from_sqlite_pool(pool: SqlitePool, scope: Scope) -> Result<Self> {
+        Self::prepare(
+            Pools::Sqlite {
+                writer: pool.clone(),
+                readers: pool,
+            },
+            scope,
+        )
+        .await
+    }
+
+    /// Lives in an application's own PostgreSQL database, in tables named `inbox_…`.
+    ///
+    /// Fails as [`open`](Self::open) does. Neither `fsync` nor `synchronous_commit` may be off.
+    pub async fn from_postgres_pool(pool: PgPool, scope: Scope) -> Result<Self> {
+        Self::prepare(Pools::Postgres(pool), scope).await
+    }
+
+    async fn prepare(pools: Pools, scope: Scope) -> Result<Self> {
+        match &pools {
+            Pools::Sqlite { writer, .. } => sqlite::check_durable(writer).await?,
+            Pools::Postgres(pool) => postgres::check_durable(pool).await?,
+        }
+        let database = Self {
+            pools,
+            scope,
+            clock: Clock::system(),
+            signals: Arc::default(),
+        };
+        database.migrate("inbox_migrations", MIGRATIONS).await?;
+        Ok(database)
+    }
+
+    /// Replaces the clock. Do this before making clones.
+    #[must_use]
+    pub fn with_clock(self, clock: Clock) -> Self {
+        Self { clock, ..self }
+    }
+
+    /// The app and environment.
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    /// The clock.
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    /// The clock's present time.
+    pub fn now(&self) -> Timestamp {
+        self.clock.now()
+    }
+
+    /// Which engine this is.
+    pub fn engine(&self) -> Engine {
+        match self.pools {
+            Pools::Sqlite { .. } => Engine::Sqlite,
+            Pools::Postgres(_) => Engine::Postgres,
+        }
+    }
+
+    /// Begins a transaction. Fails in an outage.
+    ///
+    /// SQLite has one writer: keep the transaction short, and never begin a second one inside it.
+    pub async fn begin(&self) -> Result<Transaction> {
+        Transaction::begin(self, Access::Write).await
+    }
+
+    /// Begins a transaction for reading only, whose statements all see the same moment. It blocks
+    /// no writer. Fails in an outage.
+    pub async fn snapshot(&self) -> Result<Transaction> {
+        Transaction::begin(self, Access::Snapshot).await
+    }
+
+    /// A statement outside any transaction. See [`Query`].
+    pub fn query(&self, sql: impl Into<Cow<'static, str>>) -> Query<'_> {
+        Query::new(self.into(), sql.into())
+    }
+
+    /// Like [`query`](Self::query), with the app bound as `$1` and the environment as `$2`.
+    pub fn scoped(&self, sql: impl Into<Cow<'static, str>>) -> Query<'_> {
+        self.query(sql).bind_scope()
+    }
+
+    /// Fails unless a transaction can begin now.
+    pub async fn ping(&self) -> Result<()> {
+        self.begin().await?.commit().await
+    }
+
+    /// Writes a consistent copy of a SQLite database, all apps included, while it is in use.
+    ///
+    /// Fails if `destination` exists or cannot be written, and on PostgreSQL.
+    pub async fn backup(&self, destination: &Path) -> Result<()> {
+        match &self.pools {
+            Pools::Sqlite { readers, .. } => sqlite::backup(readers, destination).await,
+            Pools::Postgres(_) => Err(Error::invalid("back up a PostgreSQL database with pg_dump")),
+        }
+    }
+
+    /// Closes the pools, an application's own included, once their connections are returned.
+    pub async fn close(&self) {
+        match &self.pools {
+            // The writer goes last, so that it can fold the write-ahead log into the file.
+            Pools::Sqlite { writer, readers } => {
+                readers.close().await;
+                writer.close().await;
+            }
+            Pools::Postgres(pool) => pool.close().await,
+        }
+    }
+
+    pub(crate) fn signals(&self) -> &Signals {
+        &self.signals
+    }
+}
+
+impl fmt::Debug for Database {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Database")
+            .field("engine", &self.engine())
+            .field("scope", &self.scope)
+            .finish_non_exhaustive()
+    }
+}
+
+async fn within<T>(limit: Duration, work: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
+    match tokio::time::timeout(limit, work).await {
+        Ok(result) => Ok(result?),
+        Err(_) => Err(Error::new(
+            ErrorKind::Outage,
+            format_args!("the database did not answer within {limit:?}"),
+        )),
+    }
+}

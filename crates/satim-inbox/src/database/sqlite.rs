@@ -1,0 +1,129 @@
+use std::fs::{self, OpenOptions};
+use std::io;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{ConnectOptions, Connection, SqlitePool};
+
+use super::{LOCK_TIMEOUT, Pools, TIMEOUT, within};
+use crate::{Error, ErrorKind, Result};
+
+/// Takes the write lock at once, so that a transaction never fails half-way for want of it.
+pub(super) const BEGIN: &str = "BEGIN IMMEDIATE";
+pub(super) const BEGIN_SNAPSHOT: &str = "BEGIN DEFERRED";
+
+const READERS: u32 = 4;
+/// Ten times the default: a page written often is then copied to the main file less often.
+const CHECKPOINT_PAGES: &str = "10000";
+
+pub(super) async fn open(path: &Path) -> Result<Pools> {
+    let context = || format!("cannot open the SQLite database {path:?}");
+    if path.as_os_str().is_empty() || path.starts_with(":memory:") {
+        return Err(Error::invalid("it must be a file, to outlive a crash").context(context()));
+    }
+    match create_private_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
+            return Err(Error::invalid(error).context(context()));
+        }
+        _ => {}
+    }
+    let options = SqliteConnectOptions::new()
+        .filename(path)
+        .synchronous(SqliteSynchronous::Full)
+        .busy_timeout(LOCK_TIMEOUT)
+        .disable_statement_logging();
+    let writing = options
+        .clone()
+        .pragma("wal_autocheckpoint", CHECKPOINT_PAGES)
+        .pragma("temp_store", "MEMORY");
+    let writer = pool(1, writing);
+    use_write_ahead_log(&writer)
+        .await
+        .map_err(|error| error.context(context()))?;
+    Ok(Pools::Sqlite {
+        writer,
+        readers: pool(READERS, options.read_only(true)),
+    })
+}
+
+fn pool(size: u32, options: SqliteConnectOptions) -> SqlitePool {
+    SqlitePoolOptions::new()
+        .max_connections(size)
+        .idle_timeout(None)
+        .max_lifetime(None)
+        .acquire_slow_threshold(TIMEOUT)
+        .test_before_acquire(false)
+        // On a full disk SQLite rolls back by itself, and the driver may not have noticed.
+        .before_acquire(|connection, _| Box::pin(async { Ok(!connection.is_in_transaction()) }))
+        .connect_lazy_with(options)
+}
+
+/// SQLite does not wait for the lock that this switch needs, so instances that start together
+/// have to try again.
+async fn use_write_ahead_log(writer: &SqlitePool) -> Result<()> {
+    let started = Instant::now();
+    loop {
+        match within(
+            TIMEOUT,
+            sqlx::query("PRAGMA journal_mode = WAL").execute(writer),
+        )
+        .await
+        {
+            Err(error) if error.is_outage() && started.elapsed() < LOCK_TIMEOUT => {
+                tokio::time::sleep(Duration::from_millis(20)).await;
+            }
+            result => return result.map(drop),
+        }
+    }
+}
+
+pub(super) async fn check_durable(pool: &SqlitePool) -> Result<()> {
+    const FULL: i64 = 2;
+    let settings = sqlx::query_as(
+        "SELECT synchronous, journal_mode, file
+         FROM pragma_synchronous, pragma_journal_mode, pragma_database_list WHERE name = 'main'",
+    );
+    let (synchronous, journal, file): (i64, String, String) =
+        within(TIMEOUT, settings.fetch_one(pool)).await?;
+    let fault = if file.is_empty() {
+        "it is not in a file"
+    } else if synchronous < FULL {
+        "set synchronous to FULL"
+    } else if journal == "off" || journal == "memory" {
+        "set journal_mode to WAL"
+    } else {
+        return Ok(());
+    };
+    Err(Error::invalid(format_args!(
+        "this SQLite database can lose commits: {fault}"
+    )))
+}
+
+pub(super) async fn backup(readers: &SqlitePool, destination: &Path) -> Result<()> {
+    let context = || format!("cannot write the backup {destination:?}");
+    let unwritable = |error| Error::invalid(error).context(context());
+    // An absolute path is never mistaken for a `file:` URI.
+    let path = std::path::absolute(destination).map_err(unwritable)?;
+    let name = path
+        .to_str()
+        .ok_or_else(|| Error::invalid("its name is not UTF-8").context(context()))?;
+    create_private_file(&path).map_err(unwritable)?;
+    if let Err(error) = sqlx::query("VACUUM INTO $1")
+        .bind(name)
+        .execute(readers)
+        .await
+    {
+        // Half a backup must not pass for a whole one.
+        let _ = fs::remove_file(&path);
+        return Err(Error::new(ErrorKind::Database, error).context(context()));
+    }
+    Ok(())
+}
+
+fn create_private_file(path: &Path) -> io::Result<()> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path).map(drop)
+}

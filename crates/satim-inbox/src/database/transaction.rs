@@ -1,0 +1,135 @@
+use std::borrow::Cow;
+use std::fmt;
+
+use jiff::Timestamp;
+use sqlx::{PgConnection, Postgres, Sqlite, SqliteConnection};
+
+use super::{Database, Pools, Query, TIMEOUT, postgres, sqlite, within};
+use crate::{Error, Result};
+
+/// A transaction on either engine. Dropping it rolls it back.
+///
+/// After a statement fails, every later one and the commit fail too, on both engines.
+/// Never hold one across a network call (J6).
+pub struct Transaction {
+    pub(super) connection: Connection,
+    pub(super) failure: Option<Error>,
+    pub(super) database: Database,
+    /// The kinds of job whose workers to tell, once there is something for them to see.
+    signals: Vec<String>,
+}
+
+pub(super) enum Connection {
+    Sqlite(sqlx::Transaction<'static, Sqlite>),
+    Postgres(sqlx::Transaction<'static, Postgres>),
+}
+
+pub(super) enum Access {
+    Write,
+    Snapshot,
+}
+
+impl Transaction {
+    pub(super) async fn begin(database: &Database, access: Access) -> Result<Self> {
+        let connection = match &database.pools {
+            Pools::Sqlite { writer, readers } => {
+                let begin = match access {
+                    Access::Write => writer.begin_with(sqlite::BEGIN),
+                    Access::Snapshot => readers.begin_with(sqlite::BEGIN_SNAPSHOT),
+                };
+                Connection::Sqlite(within(TIMEOUT, Box::pin(begin)).await?)
+            }
+            Pools::Postgres(pool) => {
+                let begin = pool.begin_with(match access {
+                    Access::Write => postgres::BEGIN,
+                    Access::Snapshot => postgres::BEGIN_SNAPSHOT,
+                });
+                Connection::Postgres(within(TIMEOUT, Box::pin(begin)).await?)
+            }
+        };
+        Ok(Self {
+            connection,
+            failure: None,
+            database: database.clone(),
+            signals: Vec::new(),
+        })
+    }
+
+    /// A statement in this transaction. See [`Query`].
+    pub fn query(&mut self, sql: impl Into<Cow<'static, str>>) -> Query<'_> {
+        Query::new(self.into(), sql.into())
+    }
+
+    /// Like [`query`](Self::query), with the app bound as `$1` and the environment as `$2`.
+    pub fn scoped(&mut self, sql: impl Into<Cow<'static, str>>) -> Query<'_> {
+        self.query(sql).bind_scope()
+    }
+
+    /// The database this transaction is on.
+    pub fn database(&self) -> &Database {
+        &self.database
+    }
+
+    /// The clock's present time.
+    pub fn now(&self) -> Timestamp {
+        self.database.now()
+    }
+
+    /// The connection, for an application's own sqlx queries, if the engine is SQLite.
+    pub fn sqlite(&mut self) -> Option<&mut SqliteConnection> {
+        match &mut self.connection {
+            Connection::Sqlite(connection) => Some(connection),
+            Connection::Postgres(_) => None,
+        }
+    }
+
+    /// The connection, for an application's own sqlx queries, if the engine is PostgreSQL.
+    pub fn postgres(&mut self) -> Option<&mut PgConnection> {
+        match &mut self.connection {
+            Connection::Sqlite(_) => None,
+            Connection::Postgres(connection) => Some(connection),
+        }
+    }
+
+    /// Commits and syncs to disk. Fails in an outage, or if a statement had failed.
+    pub async fn commit(self) -> Result<()> {
+        self.check_usable()?;
+        match self.connection {
+            Connection::Sqlite(connection) => {
+                within(TIMEOUT, Box::pin(connection.commit())).await?
+            }
+            Connection::Postgres(connection) => {
+                within(TIMEOUT, Box::pin(connection.commit())).await?
+            }
+        }
+        for kind in &self.signals {
+            self.database.signals.raise(kind);
+        }
+        Ok(())
+    }
+
+    /// PostgreSQL answers the commit of a failed transaction with a silent rollback, and SQLite
+    /// would commit the rest of it. Neither may pass for success.
+    pub(super) fn check_usable(&self) -> Result<()> {
+        match &self.failure {
+            Some(failure) => Err(failure
+                .clone()
+                .context("the transaction had already failed")),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn signal_on_commit(&mut self, kind: &str) {
+        if !self.signals.iter().any(|known| known == kind) {
+            self.signals.push(kind.to_owned());
+        }
+    }
+}
+
+impl fmt::Debug for Transaction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Transaction")
+            .field("database", &self.database)
+            .finish_non_exhaustive()
+    }
+}

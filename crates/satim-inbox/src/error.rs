@@ -1,0 +1,127 @@
+use std::fmt;
+
+/// The result of most functions in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What a handler may fail with: any error.
+pub type HandlerError = Box<dyn std::error::Error + Send + Sync>;
+
+/// A failure. Its message names the cause and holds no secret.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// What a caller can do about an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument or a setting is wrong.
+    Invalid,
+    /// The database is down, locked, full or too slow. Try again later.
+    /// A commit that fails this way may have happened.
+    Outage,
+    /// The transaction lost a deadlock. Try it again now.
+    Deadlock,
+    /// A unique constraint refused the write.
+    UniqueViolation,
+    /// Another worker has claimed the job. The transaction was rolled back.
+    LeaseLost,
+    /// A newer release wrote this database. It was left untouched.
+    NewerDatabase,
+    /// The cursor dates from before a restore. Read the feed from its start.
+    StaleCursor,
+    /// Any other failure of the database.
+    Database,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self {
+            kind,
+            message: message.to_string(),
+        }
+    }
+
+    pub(crate) fn invalid(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    pub(crate) fn context(self, context: impl fmt::Display) -> Self {
+        Self::new(self.kind, format_args!("{context}: {}", self.message))
+    }
+
+    /// What kind of failure this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Whether the database is down, locked, full or too slow.
+    pub fn is_outage(&self) -> bool {
+        self.kind == ErrorKind::Outage
+    }
+
+    /// Whether a unique constraint refused the write.
+    pub fn is_unique_violation(&self) -> bool {
+        self.kind == ErrorKind::UniqueViolation
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        Self::new(kind_of(&error), error)
+    }
+}
+
+pub(crate) fn kind_of(error: &sqlx::Error) -> ErrorKind {
+    use sqlx::Error as Sqlx;
+    match error {
+        Sqlx::Io(_)
+        | Sqlx::Tls(_)
+        | Sqlx::PoolTimedOut
+        | Sqlx::PoolClosed
+        | Sqlx::WorkerCrashed => ErrorKind::Outage,
+        Sqlx::Database(refusal) if refusal.is_unique_violation() => ErrorKind::UniqueViolation,
+        Sqlx::Database(refusal) => {
+            let code = refusal.code().unwrap_or_default();
+            match refusal.try_downcast_ref::<sqlx::sqlite::SqliteError>() {
+                Some(_) => sqlite_kind(&code),
+                None => postgres_kind(&code),
+            }
+        }
+        _ => ErrorKind::Database,
+    }
+}
+
+fn sqlite_kind(extended_code: &str) -> ErrorKind {
+    match extended_code.parse::<u32>().map(|code| code & 0xff) {
+        // BUSY, LOCKED, NOMEM, READONLY, IOERR, FULL, CANTOPEN, PROTOCOL
+        Ok(5..=8 | 10 | 13..=15) => ErrorKind::Outage,
+        _ => ErrorKind::Database,
+    }
+}
+
+fn postgres_kind(sqlstate: &str) -> ErrorKind {
+    // Connection, resources, shutdown, I/O, lock timeout, idle timeout, read-only standby.
+    const OUTAGES: [&str; 7] = ["08", "53", "57", "58", "55P03", "25P03", "25006"];
+    match sqlstate {
+        "40001" | "40P01" => ErrorKind::Deadlock,
+        _ if OUTAGES.iter().any(|class| sqlstate.starts_with(class)) => ErrorKind::Outage,
+        _ => ErrorKind::Database,
+    }
+}
+
+/// An error's message followed by those of its causes, each said once.
+pub(crate) fn with_causes(error: &dyn std::error::Error) -> String {
+    let causes = std::iter::successors(error.source(), |cause| cause.source());
+    causes.fold(error.to_string(), |text, cause| {
+        let cause = cause.to_string();
+        if text.contains(&cause) {
+            text
+        } else {
+            format!("{text}: {cause}")
+        }
+    })
+}
