@@ -1,0 +1,20 @@
+# shellcheck shell=bash
+# Installs the programs that the ignored tests and the linters need.
+
+install_debian_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [ "$(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+install_tools() {
+  install_debian_packages postgresql libpq-dev redis-server chromium fonts-noto-core poppler-utils \
+    python3-aiosmtpd python3-venv openssl php-cli php-curl php-sqlite3 shellcheck
+  command -v npm >/dev/null || install_debian_packages nodejs npm
+  npm ci --no-audit --no-fund
+}
