@@ -1,9 +1,32 @@
 //! A durable webhook inbox, job queue and outbox on SQLite or PostgreSQL.
+//!
+//! It is for services that must neither lose nor repeat work, whatever crashes. An event is
+//! recorded once and delivered at least once under the same id; what a handler writes in the
+//! transaction that completes its job happens exactly once.
+//!
+//! | Type | Its job |
+//! |---|---|
+//! | [`Database`], [`Transaction`] | One way to query both engines, and to make jobs |
+//! | [`Intake`] | Verifies signed events and stores them before answering |
+//! | [`Outbox`] | Publishes events to [`Webhook`]s, [`Subscription`]s and a feed |
+//! | [`Worker`] | Runs jobs under leases, each kind with its [`Handler`] |
+//!
+//! `examples/monedo.rs` puts them together. Names such as J3 are the invariants listed in the
+//! project's `docs/inbox.md`.
 
 mod clock;
 mod database;
+mod endpoint;
 mod error;
+mod intake;
+mod jobs;
+mod json;
 pub mod limits;
+mod operator;
+mod outbox;
+mod signature;
+mod throttle;
+mod worker;
 
 pub use clock::Clock;
 pub use database::{
@@ -11,3 +34,11 @@ pub use database::{
     Scope, Transaction, Value, retry_on_deadlock,
 };
 pub use error::{Error, ErrorKind, HandlerError, Result};
+pub use intake::{Intake, Reread, Source};
+pub use jobs::{Job, JobId, JobState, Kind, Outcome, Priority, Retries};
+pub use operator::{Attempt, JobFilter, JobPage, JobRecord, KindStats, Replay, Retention, Stats};
+pub use outbox::{
+    Cursor, Event, EventHistory, EventPage, NewEvent, Outbox, Subscription, Webhook, event_id,
+};
+pub use signature::{Scheme, SignatureError, SigningSecret, Verifier};
+pub use worker::{Claim, Handler, Worker};

@@ -39,6 +39,7 @@ CREATE TABLE inbox_jobs (
     state       TEXT NOT NULL DEFAULT 'pending', -- or running, done, dead
     priority    BIGINT NOT NULL,                 -- 0 urgent, 1 normal, 2 low
     run_at      BIGINT NOT NULL,                 -- while running, the end of the lease
+    due_by      BIGINT,                          -- a time asked for while it was running
     claims      BIGINT NOT NULL DEFAULT 0,       -- J3: the fence; never resets
     tries       BIGINT NOT NULL DEFAULT 0,       -- J7: claims since the last good run
     wakes       BIGINT NOT NULL DEFAULT 0,       -- J4

@@ -39,6 +39,7 @@ CREATE TABLE inbox_jobs (
     state       TEXT NOT NULL DEFAULT 'pending',
     priority    INTEGER NOT NULL,
     run_at      INTEGER NOT NULL,
+    due_by      INTEGER,
     claims      INTEGER NOT NULL DEFAULT 0,
     tries       INTEGER NOT NULL DEFAULT 0,
     wakes       INTEGER NOT NULL DEFAULT 0,

@@ -2,6 +2,7 @@
 
 mod batch;
 mod deadlock;
+mod group_commit;
 mod migrations;
 mod param;
 mod postgres;
@@ -23,6 +24,7 @@ use sqlx::{PgPool, SqlitePool};
 
 pub(crate) use self::batch::Batch;
 pub use self::deadlock::{MaybeDeadlock, retry_on_deadlock};
+pub(crate) use self::group_commit::{GroupCommit, Grouped};
 pub use self::migrations::Migration;
 pub use self::param::{Param, Value};
 pub use self::query::{Executor, Query};

@@ -1,0 +1,134 @@
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use super::job::Held;
+use super::lease::{Lease, Moment};
+use super::{Job, JobId, Kind, Priority};
+use crate::clock::microseconds;
+use crate::database::Batch;
+use crate::{Database, Event, Result, Row};
+
+/// How many jobs a claim may take.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Room {
+    pub(crate) total: usize,
+    /// How many of them may be other than urgent.
+    pub(crate) background: usize,
+}
+
+/// One range of the index. A running job's `run_at` is the end of its lease, so the claim itself
+/// takes back what a dead worker held (J3).
+fn due(kind: &str, priority: &str) -> String {
+    format!(
+        "FROM inbox_jobs
+         WHERE app = $1 AND environment = $2 AND kind = {kind} AND priority = {priority}
+           AND finished_at IS NULL AND run_at <= {{now}}
+         ORDER BY run_at, id"
+    )
+}
+
+static CLAIM: LazyLock<String> = LazyLock::new(|| {
+    let [urgent, normal, low] = ["0", "1", "2"].map(|priority| due("$3", priority));
+    let event = Event::COLUMNS
+        .map(|column| {
+            format!(
+                "(SELECT {column} FROM inbox_events WHERE seq = inbox_jobs.event) AS event_{column}"
+            )
+        })
+        .join(", ");
+    format!(
+        "WITH urgent AS (SELECT id, priority, run_at {urgent} LIMIT $4 {{lock}}),
+              normal AS (SELECT id, priority, run_at {normal} LIMIT $5 {{lock}}),
+              low AS (SELECT id, priority, run_at {low} LIMIT $5 {{lock}}),
+              background AS (
+                  SELECT * FROM normal UNION ALL SELECT * FROM low ORDER BY priority, run_at, id LIMIT $5),
+              chosen AS MATERIALIZED (
+                  SELECT * FROM urgent UNION ALL SELECT * FROM background ORDER BY priority, run_at, id LIMIT $4)
+         UPDATE inbox_jobs SET
+             last_error = CASE WHEN state = 'running' THEN 'its worker stopped, or lost the lease' ELSE last_error END,
+             state = 'running', run_at = {{now}} + $6, due_by = NULL, claims = claims + 1, tries = tries + 1
+         WHERE id {{among chosen}}
+         RETURNING id, key, payload, priority, claims, tries, wakes, {event}"
+    )
+});
+
+/// Leases the due jobs of one kind that fit, highest priority and longest due first.
+pub(crate) async fn claim(
+    database: &Database,
+    kind: &Arc<Kind>,
+    room: Room,
+    lease: Duration,
+) -> Result<Vec<Job>> {
+    let claimed = Moment::now(database.clock());
+    // Given an array, PostgreSQL uses the primary key whatever it guesses of the limits.
+    let among_chosen = match database.engine() {
+        crate::Engine::Sqlite => "IN (SELECT id FROM chosen)",
+        crate::Engine::Postgres => "= ANY (ARRAY(SELECT id FROM chosen))",
+    };
+    let query = database
+        .scoped(CLAIM.replace("{among chosen}", among_chosen))
+        .bind(kind.name())
+        .bind(i64::try_from(room.total).unwrap_or(i64::MAX))
+        .bind(i64::try_from(room.background).unwrap_or(i64::MAX))
+        .bind(microseconds(lease));
+    let rows = query
+        .with_now()
+        .with_lock("FOR UPDATE SKIP LOCKED")
+        .writing()
+        .all()
+        .await?;
+
+    let read = |row: &Row| -> Result<Job> {
+        Ok(Job(Arc::new(Held {
+            database: database.clone(),
+            kind: Arc::clone(kind),
+            id: JobId(row.get("id")?),
+            claim: row.get("claims")?,
+            wakes: row.get("wakes")?,
+            tries: row.get("tries")?,
+            priority: match row.get::<i64>("priority")? {
+                0 => Priority::Urgent,
+                1 => Priority::Normal,
+                _ => Priority::Low,
+            },
+            key: row.get("key")?,
+            payload: row.get("payload")?,
+            event: row
+                .get::<Option<String>>("event_id")?
+                .map(|_| Event::read(row))
+                .transpose()?,
+            claimed,
+            lease: Lease::new(claimed, lease, database.clock().clone()),
+            committing: Default::default(),
+            completion: Default::default(),
+        })))
+    };
+    let mut jobs = rows.iter().map(read).collect::<Result<Vec<_>>>()?;
+    jobs.sort_by_key(|job| (job.priority() as i64, job.id()));
+    Ok(jobs)
+}
+
+static DUE_KINDS: LazyLock<String> = LazyLock::new(|| {
+    let tests = ["0", "1", "2"].map(|priority| {
+        format!(
+            "(SELECT id {} LIMIT 1) IS NOT NULL",
+            due("batch.name", priority)
+        )
+    });
+    format!("SELECT name FROM {{batch}} WHERE {}", tests.join(" OR "))
+});
+
+/// One read that takes no lock, so that an idle worker costs next to nothing.
+pub(crate) async fn kinds_with_due_jobs(
+    database: &Database,
+    kinds: &[&str],
+) -> Result<Vec<String>> {
+    let batch = Batch::of(kinds).text("name", |name| Some(name));
+    let rows = database
+        .scoped(DUE_KINDS.as_str())
+        .with_batch(batch)
+        .with_now()
+        .all()
+        .await?;
+    rows.iter().map(|row| row.get("name")).collect()
+}

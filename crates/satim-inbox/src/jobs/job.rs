@@ -1,0 +1,228 @@
+use std::fmt;
+use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use serde::de::DeserializeOwned;
+
+use super::lease::{Lease, Moment};
+use super::{Completion, Kind, Outcome, Priority, renewal};
+use crate::{Column, Database, Error, ErrorKind, Event, Result, Row, Transaction};
+
+/// The id of a job. It is never used again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct JobId(pub(crate) i64);
+
+impl fmt::Display for JobId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "job_{}", self.0)
+    }
+}
+
+impl FromStr for JobId {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let number = text.strip_prefix("job_").unwrap_or(text).parse();
+        number
+            .map(Self)
+            .map_err(|_| Error::invalid("a job's id looks like job_123"))
+    }
+}
+
+/// Where a job stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum JobState {
+    /// Waiting for its time, or for a worker.
+    Pending,
+    /// Claimed by a worker.
+    Running,
+    /// Finished.
+    Done,
+    /// Out of tries, or given up. It is kept until it is replayed.
+    Dead,
+}
+
+impl JobState {
+    /// `pending`, `running`, `done` or `dead`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::Running => "running",
+            Self::Done => "done",
+            Self::Dead => "dead",
+        }
+    }
+}
+
+impl fmt::Display for JobState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl FromStr for JobState {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut states = [Self::Pending, Self::Running, Self::Done, Self::Dead].into_iter();
+        states
+            .find(|state| state.as_str() == text)
+            .ok_or_else(|| Error::invalid("a job's state is pending, running, done or dead"))
+    }
+}
+
+impl Column for JobState {
+    fn decode(row: &Row, name: &str) -> Result<Self> {
+        row.get::<String>(name)?.parse()
+    }
+}
+
+/// A claimed job, as its [`Handler`](crate::Handler) sees it. Cheap to clone.
+#[derive(Clone)]
+pub struct Job(pub(super) Arc<Held>);
+
+pub(super) struct Held {
+    pub(super) database: Database,
+    pub(super) kind: Arc<Kind>,
+    pub(super) id: JobId,
+    /// J3: the fence. Every later claim of this job has a higher number.
+    pub(super) claim: i64,
+    /// J4: the wakes that this run serves.
+    pub(super) wakes: i64,
+    pub(super) tries: u32,
+    pub(super) priority: Priority,
+    pub(super) key: Option<String>,
+    pub(super) payload: Option<String>,
+    pub(super) event: Option<Event>,
+    pub(super) claimed: Moment,
+    pub(super) lease: Lease,
+    pub(super) committing: AtomicBool,
+    pub(super) completion: OnceLock<Completion>,
+}
+
+impl Job {
+    /// Its id.
+    pub fn id(&self) -> JobId {
+        self.0.id
+    }
+
+    /// The name of its kind.
+    pub fn kind(&self) -> &str {
+        self.0.kind.name()
+    }
+
+    /// Which try this is since the last good run, from 1.
+    pub fn tries(&self) -> u32 {
+        self.0.tries
+    }
+
+    /// The priority it was claimed with.
+    pub fn priority(&self) -> Priority {
+        self.0.priority
+    }
+
+    /// The key it was woken or scheduled with. Fails for any other job.
+    pub fn key(&self) -> Result<&str> {
+        self.0
+            .key
+            .as_deref()
+            .ok_or_else(|| Error::invalid("this job has no key"))
+    }
+
+    /// The event it was made for. Fails for any other job.
+    pub fn event(&self) -> Result<&Event> {
+        self.0
+            .event
+            .as_ref()
+            .ok_or_else(|| Error::invalid("this job has no event"))
+    }
+
+    /// The payload it was enqueued with. Fails for any other job, or if it is not a `T`.
+    pub fn payload<T: DeserializeOwned>(&self) -> Result<T> {
+        let json = self.0.payload.as_deref();
+        crate::json::read(
+            "the job's payload",
+            json.ok_or_else(|| Error::invalid("this job has no payload"))?,
+        )
+    }
+
+    /// The database it came from.
+    pub fn database(&self) -> &Database {
+        &self.0.database
+    }
+
+    /// Whether the lease is certainly still held, going by this machine's clocks alone.
+    pub fn holds_lease(&self) -> bool {
+        self.0.lease.is_held()
+    }
+
+    /// Commits `tx` and the job's outcome together, so that what `tx` wrote happens exactly once.
+    /// Return the result from the handler.
+    ///
+    /// The job is the last row locked (J9). Fails with [`ErrorKind::LeaseLost`], and rolls `tx`
+    /// back, if another worker has claimed the job (J3).
+    pub async fn complete(&self, mut tx: Transaction, outcome: Outcome) -> Result<Outcome> {
+        let completion = Completion::new(self, outcome.clone()).with_effect();
+        if !completion.record(&mut tx).await? {
+            return Err(self.lease_lost());
+        }
+        self.0.committing.store(true, Ordering::SeqCst);
+        tx.commit()
+            .await
+            .inspect_err(|_| self.0.committing.store(false, Ordering::SeqCst))?;
+        self.0.completion.get_or_init(|| completion);
+        Ok(outcome)
+    }
+
+    /// Commits `tx` under the same fence as [`complete`](Self::complete), renews the lease, and
+    /// lets the run go on. Use it to record an intent before acting on it.
+    pub async fn checkpoint(&self, mut tx: Transaction) -> Result<()> {
+        let asked = Moment::now(self.database().clock());
+        if !renewal::fence(&mut tx, self).await? {
+            return Err(self.lease_lost());
+        }
+        tx.commit().await?;
+        self.0.lease.renewed(asked);
+        Ok(())
+    }
+
+    fn lease_lost(&self) -> Error {
+        self.0.lease.lose();
+        Error::new(
+            ErrorKind::LeaseLost,
+            format_args!("this worker no longer holds {}", self.id()),
+        )
+    }
+
+    /// What tells this claim from every other.
+    pub(crate) fn fence(&self) -> (i64, i64) {
+        (self.0.id.0, self.0.claim)
+    }
+
+    pub(crate) fn completion(&self) -> Option<&Completion> {
+        self.0.completion.get()
+    }
+
+    pub(crate) fn is_spent(&self) -> bool {
+        self.0.kind.retries.is_spent_before(self.0.tries)
+    }
+
+    /// Returns when the handler must be stopped. One that has completed its job needs no lease.
+    pub(crate) async fn must_stop(&self) {
+        self.0.lease.ended().await;
+        if self.0.committing.load(Ordering::SeqCst) {
+            std::future::pending::<()>().await;
+        }
+    }
+}
+
+impl fmt::Debug for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Job")
+            .field("id", &self.id())
+            .field("kind", &self.kind())
+            .finish_non_exhaustive()
+    }
+}

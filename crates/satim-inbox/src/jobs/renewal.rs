@@ -1,0 +1,80 @@
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::Job;
+use super::lease::Moment;
+use crate::clock::microseconds;
+use crate::database::Batch;
+use crate::{Database, Result, Row, Transaction};
+
+/// Skips locked rows, so that one slow transaction cannot cost every other job its lease.
+const RENEW: &str = "
+    UPDATE inbox_jobs SET run_at = {now} + $3
+    WHERE id IN (
+        SELECT id FROM {batch} CROSS JOIN inbox_jobs
+        WHERE id = batch.job AND claims = batch.claim AND state = 'running' AND app = $1 AND environment = $2
+        {lock})
+    RETURNING id, claims";
+
+const STILL_OURS: &str = "
+    SELECT id, claims FROM {batch} CROSS JOIN inbox_jobs
+    WHERE id = batch.job AND claims = batch.claim AND app = $1 AND environment = $2";
+
+const FENCE: &str = "
+    UPDATE inbox_jobs SET run_at = {now} + $5
+    WHERE app = $1 AND environment = $2 AND id = $3 AND claims = $4 AND state = 'running'";
+
+/// Extends the leases of running jobs, and marks as lost those that another worker has claimed.
+pub(crate) async fn renew(database: &Database, jobs: Vec<Job>, lease: Duration) -> Result<()> {
+    let asked = Moment::now(database.clock());
+    let query = database
+        .scoped(RENEW)
+        .bind(microseconds(lease))
+        .with_batch(batch(&jobs));
+    let query = query
+        .with_now()
+        .with_lock("FOR UPDATE OF inbox_jobs SKIP LOCKED");
+    let renewed = fences(&query.writing().all().await?)?;
+
+    let (renewed, missed): (Vec<_>, Vec<_>) = jobs
+        .into_iter()
+        .partition(|job| renewed.contains(&job.fence()));
+    renewed.iter().for_each(|job| job.0.lease.renewed(asked));
+    if !missed.is_empty() {
+        let ours = fences(
+            &database
+                .scoped(STILL_OURS)
+                .with_batch(batch(&missed))
+                .all()
+                .await?,
+        )?;
+        missed
+            .iter()
+            .filter(|job| !ours.contains(&job.fence()))
+            .for_each(|job| job.0.lease.lose());
+    }
+    Ok(())
+}
+
+/// Locks the job and extends its lease in `tx`, if this claim still holds it (J3).
+pub(super) async fn fence(tx: &mut Transaction, job: &Job) -> Result<bool> {
+    let (id, claim) = job.fence();
+    let query = tx
+        .scoped(FENCE)
+        .bind(id)
+        .bind(claim)
+        .bind(microseconds(job.0.lease.length));
+    Ok(query.with_now().execute().await? == 1)
+}
+
+fn batch(jobs: &[Job]) -> Batch<'_, Job> {
+    Batch::of(jobs)
+        .integer("job", |job| Some(job.fence().0))
+        .integer("claim", |job| Some(job.fence().1))
+}
+
+fn fences(rows: &[Row]) -> Result<HashSet<(i64, i64)>> {
+    rows.iter()
+        .map(|row| Ok((row.get("id")?, row.get("claims")?)))
+        .collect()
+}

@@ -1,0 +1,12 @@
+//! What an operator sees and does.
+
+pub(crate) mod records;
+mod replay;
+mod retention;
+mod stats;
+
+pub use self::records::{Attempt, JobFilter, JobPage, JobRecord};
+pub use self::replay::Replay;
+pub(crate) use self::retention::Pruner;
+pub use self::retention::Retention;
+pub use self::stats::{KindStats, Stats};

@@ -1,0 +1,176 @@
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use crate::database::Batch;
+use crate::limits::check_page_size;
+use crate::{Database, JobId, JobState, Result, Row, Transaction};
+
+const ATTEMPTS: &str = "
+    SELECT job, started_at, duration_ms, status, error, excerpt FROM {batch} CROSS JOIN inbox_attempts
+    WHERE job = batch.wanted AND app = $1 AND environment = $2 ORDER BY job, claim";
+
+/// A job as it is stored.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct JobRecord {
+    /// Its id.
+    pub id: JobId,
+    /// Its kind, such as `webhook:shop`.
+    pub kind: String,
+    /// Where it stands.
+    pub state: JobState,
+    /// Its key, if it has one.
+    pub key: Option<String>,
+    /// The id of its event, if it has one.
+    pub event_id: Option<String>,
+    /// The type of that event.
+    pub event_type: Option<String>,
+    /// The subject of that event.
+    pub subject: Option<String>,
+    /// Tries since its last good run or replay.
+    pub tries: u32,
+    /// Why its last try failed, if it did.
+    pub last_error: Option<String>,
+    /// When it was made.
+    pub created_at: Timestamp,
+    /// When it is due, if it is pending.
+    pub run_at: Option<Timestamp>,
+    /// When it became done or dead.
+    pub finished_at: Option<Timestamp>,
+    /// Its latest failed tries and deliveries, oldest first.
+    pub attempts: Vec<Attempt>,
+}
+
+/// One try of a job.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Attempt {
+    /// When it began.
+    pub started_at: Timestamp,
+    /// How long it took.
+    pub duration: Duration,
+    /// The HTTP status, if a server answered.
+    pub status: Option<u16>,
+    /// Why it failed, if it did.
+    pub error: Option<String>,
+    /// How a refusal's body began. This is the other server's text: escape it.
+    pub excerpt: Option<String>,
+}
+
+/// Which jobs to list. The default is all of them.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct JobFilter {
+    /// Only those in this state.
+    pub state: Option<JobState>,
+    /// Only those of this kind. One that ends in `:`, such as `webhook:`, names a whole family.
+    pub kind: Option<String>,
+    /// Only those older than this one: the [`next`](JobPage::next) of the page before.
+    pub cursor: Option<JobId>,
+}
+
+/// A page of jobs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct JobPage {
+    /// Newest first.
+    pub jobs: Vec<JobRecord>,
+    /// The cursor of the next page, if there is one.
+    pub next: Option<JobId>,
+}
+
+impl Database {
+    /// Up to `limit` jobs, newest first. Fails in an outage, or on a limit over
+    /// [`MAX_PAGE_SIZE`](crate::limits::MAX_PAGE_SIZE).
+    pub async fn jobs(&self, filter: &JobFilter, limit: usize) -> Result<JobPage> {
+        let one_more = check_page_size(limit)? + 1;
+        // Written out, not bound, so that the planner can match a partial index.
+        let state = match filter.state {
+            None => String::new(),
+            Some(state @ (JobState::Done | JobState::Dead)) => format!("AND job.state = '{state}'"),
+            Some(state) => format!("AND job.state = '{state}' AND job.finished_at IS NULL"),
+        };
+        let kind = match &filter.kind {
+            None => "",
+            Some(kind) if kind.ends_with(':') => "AND substr(job.kind, 1, length($5)) = $5",
+            Some(_) => "AND job.kind = $5",
+        };
+        let sql = select(&format!(
+            "job.id < $3 {state} {kind} ORDER BY job.id DESC LIMIT $4"
+        ));
+        let before = filter.cursor.map_or(i64::MAX, |cursor| cursor.0);
+
+        let mut tx = self.snapshot().await?;
+        let mut rows = tx
+            .scoped(sql)
+            .bind(before)
+            .bind(one_more)
+            .bind(&filter.kind)
+            .all()
+            .await?;
+        let has_more = rows.len() > limit;
+        rows.truncate(limit);
+        let jobs = read(&mut tx, &rows).await?;
+        Ok(JobPage {
+            next: jobs.last().filter(|_| has_more).map(|job| job.id),
+            jobs,
+        })
+    }
+
+    /// One job, if it exists. Fails in an outage.
+    pub async fn job(&self, id: JobId) -> Result<Option<JobRecord>> {
+        let mut tx = self.snapshot().await?;
+        let rows = tx.scoped(select("job.id = $3")).bind(id.0).all().await?;
+        Ok(read(&mut tx, &rows).await?.pop())
+    }
+}
+
+pub(crate) fn select(condition: &str) -> String {
+    format!(
+        "SELECT job.id, job.kind, job.state, job.key, job.tries, job.last_error, job.created_at, job.run_at,
+                job.finished_at, event.id AS event_id, event.type AS event_type, event.subject
+         FROM inbox_jobs AS job LEFT JOIN inbox_events AS event ON event.seq = job.event
+         WHERE job.app = $1 AND job.environment = $2 AND {condition}"
+    )
+}
+
+/// Reads the rows of a [`select`], and fetches their attempts.
+pub(crate) async fn read(tx: &mut Transaction, rows: &[Row]) -> Result<Vec<JobRecord>> {
+    let mut jobs = rows.iter().map(job_record).collect::<Result<Vec<_>>>()?;
+    let wanted = Batch::of(&jobs).integer("wanted", |job| Some(job.id.0));
+    for row in tx.scoped(ATTEMPTS).with_batch(wanted).all().await? {
+        let id = JobId(row.get("job")?);
+        if let Some(job) = jobs.iter_mut().find(|job| job.id == id) {
+            job.attempts.push(Attempt {
+                started_at: row.get("started_at")?,
+                duration: Duration::from_millis(row.get("duration_ms")?),
+                status: row.get("status")?,
+                error: row.get("error")?,
+                excerpt: row.get("excerpt")?,
+            });
+        }
+    }
+    Ok(jobs)
+}
+
+fn job_record(row: &Row) -> Result<JobRecord> {
+    let state = row.get("state")?;
+    Ok(JobRecord {
+        id: JobId(row.get("id")?),
+        kind: row.get("kind")?,
+        state,
+        key: row.get("key")?,
+        event_id: row.get("event_id")?,
+        event_type: row.get("event_type")?,
+        subject: row.get("subject")?,
+        tries: row.get("tries")?,
+        last_error: row.get("last_error")?,
+        created_at: row.get("created_at")?,
+        run_at: (state == JobState::Pending)
+            .then(|| row.get("run_at"))
+            .transpose()?,
+        finished_at: row.get("finished_at")?,
+        attempts: Vec::new(),
+    })
+}

@@ -1,0 +1,157 @@
+//! Events: publishing them, delivering them and listing them.
+
+mod delivery;
+mod entry;
+mod event;
+mod feed;
+mod filter;
+mod subscription;
+mod timeline;
+mod webhook;
+
+use std::sync::Arc;
+
+use self::delivery::Delivery;
+pub(crate) use self::entry::Entry;
+pub use self::event::{Event, NewEvent, event_id};
+pub(crate) use self::feed::void_cursors;
+pub use self::feed::{Cursor, EventPage};
+pub(crate) use self::filter::Filter;
+pub use self::subscription::Subscription;
+pub use self::timeline::EventHistory;
+pub use self::webhook::Webhook;
+use crate::limits::check_id;
+use crate::{Database, Error, Kind, Result, Transaction};
+
+/// Publishes events to webhooks, to subscriptions and to the feed. Cheap to clone.
+///
+/// An event's jobs are made when it is published, so give every process the same webhooks and
+/// subscriptions, whether or not it runs a worker.
+///
+/// ```
+/// use satim_inbox::{Database, Environment, NewEvent, Outbox, Scope, event_id};
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let directory = tempfile::tempdir()?;
+/// # let path = directory.path().join("shop.db").display().to_string();
+/// let database = Database::open(&path, Scope::new("shop", Environment::Test)?).await?;
+/// let outbox = Outbox::new(database.clone());
+///
+/// let mut tx = database.begin().await?;
+/// let id = event_id(&["order-7", "order.shipped"]);
+/// outbox.publish(&mut tx, NewEvent::new(&id, "order.shipped", &["tea"])?).await?;
+/// tx.commit().await?;
+///
+/// assert_eq!(outbox.events(None, 10).await?.events[0].id(), id);
+/// # Ok(()) }
+/// ```
+#[derive(Clone, Debug)]
+pub struct Outbox {
+    database: Database,
+    webhooks: Arc<Vec<Webhook>>,
+    /// Those of the webhooks included.
+    subscriptions: Arc<Vec<Subscription>>,
+}
+
+impl Outbox {
+    /// An outbox whose events go only to the feed.
+    pub fn new(database: Database) -> Self {
+        Self {
+            database,
+            webhooks: Arc::default(),
+            subscriptions: Arc::default(),
+        }
+    }
+
+    /// Adds a webhook. Do this before making clones. Fails if its name is taken.
+    pub fn with_webhook(self, webhook: Webhook) -> Result<Self> {
+        let mut outbox = self.with_subscription(&webhook.subscription)?;
+        Arc::make_mut(&mut outbox.webhooks).push(webhook);
+        Ok(outbox)
+    }
+
+    /// Adds a subscription. Do this before making clones. Fails if its name is taken.
+    pub fn with_subscription(mut self, subscription: &Subscription) -> Result<Self> {
+        let name = subscription.kind.name();
+        if self
+            .subscriptions
+            .iter()
+            .any(|known| known.kind.name() == name)
+        {
+            return Err(Error::invalid(format_args!("{name} is defined twice")));
+        }
+        Arc::make_mut(&mut self.subscriptions).push(subscription.clone());
+        Ok(self)
+    }
+
+    /// The database it writes to.
+    pub fn database(&self) -> &Database {
+        &self.database
+    }
+
+    /// Its webhooks.
+    pub fn webhooks(&self) -> &[Webhook] {
+        &self.webhooks
+    }
+
+    /// Stores `event` and a job for each webhook and subscription that wants it, in `tx` (J5).
+    /// Gives `false`, and does nothing, if an event with its id exists.
+    ///
+    /// Fails in an outage, on a bad subject, or if `tx` is of another app or environment.
+    pub async fn publish(&self, tx: &mut Transaction, event: NewEvent) -> Result<bool> {
+        if tx.database().scope() != self.database.scope() {
+            return Err(Error::invalid(
+                "the transaction is of another app or environment than the outbox",
+            ));
+        }
+        if let Some(subject) = &event.subject {
+            check_id("event's subject", subject)?;
+        }
+        let entry = self.address(event);
+        Ok(entry::store(tx.into(), &[entry]).await? == 1)
+    }
+
+    /// Queues a `webhook.test` event for one webhook, and gives its id. It is not in the feed.
+    ///
+    /// Fails in an outage, or if no webhook has this name.
+    pub async fn send_test(&self, webhook: &str) -> Result<String> {
+        let found = self.webhooks.iter().find(|known| known.name() == webhook);
+        let found =
+            found.ok_or_else(|| Error::invalid(format_args!("no webhook is named {webhook:?}")))?;
+        let id = format!("evt_{:032x}", rand::random::<u128>());
+        let event = NewEvent::new(
+            &id,
+            "webhook.test",
+            &serde_json::json!({ "webhook": webhook }),
+        )?;
+        let entry = Entry::new(
+            event,
+            vec![found.subscription.kind.name.clone()],
+            self.database.now(),
+        );
+        entry::store((&self.database).into(), &[entry.unlisted()]).await?;
+        Ok(id)
+    }
+
+    pub(crate) fn address(&self, event: NewEvent) -> Entry {
+        let wanting = self
+            .subscriptions
+            .iter()
+            .filter(|each| each.filter.matches(&event.event_type));
+        let recipients = wanting.map(|each| each.kind.name.clone()).collect();
+        Entry::new(event, recipients, self.database.now())
+    }
+
+    /// Whether anyone wants any of the events that `filter` lets in from `source`.
+    pub(crate) fn wants_any(&self, source: &str, filter: &Filter) -> bool {
+        self.subscriptions
+            .iter()
+            .any(|each| each.filter.overlaps(source, filter))
+    }
+
+    pub(crate) fn deliveries(&self) -> Result<Vec<(Kind, Delivery)>> {
+        let delivery =
+            |webhook: &Webhook| Ok((webhook.subscription.kind(), Delivery::new(webhook)?));
+        self.webhooks.iter().map(delivery).collect()
+    }
+}

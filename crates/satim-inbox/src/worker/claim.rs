@@ -1,0 +1,156 @@
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+
+use super::lane::Lane;
+use crate::database::{GroupCommit, Grouped};
+use crate::error::with_causes;
+use crate::jobs::Completion;
+use crate::throttle::throttled_warn;
+use crate::{Job, JobState, Outcome, Result};
+
+/// The pause before trying again to record an outcome during an outage.
+const RECORDING_PAUSE: Duration = Duration::from_millis(250);
+
+/// A job that [`Worker::claim`](super::Worker::claim) has leased and that has not run yet.
+///
+/// Dropping it is what a crash does: the job stays leased until its lease lapses.
+#[must_use = "a claim that is dropped leaves its job leased"]
+pub struct Claim {
+    lane: Arc<Lane>,
+    job: Job,
+}
+
+/// Logs a line about a job, with what identifies it and nothing of what it holds.
+macro_rules! about {
+    ($job:expr, $($log:ident)::+!($($throttle:expr)?; $($rest:tt)*)) => {{
+        let event = $job.event().ok();
+        $($log)::+!(
+            $($throttle,)?
+            job = %$job.id(),
+            kind = $job.kind(),
+            key = $job.key().ok(),
+            event_id = event.map(|event| event.id()),
+            event_type = event.map(|event| event.event_type()),
+            request_id = event.and_then(|event| event.request_id()),
+            $($rest)*
+        )
+    }};
+}
+
+impl Claim {
+    pub(super) fn new(lane: Arc<Lane>, job: Job) -> Self {
+        Self { lane, job }
+    }
+
+    /// The job.
+    pub fn job(&self) -> &Job {
+        &self.job
+    }
+
+    /// Runs the handler and records its outcome. Nothing renews the lease meanwhile.
+    ///
+    /// Fails only if the outcome cannot be recorded. A claim that has lost its job changes nothing.
+    pub async fn run(self) -> Result<()> {
+        if let Some(completion) = self.attempt().await {
+            let held =
+                Completion::commit(self.job.database(), std::slice::from_ref(&completion)).await?;
+            self.report((held == [true]).then_some(&completion));
+        }
+        Ok(())
+    }
+
+    /// As [`run`](Self::run), sharing the commit, and outlasting an outage while the lease does.
+    pub(super) async fn run_sharing(self, completions: Arc<GroupCommit<Completion>>) {
+        let Some(completion) = self.attempt().await else {
+            return;
+        };
+        loop {
+            match completions.write(completion.clone()).await {
+                Ok(held) => return self.report(held.then_some(&completion)),
+                Err(error) if error.is_outage() && self.job.holds_lease() => {
+                    tokio::time::sleep(RECORDING_PAUSE).await;
+                }
+                Err(error) => {
+                    return about!(
+                        self.job,
+                        throttled_warn!(self.lane.failures; %error, "cannot record a job's outcome")
+                    );
+                }
+            }
+        }
+    }
+
+    /// Runs the handler, and gives what is left to record.
+    async fn attempt(&self) -> Option<Completion> {
+        let outcome = tokio::select! {
+            // The lease comes first: a process that was frozen must not take one more step.
+            biased;
+            () = self.job.must_stop() => None,
+            outcome = self.outcome() => Some(outcome),
+        };
+        match (self.job.completion(), outcome) {
+            (None, Some(outcome)) => Some(Completion::new(&self.job, outcome)),
+            (recorded, _) => {
+                self.report(recorded);
+                None
+            }
+        }
+    }
+
+    async fn outcome(&self) -> Outcome {
+        if self.job.is_spent() {
+            return Outcome::give_up("its worker stopped during too many tries");
+        }
+        let timeout = self.lane.kind.timeout;
+        let run = AssertUnwindSafe(self.lane.handler.start(self.job.clone())).catch_unwind();
+        match tokio::time::timeout(timeout, run).await {
+            Ok(Ok(Ok(outcome))) => outcome,
+            Ok(Ok(Err(error))) => Outcome::retry(with_causes(&*error)),
+            Ok(Err(_)) => Outcome::retry("the handler panicked"),
+            Err(_) => Outcome::retry(format_args!("the handler ran for longer than {timeout:?}")),
+        }
+    }
+
+    fn report(&self, recorded: Option<&Completion>) {
+        let (job, lane) = (&self.job, &self.lane);
+        let Some(completion) = recorded else {
+            return about!(
+                job,
+                throttled_warn!(lane.failures; result = "lease_lost", "job left to another worker")
+            );
+        };
+        let tries = job.tries();
+        match (completion.state, completion.failure.as_deref()) {
+            (JobState::Dead, error) => {
+                about!(
+                    job,
+                    throttled_warn!(lane.deaths; result = "dead", tries, error, "job is dead")
+                );
+            }
+            (_, Some(error)) => {
+                about!(
+                    job,
+                    throttled_warn!(lane.failures; result = "retry", tries, error, "job failed")
+                );
+            }
+            (JobState::Done, None) => about!(job, tracing::info!(; result = "done", "job done")),
+            (_, None) => about!(job, tracing::debug!(; result = "snoozed", "job snoozed")),
+        }
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        self.lane.release(&self.job);
+    }
+}
+
+impl fmt::Debug for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Claim").field(&self.job).finish()
+    }
+}
