@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection, PgConnection, PgPool};
+use sqlx::{ConnectOptions, Connection, Executor, PgConnection, PgPool};
 
 use super::{Pools, TIMEOUT, within};
 use crate::{Error, Result};
@@ -14,6 +14,10 @@ pub(super) const BEGIN_SNAPSHOT: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ R
 
 /// The server's time in microseconds. It is constant within a statement, so indexes serve it.
 pub(super) const NOW: &str = "(extract(epoch FROM statement_timestamp()) * 1000000)::bigint";
+
+/// A plan made while a queue is short would scan it, and would still be in use when a burst has
+/// made it long. The penalty on scans would in turn set off the JIT compiler.
+const PREFER_INDEXES: &str = "SET enable_seqscan = off; SET jit = off";
 
 const CONNECTIONS: u32 = 16;
 /// A connection idle for longer is tested before use: the server may have restarted.
@@ -41,6 +45,7 @@ pub(super) async fn open(url: &str) -> Result<Pools> {
     let pool = PgPoolOptions::new()
         .max_connections(CONNECTIONS)
         .acquire_slow_threshold(TIMEOUT)
+        .after_connect(|connection, _| Box::pin(async { connection.execute(PREFER_INDEXES).await.map(drop) }))
         .test_before_acquire(false)
         .before_acquire(|connection, facts| {
             Box::pin(async move { Ok(facts.idle_for < TRUSTED_IDLE || answers(connection).await) })

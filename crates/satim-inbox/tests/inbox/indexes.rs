@@ -1,0 +1,199 @@
+//! Counts the database's own work, not time, to show that no frequent query scans a table.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use satim_inbox::{Database, JobFilter, JobState, Outbox, Priority, Retention, Transaction};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
+use testkit::{Receiver, TestDatabase, eventually};
+
+use crate::fixtures::*;
+use crate::sender::Sender;
+
+const ROWS: i64 = 30_000;
+const POSTGRES_CONNECTIONS: usize = 16;
+
+/// Half of the jobs are done, and half are a backlog that is due.
+const FILL: [&str; 3] = [
+    "INSERT INTO inbox_events (app, environment, source, source_id, id, type, subject, recipients, position, created_at, body)
+     SELECT $1, $2, '', 'old' || n, 'old' || n, 'old', 'old' || n, '[]', 0, $3, '{}' FROM numbers",
+    "INSERT INTO inbox_jobs (app, environment, kind, key, event, state, priority, run_at, created_at, finished_at)
+     SELECT $1, $2, 'work', 'old' || n, 1000 + n, CASE WHEN n % 2 = 0 THEN 'done' ELSE 'pending' END, 2, n, $3,
+            CASE WHEN n % 2 = 0 THEN $3 END FROM numbers",
+    "INSERT INTO inbox_attempts (app, environment, job, claim, started_at, duration_ms)
+     SELECT $1, $2, -n, 1, $3, 0 FROM numbers",
+];
+
+/// One connection, so that the plans it made for empty tables are still in use when they are full.
+struct Metered {
+    database: Database,
+    sqlite_work: Arc<AtomicI64>,
+    _occupied: Vec<Transaction>,
+}
+
+impl Metered {
+    async fn open(place: &TestDatabase) -> Self {
+        let sqlite_work = Arc::<AtomicI64>::default();
+        let mut occupied = Vec::new();
+        let database = if place.is_postgres() {
+            let database = Database::open(place.url(), shop()).await.unwrap();
+            for _ in 1..POSTGRES_CONNECTIONS {
+                occupied.push(database.snapshot().await.unwrap());
+            }
+            Ok(database)
+        } else {
+            let options = SqliteConnectOptions::new()
+                .filename(place.url())
+                .create_if_missing(true);
+            let options = options.journal_mode(SqliteJournalMode::Wal);
+            let pool = SqlitePoolOptions::new()
+                .max_connections(1)
+                .connect_with(options)
+                .await
+                .unwrap();
+            let work = Arc::clone(&sqlite_work);
+            // Scanning a row takes SQLite at least three instructions.
+            let tick = move || work.fetch_add(10, Ordering::Relaxed) >= 0;
+            pool.acquire()
+                .await
+                .unwrap()
+                .lock_handle()
+                .await
+                .unwrap()
+                .set_progress_handler(30, tick);
+            Database::from_sqlite_pool(pool, shop()).await
+        };
+        Self {
+            database: database.unwrap(),
+            sqlite_work,
+            _occupied: occupied,
+        }
+    }
+
+    /// About as many as the rows read so far.
+    async fn work(&self, place: &TestDatabase) -> i64 {
+        if !place.is_postgres() {
+            return self.sqlite_work.load(Ordering::Relaxed);
+        }
+        self.database
+            .query("SELECT pg_stat_force_next_flush()")
+            .execute()
+            .await
+            .unwrap();
+        let read = "SELECT CAST((SELECT SUM(seq_tup_read) FROM pg_stat_user_tables)
+                              + (SELECT SUM(idx_tup_read) FROM pg_stat_user_indexes) AS BIGINT) AS work";
+        self.database
+            .query(read)
+            .one()
+            .await
+            .unwrap()
+            .get("work")
+            .unwrap()
+    }
+}
+
+const STEPS: [&str; 7] = [
+    "intake",
+    "delivery",
+    "keyed job",
+    "renewal",
+    "feed",
+    "operator",
+    "retention",
+];
+
+async fn take_step(step: &str, round: usize, outbox: &Outbox, sender: &Sender) {
+    let (database, id) = (outbox.database(), format!("evt_{round}"));
+    let one_at_a_time = || work().concurrency(1);
+    match step {
+        "intake" => assert_eq!(sender.send(&id).await, 204),
+        "delivery" => {
+            publish(outbox, event(&id).subject(&id)).await;
+            assert_eq!(courier(outbox).run_due().await.unwrap(), 2);
+        }
+        "keyed job" => {
+            let mut tx = database.begin().await.unwrap();
+            tx.schedule("work", "key", database.now(), Priority::Normal)
+                .await
+                .unwrap();
+            tx.wake("work", "key").await.unwrap();
+            tx.commit().await.unwrap();
+            let claim = worker(database, one_at_a_time(), finish)
+                .claim()
+                .await
+                .unwrap()
+                .remove(0);
+            claim
+                .job()
+                .checkpoint(database.begin().await.unwrap())
+                .await
+                .unwrap();
+            claim.run().await.unwrap();
+        }
+        "renewal" => {
+            database.wake("work", &id).await.unwrap();
+            let job = &jobs(database).await.pop().unwrap();
+            let slow = worker(database, one_at_a_time(), |_| std::future::pending());
+            let _running = Running::start(slow.lease(SECOND * 2).unwrap());
+            wait_until(database, job.id, JobState::Running).await;
+            let number = job.id.to_string().replace("job_", "");
+            let lease_end = async || {
+                let row = database
+                    .query(format!("SELECT run_at FROM inbox_jobs WHERE id = {number}"))
+                    .one()
+                    .await;
+                row.unwrap().get::<i64>("run_at").unwrap()
+            };
+            let first = lease_end().await;
+            eventually("a renewal", || async { lease_end().await > first }).await;
+            let end = format!(
+                "UPDATE inbox_jobs SET state = 'done', finished_at = run_at WHERE id = {number}"
+            );
+            database.query(end).execute().await.unwrap();
+        }
+        "feed" => {
+            outbox.events(None, 100).await.unwrap();
+        }
+        "operator" => {
+            assert_eq!(outbox.timeline(&id).await.unwrap().len(), 1);
+            let mut dead = JobFilter::default();
+            dead.state = Some(JobState::Dead);
+            database.jobs(&dead, 100).await.unwrap();
+            database.stats().await.unwrap();
+        }
+        _ => Retention::default().prune(database).await.unwrap(),
+    }
+}
+
+testkit::on_both_engines! {
+    async fn no_frequent_query_reads_a_whole_table(place: &TestDatabase) {
+        let (metered, receiver) = (Metered::open(place).await, Receiver::start().await);
+        let database = &metered.database;
+        let outbox = outbox_to(database, webhook("shop", &receiver));
+        let sender = Sender::to_monedo_source(&outbox).await;
+        // PostgreSQL settles on a plan after five runs of a statement.
+        for round in 0..7 {
+            for step in STEPS {
+                take_step(step, round, &outbox, &sender).await;
+            }
+        }
+        for insert in FILL {
+            let numbers = format!("WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {ROWS})");
+            database.scoped(format!("{numbers} {insert}")).bind(database.now()).timeout(HOUR).execute().await.unwrap();
+        }
+
+        let mut costly = Vec::new();
+        for (round, statistics) in [(7, "stale"), (8, "fresh")] {
+            for step in STEPS {
+                let before = metered.work(place).await;
+                take_step(step, round, &outbox, &sender).await;
+                let work = metered.work(place).await - before;
+                if !(0..ROWS / 2).contains(&work) {
+                    costly.push((statistics, step, work));
+                }
+            }
+            database.query("ANALYZE").timeout(HOUR).execute().await.unwrap();
+        }
+        assert_eq!(costly, []);
+    }
+}

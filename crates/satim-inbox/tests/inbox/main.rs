@@ -1,0 +1,19 @@
+//! One suite for both engines. A test of an invariant starts with its name.
+#![allow(clippy::unwrap_used)]
+
+mod database;
+mod delivery;
+mod example;
+mod feed;
+mod fixtures;
+mod indexes;
+mod intake;
+mod jobs;
+mod logs;
+mod operator;
+mod outages;
+mod reread;
+mod sender;
+mod settings;
+mod signatures;
+mod worker;
