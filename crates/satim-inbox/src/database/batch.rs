@@ -13,6 +13,7 @@ pub(crate) struct Batch<'a, T> {
 
 enum Cell<T> {
     Text(fn(&T) -> Option<&str>),
+    LongText(fn(&T) -> &str),
     Integer(fn(&T) -> Option<i64>),
 }
 
@@ -29,6 +30,12 @@ impl<'a, T> Batch<'a, T> {
         self
     }
 
+    /// A text that is never empty, and long enough for its encoding to matter.
+    pub(crate) fn long_text(mut self, name: &'static str, cell: fn(&T) -> &str) -> Self {
+        self.columns.push((name, Cell::LongText(cell)));
+        self
+    }
+
     pub(crate) fn integer(mut self, name: &'static str, cell: fn(&T) -> Option<i64>) -> Self {
         self.columns.push((name, Cell::Integer(cell)));
         self
@@ -42,24 +49,40 @@ impl<'a, T> Batch<'a, T> {
         }
     }
 
+    /// A JSON array of rows. Long texts go end to end in a blob, where they need no escaping,
+    /// and their cells hold their place in it.
     fn bind_as_json(self, values: &mut Vec<Typed>) -> String {
-        let encode = |row| -> Json {
+        let mut blob = Vec::new();
+        let mut encode = |row| -> Json {
             let cells = self.columns.iter().map(|(_, cell)| match cell {
                 Cell::Text(text) => Json::from(text(row)),
                 Cell::Integer(integer) => Json::from(integer(row)),
+                Cell::LongText(text) => {
+                    let (start, text) = (blob.len() + 1, text(row));
+                    blob.extend_from_slice(text.as_bytes());
+                    Json::from([start, text.len()])
+                }
             });
             cells.collect()
         };
-        let rows: Json = self.rows.iter().map(encode).collect();
-        values.push(Typed::Text(Some(rows.to_string())));
-        let columns: Vec<_> = (self.columns.iter().enumerate())
-            .map(|(index, (name, _))| format!("value ->> {index} AS {name}"))
-            .collect();
-        format!(
-            "(SELECT {} FROM json_each(${})) AS batch",
-            columns.join(", "),
-            values.len()
-        )
+        let rows: Json = self.rows.iter().map(&mut encode).collect();
+        let (rows_at, blob_at) = (values.len() + 1, values.len() + 2);
+        values.extend([
+            Typed::Text(Some(rows.to_string())),
+            Typed::Bytes(Some(blob)),
+        ]);
+
+        let column = |(index, (name, cell)): (usize, &(_, Cell<T>))| match cell {
+            Cell::LongText(_) => format!(
+                "CAST(substr(${blob_at}, cells ->> '$[{index}][0]', cells ->> '$[{index}][1]') AS TEXT) AS {name}"
+            ),
+            _ => format!("cells ->> {index} AS {name}"),
+        };
+        let columns: Vec<_> = self.columns.iter().enumerate().map(column).collect();
+        // The OFFSET keeps SQLite from inlining the subquery, and so parsing a row once per column.
+        let parsed =
+            format!("SELECT jsonb(value) AS cells FROM json_each(${rows_at}) LIMIT -1 OFFSET 0");
+        format!("(SELECT {} FROM ({parsed})) AS batch", columns.join(", "))
     }
 
     fn bind_as_arrays(self, values: &mut Vec<Typed>) -> String {
@@ -69,6 +92,9 @@ impl<'a, T> Batch<'a, T> {
             values.push(match cell {
                 Cell::Text(text) => {
                     Typed::Texts(rows.map(|row| text(row).map(str::to_owned)).collect())
+                }
+                Cell::LongText(text) => {
+                    Typed::Texts(rows.map(|row| Some(text(row).to_owned())).collect())
                 }
                 Cell::Integer(integer) => Typed::Integers(rows.map(integer).collect()),
             });

@@ -45,7 +45,9 @@ pub(super) async fn open(url: &str) -> Result<Pools> {
     let pool = PgPoolOptions::new()
         .max_connections(CONNECTIONS)
         .acquire_slow_threshold(TIMEOUT)
-        .after_connect(|connection, _| Box::pin(async { connection.execute(PREFER_INDEXES).await.map(drop) }))
+        .after_connect(|connection, _| {
+            Box::pin(async { connection.execute(PREFER_INDEXES).await.map(drop) })
+        })
         .test_before_acquire(false)
         .before_acquire(|connection, facts| {
             Box::pin(async move { Ok(facts.idle_for < TRUSTED_IDLE || answers(connection).await) })

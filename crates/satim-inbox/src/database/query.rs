@@ -163,10 +163,18 @@ impl<'a> Query<'a> {
         }
     }
 
-    /// Fills in `{batch}`. Call it after every [`bind`](Self::bind).
+    /// Fills in `{batch}`, and `{in batch}`: a test for being in its first column. Unlike a join,
+    /// that keeps to an index however short PostgreSQL believes the table to be.
+    ///
+    /// Call it after every [`bind`](Self::bind).
     pub(crate) fn with_batch<T>(mut self, batch: Batch<'_, T>) -> Self {
+        let first = self.values.len() + 1;
+        let is_in = match self.engine() {
+            Engine::Sqlite => format!("IN (SELECT value ->> 0 FROM json_each(${first}))"),
+            Engine::Postgres => format!("= ANY (${first})"),
+        };
         let table = batch.bind(self.engine(), &mut self.values);
-        self.fill("{batch}", &table)
+        self.fill("{batch}", &table).fill("{in batch}", &is_in)
     }
 
     /// Fills in `{now}` with the time that leases go by (J3). Call it after every `bind`.

@@ -100,7 +100,7 @@ impl Route {
         let (source, event_id, event_type) = (source.name(), &*arrival.id, &*arrival.event_type);
         match stored {
             Ok(result) => {
-                tracing::debug!(
+                tracing::info!(
                     source,
                     event_id,
                     event_type,

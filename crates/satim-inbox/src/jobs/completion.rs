@@ -11,7 +11,7 @@ use crate::{Database, Result, Transaction};
 /// How many of a job's latest claims keep their line in its log.
 const MAX_LOGGED_ATTEMPTS: i64 = 50;
 
-/// J3: the last line is the fence. J4: a wake since the claim overrides the outcome.
+/// J3: the test of `claims` is the fence. J4: a wake since the claim overrides the outcome.
 const COMPLETE: &str = "
     UPDATE inbox_jobs SET
         state = CASE WHEN wakes <> seen_wakes OR due_by IS NOT NULL THEN 'pending' ELSE next_state END,
@@ -32,7 +32,8 @@ const COMPLETE: &str = "
             ELSE tries END,
         due_by = NULL, last_error = failure, applied = (effect = 1)
     FROM {batch}
-    WHERE app = $1 AND environment = $2 AND id = batch.job AND claims = batch.claim AND state = 'running'
+    WHERE app = $1 AND environment = $2 AND id {in batch} AND id = batch.job
+      AND claims = batch.claim AND state = 'running'
     RETURNING id, claims, kind, (finished_at IS NULL AND run_at <= {now}) AS is_due";
 
 const LOG: &str = "

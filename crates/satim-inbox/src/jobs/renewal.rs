@@ -10,15 +10,15 @@ use crate::{Database, Result, Row, Transaction};
 /// Skips locked rows, so that one slow transaction cannot cost every other job its lease.
 const RENEW: &str = "
     UPDATE inbox_jobs SET run_at = {now} + $3
-    WHERE id IN (
-        SELECT id FROM {batch} CROSS JOIN inbox_jobs
-        WHERE id = batch.job AND claims = batch.claim AND state = 'running' AND app = $1 AND environment = $2
+    WHERE id {in batch} AND id IN (
+        SELECT id FROM inbox_jobs
+        WHERE app = $1 AND environment = $2 AND id {in batch}
+          AND (id, claims) IN (SELECT job, claim FROM {batch}) AND state = 'running'
         {lock})
     RETURNING id, claims";
 
-const STILL_OURS: &str = "
-    SELECT id, claims FROM {batch} CROSS JOIN inbox_jobs
-    WHERE id = batch.job AND claims = batch.claim AND app = $1 AND environment = $2";
+const LATEST_CLAIMS: &str =
+    "SELECT id, claims FROM inbox_jobs WHERE app = $1 AND environment = $2 AND id {in batch}";
 
 const FENCE: &str = "
     UPDATE inbox_jobs SET run_at = {now} + $5
@@ -31,9 +31,7 @@ pub(crate) async fn renew(database: &Database, jobs: Vec<Job>, lease: Duration) 
         .scoped(RENEW)
         .bind(microseconds(lease))
         .with_batch(batch(&jobs));
-    let query = query
-        .with_now()
-        .with_lock("FOR UPDATE OF inbox_jobs SKIP LOCKED");
+    let query = query.with_now().with_lock("FOR UPDATE SKIP LOCKED");
     let renewed = fences(&query.writing().all().await?)?;
 
     let (renewed, missed): (Vec<_>, Vec<_>) = jobs
@@ -43,7 +41,7 @@ pub(crate) async fn renew(database: &Database, jobs: Vec<Job>, lease: Duration) 
     if !missed.is_empty() {
         let ours = fences(
             &database
-                .scoped(STILL_OURS)
+                .scoped(LATEST_CLAIMS)
                 .with_batch(batch(&missed))
                 .all()
                 .await?,

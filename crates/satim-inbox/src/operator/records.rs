@@ -7,8 +7,8 @@ use crate::limits::check_page_size;
 use crate::{Database, JobId, JobState, Result, Row, Transaction};
 
 const ATTEMPTS: &str = "
-    SELECT job, started_at, duration_ms, status, error, excerpt FROM {batch} CROSS JOIN inbox_attempts
-    WHERE job = batch.wanted AND app = $1 AND environment = $2 ORDER BY job, claim";
+    SELECT job, started_at, duration_ms, status, error, excerpt FROM inbox_attempts
+    WHERE job {in batch} AND app = $1 AND environment = $2 ORDER BY job, claim";
 
 /// A job as it is stored.
 #[derive(Clone, Debug)]
@@ -128,10 +128,11 @@ impl Database {
 
 pub(crate) fn select(condition: &str) -> String {
     format!(
-        "SELECT job.id, job.kind, job.state, job.key, job.tries, job.last_error, job.created_at, job.run_at,
-                job.finished_at, event.id AS event_id, event.type AS event_type, event.subject
-         FROM inbox_jobs AS job LEFT JOIN inbox_events AS event ON event.seq = job.event
-         WHERE job.app = $1 AND job.environment = $2 AND {condition}"
+        "SELECT id, kind, state, key, tries, last_error, created_at, run_at, finished_at,
+                (SELECT id FROM inbox_events WHERE seq = job.event) AS event_id,
+                (SELECT type FROM inbox_events WHERE seq = job.event) AS event_type,
+                (SELECT subject FROM inbox_events WHERE seq = job.event) AS subject
+         FROM inbox_jobs AS job WHERE app = $1 AND environment = $2 AND {condition}"
     )
 }
 

@@ -23,12 +23,14 @@ const DELETE_JOBS: &str = "
     WHERE id > $3 AND id <= $4 AND app = $1 AND environment = $2 AND state = 'done' AND finished_at < $5
     RETURNING id";
 
-const DELETE_ATTEMPTS: &str = "DELETE FROM inbox_attempts WHERE job IN (SELECT gone FROM {batch}) AND app = $1 AND environment = $2";
+const DELETE_ATTEMPTS: &str =
+    "DELETE FROM inbox_attempts WHERE job {in batch} AND app = $1 AND environment = $2";
 
 /// The `|| ''` keeps the planner on the range of keys, away from indexes that start with the app.
 const DELETE_EVENTS: &str = "
     DELETE FROM inbox_events
-    WHERE seq > $3 AND seq <= $4 AND app || '' = $1 AND environment = $2 AND created_at < $5 AND subject IS NULL
+    WHERE seq > $3 AND seq <= $4 AND app || '' = $1 AND environment || '' = $2
+      AND created_at < $5 AND subject IS NULL
       AND NOT EXISTS (SELECT 1 FROM inbox_jobs WHERE event = inbox_events.seq)";
 
 /// How long finished work is kept: by default, 30 days for done jobs and 90 for events.
@@ -125,7 +127,8 @@ impl Retention {
     }
 }
 
-/// The end of the next range of keys, if it holds a row made before `cutoff`.
+/// The end of the next range of keys, if it holds a row made before `cutoff`. All apps share
+/// the keys; the deletions are what keep to this one.
 async fn last_old(
     database: &Database,
     table: &str,
@@ -135,12 +138,11 @@ async fn last_old(
 ) -> Result<Option<i64>> {
     let sql = format!(
         "SELECT MAX({key}) AS last
-         FROM (SELECT {key}, created_at FROM {table}
-               WHERE {key} > $3 AND app || '' = $1 AND environment = $2 ORDER BY {key} LIMIT $4) AS step
-         WHERE created_at < $5"
+         FROM (SELECT {key}, created_at FROM {table} WHERE {key} > $1 ORDER BY {key} LIMIT $2) AS step
+         WHERE created_at < $3"
     );
     database
-        .scoped(sql)
+        .query(sql)
         .bind(after)
         .bind(STEP_ROWS)
         .bind(cutoff)

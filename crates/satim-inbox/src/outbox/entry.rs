@@ -91,7 +91,7 @@ pub(super) async fn store(mut on: Executor<'_>, entries: &[Entry]) -> Result<u64
         .integer("created_at", |entry| {
             Some(entry.created_at.as_microsecond())
         })
-        .text("body", |entry| Some(&entry.body));
+        .long_text("body", |entry| &entry.body);
     let query = match on.database().engine() {
         Engine::Sqlite => on.scoped(INSERT),
         Engine::Postgres => on.scoped(format!(

@@ -1,6 +1,7 @@
 use super::{Event, Outbox};
+use crate::database::Batch;
 use crate::operator::records;
-use crate::{JobRecord, Result};
+use crate::{JobRecord, Result, Row};
 
 /// An event and what became of it.
 #[derive(Clone, Debug)]
@@ -15,23 +16,32 @@ pub struct EventHistory {
 impl Outbox {
     /// Every event about `subject`, oldest first. Fails in an outage.
     pub async fn timeline(&self, subject: &str) -> Result<Vec<EventHistory>> {
-        let about = "FROM inbox_events WHERE app = $1 AND environment = $2 AND subject = $3";
+        let sql = format!(
+            "SELECT seq, {} FROM inbox_events WHERE app = $1 AND environment = $2 AND subject = $3",
+            Event::select_list()
+        );
         let mut tx = self.database.snapshot().await?;
-        let events = format!("SELECT {} {about} ORDER BY seq", Event::select_list());
-        let events = tx.scoped(events).bind(subject).all().await?;
-        let jobs = records::select(&format!(
-            "job.event IN (SELECT seq {about}) ORDER BY job.id"
-        ));
-        let jobs = tx.scoped(jobs).bind(subject).all().await?;
-        let mut jobs = records::read(&mut tx, &jobs).await?;
+        let rows = tx.scoped(sql).bind(subject).all().await?;
+        let read = |row: &Row| Ok((row.get::<i64>("seq")?, Event::read(row)?));
+        let mut events = rows.iter().map(read).collect::<Result<Vec<_>>>()?;
+        // Sorted here: an ORDER BY would tempt the planner to walk the primary key.
+        events.sort_by_key(|(seq, _)| *seq);
 
-        let history = |row| {
-            let event = Event::read(row)?;
+        let keys = Batch::of(&events).integer("seq", |(seq, _)| Some(*seq));
+        let jobs = tx
+            .scoped(records::select("job.event {in batch}"))
+            .with_batch(keys)
+            .all()
+            .await?;
+        let mut jobs = records::read(&mut tx, &jobs).await?;
+        jobs.sort_by_key(|job| job.id);
+
+        let history = |(_, event): (i64, Event)| {
             let jobs = jobs
                 .extract_if(.., |job| job.event_id.as_deref() == Some(event.id()))
                 .collect();
-            Ok(EventHistory { event, jobs })
+            EventHistory { event, jobs }
         };
-        events.iter().map(history).collect()
+        Ok(events.into_iter().map(history).collect())
     }
 }

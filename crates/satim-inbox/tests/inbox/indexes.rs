@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
+use jiff::Timestamp;
 use satim_inbox::{Database, JobFilter, JobState, Outbox, Priority, Retention, Transaction};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
 use testkit::{Receiver, TestDatabase, eventually};
@@ -92,13 +93,15 @@ impl Metered {
     }
 }
 
-const STEPS: [&str; 7] = [
+const STEPS: [&str; 9] = [
     "intake",
     "delivery",
     "keyed job",
     "renewal",
     "feed",
-    "operator",
+    "timeline",
+    "dead jobs",
+    "stats",
     "retention",
 ];
 
@@ -131,36 +134,35 @@ async fn take_step(step: &str, round: usize, outbox: &Outbox, sender: &Sender) {
             claim.run().await.unwrap();
         }
         "renewal" => {
+            let this_job = "app = $1 AND environment = $2 AND kind = 'work' AND key = $3";
+            let lease_end = async || {
+                let sql = format!("SELECT run_at FROM inbox_jobs WHERE {this_job}");
+                let row = database.scoped(sql).bind(&id).one().await.unwrap();
+                row.get::<Timestamp>("run_at").unwrap()
+            };
             database.wake("work", &id).await.unwrap();
-            let job = &jobs(database).await.pop().unwrap();
             let slow = worker(database, one_at_a_time(), |_| std::future::pending());
             let _running = Running::start(slow.lease(SECOND * 2).unwrap());
-            wait_until(database, job.id, JobState::Running).await;
-            let number = job.id.to_string().replace("job_", "");
-            let lease_end = async || {
-                let row = database
-                    .query(format!("SELECT run_at FROM inbox_jobs WHERE id = {number}"))
-                    .one()
-                    .await;
-                row.unwrap().get::<i64>("run_at").unwrap()
-            };
-            let first = lease_end().await;
-            eventually("a renewal", || async { lease_end().await > first }).await;
+            // Once for the claim, and once for a renewal.
+            for _ in 0..2 {
+                let before = lease_end().await;
+                eventually("a later lease", || async { lease_end().await > before }).await;
+            }
             let end = format!(
-                "UPDATE inbox_jobs SET state = 'done', finished_at = run_at WHERE id = {number}"
+                "UPDATE inbox_jobs SET state = 'done', finished_at = run_at WHERE {this_job}"
             );
-            database.query(end).execute().await.unwrap();
+            database.scoped(end).bind(&id).execute().await.unwrap();
         }
         "feed" => {
             outbox.events(None, 100).await.unwrap();
         }
-        "operator" => {
-            assert_eq!(outbox.timeline(&id).await.unwrap().len(), 1);
+        "timeline" => assert_eq!(outbox.timeline(&id).await.unwrap().len(), 1),
+        "dead jobs" => {
             let mut dead = JobFilter::default();
             dead.state = Some(JobState::Dead);
             database.jobs(&dead, 100).await.unwrap();
-            database.stats().await.unwrap();
         }
+        "stats" => drop(database.stats().await.unwrap()),
         _ => Retention::default().prune(database).await.unwrap(),
     }
 }
@@ -171,8 +173,18 @@ testkit::on_both_engines! {
         let database = &metered.database;
         let outbox = outbox_to(database, webhook("shop", &receiver));
         let sender = Sender::to_monedo_source(&outbox).await;
+        if place.is_postgres() {
+            for table in ["inbox_events", "inbox_jobs", "inbox_attempts"] {
+                let no_surprises = format!("ALTER TABLE {table} SET (autovacuum_enabled = false)");
+                database.query(no_surprises).execute().await.unwrap();
+            }
+        }
         // PostgreSQL settles on a plan after five runs of a statement.
         for round in 0..7 {
+            if round == 1 && place.is_postgres() {
+                // The worst that autovacuum can do: note that the tables hold a row or two.
+                database.query("ANALYZE").execute().await.unwrap();
+            }
             for step in STEPS {
                 take_step(step, round, &outbox, &sender).await;
             }
