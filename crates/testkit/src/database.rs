@@ -7,13 +7,14 @@ const SERVER_VARIABLE: &str = "SATIM_TEST_POSTGRES";
 /// Makes each test a module of two: `sqlite`, and `postgres`, which is ignored by default.
 ///
 /// ```
-/// testkit::on_both_engines! {
+/// testkit::on_both_engines!(
 ///     async fn a_database_has_a_location(database: &testkit::TestDatabase) {
 ///         assert!(!database.url().is_empty());
 ///     }
-/// }
+/// );
 /// ```
 ///
+/// Call it with parentheses: rustfmt leaves what is between braces alone.
 /// Attributes apply to both tests, so `#[ignore = "needs Node.js"]` works as usual.
 #[macro_export]
 macro_rules! on_both_engines {

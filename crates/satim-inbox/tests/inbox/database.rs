@@ -20,18 +20,38 @@ const SEED: Migration = Migration::new(
     "INSERT INTO things (units) VALUES (1)",
 );
 
-testkit::on_both_engines! {
+testkit::on_both_engines!(
     async fn values_and_nulls_come_back_as_they_went_in(place: &TestDatabase) {
         let database = open(place).await;
-        database.migrate("thing_migrations", &[THINGS]).await.unwrap();
+        database
+            .migrate("thing_migrations", &[THINGS])
+            .await
+            .unwrap();
         let now = database.now();
         let insert = || database.query("INSERT INTO things VALUES ($1, $2, $3, $4, $5)");
-        let nulls = insert().bind(None::<&str>).bind(None::<i64>).bind(None::<bool>);
-        nulls.bind(None::<Vec<u8>>).bind(None::<Timestamp>).execute().await.unwrap();
+        let nulls = insert()
+            .bind(None::<&str>)
+            .bind(None::<i64>)
+            .bind(None::<bool>);
+        nulls
+            .bind(None::<Vec<u8>>)
+            .bind(None::<Timestamp>)
+            .execute()
+            .await
+            .unwrap();
         let values = insert().bind("'); شاي").bind(i64::MAX).bind(true);
-        values.bind(vec![0, 255]).bind(Some(now)).execute().await.unwrap();
+        values
+            .bind(vec![0, 255])
+            .bind(Some(now))
+            .execute()
+            .await
+            .unwrap();
 
-        let rows = database.query("SELECT *, 1 AS one FROM things ORDER BY name NULLS LAST").all().await.unwrap();
+        let rows = database
+            .query("SELECT *, 1 AS one FROM things ORDER BY name NULLS LAST")
+            .all()
+            .await
+            .unwrap();
         assert_eq!(rows[0].get::<String>("name").unwrap(), "'); شاي");
         assert_eq!(rows[0].get::<i64>("units").unwrap(), i64::MAX);
         assert!(rows[0].get::<u32>("units").is_err());
@@ -48,9 +68,15 @@ testkit::on_both_engines! {
 
     async fn a_transaction_with_a_failed_statement_cannot_commit(place: &TestDatabase) {
         let database = open(place).await;
-        database.migrate("thing_migrations", &[THINGS]).await.unwrap();
+        database
+            .migrate("thing_migrations", &[THINGS])
+            .await
+            .unwrap();
         let mut tx = begin_effect(&database, "half").await.unwrap();
-        let twice = tx.query("INSERT INTO things (name) VALUES ('tea'), ('tea')").execute().await;
+        let twice = tx
+            .query("INSERT INTO things (name) VALUES ('tea'), ('tea')")
+            .execute()
+            .await;
         assert!(twice.unwrap_err().is_unique_violation());
         assert!(tx.commit().await.is_err());
         assert!(effects(&database).await.is_empty());
@@ -59,19 +85,50 @@ testkit::on_both_engines! {
     async fn a_snapshot_sees_one_moment_and_blocks_no_writer(place: &TestDatabase) {
         let database = open(place).await;
         let mut snapshot = database.snapshot().await.unwrap();
-        assert!(snapshot.query("SELECT * FROM effects").all().await.unwrap().is_empty());
-        begin_effect(&database, "later").await.unwrap().commit().await.unwrap();
-        assert!(snapshot.query("SELECT * FROM effects").all().await.unwrap().is_empty());
+        assert!(
+            snapshot
+                .query("SELECT * FROM effects")
+                .all()
+                .await
+                .unwrap()
+                .is_empty()
+        );
+        begin_effect(&database, "later")
+            .await
+            .unwrap()
+            .commit()
+            .await
+            .unwrap();
+        assert!(
+            snapshot
+                .query("SELECT * FROM effects")
+                .all()
+                .await
+                .unwrap()
+                .is_empty()
+        );
     }
 
     async fn rows_read_for_update_lose_no_change(place: &TestDatabase) {
         let database = open(place).await;
-        database.migrate("thing_migrations", &[THINGS, SEED]).await.unwrap();
+        database
+            .migrate("thing_migrations", &[THINGS, SEED])
+            .await
+            .unwrap();
         join_all((0..8).map(|_| async {
             let mut tx = database.begin().await.unwrap();
-            let row = tx.query("SELECT units FROM things").for_update().one().await.unwrap();
+            let row = tx
+                .query("SELECT units FROM things")
+                .for_update()
+                .one()
+                .await
+                .unwrap();
             let units = row.get::<i64>("units").unwrap() + 1;
-            tx.query("UPDATE things SET units = $1").bind(units).execute().await.unwrap();
+            tx.query("UPDATE things SET units = $1")
+                .bind(units)
+                .execute()
+                .await
+                .unwrap();
             tx.commit().await.unwrap();
         }))
         .await;
@@ -81,7 +138,10 @@ testkit::on_both_engines! {
     async fn instances_that_start_together_migrate_once(place: &TestDatabase) {
         let instances = join_all((0..4).map(|_| async {
             let database = Database::open(place.url(), shop()).await.unwrap();
-            database.migrate("thing_migrations", &[THINGS, SEED]).await.unwrap();
+            database
+                .migrate("thing_migrations", &[THINGS, SEED])
+                .await
+                .unwrap();
             database
         }))
         .await;
@@ -91,14 +151,27 @@ testkit::on_both_engines! {
     async fn a_migration_that_fails_leaves_nothing_behind(place: &TestDatabase) {
         let database = open(place).await;
         let broken = Migration::new("NONSENSE", "NONSENSE");
-        let error = database.migrate("thing_migrations", &[THINGS, broken]).await.unwrap_err();
-        assert!(error.to_string().contains("thing_migrations version 2"), "{error}");
-        database.migrate("thing_migrations", &[THINGS, SEED]).await.unwrap();
+        let error = database
+            .migrate("thing_migrations", &[THINGS, broken])
+            .await
+            .unwrap_err();
+        assert!(
+            error.to_string().contains("thing_migrations version 2"),
+            "{error}"
+        );
+        database
+            .migrate("thing_migrations", &[THINGS, SEED])
+            .await
+            .unwrap();
     }
 
     async fn a_database_from_a_newer_release_is_refused_untouched(place: &TestDatabase) {
         let database = open(place).await;
-        database.query("UPDATE inbox_migrations SET version = 99").execute().await.unwrap();
+        database
+            .query("UPDATE inbox_migrations SET version = 99")
+            .execute()
+            .await
+            .unwrap();
         let error = Database::open(place.url(), shop()).await.unwrap_err();
         assert_eq!(error.kind(), ErrorKind::NewerDatabase);
         assert_eq!(count(&database, "inbox_migrations").await, 1);
@@ -108,20 +181,34 @@ testkit::on_both_engines! {
         for durable in [false, true] {
             let opened = if place.is_postgres() {
                 let options: PgConnectOptions = place.url().parse().unwrap();
-                let options = options.options([("synchronous_commit", if durable { "on" } else { "off" })]);
+                let options =
+                    options.options([("synchronous_commit", if durable { "on" } else { "off" })]);
                 Database::from_postgres_pool(PgPool::connect_lazy_with(options), shop()).await
             } else {
-                let level = if durable { SqliteSynchronous::Full } else { SqliteSynchronous::Normal };
-                let options = SqliteConnectOptions::new().filename(place.url()).create_if_missing(true);
-                Database::from_sqlite_pool(SqlitePool::connect_lazy_with(options.synchronous(level)), shop()).await
+                let level = if durable {
+                    SqliteSynchronous::Full
+                } else {
+                    SqliteSynchronous::Normal
+                };
+                let options = SqliteConnectOptions::new()
+                    .filename(place.url())
+                    .create_if_missing(true);
+                Database::from_sqlite_pool(
+                    SqlitePool::connect_lazy_with(options.synchronous(level)),
+                    shop(),
+                )
+                .await
             };
             match opened {
                 Ok(database) => assert!(durable && database.ping().await.is_ok()),
-                Err(error) => assert!(!durable && error.to_string().contains("synchronous"), "{error}"),
+                Err(error) => assert!(
+                    !durable && error.to_string().contains("synchronous"),
+                    "{error}"
+                ),
             }
         }
     }
-}
+);
 
 #[tokio::test]
 async fn a_bad_location_is_explained_without_its_password() {

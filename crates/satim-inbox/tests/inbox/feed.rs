@@ -8,7 +8,7 @@ fn ids(page: &EventPage) -> Vec<&str> {
     page.events.iter().map(|event| event.id()).collect()
 }
 
-testkit::on_both_engines! {
+testkit::on_both_engines!(
     async fn pages_follow_each_other_and_an_empty_one_has_a_cursor(place: &TestDatabase) {
         let outbox = Outbox::new(open(place).await);
         let empty = outbox.events(None, 2).await.unwrap();
@@ -16,17 +16,36 @@ testkit::on_both_engines! {
             publish(&outbox, event(id)).await;
         }
         let first = outbox.events(Some(empty.next), 2).await.unwrap();
-        let second = outbox.events(Some(first.next.to_string().parse().unwrap()), 2).await.unwrap();
+        let second = outbox
+            .events(Some(first.next.to_string().parse().unwrap()), 2)
+            .await
+            .unwrap();
         let last = outbox.events(Some(second.next), 2).await.unwrap();
-        assert_eq!([ids(&empty), ids(&first), ids(&second), ids(&last)], [&[][..], &["c", "a"], &["b"], &[]]);
+        assert_eq!(
+            [ids(&empty), ids(&first), ids(&second), ids(&last)],
+            [&[][..], &["c", "a"], &["b"], &[]]
+        );
         assert_eq!(last.next, second.next);
-        assert_eq!(serde_json::to_string(&first.events[0]).unwrap(), first.events[0].body());
+        assert_eq!(
+            serde_json::to_string(&first.events[0]).unwrap(),
+            first.events[0].body()
+        );
 
         publish(&outbox, event("before")).await;
         let latest = outbox.latest_cursor().await.unwrap();
         publish(&outbox, event("after")).await;
-        assert_eq!(ids(&outbox.events(Some(latest), 100).await.unwrap()), ["after"]);
-        assert!(outbox.events(None, 101).await.unwrap_err().to_string().contains("MAX_PAGE_SIZE"));
+        assert_eq!(
+            ids(&outbox.events(Some(latest), 100).await.unwrap()),
+            ["after"]
+        );
+        assert!(
+            outbox
+                .events(None, 101)
+                .await
+                .unwrap_err()
+                .to_string()
+                .contains("MAX_PAGE_SIZE")
+        );
         assert!("0--1".parse::<Cursor>().is_err());
     }
 
@@ -48,7 +67,13 @@ testkit::on_both_engines! {
         }));
         let both = tokio::time::timeout(SECOND * 120, async { tokio::join!(writers, readers) });
         let (_, seen) = both.await.expect("an event was skipped");
-        assert_eq!(seen[0].iter().collect::<std::collections::HashSet<_>>().len(), 60);
+        assert_eq!(
+            seen[0]
+                .iter()
+                .collect::<std::collections::HashSet<_>>()
+                .len(),
+            60
+        );
         assert!(seen.iter().all(|each| *each == seen[0]));
     }
 
@@ -58,16 +83,23 @@ testkit::on_both_engines! {
         publish(&outbox, event("evt_1")).await;
         let cursor = outbox.events(None, 10).await.unwrap().next;
         enqueue(&database, "work").await;
-        let held = worker(&database, work(), apply).claim().await.unwrap().remove(0);
+        let held = worker(&database, work(), apply)
+            .claim()
+            .await
+            .unwrap()
+            .remove(0);
 
         database.after_restore().await.unwrap();
-        assert_eq!(outbox.events(Some(cursor), 10).await.unwrap_err().kind(), ErrorKind::StaleCursor);
+        assert_eq!(
+            outbox.events(Some(cursor), 10).await.unwrap_err().kind(),
+            ErrorKind::StaleCursor
+        );
         assert_eq!(ids(&outbox.events(None, 10).await.unwrap()), ["evt_1"]);
         held.run().await.unwrap();
         assert_eq!(only_job(&database).await.state, JobState::Pending);
         assert!(effects(&database).await.is_empty());
     }
-}
+);
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL, named by SATIM_TEST_POSTGRES"]

@@ -167,7 +167,7 @@ async fn take_step(step: &str, round: usize, outbox: &Outbox, sender: &Sender) {
     }
 }
 
-testkit::on_both_engines! {
+testkit::on_both_engines!(
     async fn no_frequent_query_reads_a_whole_table(place: &TestDatabase) {
         let (metered, receiver) = (Metered::open(place).await, Receiver::start().await);
         let database = &metered.database;
@@ -190,8 +190,16 @@ testkit::on_both_engines! {
             }
         }
         for insert in FILL {
-            let numbers = format!("WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {ROWS})");
-            database.scoped(format!("{numbers} {insert}")).bind(database.now()).timeout(HOUR).execute().await.unwrap();
+            let numbers = format!(
+                "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {ROWS})"
+            );
+            database
+                .scoped(format!("{numbers} {insert}"))
+                .bind(database.now())
+                .timeout(HOUR)
+                .execute()
+                .await
+                .unwrap();
         }
 
         let mut costly = Vec::new();
@@ -204,8 +212,13 @@ testkit::on_both_engines! {
                     costly.push((statistics, step, work));
                 }
             }
-            database.query("ANALYZE").timeout(HOUR).execute().await.unwrap();
+            database
+                .query("ANALYZE")
+                .timeout(HOUR)
+                .execute()
+                .await
+                .unwrap();
         }
         assert_eq!(costly, []);
     }
-}
+);

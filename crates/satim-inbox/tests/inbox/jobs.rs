@@ -32,7 +32,7 @@ async fn snooze_a_day(job: Job) -> Ran {
     Ok(Outcome::snooze(job.database().now() + DAY, Priority::Low))
 }
 
-testkit::on_both_engines! {
+testkit::on_both_engines!(
     async fn a_job_exists_only_if_its_transaction_commits(place: &TestDatabase) {
         let database = open(place).await;
         let mut tx = database.begin().await.unwrap();
@@ -62,7 +62,10 @@ testkit::on_both_engines! {
         let refused = stale.job().complete(tx, Outcome::finish()).await;
         assert_eq!(refused.unwrap_err().kind(), ErrorKind::LeaseLost);
         let tx = begin_effect(&database, "stale").await.unwrap();
-        assert_eq!(stale.job().checkpoint(tx).await.unwrap_err().kind(), ErrorKind::LeaseLost);
+        assert_eq!(
+            stale.job().checkpoint(tx).await.unwrap_err().kind(),
+            ErrorKind::LeaseLost
+        );
         assert_eq!(only_job(&database).await.state, JobState::Running);
 
         fresh.run().await.unwrap();
@@ -72,7 +75,9 @@ testkit::on_both_engines! {
     async fn j3_a_stale_outcome_without_an_effect_is_fenced_too(place: &TestDatabase) {
         let database = open_frozen(place).await;
         enqueue(&database, "work").await;
-        let worker = worker(&database, work(), |_| async { Ok(Outcome::give_up("stale")) });
+        let worker = worker(&database, work(), |_| async {
+            Ok(Outcome::give_up("stale"))
+        });
         let stale = claim_one(&worker).await;
         database.clock().advance(PAST_THE_LEASE);
         let _fresh = claim_one(&worker).await;
@@ -87,7 +92,11 @@ testkit::on_both_engines! {
         let worker = worker(&database, work(), finish);
         let claim = claim_one(&worker).await;
         database.clock().advance(SECOND * 20);
-        claim.job().checkpoint(begin_effect(&database, "sending").await.unwrap()).await.unwrap();
+        claim
+            .job()
+            .checkpoint(begin_effect(&database, "sending").await.unwrap())
+            .await
+            .unwrap();
         database.clock().advance(SECOND * 20);
         assert!(claim.job().holds_lease());
 
@@ -108,18 +117,26 @@ testkit::on_both_engines! {
             Outcome::snooze(database.now() + DAY, Priority::Low),
         ];
         for outcome in outcomes {
-            let worker = worker(&database, work(), move |_| std::future::ready(Ok(outcome.clone())));
+            let worker = worker(&database, work(), move |_| {
+                std::future::ready(Ok(outcome.clone()))
+            });
             database.wake("work", "key").await.unwrap();
             database.wake("work", "key").await.unwrap();
             let running = claim_one(&worker).await;
             database.wake("work", "key").await.unwrap();
-            assert!(worker.claim().await.unwrap().is_empty(), "one run at a time");
+            assert!(
+                worker.claim().await.unwrap().is_empty(),
+                "one run at a time"
+            );
             running.run().await.unwrap();
 
             let again = claim_one(&worker).await;
             assert_eq!(again.job().priority(), Priority::Urgent);
             again.run().await.unwrap();
-            assert!(worker.claim().await.unwrap().is_empty(), "every wake was served");
+            assert!(
+                worker.claim().await.unwrap().is_empty(),
+                "every wake was served"
+            );
         }
         only_job(&database).await;
     }
@@ -129,19 +146,34 @@ testkit::on_both_engines! {
         for hours in [3, 1, 2] {
             schedule(&database, "key", HOUR * hours, Priority::Normal).await;
         }
-        assert_eq!(only_job(&database).await.run_at, Some(database.now() + HOUR));
-        assert!(worker(&database, work(), finish).claim().await.unwrap().is_empty());
+        assert_eq!(
+            only_job(&database).await.run_at,
+            Some(database.now() + HOUR)
+        );
+        assert!(
+            worker(&database, work(), finish)
+                .claim()
+                .await
+                .unwrap()
+                .is_empty()
+        );
     }
 
     async fn a_run_in_progress_cannot_put_off_a_schedule(place: &TestDatabase) {
         let database = open_frozen(place).await;
         database.wake("work", "key").await.unwrap();
-        for worker in [worker(&database, work(), finish), worker(&database, work(), snooze_a_day)] {
+        for worker in [
+            worker(&database, work(), finish),
+            worker(&database, work(), snooze_a_day),
+        ] {
             let running = claim_one(&worker).await;
             schedule(&database, "key", HOUR, Priority::Normal).await;
             schedule(&database, "key", HOUR * 2, Priority::Low).await;
             running.run().await.unwrap();
-            assert_eq!(only_job(&database).await.run_at, Some(database.now() + HOUR));
+            assert_eq!(
+                only_job(&database).await.run_at,
+                Some(database.now() + HOUR)
+            );
             database.clock().advance(HOUR);
         }
         let last = claim_one(&worker(&database, work(), finish)).await;
@@ -153,7 +185,11 @@ testkit::on_both_engines! {
     async fn j7_a_job_that_kills_its_worker_ends_dead(place: &TestDatabase) {
         let database = open(place).await;
         enqueue(&database, "work").await;
-        let worker = worker(&database, work().retries(Retries::schedule([SECOND; 6])), apply);
+        let worker = worker(
+            &database,
+            work().retries(Retries::schedule([SECOND; 6])),
+            apply,
+        );
         for _ in 0..7 {
             drop(claim_one(&worker).await);
             database.clock().advance(PAST_THE_LEASE);
@@ -170,14 +206,21 @@ testkit::on_both_engines! {
         database.wake("work", "key").await.unwrap();
         let kind = work().retries(Retries::schedule([SECOND]));
         let worker = worker(&database, kind, |job: Job| async move {
-            if job.tries() == 1 { Err("down".into()) } else { snooze_a_day(job).await }
+            if job.tries() == 1 {
+                Err("down".into())
+            } else {
+                snooze_a_day(job).await
+            }
         });
         for _ in 0..6 {
             assert_eq!(worker.run_due().await.unwrap(), 1);
             database.clock().advance(DAY);
         }
         let job = only_job(&database).await;
-        assert_eq!((job.state, job.tries, job.attempts.len()), (JobState::Pending, 0, 3));
+        assert_eq!(
+            (job.state, job.tries, job.attempts.len()),
+            (JobState::Pending, 0, 3)
+        );
     }
 
     async fn a_job_that_retries_forever_never_dies_and_its_log_stays_short(place: &TestDatabase) {
@@ -190,27 +233,49 @@ testkit::on_both_engines! {
             database.clock().advance(HOUR);
         }
         let job = only_job(&database).await;
-        assert_eq!((job.state, job.tries, job.attempts.len()), (JobState::Pending, 55, 50));
+        assert_eq!(
+            (job.state, job.tries, job.attempts.len()),
+            (JobState::Pending, 55, 50)
+        );
     }
 
     async fn a_panic_or_a_hang_is_a_failed_try(place: &TestDatabase) {
         let database = open_frozen(place).await;
         enqueue(&database, "work").await;
-        let worker = worker(&database, work().timeout(SECOND / 10), |job: Job| async move {
-            assert!(job.tries() > 1, "a bug in the handler");
-            std::future::pending().await
-        });
+        let worker = worker(
+            &database,
+            work().timeout(SECOND / 10),
+            |job: Job| async move {
+                assert!(job.tries() > 1, "a bug in the handler");
+                std::future::pending().await
+            },
+        );
         for _ in 0..2 {
             worker.run_due().await.unwrap();
             database.clock().advance(HOUR);
         }
-        let errors: Vec<_> = only_job(&database).await.attempts.into_iter().filter_map(|each| each.error).collect();
-        assert_eq!(errors, ["the handler panicked", "the handler ran for longer than 100ms"]);
+        let errors: Vec<_> = only_job(&database)
+            .await
+            .attempts
+            .into_iter()
+            .filter_map(|each| each.error)
+            .collect();
+        assert_eq!(
+            errors,
+            [
+                "the handler panicked",
+                "the handler ran for longer than 100ms"
+            ]
+        );
     }
 
     async fn higher_priorities_are_claimed_first(place: &TestDatabase) {
         let database = open_frozen(place).await;
-        for (key, priority) in [("low", Priority::Low), ("normal", Priority::Normal), ("woken", Priority::Low)] {
+        for (key, priority) in [
+            ("low", Priority::Low),
+            ("normal", Priority::Normal),
+            ("woken", Priority::Low),
+        ] {
             schedule(&database, key, Duration::ZERO, priority).await;
             database.clock().advance(SECOND);
         }
@@ -240,7 +305,13 @@ testkit::on_both_engines! {
     async fn the_rate_cap_holds_back_only_background_jobs(place: &TestDatabase) {
         let database = open_frozen(place).await;
         for key in 0..20 {
-            schedule(&database, &key.to_string(), Duration::ZERO, Priority::Normal).await;
+            schedule(
+                &database,
+                &key.to_string(),
+                Duration::ZERO,
+                Priority::Normal,
+            )
+            .await;
         }
         let worker = worker(&database, work().rate_cap(10), finish);
         assert_eq!(worker.run_due().await.unwrap(), 5);
@@ -249,7 +320,7 @@ testkit::on_both_engines! {
         database.clock().advance(SECOND / 5);
         assert_eq!(worker.run_due().await.unwrap(), 2);
     }
-}
+);
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL, named by SATIM_TEST_POSTGRES"]

@@ -25,28 +25,51 @@ async fn event_ids(outbox: &Outbox) -> Vec<String> {
         .collect()
 }
 
-testkit::on_both_engines! {
+testkit::on_both_engines!(
     async fn jobs_are_listed_newest_first_by_state_and_kind(place: &TestDatabase) {
         let database = open(place).await;
-        let dead = [enqueue(&database, "work").await, enqueue(&database, "work").await, enqueue(&database, "work").await];
+        let dead = [
+            enqueue(&database, "work").await,
+            enqueue(&database, "work").await,
+            enqueue(&database, "work").await,
+        ];
         quitter(&database).run_due().await.unwrap();
         let pending = enqueue(&database, "other").await;
-        publish(&Outbox::new(database.clone()).with_subscription(&Subscription::new("a", ["*"]).unwrap()).unwrap(), event("evt_1")).await;
+        publish(
+            &Outbox::new(database.clone())
+                .with_subscription(&Subscription::new("a", ["*"]).unwrap())
+                .unwrap(),
+            event("evt_1"),
+        )
+        .await;
 
         let mut filter = JobFilter::default();
         filter.state = Some("dead".parse().unwrap());
         let first = database.jobs(&filter, 2).await.unwrap();
         filter.cursor = Some(first.next.unwrap().to_string().parse().unwrap());
         let second = database.jobs(&filter, 1).await.unwrap();
-        let listed: Vec<_> = first.jobs.iter().chain(&second.jobs).rev().map(|job| job.id).collect();
+        let listed: Vec<_> = first
+            .jobs
+            .iter()
+            .chain(&second.jobs)
+            .rev()
+            .map(|job| job.id)
+            .collect();
         assert_eq!((listed, second.next), (dead.to_vec(), None));
         assert_eq!(first.jobs[0].attempts[0].error.as_deref(), Some("hopeless"));
 
-        (filter.state, filter.cursor, filter.kind) = (Some(JobState::Pending), None, Some("other".into()));
+        (filter.state, filter.cursor, filter.kind) =
+            (Some(JobState::Pending), None, Some("other".into()));
         assert_eq!(database.jobs(&filter, 1).await.unwrap().jobs[0].id, pending);
         filter.kind = Some("handler:".into());
         let family = database.jobs(&filter, 10).await.unwrap().jobs;
-        assert_eq!(family.iter().map(|job| job.event_id.as_deref()).collect::<Vec<_>>(), [Some("evt_1")]);
+        assert_eq!(
+            family
+                .iter()
+                .map(|job| job.event_id.as_deref())
+                .collect::<Vec<_>>(),
+            [Some("evt_1")]
+        );
     }
 
     async fn j7_replaying_a_job_that_succeeded_repeats_no_effect(place: &TestDatabase) {
@@ -69,8 +92,18 @@ testkit::on_both_engines! {
             quitter(&database).run_due().await.unwrap();
             database.clock().advance(HOUR);
         }
-        assert_eq!(database.replay_dead(Some(start + HOUR), Some(start + HOUR * 3)).await.unwrap(), 2);
-        let states: Vec<_> = jobs(&database).await.iter().map(|job| job.state.as_str()).collect();
+        assert_eq!(
+            database
+                .replay_dead(Some(start + HOUR), Some(start + HOUR * 3))
+                .await
+                .unwrap(),
+            2
+        );
+        let states: Vec<_> = jobs(&database)
+            .await
+            .iter()
+            .map(|job| job.state.as_str())
+            .collect();
         assert_eq!(states, ["dead", "pending", "pending", "dead"]);
         assert_eq!(database.replay_dead(None, None).await.unwrap(), 2);
     }
@@ -83,16 +116,27 @@ testkit::on_both_engines! {
         database.clock().advance(HOUR);
         database.wake("late", "key").await.unwrap();
         enqueue(&database, "busy").await;
-        let _running = worker(&database, Kind::new("busy").unwrap(), finish).claim().await.unwrap();
+        let _running = worker(&database, Kind::new("busy").unwrap(), finish)
+            .claim()
+            .await
+            .unwrap();
 
         let stats = database.stats().await.unwrap();
-        let kinds: Vec<_> = stats.kinds.iter().map(|each| (&*each.kind, each.oldest_due)).collect();
-        assert_eq!((kinds, stats.dead), (vec![("busy", Duration::ZERO), ("late", HOUR)], 1));
+        let kinds: Vec<_> = stats
+            .kinds
+            .iter()
+            .map(|each| (&*each.kind, each.oldest_due))
+            .collect();
+        assert_eq!(
+            (kinds, stats.dead),
+            (vec![("busy", Duration::ZERO), ("late", HOUR)], 1)
+        );
     }
 
     async fn j7_pruning_removes_only_old_finished_work(place: &TestDatabase) {
         let (database, receiver) = (open(place).await, Receiver::start().await);
-        let neighbour = Outbox::new(open_as(place.url(), Scope::new("shop", Environment::Live).unwrap()).await);
+        let neighbour =
+            Outbox::new(open_as(place.url(), Scope::new("shop", Environment::Live).unwrap()).await);
         publish(&neighbour, event("neighbour")).await;
         let outbox = outbox_to(&database, webhook("shop", &receiver).retry_schedule([]));
         publish(&outbox, event("delivered")).await;
@@ -110,10 +154,17 @@ testkit::on_both_engines! {
         prune_after(29).await;
         assert_eq!(jobs(&database).await.len(), 4);
         prune_after(2).await;
-        let left: Vec<_> = jobs(&database).await.into_iter().filter_map(|job| job.event_id).collect();
+        let left: Vec<_> = jobs(&database)
+            .await
+            .into_iter()
+            .filter_map(|job| job.event_id)
+            .collect();
         assert_eq!(left, ["dead", "pending"]);
         assert_eq!(count(&database, "inbox_attempts").await, 1);
-        assert!(!publish(&outbox, event("delivered")).await, "duplicates are still stopped");
+        assert!(
+            !publish(&outbox, event("delivered")).await,
+            "duplicates are still stopped"
+        );
         prune_after(60).await;
         assert_eq!(event_ids(&outbox).await, ["payment", "dead", "pending"]);
         assert_eq!(event_ids(&neighbour).await, ["neighbour"]);
@@ -126,10 +177,17 @@ testkit::on_both_engines! {
             INSERT INTO inbox_jobs (app, environment, kind, state, priority, run_at, created_at, finished_at)
             SELECT $1, $2, 'work', CASE WHEN n <= 600 THEN 'dead' ELSE 'done' END, 1, 0, 0, 0 FROM numbers";
         database.scoped(old_jobs).execute().await.unwrap();
-        let _running = Running::start(Worker::new(database.clone()).prune(Retention::default()).unwrap());
-        eventually("only the dead are left", || async { count(&database, "inbox_jobs WHERE kind = 'work'").await == 600 }).await;
+        let _running = Running::start(
+            Worker::new(database.clone())
+                .prune(Retention::default())
+                .unwrap(),
+        );
+        eventually("only the dead are left", || async {
+            count(&database, "inbox_jobs WHERE kind = 'work'").await == 600
+        })
+        .await;
     }
-}
+);
 
 #[tokio::test]
 async fn a_backup_is_consistent_while_a_write_is_open_and_overwrites_nothing() {

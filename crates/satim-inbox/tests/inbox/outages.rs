@@ -5,13 +5,16 @@ use testkit::{Cluster, Receiver, TestDatabase, eventually};
 use crate::fixtures::*;
 use crate::sender::*;
 
-testkit::on_both_engines! {
+testkit::on_both_engines!(
     async fn j1_a_locked_database_gives_503_and_recovers(place: &TestDatabase) {
         let (database, other_process) = (open(place).await, open(place).await);
         let sender = Sender::to_monedo_source(&Outbox::new(database.clone())).await;
         let mut lock = other_process.begin().await.unwrap();
         if place.is_postgres() {
-            lock.query("LOCK TABLE inbox_events").execute().await.unwrap();
+            lock.query("LOCK TABLE inbox_events")
+                .execute()
+                .await
+                .unwrap();
         }
         let ids = ["a", "b", "c"];
         for response in join_all(ids.map(|id| sender.post("monedo", paid(id, "ord_1")))).await {
@@ -22,7 +25,7 @@ testkit::on_both_engines! {
         assert_eq!(join_all(ids.map(|id| sender.send(id))).await, [204; 3]);
         assert_eq!(count(&database, "inbox_events").await, 3);
     }
-}
+);
 
 #[tokio::test]
 async fn j1_a_full_disk_gives_503_and_loses_nothing() {

@@ -47,7 +47,7 @@ impl Rig {
     }
 }
 
-testkit::on_both_engines! {
+testkit::on_both_engines!(
     async fn j6_the_resource_is_read_by_the_worker_and_never_by_the_request(place: &TestDatabase) {
         let rig = Rig::new(place).await;
         assert_eq!(rig.sender.send("evt_1").await, 204);
@@ -62,7 +62,10 @@ testkit::on_both_engines! {
         assert_eq!(rig.sender.send("evt_1").await, 204);
         assert_eq!(rig.worker.run_due().await.unwrap(), 0);
         let original: Value = serde_json::from_str(&paid("evt_1", "ord_1")).unwrap();
-        assert_eq!(rig.published().await, [json!({ "event": original, "resource": { "status": "refunded" } })]);
+        assert_eq!(
+            rig.published().await,
+            [json!({ "event": original, "resource": { "status": "refunded" } })]
+        );
     }
 
     async fn an_event_waits_until_its_resource_can_be_read(place: &TestDatabase) {
@@ -78,11 +81,20 @@ testkit::on_both_engines! {
 
     async fn an_event_with_no_resource_to_read_is_published_without_one(place: &TestDatabase) {
         let rig = Rig::new(place).await;
-        rig.sender.post("monedo", r#"{"id":"a","type":"order.purged"}"#).await;
-        rig.sender.post("monedo", r#"{"id":"b","type":"customer.made","data":{"object":{"id":"c"}}}"#).await;
+        rig.sender
+            .post("monedo", r#"{"id":"a","type":"order.purged"}"#)
+            .await;
+        rig.sender
+            .post(
+                "monedo",
+                r#"{"id":"b","type":"customer.made","data":{"object":{"id":"c"}}}"#,
+            )
+            .await;
         rig.worker.run_due().await.unwrap();
         let published = rig.published().await;
-        assert!(published.len() == 2 && published.iter().all(|data| data.get("resource").is_none()));
+        assert!(
+            published.len() == 2 && published.iter().all(|data| data.get("resource").is_none())
+        );
         assert!(rig.api.received().is_empty());
     }
 
@@ -90,12 +102,34 @@ testkit::on_both_engines! {
         let rig = Rig::new(place).await;
         let refused = ["..", ".", "", "../keys", "a/b", "a\\b", "a\nb"];
         for (number, order) in refused.iter().chain(&["a?b#c@d e", "%2e%2e"]).enumerate() {
-            assert_eq!(rig.sender.post("monedo", paid(&number.to_string(), order)).await.status(), 204);
+            assert_eq!(
+                rig.sender
+                    .post("monedo", paid(&number.to_string(), order))
+                    .await
+                    .status(),
+                204
+            );
         }
         rig.worker.run_due().await.unwrap();
-        let targets: Vec<_> = rig.api.received().into_iter().map(|request| request.target).collect();
-        assert_eq!(targets, ["/v1/orders/a%3Fb%23c%40d%20e?expand=items", "/v1/orders/%252e%252e?expand=items"]);
+        let targets: Vec<_> = rig
+            .api
+            .received()
+            .into_iter()
+            .map(|request| request.target)
+            .collect();
+        assert_eq!(
+            targets,
+            [
+                "/v1/orders/a%3Fb%23c%40d%20e?expand=items",
+                "/v1/orders/%252e%252e?expand=items"
+            ]
+        );
         let jobs = jobs(rig.outbox.database()).await;
-        assert_eq!(jobs.iter().filter(|job| job.state == JobState::Dead).count(), refused.len());
+        assert_eq!(
+            jobs.iter()
+                .filter(|job| job.state == JobState::Dead)
+                .count(),
+            refused.len()
+        );
     }
-}
+);

@@ -38,15 +38,22 @@ async fn lease_end(database: &Database) -> jiff::Timestamp {
         .unwrap()
 }
 
-testkit::on_both_engines! {
+testkit::on_both_engines!(
     async fn j3_a_lease_is_renewed_while_the_work_runs(place: &TestDatabase) {
         let database = open(place).await;
         let gate = Arc::new(Semaphore::new(0));
-        let _running = Running::start(worker(&database, work(), gated(&gate)).lease(SECOND * 4).unwrap());
+        let _running = Running::start(
+            worker(&database, work(), gated(&gate))
+                .lease(SECOND * 4)
+                .unwrap(),
+        );
         let id = enqueue(&database, "work").await;
         wait_for_waiters(&gate, 1).await;
         let first_end = lease_end(&database).await;
-        eventually("the first lease is over", || async { database.now() > first_end + SECOND }).await;
+        eventually("the first lease is over", || async {
+            database.now() > first_end + SECOND
+        })
+        .await;
 
         assert_eq!(only_job(&database).await.tries, 1);
         gate.add_permits(1);
@@ -57,10 +64,18 @@ testkit::on_both_engines! {
         // On a manual clock a lease never lapses by itself: the renewal has to notice.
         let database = open_frozen(place).await;
         let gate = Arc::new(Semaphore::new(0));
-        let _running = Running::start(worker(&database, work(), gated(&gate)).lease(SECOND).unwrap());
+        let _running = Running::start(
+            worker(&database, work(), gated(&gate))
+                .lease(SECOND)
+                .unwrap(),
+        );
         enqueue(&database, "work").await;
         wait_for_waiters(&gate, 1).await;
-        database.query("UPDATE inbox_jobs SET claims = claims + 1").execute().await.unwrap();
+        database
+            .query("UPDATE inbox_jobs SET claims = claims + 1")
+            .execute()
+            .await
+            .unwrap();
         wait_for_waiters(&gate, 0).await;
     }
 
@@ -68,7 +83,9 @@ testkit::on_both_engines! {
         let database = open(place).await;
         let gate = Arc::new(Semaphore::new(0));
         enqueue(&database, "work").await;
-        let worker = worker(&database, work(), gated(&gate)).lease(SECOND / 5).unwrap();
+        let worker = worker(&database, work(), gated(&gate))
+            .lease(SECOND / 5)
+            .unwrap();
         worker.claim().await.unwrap().remove(0).run().await.unwrap();
         assert_eq!(Arc::strong_count(&gate), 1);
         assert_eq!(only_job(&database).await.state, JobState::Running);
@@ -84,15 +101,27 @@ testkit::on_both_engines! {
         tx.commit().await.unwrap();
 
         let start = async || {
-            let kind = work().concurrency(4).retries(Retries::forever(Duration::ZERO, Duration::ZERO));
-            Running::start(worker(&open(place).await, kind, apply).lease(SECOND * 2).unwrap())
+            let kind = work()
+                .concurrency(4)
+                .retries(Retries::forever(Duration::ZERO, Duration::ZERO));
+            Running::start(
+                worker(&open(place).await, kind, apply)
+                    .lease(SECOND * 2)
+                    .unwrap(),
+            )
         };
         for done in [20, 50, 80] {
             let _crashes = [start().await, start().await];
-            eventually("some progress", || async { count(&database, "effects").await >= done }).await;
+            eventually("some progress", || async {
+                count(&database, "effects").await >= done
+            })
+            .await;
         }
         let _survivors = [start().await, start().await];
-        eventually("all are done", || async { count(&database, "inbox_jobs WHERE state <> 'done'").await == 0 }).await;
+        eventually("all are done", || async {
+            count(&database, "inbox_jobs WHERE state <> 'done'").await == 0
+        })
+        .await;
         let mut happened = effects(&database).await;
         happened.sort();
         expected.sort();
@@ -106,13 +135,23 @@ testkit::on_both_engines! {
             database.wake("work", key).await.unwrap();
         }
         let worker = worker(&database, work().concurrency(2), gated(&gate));
-        let _running = Running::start(worker.register(Kind::new("other").unwrap(), finish).unwrap());
+        let _running = Running::start(
+            worker
+                .register(Kind::new("other").unwrap(), finish)
+                .unwrap(),
+        );
         wait_for_waiters(&gate, 2).await;
 
         wait_until(&database, enqueue(&database, "other").await, JobState::Done).await;
-        assert_eq!(count(&database, "inbox_jobs WHERE state = 'running'").await, 2);
+        assert_eq!(
+            count(&database, "inbox_jobs WHERE state = 'running'").await,
+            2
+        );
         gate.add_permits(5);
-        eventually("the rest follow", || async { count(&database, "effects").await == 5 }).await;
+        eventually("the rest follow", || async {
+            count(&database, "effects").await == 5
+        })
+        .await;
     }
 
     async fn shutdown_finishes_what_is_in_flight_and_claims_no_more(place: &TestDatabase) {
@@ -133,11 +172,16 @@ testkit::on_both_engines! {
 
     async fn a_worker_sees_what_another_process_replays(place: &TestDatabase) {
         let (service, shell) = (open(place).await, open(place).await);
-        let running = Running::start(worker(&service, work(), |_| async { Ok(Outcome::give_up("no")) }));
+        let running = Running::start(worker(&service, work(), |_| async {
+            Ok(Outcome::give_up("no"))
+        }));
         let id = enqueue(&shell, "work").await;
         wait_until(&shell, id, JobState::Dead).await;
         shell.replay(id).await.unwrap();
-        eventually("a second try", || async { only_job(&shell).await.attempts.len() == 2 }).await;
+        eventually("a second try", || async {
+            only_job(&shell).await.attempts.len() == 2
+        })
+        .await;
         running.stop().await;
     }
-}
+);
