@@ -154,3 +154,22 @@ fn j5_the_id_of_a_fact_never_changes() {
         "evt_7258b5d55738bc55646b0650daa54d60"
     );
 }
+
+#[tokio::test]
+async fn bad_jobs_and_workers_are_refused_and_store_nothing() {
+    let place = TestDatabase::sqlite();
+    let database = open(&place).await;
+    let mut tx = database.begin().await.unwrap();
+    assert_refused(
+        tx.enqueue("work", &"x".repeat(20_000)).await,
+        "MAX_PAYLOAD_BYTES",
+    );
+    assert_refused(tx.wake("work", &"k".repeat(256)).await, "MAX_ID_BYTES");
+    assert_refused(tx.wake("webhook:shop", "key").await, "letters, digits");
+    tx.commit().await.unwrap();
+    assert!(jobs(&database).await.is_empty());
+
+    let worker = || worker(&database, work(), finish);
+    assert_refused(worker().register(work(), finish), "two handlers");
+    assert_refused(worker().lease(SECOND / 100), "MIN_LEASE");
+}
