@@ -1,0 +1,2 @@
+mod signatures;
+mod sources;
