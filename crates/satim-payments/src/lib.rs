@@ -1,1 +1,47 @@
 //! SATIM payments, refunds and holds whose books always match the gateway.
+//!
+//! It is for a Rust shop that wants, in its own process and database, what the `satim` service
+//! gives: every payment reaches it as exactly one `payment.paid` event or as a [`Review`], and no
+//! refund is sent twice, whatever crashes or times out.
+//!
+//! [`Payments`] is what you call, and [`Payment`] is what you get. A worker reads the gateway and
+//! publishes events to your outbox. `examples/bookshop.rs` ships an order on `payment.paid`.
+//!
+//! ```no_run
+//! use satim_inbox::{Outbox, Worker};
+//! use satim_payments::{NewPayment, Payments};
+//!
+//! # async fn shop(client: satim::Client, outbox: Outbox) -> Result<(), Box<dyn std::error::Error>> {
+//! let payments = Payments::builder(client, "https://shop.example.dz").open(outbox.clone()).await?;
+//! let worker = payments.register_job(Worker::new(outbox.database().clone()))?;
+//! tokio::spawn(worker.deliver(&outbox)?.run(std::future::pending()));
+//!
+//! let payment = payments.create(NewPayment::new("order-1042", "1500".parse()?)).await?.payment;
+//! let page = payments.start_attempt(&payment.id).await?;
+//! println!("Send the customer to {}", page.form_url);
+//! # Ok(()) }
+//! ```
+//!
+//! Names such as P5 are the invariants listed in the project's `docs/ARCHITECTURE.md`.
+
+mod error;
+mod job;
+mod model;
+mod report;
+mod rules;
+mod service;
+mod store;
+
+pub use error::{Error, ErrorKind};
+pub use model::{
+    Attempt, AttemptId, Capture, Closure, Entry, EntryKind, EventType, Evidence, MAX_METADATA_BYTES,
+    MAX_METADATA_DEPTH, Metadata, Operation, OperationId, OperationKind, OperationStatus, Payment,
+    PaymentId, Resolution, Review, ReviewId, ReviewReason, Status,
+};
+pub use report::{ALGIERS, Attention, CsvStyle, DayTotals, Finding, FindingKind, Period, Reconciled, Sum};
+pub use rules::attempts::MAX_ATTEMPTS;
+pub use rules::requests::MAX_OPERATIONS;
+pub use service::{
+    Created, Filter, MAX_DESCRIPTION_CHARS, MAX_IDEMPOTENCY_KEY_CHARS, MAX_NOTE_CHARS, MAX_PAGE_SIZE,
+    MAX_REFERENCE_CHARS, NewOperation, NewPayment, Page, PaymentPage, Payments, PaymentsBuilder, Synced,
+};

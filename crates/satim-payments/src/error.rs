@@ -1,0 +1,128 @@
+use std::fmt;
+
+use satim_inbox::MaybeDeadlock;
+
+pub(crate) const REFERENCE_IN_USE: &str = "reference_in_use";
+
+/// What a caller can do about an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A value is wrong; [`Error::field`] says which. Nothing changed.
+    Invalid,
+    /// There is no such thing.
+    NotFound,
+    /// The payment's present state forbids it. Nothing changed.
+    Conflict,
+    /// The gateway is down, or will not take our order. Try again later.
+    Gateway,
+    /// The database failed. Try again later; every call is safe to repeat.
+    Storage,
+}
+
+/// Why a call failed. Its text is fit to show to the shop, and holds no secret.
+#[derive(Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    code: &'static str,
+    field: Option<&'static str>,
+    message: String,
+    source: Option<Source>,
+}
+
+#[derive(Debug)]
+enum Source {
+    Gateway(Box<satim::Error>),
+    Database(Box<satim_inbox::Error>),
+}
+
+impl Error {
+    /// What a caller can do about it.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// A stable word for the cause, such as `payment_not_open`.
+    pub fn code(&self) -> &'static str {
+        self.code
+    }
+
+    /// The field at fault, if one is.
+    pub fn field(&self) -> Option<&'static str> {
+        self.field
+    }
+
+    fn new(kind: ErrorKind, code: &'static str, message: impl Into<String>) -> Self {
+        Self { kind, code, field: None, message: message.into(), source: None }
+    }
+
+    pub(crate) fn invalid(field: &'static str, cause: impl fmt::Display) -> Self {
+        let error = Self::new(ErrorKind::Invalid, "invalid_field", format!("{field} {cause}"));
+        Self { field: Some(field), ..error }
+    }
+
+    /// The SDK's own words for a value that it refused.
+    pub(crate) fn refused_value(field: &'static str, error: &satim::Error) -> Self {
+        Self { message: error.to_string(), ..Self::invalid(field, "") }
+    }
+
+    pub(crate) fn reference_in_use(message: impl Into<String>) -> Self {
+        Self { field: Some("reference"), ..Self::conflict(REFERENCE_IN_USE, message) }
+    }
+
+    pub(crate) fn with_code(self, code: &'static str) -> Self {
+        Self { code, ..self }
+    }
+
+    pub(crate) fn not_found(noun: &str) -> Self {
+        Self::new(ErrorKind::NotFound, "not_found", format!("there is no such {noun}"))
+    }
+
+    pub(crate) fn conflict(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Conflict, code, message)
+    }
+
+    pub(crate) fn gateway_unavailable(cause: impl fmt::Display) -> Self {
+        let message = format!("the gateway is unavailable: {cause}");
+        Self::new(ErrorKind::Gateway, "gateway_unavailable", message)
+    }
+
+    pub(crate) fn corrupt(column: &str, cause: impl fmt::Display) -> Self {
+        let message = format!("the stored {column} cannot be read: {cause}");
+        Self::new(ErrorKind::Storage, "database_unavailable", message)
+    }
+
+    pub(crate) fn registration_failed(error: satim::Error) -> Self {
+        let failure = Self::gateway_unavailable(&error);
+        Self { source: Some(Source::Gateway(Box::new(error))), ..failure }
+    }
+}
+
+impl MaybeDeadlock for Error {
+    fn is_deadlock(&self) -> bool {
+        matches!(&self.source, Some(Source::Database(error)) if error.is_deadlock())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self.source.as_ref()? {
+            Source::Gateway(error) => Some(&**error),
+            Source::Database(error) => Some(&**error),
+        }
+    }
+}
+
+impl From<satim_inbox::Error> for Error {
+    fn from(error: satim_inbox::Error) -> Self {
+        let message = format!("the database failed: {error}");
+        let source = Some(Source::Database(Box::new(error)));
+        Self { source, ..Self::new(ErrorKind::Storage, "database_unavailable", message) }
+    }
+}

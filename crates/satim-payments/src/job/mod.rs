@@ -1,0 +1,62 @@
+//! A payment's one job. All calls about its orders are made here, so they never overlap.
+
+mod gateway;
+
+use satim_inbox::{Handler, HandlerError, Job, Outcome};
+
+use self::gateway::Gateway;
+use crate::Payments;
+use crate::model::{Payment, PaymentId};
+use crate::rules::schedule::{self, Task};
+use crate::rules::{Observation, journal};
+use crate::store::Progress;
+
+/// A payment that keeps getting hints goes to the back of the queue after this many calls.
+const STEPS_A_RUN: usize = 16;
+
+#[derive(Debug)]
+pub(crate) struct PaymentJob {
+    payments: Payments,
+    gateway: Gateway,
+}
+
+impl Handler for PaymentJob {
+    /// Observes with no transaction open (J6), commits what that means, and goes on while more is due.
+    async fn run(&self, job: Job) -> Result<Outcome, HandlerError> {
+        let id: PaymentId = job.key()?.parse()?;
+        let mut observation = self.look(&self.payments.get(&id).await?).await;
+        let mut steps = 0;
+        loop {
+            steps += 1;
+            let store = &self.payments.inner.store;
+            observation = match store.observe(&job, &id, &observation, steps < STEPS_A_RUN).await? {
+                Progress::Done(outcome) => return Ok(outcome),
+                Progress::More(payment) => self.look(&payment).await,
+                // P8: past its lease, another worker may already have judged this operation.
+                Progress::Send(_, _) if !job.holds_lease() => Observation::Sent(journal::Outcome::NotSent),
+                Progress::Send(payment, operation) => Observation::Sent(self.gateway.send(&payment, &operation).await),
+            };
+        }
+    }
+}
+
+impl PaymentJob {
+    pub(crate) fn new(payments: &Payments) -> Self {
+        Self { payments: payments.clone(), gateway: Gateway::new(&payments.inner.client) }
+    }
+
+    async fn look(&self, payment: &Payment) -> Observation {
+        let began_at = self.payments.now();
+        match schedule::next_task(payment, began_at) {
+            None => Observation::Time,
+            Some(Task::GiveUpOnSending) => {
+                Observation::Sent(journal::Outcome::Unknown("the worker stopped while sending it".into()))
+            }
+            Some(Task::Read(position)) => {
+                let attempt = &payment.attempts[position];
+                let answer = self.gateway.read(payment, attempt, began_at).await;
+                Observation::Read { attempt: position, began_at, hints: attempt.watch.hints, answer }
+            }
+        }
+    }
+}

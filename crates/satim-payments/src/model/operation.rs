@@ -1,0 +1,103 @@
+use jiff::Timestamp;
+use satim::Amount;
+use serde::Serialize;
+
+use super::{AttemptId, Funds, OperationId, named_enum};
+
+named_enum! {
+    /// What an operation does to the money.
+    pub enum OperationKind in "kind" {
+        /// Gives taken money back.
+        Refund = "refund",
+        /// Takes held money.
+        Capture = "capture",
+        /// Releases held money.
+        Reverse = "reverse",
+    }
+}
+
+named_enum! {
+    /// What is known of an operation.
+    pub enum OperationStatus in "status" {
+        /// Not yet sent, or not yet answered.
+        Pending = "pending",
+        /// The money moved.
+        Succeeded = "succeeded",
+        /// The money did not move. Asking again takes a new idempotency key.
+        Failed = "failed",
+        /// It may have reached the gateway. It is never sent again; a reading or a person settles it.
+        Unknown = "unknown",
+    }
+}
+
+named_enum! {
+    /// Where an operation is in the journal (P8, P9).
+    pub(crate) enum Step in "step" {
+        /// It has provably never left. The only step that leads to `Sending`.
+        Queued = "queued",
+        /// Committed before the request leaves.
+        Sending = "sending",
+        /// The gateway said yes, and no read has shown it yet.
+        Accepted = "accepted",
+        /// The gateway said no, and no read has borne that out yet.
+        Refused = "refused",
+        Unknown = "unknown",
+        Succeeded = "succeeded",
+        Failed = "failed",
+    }
+}
+
+impl Step {
+    pub(crate) fn status(self) -> OperationStatus {
+        match self {
+            Self::Queued | Self::Sending | Self::Refused => OperationStatus::Pending,
+            Self::Accepted | Self::Succeeded => OperationStatus::Succeeded,
+            Self::Unknown => OperationStatus::Unknown,
+            Self::Failed => OperationStatus::Failed,
+        }
+    }
+
+    /// Whether the outcome is still to be learnt. At most one operation is open (P8).
+    pub(crate) fn is_open(self) -> bool {
+        matches!(self.status(), OperationStatus::Pending | OperationStatus::Unknown)
+    }
+
+    /// Whether nothing more will happen to it.
+    pub(crate) fn is_final(self) -> bool {
+        matches!(self, Self::Succeeded | Self::Failed)
+    }
+}
+
+/// A refund, a capture or a reversal. It is sent to the gateway at most once.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Operation {
+    /// Our name for it.
+    pub id: OperationId,
+    /// What it does.
+    pub kind: OperationKind,
+    /// How much it moves.
+    pub amount: Amount,
+    /// What is known of it.
+    pub status: OperationStatus,
+    /// Why it failed or is unknown.
+    pub message: Option<String>,
+    /// The attempt whose money it moves.
+    pub attempt_id: AttemptId,
+    /// When it was asked for.
+    pub created_at: Timestamp,
+    #[serde(skip)]
+    pub(crate) step: Step,
+    /// The amount as the caller sent it; none means "all".
+    #[serde(skip)]
+    pub(crate) requested: Option<Amount>,
+    /// The last moment at which it is known to have been on its way.
+    #[serde(skip)]
+    pub(crate) sent_at: Option<Timestamp>,
+    /// The money just before it left. Gone once a reading can no longer be put down to it.
+    #[serde(skip)]
+    pub(crate) funds_before: Option<Funds>,
+    /// It was settled without the gateway's word, so the request may still land.
+    #[serde(skip)]
+    pub(crate) may_land: bool,
+}

@@ -1,0 +1,130 @@
+use std::time::Duration;
+
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
+use serde::Serialize;
+use tokio::time::{MissedTickBehavior, interval};
+
+use super::Period;
+use crate::model::{OperationStatus, Payment, PaymentId, named_enum};
+use crate::{Error, Payments, Synced};
+
+/// Few enough to leave the worker's slots to customers who are waiting.
+const READS_AT_ONCE: usize = 8;
+
+named_enum! {
+    /// What reconciling found about a payment.
+    pub enum FindingKind in "kind" {
+        /// The books differed from the gateway, and now agree.
+        Mended = "mended",
+        /// The gateway did not answer about it.
+        Unreadable = "unreadable",
+        /// The gateway shows something that the books do not believe.
+        Inconsistent = "inconsistent",
+        /// A review is open.
+        Review = "review",
+        /// An operation is not settled.
+        UnsettledOperation = "unsettled_operation",
+    }
+}
+
+/// One difference between the books and the gateway.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What kind it is.
+    pub kind: FindingKind,
+    /// The figures, for a person to read.
+    pub detail: String,
+}
+
+impl Finding {
+    /// Whether it is left for a person.
+    pub fn needs_a_person(&self) -> bool {
+        self.kind != FindingKind::Mended
+    }
+}
+
+/// One payment, after its orders were read again.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reconciled {
+    /// The payment as it now stands.
+    pub payment: Payment,
+    /// Empty if the books already agreed with the gateway.
+    pub findings: Vec<Finding>,
+}
+
+impl Payments {
+    /// How many payments [`reconcile`](Self::reconcile) would read.
+    ///
+    /// # Errors
+    /// If the database fails.
+    pub async fn count_to_reconcile(&self, period: Period) -> Result<u64, Error> {
+        self.inner.store.count_active_in(period).await
+    }
+
+    /// Reads again every payment that had an attempt or was paid in the period, a few at a time
+    /// and within the cap on background reads.
+    ///
+    /// The reads are made by each payment's own job, so a worker must be running, here or in
+    /// another process, and what they mend is announced by the usual events.
+    pub fn reconcile(&self, period: Period) -> impl Stream<Item = Result<Reconciled, Error>> + Send + use<> {
+        let payments = self.clone();
+        let batches = stream::try_unfold(None, move |after: Option<PaymentId>| {
+            let payments = payments.clone();
+            async move {
+                let ids = payments.inner.store.active_in(period, after.as_ref()).await?;
+                let last = ids.last().cloned();
+                Ok::<_, Error>(last.map(|last| (stream::iter(ids).map(Ok), Some(last))))
+            }
+        });
+        let cap = Some(self.inner.reads_per_second).filter(|cap| *cap > 0).unwrap_or(u32::MAX);
+ let mut pace = interval((Duration::from_secs(1) / cap).max(Duration::from_micros(1)));
+        pace.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let turns = stream::poll_fn(move |context| pace.poll_tick(context).map(Some));
+
+        let payments = self.clone();
+        let reconcile_one = move |(id, _turn): (Result<PaymentId, Error>, _)| {
+            let payments = payments.clone();
+            async move { payments.reconcile_one(&id?).await }
+        };
+        batches.try_flatten().zip(turns).map(reconcile_one).buffer_unordered(READS_AT_ONCE)
+    }
+
+    async fn reconcile_one(&self, id: &PaymentId) -> Result<Reconciled, Error> {
+        let before = self.get(id).await?;
+        let synced = self.sync_within(id, self.inner.client.timeout() * 2).await?;
+        Ok(Reconciled { findings: findings(&before, &synced), payment: synced.payment })
+    }
+}
+
+fn findings(before: &Payment, synced: &Synced) -> Vec<Finding> {
+    let after = &synced.payment;
+    let mut findings = Vec::new();
+    let mut found = |kind, detail| findings.push(Finding { kind, detail });
+
+    let books = |it: &Payment| format!("{} ({} captured, {} refunded)", it.status, it.amount_captured, it.amount_refunded);
+    if books(before) != books(after) {
+        found(FindingKind::Mended, format!("was {}, is {}", books(before), books(after)));
+    }
+    if !synced.is_fresh {
+        found(FindingKind::Unreadable, "the gateway did not answer".into());
+    }
+    for attempt in after.attempts.iter().filter(|attempt| attempt.watch.doubted_since.is_some()) {
+        let shown = attempt.watch.last_seen.as_ref().map_or("no such order".into(), ToString::to_string);
+        // Once a person has been asked about it, the review speaks for it.
+        if !after.reviews.iter().any(|it| it.attempt_id == attempt.id && Some(it.created_at) >= attempt.watch.doubted_since) {
+            found(FindingKind::Inconsistent, format!("{}: the gateway shows {shown}", attempt.id));
+        }
+    }
+    for operation in &after.operations {
+        if matches!(operation.status, OperationStatus::Pending | OperationStatus::Unknown) {
+            let detail = format!("{}: {} of {} is {}", operation.id, operation.kind, operation.amount, operation.status);
+            found(FindingKind::UnsettledOperation, detail);
+        }
+    }
+    for review in after.reviews.iter().filter(|review| review.is_open()) {
+        found(FindingKind::Review, format!("{}: {}; {}", review.id, review.reason, review.evidence));
+    }
+    findings
+}

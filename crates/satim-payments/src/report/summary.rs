@@ -1,0 +1,90 @@
+use std::fmt;
+
+use jiff::civil::Date;
+use satim::{Currency, RefusalCause};
+use serde::{Serialize, Serializer};
+
+use super::Period;
+use crate::{Error, Payments};
+
+/// A total of many amounts, which may be larger than any one amount. It prints as `1500.00`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sum(pub(crate) u64);
+
+impl Sum {
+    /// The total in hundredths.
+    pub fn centimes(self) -> u64 {
+        self.0
+    }
+}
+
+impl fmt::Display for Sum {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}.{:02}", self.0 / 100, self.0 % 100))
+    }
+}
+
+impl Serialize for Sum {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// The payments that were paid on one day in one currency, as they stand now.
+/// A refund or a reversal counts on the day of its payment.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct DayTotals {
+    /// The day, in Algiers.
+    pub day: Date,
+    /// The currency.
+    pub currency: Currency,
+    /// How many payments.
+    pub payments: u64,
+    /// What was taken.
+    pub captured: Sum,
+    /// What was given back.
+    pub refunded: Sum,
+    /// What the shop keeps.
+    pub net: Sum,
+}
+
+/// What is waiting for a person, or for the gateway to come back.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Attention {
+    /// Reviews that are open.
+    pub open_reviews: u64,
+    /// Operations whose outcome is unknown.
+    pub unknown_operations: u64,
+    /// Attempts whose last read failed.
+    pub unreadable_attempts: u64,
+    /// Since when the worst of those has been failing.
+    pub unreadable_since: Option<jiff::Timestamp>,
+}
+
+impl Payments {
+    /// The takings of each day of the period that had any, oldest first.
+    ///
+    /// # Errors
+    /// If the database fails.
+    pub async fn day_totals(&self, period: Period) -> Result<Vec<DayTotals>, Error> {
+        self.inner.store.day_totals(period).await
+    }
+
+    /// How many cards were refused in the period for each cause, the commonest first.
+    ///
+    /// # Errors
+    /// If the database fails.
+    pub async fn refusals(&self, period: Period) -> Result<Vec<(RefusalCause, u64)>, Error> {
+        self.inner.store.refusals(period).await
+    }
+
+    /// What needs looking at. Cheap enough to ask at every scrape of the metrics.
+    ///
+    /// # Errors
+    /// If the database fails.
+    pub async fn attention(&self) -> Result<Attention, Error> {
+        self.inner.store.attention().await
+    }
+}

@@ -1,0 +1,78 @@
+use jiff::Timestamp;
+
+use super::Timing;
+use crate::model::{Attempt, AttemptId, Entry, EntryKind, Event, EventType, Payment};
+
+/// A payment being changed, and what the change will announce and record.
+///
+/// Attempts, operations and reviews are only ever appended, so rules address them by position.
+pub(crate) struct Draft {
+    pub payment: Payment,
+    pub now: Timestamp,
+    pub timing: Timing,
+    /// Who asked for the change; none for the payment's own job.
+    pub actor: Option<String>,
+    events: Vec<Event>,
+    history: Vec<Entry>,
+    before: Payment,
+}
+
+/// All that one transaction must commit (J5).
+pub(crate) struct Decision {
+    pub before: Payment,
+    pub payment: Payment,
+    pub events: Vec<Event>,
+    pub history: Vec<Entry>,
+    pub at: Timestamp,
+}
+
+impl Draft {
+    pub(crate) fn new(payment: Payment, now: Timestamp, timing: Timing) -> Self {
+        let before = payment.clone();
+        Self { payment, now, timing, actor: None, events: Vec::new(), history: Vec::new(), before }
+    }
+
+    pub(crate) fn attempt(&self, position: usize) -> &Attempt {
+        &self.payment.attempts[position]
+    }
+
+    pub(crate) fn attempt_mut(&mut self, position: usize) -> &mut Attempt {
+        &mut self.payment.attempts[position]
+    }
+
+    pub(crate) fn position_of(&self, id: &AttemptId) -> Option<usize> {
+        self.payment.attempts.iter().position(|attempt| attempt.id == *id)
+    }
+
+    /// Announces the payment as it stands now, under a version of its own.
+    pub(crate) fn emit(&mut self, kind: EventType, fact: &str) {
+        self.payment.version += 1;
+        let event = Event::new(kind, fact, &self.payment);
+        self.record(EntryKind::Event, event.id.clone(), kind.as_str(), None);
+        self.events.push(event);
+    }
+
+    pub(crate) fn record(
+        &mut self,
+        kind: EntryKind,
+        subject: String,
+        state: &str,
+        detail: Option<String>,
+    ) {
+        let (at, state, actor) = (self.now, state.into(), self.actor.clone());
+        self.history.push(Entry { at, kind, subject, state, actor, detail });
+    }
+
+    pub(crate) fn finish(mut self) -> Decision {
+        let last_announced = self.events.last().map_or(&self.before, |event| &event.payment);
+        if json(last_announced) != json(&self.payment) {
+            self.payment.version += 1;
+        }
+        let Self { before, payment, events, history, now, .. } = self;
+        Decision { before, payment, events, history, at: now }
+    }
+}
+
+fn json(payment: &Payment) -> Option<Vec<u8>> {
+    serde_json::to_vec(payment).ok()
+}

@@ -1,0 +1,170 @@
+//! The way of an operation to the gateway: queued, "sending", sent once (P8, P11).
+
+use satim::{Amount, Balance};
+
+use super::{Draft, reviews, schedule};
+use crate::Error;
+use crate::model::{
+    EntryKind, EventType, Funds, Operation, OperationId, OperationKind, ReviewReason, Step,
+};
+
+/// What became of the one request.
+#[derive(Clone, Debug)]
+pub(crate) enum Outcome {
+    /// Code 0.
+    Accepted,
+    /// An error code, or HTTP 401, 403 or 404.
+    Refused(String),
+    /// It provably never left, and may be tried again.
+    NotSent,
+    /// Anything else, a crash included.
+    Unknown(String),
+}
+
+/// Journals an operation on an attempt, and asks for the read that comes before sending.
+pub(super) fn queue(
+    draft: &mut Draft,
+    attempt: usize,
+    id: OperationId,
+    kind: OperationKind,
+    amount: Amount,
+    requested: Option<Amount>,
+) {
+    draft.payment.operations.push(Operation {
+        id,
+        kind,
+        amount,
+        status: Step::Queued.status(),
+        message: None,
+        attempt_id: draft.attempt(attempt).id.clone(),
+        created_at: draft.now,
+        step: Step::Queued,
+        requested,
+        sent_at: None,
+        funds_before: None,
+        may_land: false,
+    });
+    advance(draft, draft.payment.operations.len() - 1, Step::Queued, None);
+    schedule::hint(draft, attempt);
+}
+
+/// Fails unless the journal can take another operation.
+pub(super) fn ensure_none_open(draft: &Draft) -> Result<(), Error> {
+    match find(draft, Step::is_open) {
+        Some(position) => {
+            let Operation { id, kind, status, .. } = &draft.payment.operations[position];
+            let message = format!("{kind} {id} is still {status}, and only one is open at a time");
+            Err(Error::conflict("operation_open", message))
+        }
+        None => Ok(()),
+    }
+}
+
+pub(super) fn find(draft: &Draft, at_step: impl Fn(Step) -> bool) -> Option<usize> {
+    draft.payment.operations.iter().position(|operation| at_step(operation.step))
+}
+
+/// The position of this attempt's operation at such a step.
+pub(super) fn find_on(draft: &Draft, attempt: usize, at_step: impl Fn(Step) -> bool) -> Option<usize> {
+    let id = &draft.attempt(attempt).id;
+    let mut operations = draft.payment.operations.iter();
+    operations.position(|operation| operation.attempt_id == *id && at_step(operation.step))
+}
+
+/// Marks the queued operation "sending", if the balance that was just read allows it.
+pub(super) fn begin_sending(draft: &mut Draft, attempt: usize) -> Option<Operation> {
+    let position = find_on(draft, attempt, |step| step == Step::Queued)?;
+    // P9: until a read shows the last one, a change of the total could be put down to either.
+    if find_on(draft, attempt, |step| step == Step::Accepted).is_some() {
+        return None;
+    }
+    let Operation { kind, amount, .. } = draft.payment.operations[position];
+    let funds = draft.attempt(attempt).funds;
+
+    if kind == OperationKind::Refund && Balance::from(amount) <= draft.attempt(attempt).watch.unjournalled {
+        let message = "not sent: it may repeat a refund made after the restored backup was taken";
+        advance(draft, position, Step::Unknown, Some(message.into()));
+        reviews::open(draft, attempt, Some(position), ReviewReason::OperationUnknown);
+        return None;
+    }
+    let obstacle = match kind {
+        OperationKind::Refund => (Balance::from(amount) > funds.remaining())
+            .then(|| format!("not sent: only {} is left at the gateway", funds.remaining())),
+        OperationKind::Capture | OperationKind::Reverse => {
+            (funds != Funds::Held).then(|| "not sent: the money is no longer held".into())
+        }
+    };
+    if obstacle.is_some() {
+        fail(draft, position, obstacle);
+        return None;
+    }
+    let operation = &mut draft.payment.operations[position];
+    operation.funds_before = Some(funds);
+    operation.sent_at = Some(draft.now);
+    advance(draft, position, Step::Sending, None);
+    Some(draft.payment.operations[position].clone())
+}
+
+pub(super) fn record_outcome(draft: &mut Draft, outcome: Outcome) {
+    let Some(position) = find(draft, |step| step == Step::Sending) else {
+        return;
+    };
+    let (step, message) = match outcome {
+        Outcome::Accepted => (Step::Accepted, None),
+        Outcome::Refused(why) => (Step::Refused, Some(why)),
+        Outcome::NotSent => (Step::Queued, None),
+        Outcome::Unknown(why) => (Step::Unknown, Some(why)),
+    };
+    draft.payment.operations[position].sent_at = (step != Step::Queued).then_some(draft.now);
+    advance(draft, position, step, message);
+    if let Some(attempt) = draft.position_of(&draft.payment.operations[position].attempt_id) {
+        match step {
+            Step::Queued => schedule::after_failed_read(draft, attempt),
+            _ => schedule::hint(draft, attempt),
+        }
+    }
+}
+
+/// P11: whatever was open when the backup was taken may have been sent since.
+pub(crate) fn doubt_after_restore(draft: &mut Draft) {
+    let Some(position) = find(draft, Step::is_open) else {
+        return;
+    };
+    let Some(attempt) = draft.position_of(&draft.payment.operations[position].attempt_id) else {
+        return;
+    };
+    let funds = draft.attempt(attempt).funds;
+    let follows_another = find_on(draft, attempt, |step| step == Step::Accepted).is_some();
+    let operation = &mut draft.payment.operations[position];
+    if operation.step == Step::Queued {
+        operation.funds_before = (!follows_another).then_some(funds);
+    }
+    operation.sent_at = Some(draft.now);
+    advance(draft, position, Step::Unknown, Some("the database was restored".into()));
+    schedule::hint(draft, attempt);
+}
+
+pub(super) fn advance(draft: &mut Draft, position: usize, step: Step, message: Option<String>) {
+    let operation = &mut draft.payment.operations[position];
+    operation.step = step;
+    operation.status = step.status();
+    let mut detail = format!("{} {}", operation.kind, operation.amount);
+    detail.extend(message.iter().map(|message| format!(": {message}")));
+    operation.message = message;
+    let subject = operation.id.to_string();
+    draft.record(EntryKind::Operation, subject, step.as_str(), Some(detail));
+}
+
+pub(super) fn fail(draft: &mut Draft, position: usize, message: Option<String>) {
+    advance(draft, position, Step::Failed, message);
+    let Operation { id, attempt_id, .. } = draft.payment.operations[position].clone();
+    draft.emit(EventType::OperationFailed, id.as_str());
+
+    // P6: money that a person chose to give back must not be dropped because that failed.
+    if let Some(attempt) = draft.position_of(&attempt_id)
+        && !draft.attempt(attempt).standing.pays()
+        && draft.attempt(attempt).funds.is_outstanding()
+    {
+        reviews::open(draft, attempt, Some(position), ReviewReason::RefundFailed);
+    }
+}

@@ -1,0 +1,110 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::SignedDuration;
+use satim::Client;
+use satim_inbox::Outbox;
+
+use super::{Inner, Links};
+use crate::rules::Timing;
+use crate::store::Store;
+use crate::{Error, Payments};
+
+const SHORTEST_WAIT: Duration = Duration::from_millis(10);
+/// The gateway cancels a payment that is not acknowledged soon.
+const LONGEST_POLL_INTERVAL: Duration = Duration::from_secs(3600);
+const LONGEST_SETTLING_PERIOD: Duration = Duration::from_secs(24 * 3600);
+
+/// Sets up [`Payments`]. Give every process on one database the same settings.
+#[derive(Clone, Debug)]
+#[must_use = "call `open` to get the payments"]
+pub struct PaymentsBuilder {
+    client: Client,
+    public_url: String,
+    callback_url: Option<String>,
+    allow_private_urls: bool,
+    poll_interval: Duration,
+    settling_period: Duration,
+    reads_per_second: u32,
+    patience: Duration,
+}
+
+impl Payments {
+    /// Starts the set-up. Customers are sent to `<public_url>/pay/<checkout token>`, and come back
+    /// from the gateway to that address with `/return` added: the application serves both.
+    pub fn builder(client: Client, public_url: impl Into<String>) -> PaymentsBuilder {
+        PaymentsBuilder {
+            client,
+            public_url: public_url.into(),
+            callback_url: None,
+            allow_private_urls: false,
+            poll_interval: Duration::from_secs(15),
+            settling_period: Duration::from_secs(15 * 60),
+            reads_per_second: 50,
+            patience: Duration::from_secs(5),
+        }
+    }
+}
+
+impl PaymentsBuilder {
+    /// Where the gateway should send callbacks. Hand each to [`Payments::wake`]. None by default.
+    pub fn callback_url(self, url: impl Into<String>) -> Self {
+        Self { callback_url: Some(url.into()), ..self }
+    }
+
+    /// Whether a payment's `return_url` may be on a private host. No by default.
+    pub fn allow_private_urls(self, allow_private_urls: bool) -> Self {
+        Self { allow_private_urls, ..self }
+    }
+
+    /// How often an attempt is read while it can be paid: from 10 ms to an hour, 15 s by default.
+    pub fn poll_interval(self, poll_interval: Duration) -> Self {
+        Self { poll_interval, ..self }
+    }
+
+    /// How long an unanswered request may still land, and how long an odd reading may be a
+    /// glitch: from 10 ms to a day, 15 minutes by default.
+    pub fn settling_period(self, settling_period: Duration) -> Self {
+        Self { settling_period, ..self }
+    }
+
+    /// The cap on timed reads of the gateway, for each worker. 50 by default; 0 lifts it.
+    pub fn reads_per_second(self, reads_per_second: u32) -> Self {
+        Self { reads_per_second, ..self }
+    }
+
+    /// How long a sync or an operation waits for the job before it answers: at most an hour,
+    /// 5 s by default.
+    pub fn patience(self, patience: Duration) -> Self {
+        Self { patience: patience.min(LONGEST_POLL_INTERVAL), ..self }
+    }
+
+    /// Creates or migrates the `pay_…` tables in the outbox's database. Events go to that outbox.
+    ///
+    /// # Errors
+    /// `invalid_field` for a bad URL or duration; a storage error if the database fails, or was
+    /// written by a newer release.
+    pub async fn open(self, outbox: Outbox) -> Result<Payments, Error> {
+        let links = Links::new(&self.public_url, self.callback_url.as_deref(), self.allow_private_urls)?;
+        let timing = Timing {
+            poll_interval: within("poll_interval", self.poll_interval, LONGEST_POLL_INTERVAL)?,
+            gateway_timeout: within("timeout", self.client.timeout(), LONGEST_SETTLING_PERIOD)?,
+            settling_period: within("settling_period", self.settling_period, LONGEST_SETTLING_PERIOD)?,
+        };
+        let inner = Inner {
+            store: Store::open(outbox, timing, links.clone()).await?,
+            // A registration that got no reply costs a new order number, not a second request.
+            client: self.client.without_retries(),
+            links,
+            reads_per_second: self.reads_per_second,
+            patience: self.patience,
+        };
+        Ok(Payments { inner: Arc::new(inner) })
+    }
+}
+
+fn within(field: &'static str, wait: Duration, longest: Duration) -> Result<SignedDuration, Error> {
+    let allowed = Some(wait).filter(|wait| (SHORTEST_WAIT..=longest).contains(wait));
+    let cause = || format!("must be from {SHORTEST_WAIT:?} to {longest:?}");
+    allowed.and_then(|wait| wait.try_into().ok()).ok_or_else(|| Error::invalid(field, cause()))
+}

@@ -1,0 +1,43 @@
+use satim::ReturnUrl;
+
+use crate::Error;
+
+/// The addresses that customers and the gateway are given.
+#[derive(Clone, Debug)]
+pub(crate) struct Links {
+    public_url: String,
+    allow_private: bool,
+    pub callback: Option<ReturnUrl>,
+}
+
+impl Links {
+    pub(crate) fn new(public_url: &str, callback_url: Option<&str>, allow_private: bool) -> Result<Self, Error> {
+        // These two are the operator's own, so they may be on any host.
+        let own = |field, url| ReturnUrl::allow_private(url).map_err(|error| Error::refused_value(field, &error));
+        let public_url = own("public_url", public_url)?;
+        if public_url.as_str().contains(['?', '#']) {
+            return Err(Error::invalid("public_url", "must have no query and no fragment"));
+        }
+        let links = Self {
+            public_url: public_url.as_str().trim_end_matches('/').into(),
+            allow_private,
+            callback: callback_url.map(|url| own("callback_url", url)).transpose()?,
+        };
+        // A public URL that leaves no room for the rest is refused now, not at the first payment.
+        links.return_from_gateway(&"0".repeat(32)).map_err(|error| Error::refused_value("public_url", &error))?;
+        Ok(links)
+    }
+
+    pub(crate) fn return_to_shop(&self, url: &str) -> Result<ReturnUrl, Error> {
+        let url = if self.allow_private { ReturnUrl::allow_private(url) } else { ReturnUrl::public(url) };
+        url.map_err(|error| Error::refused_value("return_url", &error))
+    }
+
+    pub(crate) fn checkout(&self, token: &str) -> String {
+        format!("{}/pay/{token}", self.public_url)
+    }
+
+    pub(crate) fn return_from_gateway(&self, token: &str) -> Result<ReturnUrl, satim::Error> {
+        ReturnUrl::allow_private(&format!("{}/return", self.checkout(token)))
+    }
+}

@@ -1,0 +1,99 @@
+//! What an application calls. Each call checks its input, has the store apply a rule, and
+//! perhaps waits for the payment's job.
+
+mod attempts;
+mod builder;
+mod links;
+mod new_payment;
+mod operations;
+mod queries;
+mod reads;
+mod reviews;
+mod text;
+mod timeline;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use satim::Client;
+use satim_inbox::{Kind, Retries, Worker};
+
+pub use attempts::PaymentPage;
+pub use builder::PaymentsBuilder;
+pub(crate) use links::Links;
+pub use new_payment::{Created, MAX_DESCRIPTION_CHARS, MAX_REFERENCE_CHARS, NewPayment};
+pub use operations::{MAX_IDEMPOTENCY_KEY_CHARS, NewOperation};
+pub use queries::{Filter, MAX_PAGE_SIZE, Page};
+pub use reads::Synced;
+pub use reviews::MAX_NOTE_CHARS;
+
+use crate::Error;
+use crate::job::PaymentJob;
+use crate::rules::{Draft, journal};
+use crate::store::{JOB_KIND, Store};
+
+/// A job mostly waits for the gateway, so many run at once.
+const JOBS_AT_ONCE: usize = 64;
+/// A run only fails when the database does. It is retried for ever (P3).
+const RETRY_WAITS: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(30));
+/// Longer than a run's calls can take: each has the gateway's own timeout.
+const RUN_TIMEOUT: Duration = Duration::from_secs(4 * 3600);
+
+/// A shop's payments. Cheap to clone.
+///
+/// Any call may also fail with [`ErrorKind::Storage`](crate::ErrorKind::Storage), and can then be
+/// repeated as it was.
+#[derive(Clone, Debug)]
+pub struct Payments {
+    pub(crate) inner: Arc<Inner>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Inner {
+    pub store: Store,
+    pub client: Client,
+    pub reads_per_second: u32,
+    links: Links,
+    patience: Duration,
+}
+
+impl Payments {
+    /// Has `worker` run the payments' jobs. Nothing is read, paid or refunded unless some worker does.
+    ///
+    /// # Errors
+    /// If the worker already runs a kind of job named `payment`.
+    pub fn register_job(&self, worker: Worker) -> Result<Worker, satim_inbox::Error> {
+        let kind = Kind::new(JOB_KIND)?
+            .concurrency(JOBS_AT_ONCE)
+            .rate_cap(self.inner.reads_per_second)
+            .retries(Retries::forever(RETRY_WAITS.0, RETRY_WAITS.1))
+            .timeout(RUN_TIMEOUT);
+        worker.register(kind, PaymentJob::new(self))
+    }
+
+    /// Call this on a database restored from a backup, before any worker runs on it (P11).
+    /// Open operations may have been sent since, so they become unknown; it gives their number.
+    /// Call `Database::after_restore` too, for the inbox's share.
+    ///
+    /// # Errors
+    /// If the database fails. Call it again.
+    pub async fn after_restore(&self) -> Result<usize, Error> {
+        let store = &self.inner.store;
+        store.mark_restored().await?;
+        let doubtful = store.with_open_operations().await?;
+        for id in &doubtful {
+            let doubt = |draft: &mut Draft| {
+                journal::doubt_after_restore(draft);
+                Ok(())
+            };
+            store.change(id, None, doubt).await?;
+        }
+        Ok(doubtful.len())
+    }
+
+    /// The time by the clock that payments go by.
+    pub fn now(&self) -> Timestamp {
+        self.inner.store.database.now()
+    }
+}

@@ -1,0 +1,142 @@
+use jiff::{SignedDuration, Timestamp};
+use satim::{Amount, Balance, Currency, Language};
+
+use super::text;
+use crate::model::{Capture, Metadata, Payment, PaymentId, Status, random_hex};
+use crate::store::Lookup;
+use crate::{Error, Payments};
+
+/// The longest reference, in characters.
+pub const MAX_REFERENCE_CHARS: usize = 128;
+/// The longest description, in characters.
+pub const MAX_DESCRIPTION_CHARS: usize = 512;
+const DEFAULT_LIFE: SignedDuration = SignedDuration::from_hours(24);
+
+/// What the shop wants paid.
+///
+/// ```
+/// use satim_payments::{Capture, NewPayment};
+///
+/// let mut new = NewPayment::new("order-1042", "1500".parse()?);
+/// new.capture = Capture::Manual;
+/// # Ok::<(), satim::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct NewPayment {
+    /// The shop's name for it. Spaces around it are dropped.
+    pub reference: String,
+    /// What to pay.
+    pub amount: Amount,
+    /// Dinars by default.
+    pub currency: Currency,
+    /// Shown to the customer.
+    pub description: Option<String>,
+    /// French by default.
+    pub language: Language,
+    /// Automatic by default.
+    pub capture: Capture,
+    /// The shop's page that the result page leads back to.
+    pub return_url: Option<String>,
+    /// The shop's own data.
+    pub metadata: Metadata,
+    /// When it stops taking attempts. In 24 hours by default.
+    pub expires_at: Option<Timestamp>,
+}
+
+impl NewPayment {
+    /// A payment with every option at its default.
+    pub fn new(reference: impl Into<String>, amount: Amount) -> Self {
+        Self {
+            reference: reference.into(),
+            amount,
+            currency: Currency::default(),
+            description: None,
+            language: Language::default(),
+            capture: Capture::default(),
+            return_url: None,
+            metadata: Metadata::default(),
+            expires_at: None,
+        }
+    }
+}
+
+/// What [`Payments::create`] gives.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Created {
+    /// The payment under that reference.
+    pub payment: Payment,
+    /// False if it was there already.
+    pub is_new: bool,
+}
+
+impl Payments {
+    /// Creates a payment, or finds the one with the same reference, amount, currency and capture.
+    /// A reference is free again once its payment is cancelled, expired or reversed.
+    ///
+    /// # Errors
+    /// `invalid_field`; `reference_in_use` if the reference has a payment with other terms.
+    pub async fn create(&self, new: NewPayment) -> Result<Created, Error> {
+        let payment = self.check(new)?;
+        let still_payable = payment.expires_at > payment.created_at;
+        // The holder of the reference may let go of it between our insert and our lookup.
+        for _ in 0..3 {
+            if still_payable && self.inner.store.insert(&payment).await? {
+                return Ok(Created { payment, is_new: true });
+            }
+            match self.inner.store.find(Lookup::Holder(&payment.reference)).await? {
+                Some(holder) => return same_terms(holder, &payment),
+                None if still_payable => {}
+                None => return Err(Error::invalid("expires_at", "must be in the future")),
+            }
+        }
+        Err(Error::reference_in_use("the reference keeps changing hands; try again"))
+    }
+
+    fn check(&self, new: NewPayment) -> Result<Payment, Error> {
+        let reference = text::line("reference", &new.reference, MAX_REFERENCE_CHARS)?;
+        let description = new.description.as_deref();
+        let description = text::paragraph("description", description, MAX_DESCRIPTION_CHARS)?;
+        let too_small = |error| Error::refused_value("amount", &error);
+        self.inner.client.check_amount(new.amount).map_err(too_small)?;
+        let return_url = new.return_url.map(|url| self.inner.links.return_to_shop(&url));
+
+        let now = self.now();
+        let checkout_token = random_hex::<16>();
+        let expires_at = new.expires_at.unwrap_or_else(|| now + DEFAULT_LIFE);
+        Ok(Payment {
+            id: PaymentId::new(now),
+            reference: reference.into(),
+            status: Status::Open,
+            amount: new.amount,
+            amount_captured: Balance::ZERO,
+            amount_refunded: Balance::ZERO,
+            currency: new.currency,
+            description: description.map(String::from),
+            language: new.language,
+            capture: new.capture,
+            return_url: return_url.transpose()?.map(|url| url.as_str().into()),
+            metadata: new.metadata,
+            checkout_url: self.inner.links.checkout(&checkout_token),
+            checkout_token,
+            version: 1,
+            created_at: now,
+            expires_at: crate::store::as_stored(expires_at),
+            paid_at: None,
+            attempts: Vec::new(),
+            operations: Vec::new(),
+            reviews: Vec::new(),
+        })
+    }
+}
+
+fn same_terms(holder: Payment, wanted: &Payment) -> Result<Created, Error> {
+    let terms = |payment: &Payment| (payment.amount, payment.currency, payment.capture);
+    if terms(&holder) == terms(wanted) {
+        return Ok(Created { payment: holder, is_new: false });
+    }
+    let Payment { id, amount, currency, capture, .. } = holder;
+    let message = format!("the reference belongs to {id}, for {amount} {currency} with {capture} capture");
+    Err(Error::reference_in_use(message))
+}

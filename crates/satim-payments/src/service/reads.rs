@@ -1,0 +1,103 @@
+//! Asking the payment's job to read the gateway, and waiting for it.
+
+use std::time::Duration;
+
+use satim::OrderId;
+use tokio::time::{Instant, timeout_at};
+
+use crate::model::{Payment, PaymentId};
+use crate::rules::{Draft, schedule};
+use crate::{Error, Payments};
+
+/// Commits in this process are heard at once. Those of another instance are found by looking.
+const FIRST_LOOK: Duration = Duration::from_millis(25);
+const SLOWEST_LOOK: Duration = Duration::from_millis(250);
+
+/// What [`Payments::sync`] gives.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Synced {
+    /// The payment as it stands.
+    pub payment: Payment,
+    /// Whether the gateway answered in time about every attempt. If not, the job keeps asking.
+    pub is_fresh: bool,
+}
+
+/// The hints that a caller waits to see served, by attempt.
+pub(crate) struct Ticket {
+    payment: PaymentId,
+    hints: Vec<u64>,
+}
+
+impl Ticket {
+    pub(crate) fn of(payment: &Payment) -> Self {
+        let hints = payment.attempts.iter().map(|attempt| attempt.watch.hints).collect();
+        Self { payment: payment.id.clone(), hints }
+    }
+
+    fn is_served(&self, payment: &Payment) -> bool {
+        payment.attempts.iter().zip(&self.hints).all(|(attempt, hints)| attempt.watch.hints_served >= *hints)
+    }
+}
+
+impl Payments {
+    /// Has every attempt read again, and waits a few seconds for that.
+    ///
+    /// # Errors
+    /// `not_found`. A gateway that is down is no error: see [`Synced::is_fresh`].
+    pub async fn sync(&self, id: &PaymentId) -> Result<Synced, Error> {
+        self.sync_within(id, self.inner.patience).await
+    }
+
+    pub(crate) async fn sync_within(&self, id: &PaymentId, patience: Duration) -> Result<Synced, Error> {
+        let hint_all = |draft: &mut Draft| {
+            schedule::hint_all(draft);
+            Ok(())
+        };
+        let (payment, ()) = self.inner.store.change(id, None, hint_all).await?;
+        self.redeem(Ticket::of(&payment), patience).await
+    }
+
+    /// Stores a hint that this order of the payment has changed, as a callback gives, and
+    /// returns without waiting. The job then asks the gateway what is true.
+    ///
+    /// # Errors
+    /// `not_found`.
+    pub async fn wake(&self, id: &PaymentId, order_id: &OrderId) -> Result<(), Error> {
+        let hint = |draft: &mut Draft| {
+            let mut attempts = draft.payment.attempts.iter();
+            let position = attempts.position(|attempt| attempt.order_id.as_ref() == Some(order_id));
+            schedule::hint(draft, position.ok_or_else(|| Error::not_found("order"))?);
+            Ok(())
+        };
+        self.inner.store.change(id, None, hint).await.map(drop)
+    }
+
+    pub(super) async fn redeem(&self, ticket: Ticket, patience: Duration) -> Result<Synced, Error> {
+        let payment = self.wait_until(&ticket.payment, patience, |it| ticket.is_served(it)).await?;
+        let answered = payment.attempts.iter().all(|attempt| attempt.failing_since.is_none());
+        Ok(Synced { is_fresh: answered && ticket.is_served(&payment), payment })
+    }
+
+    /// The payment as soon as `done` holds of it, or as it stands when patience runs out.
+    pub(super) async fn wait_until(
+        &self,
+        id: &PaymentId,
+        patience: Duration,
+        done: impl Fn(&Payment) -> bool,
+    ) -> Result<Payment, Error> {
+        let deadline = Instant::now() + patience;
+        let mut commits = self.inner.store.commits();
+        let mut pause = FIRST_LOOK;
+        loop {
+            let payment = self.get(id).await?;
+            if done(&payment) || Instant::now() >= deadline {
+                return Ok(payment);
+            }
+            let our_commit = async { while commits.recv().await.is_ok_and(|other| other != *id) {} };
+            if timeout_at(deadline.min(Instant::now() + pause), our_commit).await.is_err() {
+                pause = SLOWEST_LOOK.min(pause * 2);
+            }
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Each of a payment's parts as a row: how it is written, and how it is read.
+
+use satim::Amount;
+use satim_inbox::{Row, Transaction};
+
+use super::columns::{Columns, OnConflict, centimes, insert, to_json};
+use crate::Error;
+use crate::model::{Attempt, Entry, Operation, Payment, PaymentId, Review, Step};
+use crate::service::Links;
+
+const BY_POSITION: OnConflict = OnConflict::Replace { key: &["payment_id", "position"] };
+
+pub(super) async fn write_payment(tx: &mut Transaction, payment: &Payment) -> Result<(), Error> {
+    let written = insert!(tx, "pay_payments", OnConflict::Replace { key: &["id"] }, {
+        id: payment.id.as_str(),
+        reference: &payment.reference,
+        status: payment.status.as_str(),
+        amount: centimes(payment.amount),
+        amount_captured: centimes(payment.amount_captured),
+        amount_refunded: centimes(payment.amount_refunded),
+        currency: payment.currency.as_str(),
+        description: &payment.description,
+        language: payment.language.as_str(),
+        capture: payment.capture.as_str(),
+        return_url: &payment.return_url,
+        metadata: payment.metadata.as_json(),
+        checkout_token: &payment.checkout_token,
+        version: payment.version,
+        created_at: payment.created_at,
+        expires_at: payment.expires_at,
+        paid_at: payment.paid_at,
+    });
+    match written.await {
+        Err(error) if error.is_unique_violation() => Err(Error::reference_in_use(
+            "another payment under this reference is open or paid",
+        )),
+        written => Ok(written.map(drop)?),
+    }
+}
+
+/// The payment without its attempts, operations and reviews.
+pub(super) fn read_payment(row: &Row, links: &Links) -> Result<Payment, Error> {
+    let checkout_token: String = row.get("checkout_token")?;
+    Ok(Payment {
+        id: row.parsed("id")?,
+        reference: row.get("reference")?,
+        status: row.parsed("status")?,
+        amount: row.amount("amount")?,
+        amount_captured: row.balance("amount_captured")?,
+        amount_refunded: row.balance("amount_refunded")?,
+        currency: row.parsed("currency")?,
+        description: row.get("description")?,
+        language: row.parsed("language")?,
+        capture: row.parsed("capture")?,
+        return_url: row.get("return_url")?,
+        metadata: row.parsed("metadata")?,
+        checkout_url: links.checkout(&checkout_token),
+        checkout_token,
+        version: row.get("version")?,
+        created_at: row.get("created_at")?,
+        expires_at: row.get("expires_at")?,
+        paid_at: row.get("paid_at")?,
+        attempts: Vec::new(),
+        operations: Vec::new(),
+        reviews: Vec::new(),
+    })
+}
+
+pub(super) async fn write_attempt(
+    tx: &mut Transaction,
+    payment: &PaymentId,
+    position: i64,
+    attempt: &Attempt,
+) -> Result<(), Error> {
+    insert!(tx, "pay_attempts", BY_POSITION, {
+        payment_id: payment.as_str(),
+        position: position,
+        id: attempt.id.as_str(),
+        order_number: attempt.order_number.as_str(),
+        order_id: attempt.order_id.as_ref().map(|id| id.as_str()),
+        form_url: &attempt.form_url,
+        state: attempt.state.as_str(),
+        refusal: attempt.refusal.map(|cause| cause.as_str()),
+        message: &attempt.message,
+        approval_code: &attempt.approval_code,
+        created_at: attempt.created_at,
+        approved_at: attempt.approved_at,
+        live: attempt.live,
+        standing: attempt.standing.as_str(),
+        funds: to_json(&attempt.funds)?,
+        watch: to_json(&attempt.watch)?,
+        failing_since: attempt.failing_since,
+        restored: attempt.restored,
+    })
+    .await?;
+    Ok(())
+}
+
+pub(super) fn read_attempt(row: &Row) -> Result<Attempt, Error> {
+    Ok(Attempt {
+        id: row.parsed("id")?,
+        order_number: row.parsed("order_number")?,
+        order_id: row.parsed_option("order_id")?,
+        form_url: row.get("form_url")?,
+        state: row.parsed("state")?,
+        refusal: row.parsed_option("refusal")?,
+        message: row.get("message")?,
+        approval_code: row.get("approval_code")?,
+        created_at: row.get("created_at")?,
+        approved_at: row.get("approved_at")?,
+        live: row.get("live")?,
+        standing: row.parsed("standing")?,
+        funds: row.json("funds")?,
+        watch: row.json("watch")?,
+        failing_since: row.get("failing_since")?,
+        restored: row.get("restored")?,
+    })
+}
+
+pub(super) async fn write_operation(
+    tx: &mut Transaction,
+    payment: &PaymentId,
+    position: i64,
+    operation: &Operation,
+) -> Result<(), Error> {
+    insert!(tx, "pay_operations", BY_POSITION, {
+        payment_id: payment.as_str(),
+        position: position,
+        id: operation.id.as_str(),
+        attempt_id: operation.attempt_id.as_str(),
+        kind: operation.kind.as_str(),
+        amount: centimes(operation.amount),
+        requested: operation.requested.map(centimes),
+        step: operation.step.as_str(),
+        message: &operation.message,
+        created_at: operation.created_at,
+        sent_at: operation.sent_at,
+        funds_before: operation.funds_before.as_ref().map(to_json).transpose()?,
+        may_land: operation.may_land,
+    })
+    .await?;
+    Ok(())
+}
+
+pub(super) fn read_operation(row: &Row) -> Result<Operation, Error> {
+    let step: Step = row.parsed("step")?;
+    Ok(Operation {
+        id: row.parsed("id")?,
+        attempt_id: row.parsed("attempt_id")?,
+        kind: row.parsed("kind")?,
+        amount: row.amount("amount")?,
+        requested: row.decoded("requested", |it: Option<u64>| it.map(Amount::from_centimes).transpose())?,
+        status: step.status(),
+        step,
+        message: row.get("message")?,
+        created_at: row.get("created_at")?,
+        sent_at: row.get("sent_at")?,
+        funds_before: row.json("funds_before")?,
+        may_land: row.get("may_land")?,
+    })
+}
+
+pub(super) async fn write_review(
+    tx: &mut Transaction,
+    payment: &PaymentId,
+    position: i64,
+    review: &Review,
+) -> Result<(), Error> {
+    insert!(tx, "pay_reviews", BY_POSITION, {
+        payment_id: payment.as_str(),
+        position: position,
+        id: review.id.as_str(),
+        attempt_id: review.attempt_id.as_str(),
+        operation_id: review.operation_id.as_ref().map(|id| id.as_str()),
+        reason: review.reason.as_str(),
+        evidence: to_json(&review.evidence)?,
+        created_at: review.created_at,
+        closure: review.closure.as_ref().map(to_json).transpose()?,
+    })
+    .await?;
+    Ok(())
+}
+
+pub(super) fn read_review(row: &Row) -> Result<Review, Error> {
+    Ok(Review {
+        id: row.parsed("id")?,
+        attempt_id: row.parsed("attempt_id")?,
+        operation_id: row.parsed_option("operation_id")?,
+        reason: row.parsed("reason")?,
+        evidence: row.json("evidence")?,
+        created_at: row.get("created_at")?,
+        closure: row.json("closure")?,
+    })
+}
+
+pub(super) async fn write_entry(tx: &mut Transaction, payment: &PaymentId, entry: &Entry) -> Result<(), Error> {
+    insert!(tx, "pay_history", OnConflict::Fail, {
+        payment_id: payment.as_str(),
+        at: entry.at,
+        kind: entry.kind.as_str(),
+        subject: &entry.subject,
+        state: &entry.state,
+        actor: &entry.actor,
+        detail: &entry.detail,
+    })
+    .await?;
+    Ok(())
+}
+
+pub(super) fn read_entry(row: &Row) -> Result<Entry, Error> {
+    Ok(Entry {
+        at: row.get("at")?,
+        kind: row.parsed("kind")?,
+        subject: row.get("subject")?,
+        state: row.get("state")?,
+        actor: row.get("actor")?,
+        detail: row.get("detail")?,
+    })
+}

@@ -1,0 +1,97 @@
+//! Running totals by day, kept in the transaction of the change that they count.
+
+use jiff::Timestamp;
+use satim::RefusalCause;
+use satim_inbox::Transaction;
+
+use super::Store;
+use super::columns::{Columns, OnConflict, centimes, insert};
+use crate::Error;
+use crate::report::{ALGIERS, Attention, DayTotals, Period, Sum};
+use crate::rules::Decision;
+
+const SLOTS: u32 = 8;
+
+pub(super) async fn add(tx: &mut Transaction, decision: &Decision) -> Result<(), Error> {
+    let Decision { before, payment, at, .. } = decision;
+    let day = |time: Timestamp| ALGIERS.to_datetime(time).date().to_string();
+    let slot = payment.id.as_str().bytes().map(u32::from).sum::<u32>() % SLOTS;
+
+    let captured = centimes(payment.amount_captured) - centimes(before.amount_captured);
+    let refunded = centimes(payment.amount_refunded) - centimes(before.amount_refunded);
+    if let Some(paid_at) = payment.paid_at.filter(|_| captured != 0 || refunded != 0) {
+        insert!(tx, "pay_takings", OnConflict::Add { key: &["day", "currency", "slot"] }, {
+            day: day(paid_at),
+            currency: payment.currency.as_str(),
+            slot: slot,
+            payments: i64::from(before.paid_at.is_none()),
+            captured: captured,
+            refunded: refunded,
+        })
+        .await?;
+    }
+    for (earlier, attempt) in before.attempts.iter().zip(&payment.attempts) {
+        if let Some(cause) = attempt.refusal.filter(|cause| earlier.refusal != Some(*cause)) {
+            insert!(tx, "pay_refusals", OnConflict::Add { key: &["day", "cause", "slot"] }, {
+                day: day(*at),
+                cause: cause.as_str(),
+                slot: slot,
+                refusals: 1,
+            })
+            .await?;
+        }
+    }
+    Ok(())
+}
+
+impl Store {
+    pub(crate) async fn day_totals(&self, period: Period) -> Result<Vec<DayTotals>, Error> {
+        let query = self.database.scoped(
+            "SELECT day, currency, CAST(SUM(payments) AS BIGINT) AS payments,
+                    CAST(SUM(captured) AS BIGINT) AS captured, CAST(SUM(refunded) AS BIGINT) AS refunded
+             FROM pay_takings WHERE app = $1 AND environment = $2 AND day BETWEEN $3 AND $4
+             GROUP BY day, currency ORDER BY day, currency",
+        );
+        let days = query.bind(period.first().to_string()).bind(period.last().to_string()).all().await?;
+        let totals = |row: &satim_inbox::Row| {
+            let (captured, refunded): (u64, u64) = (row.get("captured")?, row.get("refunded")?);
+            Ok(DayTotals {
+                day: row.parsed("day")?,
+                currency: row.parsed("currency")?,
+                payments: row.get("payments")?,
+                captured: Sum(captured),
+                refunded: Sum(refunded),
+                net: Sum(captured.saturating_sub(refunded)),
+            })
+        };
+        days.iter().map(totals).collect()
+    }
+
+    pub(crate) async fn refusals(&self, period: Period) -> Result<Vec<(RefusalCause, u64)>, Error> {
+        let query = self.database.scoped(
+            "SELECT cause, CAST(SUM(refusals) AS BIGINT) AS total
+             FROM pay_refusals WHERE app = $1 AND environment = $2 AND day BETWEEN $3 AND $4
+             GROUP BY cause ORDER BY total DESC, cause",
+        );
+        let causes = query.bind(period.first().to_string()).bind(period.last().to_string()).all().await?;
+        causes.iter().map(|row| Ok((row.parsed("cause")?, row.get("total")?))).collect()
+    }
+
+    pub(crate) async fn attention(&self) -> Result<Attention, Error> {
+        let query = self.database.scoped(
+            "SELECT COUNT(*) AS unreadable, MIN(failing_since) AS since,
+                (SELECT COUNT(*) FROM pay_reviews
+                 WHERE app = $1 AND environment = $2 AND closure IS NULL) AS reviews,
+                (SELECT COUNT(*) FROM pay_operations
+                 WHERE app = $1 AND environment = $2 AND step = 'unknown') AS operations
+             FROM pay_attempts WHERE app = $1 AND environment = $2 AND failing_since IS NOT NULL",
+        );
+        let counts = query.one().await?;
+        Ok(Attention {
+            open_reviews: counts.get("reviews")?,
+            unknown_operations: counts.get("operations")?,
+            unreadable_attempts: counts.get("unreadable")?,
+            unreadable_since: counts.get("since")?,
+        })
+    }
+}

@@ -1,0 +1,14 @@
+//! Payments against the simulator, on both databases. The simulator's ledger is the judge.
+#![allow(clippy::unwrap_used)]
+
+mod attempts;
+mod creating;
+mod example;
+mod holds;
+mod paying;
+mod refunds;
+mod reports;
+mod restoring;
+mod reviews;
+mod shop;
+mod simulation;
