@@ -1,0 +1,107 @@
+# What customers read. Every text may use { $shop }.
+
+## Every page
+
+secure-payment = دفع آمن
+amount = المبلغ
+back-to-shop = العودة إلى المتجر
+support = هل واجهت مشكلة في الدفع؟ اتصل مجانًا بالرقم الأخضر لساتيم:
+card-networks = CIB/Edahabia
+
+## Checkout
+
+checkout-title = الدفع بالبطاقة
+checkout-total = المبلغ الإجمالي
+checkout-hold = سيُحجز هذا المبلغ على بطاقتك، ثم يُخصم عند تأكيد طلبك من طرف { $shop }.
+checkout-next = ستُدخل بيانات بطاقتك في صفحة ساتيم الآمنة. لا يطّلع التاجر أبدًا على رقم بطاقتك كاملًا.
+checkout-pay = ادفع
+captcha-label = اكتب الأرقام الظاهرة في الصورة
+captcha-image = تحقق أمني: صورة فيها خمسة أرقام. إذا تعذّرت عليك رؤيتها فتواصل مع { $shop }.
+captcha-renew = عرض صورة أخرى
+captcha-wrong = الأرقام غير مطابقة، أو انتهت صلاحية الصورة. يرجى كتابة الأرقام الجديدة.
+terms-accept = قرأت هذه الشروط وأوافق عليها
+terms-missing = يرجى الموافقة على الشروط للمتابعة.
+
+## Terms. Each line of a body is a paragraph.
+
+terms-title = الشروط
+terms-payment = شروط الدفع الإلكتروني
+terms-payment-body =
+    يتم الدفع ببطاقة CIB أو بالبطاقة الذهبية، على أن تكون مفعّلة للدفع عبر الإنترنت.
+    تُدخل بيانات بطاقتك في الصفحة الآمنة لشركة ساتيم، مسيّرة شبكة الدفع بين البنوك في الجزائر. لا يطّلع التاجر أبدًا على رقم بطاقتك كاملًا ولا على رمز CVV2 ولا على كلمة مرورك.
+    يتحقق بنكك من هويتك بكلمة مرور، ثم يقبل الدفع أو يرفضه. عند القبول يُخصم المبلغ المعروض من حسابك، أو يُحجز إذا نصّت صفحة الدفع على ذلك.
+    بعد الدفع يمكنك طباعة الإيصال أو تنزيله. احتفظ به، فهو إثبات الدفع.
+    للإلغاء أو استرداد المبلغ، تواصل مع { $shop }. يُعاد المبلغ إلى البطاقة التي تم الدفع بها.
+terms-sale = الشروط العامة للبيع
+terms-sale-body = يخضع شراؤك لشروط البيع لدى { $shop }. إذا لم تستلمها فاطلبها قبل الدفع.
+terms-back = العودة إلى الدفع
+
+## Results
+
+try-again = إعادة المحاولة
+paid-title = تم قبول الدفع
+already-paid-title = تم الدفع مسبقًا
+already-paid-body = تم تسديد هذا الطلب، وليس عليك دفع أي مبلغ آخر.
+held-title = تم حجز المبلغ
+held-body = سيُخصم المبلغ عند تأكيد طلبك من طرف { $shop }، وستجد حينها إيصالك في هذه الصفحة.
+partly-refunded-title = تم قبول الدفع واسترداد جزء منه
+refunded-title = تم استرداد المبلغ
+confirming-title = جارٍ تأكيد الدفع
+confirming-body = نحن في انتظار ردّ بنكك. يرجى عدم الدفع مرة ثانية.
+confirming-refreshes = تُحدَّث هذه الصفحة تلقائيًا.
+confirming-slow = يستغرق الأمر وقتًا أطول من المعتاد. يمكنك إغلاق هذه الصفحة، وستصل النتيجة إلى { $shop }.
+confirming-check = تحقق الآن
+confirming-resume = لم أدفع بعد
+refused-title = تم رفض الدفع
+refused-body = لم تكتمل عملية الدفع.
+reversed-body = تم رفض معاملتك
+cancelled-title = تم إلغاء الدفع
+timed-out-title = انتهت المهلة
+withdrawn-title = تم إلغاء الدفع
+withdrawn-body = أُلغي طلب الدفع هذا من طرف { $shop }، ولم يعد تسديده ممكنًا.
+expired-title = انتهت صلاحية هذا الرابط
+expired-body = للدفع، اطلب رابطًا جديدًا من { $shop }.
+exhausted-title = محاولات كثيرة
+exhausted-body = حفاظًا على أمانك، لم يعد هذا الرابط يقبل محاولات أخرى. اطلب رابطًا جديدًا من { $shop }.
+review-title = الدفع قيد المراجعة
+review-body = تحتاج هذه العملية إلى مراجعة من طرف { $shop }. يرجى عدم الدفع مرة ثانية.
+unavailable-title = الخدمة غير متاحة
+unavailable-body = خدمة الدفع لا تستجيب. يرجى إعادة المحاولة بعد بضع دقائق.
+not-found-title = عملية الدفع غير موجودة
+not-found-body = تأكد من أن الرابط كامل، أو اطلب رابطًا جديدًا من { $shop }.
+
+## Receipt
+
+receipt-title = إيصال الدفع
+receipt-paid = المبلغ المدفوع
+receipt-held = المبلغ المحجوز
+receipt-refunded = المبلغ المسترد
+receipt-message = الرسالة
+receipt-order-id = معرّف المعاملة
+receipt-order-number = رقم الطلب
+receipt-approval-code = رمز الترخيص
+receipt-date = التاريخ والوقت (الجزائر)
+receipt-method = طريقة الدفع
+receipt-reference = المرجع
+receipt-description = الوصف
+receipt-yours = إيصالك
+receipt-print = طباعة
+receipt-print-hint = لطباعة هذا الإيصال، استعمل قائمة المتصفح.
+receipt-download = تنزيل PDF
+receipt-back = رجوع
+
+## Receipt by e-mail
+
+mail-label = استلام الإيصال بالبريد الإلكتروني
+mail-send = إرسال
+mail-queued = إيصالك في طريقه إليك. إذا لم يصل فتفقّد مجلد الرسائل غير المرغوب فيها.
+mail-invalid = أدخل عنوان بريد إلكتروني صحيحًا، مثل name@example.dz.
+mail-limit = أُرسل هذا الإيصال { $limit } مرات، وهو الحد الأقصى. لا يزال بإمكانك تنزيله.
+mail-subject = إيصال الدفع من { $shop }
+mail-body =
+    مرحبًا،
+
+    تجد في المرفقات إيصال دفعك مبلغ { $amount } إلى { $shop }.
+    رقم الطلب: { $order }
+
+    وصلتك هذه الرسالة لأن عنوانك أُدخل في صفحة الدفع.

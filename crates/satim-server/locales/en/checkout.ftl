@@ -1,0 +1,107 @@
+# What customers read. Every text may use { $shop }.
+
+## Every page
+
+secure-payment = Secure payment
+amount = Amount
+back-to-shop = Back to the shop
+support = A problem with your payment? Call SATIM free of charge:
+card-networks = CIB/Edahabia
+
+## Checkout
+
+checkout-title = Pay by card
+checkout-total = Total to pay
+checkout-hold = This amount will be held on your card, and taken when { $shop } confirms your order.
+checkout-next = You will enter your card details on SATIM’s secure page. { $shop } never sees your full card number.
+checkout-pay = Pay
+captcha-label = Type the digits in the picture
+captcha-image = Security check: a picture of five digits. If you cannot see it, contact { $shop }.
+captcha-renew = Show another picture
+captcha-wrong = The digits did not match, or the picture had expired. Please type these new ones.
+terms-accept = I have read and accept these terms
+terms-missing = Please accept the terms to continue.
+
+## Terms. Each line of a body is a paragraph.
+
+terms-title = Terms
+terms-payment = Online payment terms
+terms-payment-body =
+    You pay with a CIB or Edahabia card that is activated for online payments.
+    You enter your card details on the secure page of SATIM, which operates Algeria’s interbank card network. { $shop } never sees your full card number, your CVV2 or your password.
+    Your bank confirms that it is you with a password, then accepts or refuses the payment. If it accepts, the amount shown is charged to your account, or held on it where the payment page says so.
+    Once you have paid, you can print or download your receipt. Keep it: it is your proof of payment.
+    For a cancellation or a refund, contact { $shop }. Refunds go back to the card that paid.
+terms-sale = Terms of sale
+terms-sale-body = Your purchase is governed by the terms of sale of { $shop }. If you have not received them, ask { $shop } for them before you pay.
+terms-back = Back to the payment
+
+## Results
+
+try-again = Try again
+paid-title = Payment accepted
+already-paid-title = Already paid
+already-paid-body = This order has been paid. You have nothing more to pay.
+held-title = Amount held
+held-body = The amount will be taken when { $shop } confirms your order. Your receipt will then be on this page.
+partly-refunded-title = Payment accepted, partly refunded
+refunded-title = Payment refunded
+confirming-title = Confirming your payment
+confirming-body = We are waiting for your bank’s answer. Please do not pay a second time.
+confirming-refreshes = This page updates by itself.
+confirming-slow = This is taking longer than usual. You can close this page: { $shop } will be told the result.
+confirming-check = Check now
+confirming-resume = I have not paid yet
+refused-title = Payment refused
+refused-body = The payment was not completed.
+reversed-body = Your transaction was rejected
+cancelled-title = Payment cancelled
+timed-out-title = Time ran out
+withdrawn-title = Payment cancelled
+withdrawn-body = { $shop } has cancelled this payment request. It can no longer be paid.
+expired-title = This link has expired
+expired-body = To pay, ask { $shop } for a new link.
+exhausted-title = Too many attempts
+exhausted-body = For your security, this link takes no more attempts. Ask { $shop } for a new one.
+review-title = Your payment is being checked
+review-body = { $shop } needs to check this payment. Please do not pay a second time.
+unavailable-title = Service unavailable
+unavailable-body = The payment service is not answering. Please try again in a few minutes.
+not-found-title = Payment not found
+not-found-body = Check that the link is complete, or ask { $shop } for a new one.
+
+## Receipt
+
+receipt-title = Payment receipt
+receipt-paid = Amount paid
+receipt-held = Amount held
+receipt-refunded = Amount refunded
+receipt-message = Message
+receipt-order-id = Transaction ID
+receipt-order-number = Order number
+receipt-approval-code = Approval code
+receipt-date = Date and time (Algiers)
+receipt-method = Payment method
+receipt-reference = Reference
+receipt-description = Description
+receipt-yours = Your receipt
+receipt-print = Print
+receipt-print-hint = To print this receipt, use your browser’s menu.
+receipt-download = Download PDF
+receipt-back = Back
+
+## Receipt by e-mail
+
+mail-label = Get the receipt by e-mail
+mail-send = Send
+mail-queued = Your receipt is on its way. If it does not arrive, look in your spam folder.
+mail-invalid = Enter an e-mail address such as name@example.dz.
+mail-limit = This receipt has already been e-mailed { $limit } times, which is the limit. You can still download it.
+mail-subject = Your payment receipt from { $shop }
+mail-body =
+    Hello,
+
+    The receipt for your payment of { $amount } to { $shop } is attached.
+    Order number: { $order }
+
+    You are receiving this message because your address was entered on the payment page.

@@ -1,0 +1,107 @@
+# What customers read. Every text may use { $shop }.
+
+## Every page
+
+secure-payment = Paiement sécurisé
+amount = Montant
+back-to-shop = Retour à la boutique
+support = Un problème de paiement ? Appelez le numéro vert de la SATIM :
+card-networks = CIB/Edahabia
+
+## Checkout
+
+checkout-title = Payer par carte
+checkout-total = Total à payer
+checkout-hold = Ce montant sera réservé sur votre carte, puis débité lorsque { $shop } confirmera votre commande.
+checkout-next = Vous saisirez votre carte sur la page sécurisée de la SATIM. { $shop } ne voit jamais son numéro complet.
+checkout-pay = Payer
+captcha-label = Recopiez les chiffres de l’image
+captcha-image = Contrôle de sécurité : une image de cinq chiffres. Si vous ne pouvez pas la voir, contactez { $shop }.
+captcha-renew = Afficher une autre image
+captcha-wrong = Les chiffres ne correspondaient pas, ou l’image avait expiré. Recopiez ces nouveaux chiffres.
+terms-accept = J’ai lu et j’accepte ces conditions
+terms-missing = Veuillez accepter les conditions pour continuer.
+
+## Terms. Each line of a body is a paragraph.
+
+terms-title = Conditions
+terms-payment = Conditions de paiement en ligne
+terms-payment-body =
+    Le paiement s’effectue avec une carte CIB ou Edahabia activée pour le paiement en ligne.
+    Vous saisissez votre carte sur la page sécurisée de la SATIM, opérateur du réseau monétique interbancaire algérien. { $shop } ne voit jamais son numéro complet, son CVV2 ni votre mot de passe.
+    Votre banque vérifie votre identité par un mot de passe, puis accepte ou refuse le paiement. Si elle l’accepte, le montant affiché est débité de votre compte, ou réservé lorsque la page de paiement l’indique.
+    Après le paiement, vous pouvez imprimer ou télécharger votre reçu. Conservez-le : c’est votre preuve de paiement.
+    Pour une annulation ou un remboursement, contactez { $shop }. Le remboursement est versé sur la carte qui a payé.
+terms-sale = Conditions générales de vente
+terms-sale-body = Votre achat est soumis aux conditions de vente de { $shop }. Si vous ne les avez pas reçues, demandez-les avant de payer.
+terms-back = Retour au paiement
+
+## Results
+
+try-again = Réessayer
+paid-title = Paiement accepté
+already-paid-title = Déjà payé
+already-paid-body = Cette commande a été réglée. Vous n’avez plus rien à payer.
+held-title = Montant réservé
+held-body = Le montant sera débité lorsque { $shop } confirmera votre commande. Votre reçu sera alors sur cette page.
+partly-refunded-title = Paiement accepté, remboursé en partie
+refunded-title = Paiement remboursé
+confirming-title = Confirmation en cours
+confirming-body = Nous attendons la réponse de votre banque. Ne payez pas une seconde fois.
+confirming-refreshes = Cette page s’actualise toute seule.
+confirming-slow = C’est plus long que d’habitude. Vous pouvez fermer cette page : { $shop } recevra le résultat.
+confirming-check = Vérifier maintenant
+confirming-resume = Je n’ai pas encore payé
+refused-title = Paiement refusé
+refused-body = Le paiement n’a pas abouti.
+reversed-body = Votre transaction a été rejetée
+cancelled-title = Paiement annulé
+timed-out-title = Délai écoulé
+withdrawn-title = Paiement annulé
+withdrawn-body = { $shop } a annulé cette demande de paiement. Elle ne peut plus être réglée.
+expired-title = Ce lien a expiré
+expired-body = Pour payer, demandez un nouveau lien à { $shop }.
+exhausted-title = Trop de tentatives
+exhausted-body = Par sécurité, ce lien n’accepte plus de tentative. Demandez-en un nouveau à { $shop }.
+review-title = Paiement en cours de vérification
+review-body = { $shop } doit vérifier ce paiement. Ne payez pas une seconde fois.
+unavailable-title = Service indisponible
+unavailable-body = Le service de paiement ne répond pas. Veuillez réessayer dans quelques minutes.
+not-found-title = Paiement introuvable
+not-found-body = Vérifiez que le lien est complet, ou demandez-en un nouveau à { $shop }.
+
+## Receipt
+
+receipt-title = Reçu de paiement
+receipt-paid = Montant payé
+receipt-held = Montant réservé
+receipt-refunded = Montant remboursé
+receipt-message = Message
+receipt-order-id = Identifiant de transaction
+receipt-order-number = Numéro de commande
+receipt-approval-code = Code d’autorisation
+receipt-date = Date et heure (Alger)
+receipt-method = Mode de paiement
+receipt-reference = Référence
+receipt-description = Description
+receipt-yours = Votre reçu
+receipt-print = Imprimer
+receipt-print-hint = Pour imprimer ce reçu, utilisez le menu de votre navigateur.
+receipt-download = Télécharger le PDF
+receipt-back = Retour
+
+## Receipt by e-mail
+
+mail-label = Recevoir le reçu par e-mail
+mail-send = Envoyer
+mail-queued = Votre reçu est en cours d’envoi. S’il n’arrive pas, regardez dans vos courriers indésirables.
+mail-invalid = Saisissez une adresse e-mail, par exemple nom@exemple.dz.
+mail-limit = Ce reçu a déjà été envoyé { $limit } fois, ce qui est la limite. Vous pouvez toujours le télécharger.
+mail-subject = Votre reçu de paiement – { $shop }
+mail-body =
+    Bonjour,
+
+    Vous trouverez ci-joint le reçu de votre paiement de { $amount } à { $shop }.
+    Numéro de commande : { $order }
+
+    Vous recevez ce message parce que votre adresse a été saisie sur la page de paiement.

@@ -1,0 +1,52 @@
+//! Which page a payment gets. Only what is stored decides; nothing that the browser sends does.
+
+use jiff::Timestamp;
+use satim::OrderState;
+use satim_payments::{Attempt, Payment, Status};
+
+/// What there is to tell the customer.
+pub(super) enum Outcome<'a> {
+    /// No attempt has been made.
+    Untried,
+    /// The money is paid or held.
+    Accepted,
+    /// The last attempt may yet be paid, or has not been read.
+    Confirming,
+    /// The last attempt ended without money.
+    Unpaid(&'a Attempt),
+    Reversed,
+    InReview,
+    /// The shop cancelled the payment.
+    Withdrawn,
+    Expired,
+    /// The limit on attempts is reached.
+    Exhausted,
+}
+
+impl<'a> Outcome<'a> {
+    /// For a customer who comes back from the gateway.
+    pub(super) fn of_last_attempt(payment: &'a Payment) -> Self {
+        match (payment.status, payment.last_attempt()) {
+            (Status::Authorized | Status::Paid | Status::PartiallyRefunded | Status::Refunded, _) => Self::Accepted,
+            _ if payment.review().is_some() => Self::InReview,
+            (Status::Reversed, _) => Self::Reversed,
+            (Status::Cancelled, _) => Self::Withdrawn,
+            (Status::Expired, _) => Self::Expired,
+            (_, None) => Self::Untried,
+            (_, Some(attempt)) => match attempt.state {
+                OrderState::Pending | OrderState::PreAuthorized => Self::Confirming,
+                _ => Self::Unpaid(attempt),
+            },
+        }
+    }
+
+    /// For a customer who opens the link: why it cannot be paid, unless it can.
+    pub(super) fn obstacle(payment: &'a Payment, now: Timestamp) -> Option<Self> {
+        Some(match payment.check_payable(now).err()?.code() {
+            "payment_in_review" => Self::InReview,
+            "payment_expired" => Self::Expired,
+            "too_many_attempts" => Self::Exhausted,
+            _ => Self::of_last_attempt(payment),
+        })
+    }
+}

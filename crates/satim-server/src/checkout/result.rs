@@ -1,0 +1,61 @@
+//! The browser's return from the gateway, and the result page.
+
+use axum::extract::Query;
+use axum::extract::rejection::QueryRejection;
+use axum::response::Response;
+use serde::Deserialize;
+
+use super::accepted::{self, MailForm};
+use super::outcome::Outcome;
+use super::{notice, visit::Visit};
+
+/// The gateway adds `orderId` and `lang`. They are unsigned, so they are not read.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Progress {
+    refreshes: u32,
+    mailed: bool,
+}
+
+/// `GET /pay/{token}/return`: a hint to read the gateway, and nothing more.
+pub(super) async fn come_back(mut visit: Visit, progress: Result<Query<Progress>, QueryRejection>) -> Response {
+    let Query(progress) = progress.unwrap_or_default();
+    if matches!(Outcome::of_last_attempt(&visit.payment), Outcome::Accepted | Outcome::Untried) {
+        return visit.redirect("/result");
+    }
+    let is_fresh = match visit.checkout.payments.sync(&visit.payment.id).await {
+        Ok(synced) => {
+            visit.payment = synced.payment;
+            synced.is_fresh
+        }
+        Err(error) => return visit.unavailable("/return", error),
+    };
+    // A refused order can still be paid, so an old refusal is never shown as the result.
+    match (Outcome::of_last_attempt(&visit.payment), is_fresh) {
+        (Outcome::Confirming, _) | (Outcome::Unpaid(_), false) => notice::confirming(&visit, progress.refreshes),
+        _ => visit.redirect("/result"),
+    }
+}
+
+/// `GET /pay/{token}/result`
+pub(super) async fn show(visit: Visit, progress: Result<Query<Progress>, QueryRejection>) -> Response {
+    let Query(progress) = progress.unwrap_or_default();
+    match Outcome::of_last_attempt(&visit.payment) {
+        Outcome::Accepted if progress.mailed => accepted::show(&visit, MailForm { queued: true, ..MailForm::default() }),
+        outcome => tell(&visit, outcome),
+    }
+}
+
+pub(super) fn tell(visit: &Visit, outcome: Outcome) -> Response {
+    match outcome {
+        Outcome::Untried => visit.redirect(""),
+        Outcome::Accepted => accepted::show(visit, MailForm::default()),
+        Outcome::Confirming => notice::confirming(visit, 0),
+        Outcome::Unpaid(attempt) => notice::unpaid(visit, attempt),
+        Outcome::Reversed => notice::reversed(visit),
+        Outcome::InReview => notice::closed(visit, "review", "clock"),
+        Outcome::Withdrawn => notice::closed(visit, "withdrawn", "cross"),
+        Outcome::Expired => notice::closed(visit, "expired", "clock"),
+        Outcome::Exhausted => notice::closed(visit, "exhausted", "lock"),
+    }
+}

@@ -1,0 +1,58 @@
+use std::collections::BTreeMap;
+
+use anyhow::{Context, anyhow, bail};
+use fluent_bundle::{FluentArgs, FluentError, FluentResource};
+use satim::Language;
+use serde::Deserialize;
+
+use super::Bundle;
+
+/// The shop's own wording, by language and key: `[checkout.texts.fr]` and its siblings.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Overrides {
+    fr: BTreeMap<String, String>,
+    ar: BTreeMap<String, String>,
+    en: BTreeMap<String, String>,
+}
+
+impl Overrides {
+    /// Fails now on any text that would otherwise fail in front of a customer.
+    pub(super) fn apply(&self, language: Language, bundle: &mut Bundle) -> anyhow::Result<()> {
+        let texts = match language {
+            Language::Arabic => &self.ar,
+            Language::English => &self.en,
+            _ => &self.fr,
+        };
+        for (key, text) in texts {
+            replace(bundle, key, text).with_context(|| format!("checkout.texts.{language}.{key}"))?;
+        }
+        Ok(())
+    }
+}
+
+fn replace(bundle: &mut Bundle, key: &str, text: &str) -> anyhow::Result<()> {
+    let available = variables(bundle, key).context("there is no text with this key")?;
+    let source: String = text.trim().lines().map(|line| format!("\n    {}", line.trim())).collect();
+    let resource = FluentResource::try_new(format!("{key} ={source}\n")).map_err(|_| {
+        anyhow!(
+            "is empty, has an unmatched brace, or has a line that starts with `*`, `[` or `.`; \
+             write such a character as {{\"*\"}}"
+        )
+    })?;
+    bundle.add_resource_overriding(resource);
+    let used = variables(bundle, key).unwrap_or_default();
+    if let Some(unknown) = used.iter().find(|variable| !available.contains(variable)) {
+        bail!("cannot be filled in ({unknown})");
+    }
+    Ok(())
+}
+
+/// What a text needs besides `$shop`, found by formatting it with nothing else.
+pub(super) fn variables(bundle: &Bundle, key: &str) -> Option<Vec<FluentError>> {
+    let pattern = bundle.get_message(key)?.value()?;
+    let arguments = FluentArgs::from_iter([("shop", "")]);
+    let mut missing = Vec::new();
+    bundle.format_pattern(pattern, Some(&arguments), &mut missing);
+    Some(missing)
+}

@@ -1,0 +1,88 @@
+// The pages off the usual path, in the language given as the argument.
+import assert from "node:assert/strict";
+import { SCREENS, inspect, openTab, withBrowser } from "./browser.js";
+import { GOOD_CARD, api, createPayment, goToGateway, payWith, result, settled, simulator, solveCaptcha } from "./shop.js";
+
+const language = process.argv[2];
+const REVERSED = { fr: "Votre transaction a été rejetée", ar: "تم رفض معاملتك", en: "Your transaction was rejected" };
+
+await withBrowser(async (browser) => {
+  const page = await openTab(browser, { ...SCREENS.phone, locale: language });
+  const expect = async (outcome, picture = outcome) => {
+    assert.equal(await result(page), outcome);
+    await inspect(page, language, picture);
+  };
+  const open = async (fields) => {
+    const payment = await createPayment(language, fields);
+    await page.goto(payment.checkout_url);
+    return payment;
+  };
+  const lastOrder = async (payment) => (await api("GET", `payments/${payment.id}`)).attempts.at(-1).order_id;
+
+  const payment = await open({ reference: `${language}${"W".repeat(126)}`, description: "<b>مرحبا</b> & ".repeat(12), amount: "9999999.99" });
+  await inspect(page, language, "long-texts");
+  for (const [button, outcome] of [["#cancel", "cancelled"], ["#time-out", "timed-out"]]) {
+    await goToGateway(page);
+    await page.click(button);
+    await settled(page);
+    await expect(outcome);
+    await page.click("#action");
+  }
+
+  // The customer is back before the bank has answered. The page finds the answer by itself.
+  await goToGateway(page);
+  const waiting = await page.goto(`${payment.checkout_url}/return?refreshes=50`);
+  assert.equal(waiting.headers().refresh, undefined);
+  await expect("confirming");
+  await page.click("#action");
+  await page.waitForURL(/refreshes=1$/);
+  await simulator("POST", `orders/${await lastOrder(payment)}/pay`, { card: GOOD_CARD });
+  await settled(page);
+  await expect("paid", "long-texts-accepted");
+
+  await simulator("POST", `orders/${await lastOrder(payment)}/reverse`, {});
+  while ((await api("POST", `payments/${payment.id}/sync`)).status !== "reversed");
+  await page.reload();
+  await expect("refused", "reversed");
+  assert.equal(await page.innerText("#message"), REVERSED[language]);
+
+  const hold = await open({ capture: "manual" });
+  await inspect(page, language, "checkout-hold");
+  await goToGateway(page);
+  await payWith(page, GOOD_CARD);
+  await expect("held");
+  await api("POST", `payments/${hold.id}/capture`, {});
+  while ((await api("POST", `payments/${hold.id}/sync`)).status !== "paid");
+  await api("POST", `payments/${hold.id}/refunds`, { amount: "1000" });
+  while ((await api("POST", `payments/${hold.id}/sync`)).status !== "partially_refunded");
+  await page.reload();
+  await expect("partly-refunded");
+
+  // The shop cancels while the customer is on the gateway's page, and the customer still pays.
+  const withdrawn = await open();
+  await goToGateway(page);
+  const gatewayPage = page.url();
+  await api("POST", `payments/${withdrawn.id}/cancel`);
+  await page.goto(withdrawn.checkout_url);
+  await expect("withdrawn");
+  await page.goto(gatewayPage);
+  await payWith(page, GOOD_CARD);
+  await expect("review");
+
+  await open();
+  await simulator("POST", "faults", { endpoint: "register.do", fault: "http_503", until_cleared: true });
+  await solveCaptcha(page);
+  await page.check("[name=terms]");
+  await page.click("#pay");
+  await expect("unavailable");
+  await simulator("DELETE", "faults");
+  await page.click("#action");
+  await goToGateway(page);
+
+  await open({ expires_at: new Date(Date.now() + 3000).toISOString() });
+  while (await page.isVisible("#pay")) await page.reload();
+  await expect("expired");
+
+  await page.goto(payment.checkout_url.slice(0, -1));
+  await expect("not-found");
+});
