@@ -1,0 +1,63 @@
+//! The command line. Each command has its own file, with its arguments and a `run`.
+
+mod dev;
+mod init;
+mod output;
+mod serve;
+mod signals;
+mod simulator;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::output::Output;
+
+/// Card payments for Algeria: CIB and Edahabia, through the SATIM gateway.
+#[derive(Parser)]
+#[command(name = "satim", version, after_help = EXAMPLES)]
+struct Cli {
+    /// The settings file
+    #[arg(long, global = true, value_name = "FILE", default_value = "satim.toml")]
+    config: PathBuf,
+    /// Print results as JSON
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  satim dev        Take a simulated payment, with no set-up
+  satim init       Write satim.toml, then put your SATIM credentials in it
+  satim check      Find what would stop a payment
+  satim serve      Run the service";
+
+#[derive(Subcommand)]
+enum Command {
+    Dev(dev::Arguments),
+    Init(init::Arguments),
+    Serve(serve::Arguments),
+    Simulator(simulator::Arguments),
+}
+
+pub(crate) fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let runtime = tokio::runtime::Runtime::new().map_err(anyhow::Error::from);
+    runtime.and_then(|runtime| runtime.block_on(run(cli))).unwrap_or_else(|error| {
+        output::fail(&error);
+        ExitCode::FAILURE
+    })
+}
+
+async fn run(Cli { config, json, command }: Cli) -> anyhow::Result<ExitCode> {
+    let output = Output { json };
+    match command {
+        Command::Dev(arguments) => dev::run(arguments, output).await,
+        Command::Init(_) => init::run(&config, output),
+        Command::Serve(arguments) => serve::run(arguments, &config).await,
+        Command::Simulator(arguments) => simulator::run(arguments, output).await,
+    }
+}

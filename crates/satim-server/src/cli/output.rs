@@ -1,0 +1,30 @@
+//! Results go to standard output, as text or as JSON; failures go to standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+#[derive(Clone, Copy)]
+pub(super) struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    /// Prints `value` as one line of JSON, or else `text`.
+    pub(super) fn print(self, value: &impl Serialize, text: impl Display) -> io::Result<()> {
+        if self.json {
+            writeln!(io::stdout(), "{}", serde_json::to_string(value)?)
+        } else {
+            writeln!(io::stdout(), "{text}")
+        }
+    }
+}
+
+pub(super) fn fail(error: &anyhow::Error) {
+    // The reader has all it wanted, as in `satim payments export | head`.
+    let reader_left = error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe);
+    if !reader_left {
+        drop(writeln!(io::stderr(), "satim: {error:#}"));
+    }
+}

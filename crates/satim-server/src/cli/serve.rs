@@ -1,0 +1,63 @@
+use std::net::SocketAddr;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use super::signals::stop_requested;
+use crate::service::Service;
+use crate::settings::Settings;
+use crate::{http, logs, routes};
+
+/// Run the service. It migrates the database at start, and drains on SIGTERM
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  satim serve --config /etc/satim/satim.toml")]
+pub(super) struct Arguments {
+    /// Answer requests but run no jobs. Another instance must run them
+    #[arg(long)]
+    no_worker: bool,
+}
+
+pub(super) async fn run(arguments: Arguments, config: &Path) -> anyhow::Result<ExitCode> {
+    let mut settings = Settings::load(config)?;
+    logs::start(settings.log);
+    let listener = listen(settings.listen).await?;
+    // Port 0 has only now become a number.
+    settings.listen = listener.local_addr()?;
+    let service = Service::open(settings).await?;
+    prepare(&service, listener, !arguments.no_worker)?.await;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub(super) async fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
+    TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))
+}
+
+/// Does all that can fail, and gives the future that serves until a signal comes.
+pub(super) fn prepare(service: &Service, listener: TcpListener, runs_jobs: bool) -> anyhow::Result<impl Future<Output = ()>> {
+    let router = routes::router(service)?;
+    let worker = Some(service.worker()?).filter(|_| runs_jobs);
+    let stop = stop_requested()?;
+    for source in service.intake.unheard_sources() {
+        tracing::warn!(source, "no webhook wants this source's events: they will only be in /v1/events");
+    }
+    tracing::info!(address = %listener.local_addr()?, version = env!("CARGO_PKG_VERSION"), "listening");
+
+    Ok(async move {
+        // Requests in flight may be waiting for a job, so the worker stops after them.
+        let drained = CancellationToken::new();
+        let worker = worker.map(|worker| tokio::spawn(worker.run(drained.clone().cancelled_owned())));
+        let stop = async {
+            stop.await;
+            tracing::info!("stopping, once what is in flight has finished");
+        };
+        http::serve(listener, router, stop).await;
+        drained.cancel();
+        if let Some(worker) = worker {
+            drop(worker.await);
+        }
+        service.database.close().await;
+    })
+}

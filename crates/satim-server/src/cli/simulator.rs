@@ -1,0 +1,37 @@
+use std::net::SocketAddr;
+use std::process::ExitCode;
+
+use satim_simulator::{CALLBACK_SECRET, PASSWORD, Simulator, TERMINAL_ID, USERNAME};
+use serde_json::json;
+
+use super::{Output, serve, signals};
+use crate::logs;
+
+/// Run the gateway's simulator alone
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  satim simulator --listen 127.0.0.1:9000")]
+pub(super) struct Arguments {
+    /// Where to listen. Its controls have no login, so keep it private
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8081")]
+    listen: SocketAddr,
+}
+
+pub(super) async fn run(arguments: Arguments, output: Output) -> anyhow::Result<ExitCode> {
+    logs::start(logs::WARNINGS);
+    let stop = signals::stop_requested()?;
+    let simulator = Simulator::builder().listener(serve::listen(arguments.listen).await?).start().await?;
+    let (url, base_url) = (simulator.url(), simulator.base_url());
+    output.print(
+        &json!({
+            "url": url, "base_url": base_url, "username": USERNAME, "password": PASSWORD,
+            "terminal_id": TERMINAL_ID, "callback_secret": CALLBACK_SECRET,
+        }),
+        format_args!(
+            "The simulator is running, with its controls under {url}/_simulator/. To use it:\n\n\
+             [gateway]\nbase_url = {base_url:?}\nusername = {USERNAME:?}\npassword = {PASSWORD:?}\n\
+             terminal_id = {TERMINAL_ID:?}\ncallback_secrets = [{CALLBACK_SECRET:?}]"
+        ),
+    )?;
+    stop.await;
+    Ok(ExitCode::SUCCESS)
+}

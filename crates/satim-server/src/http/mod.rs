@@ -1,0 +1,16 @@
+//! What every route shares: connections, request ids, limits and errors.
+
+mod body;
+mod client_address;
+mod connections;
+mod observe;
+mod problem;
+
+pub(crate) use body::read_body;
+pub(crate) use client_address::ClientAddress;
+pub(crate) use connections::serve;
+pub(crate) use observe::observe;
+pub(crate) use problem::Problem;
+
+/// How long a client has to send its headers, and again its body. It also ends idle connections.
+const SEND_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(30);

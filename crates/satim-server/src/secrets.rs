@@ -1,0 +1,24 @@
+//! Making new secrets, and keeping them from other users of the machine.
+
+use std::fs::OpenOptions;
+use std::io::{self, Write};
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+
+/// The prefix is one that no signing secret may have.
+pub(crate) fn new_api_key() -> String {
+    format!("sk_{}", hex::encode(rand::random::<[u8; 24]>()))
+}
+
+pub(crate) fn new_webhook_secret() -> String {
+    format!("whsec_{}", BASE64_STANDARD.encode(rand::random::<[u8; 33]>()))
+}
+
+/// Writes a file that only its owner can read. Fails if it exists.
+pub(crate) fn write_new(path: &Path, text: &str) -> io::Result<()> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path)?.write_all(text.as_bytes())
+}

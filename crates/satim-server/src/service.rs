@@ -1,0 +1,109 @@
+//! The libraries, joined as the settings say.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use anyhow::Context;
+use satim::Client;
+use satim_inbox::{Database, Intake, Outbox, Retention, Worker};
+use satim_payments::Payments;
+
+use crate::callbacks;
+use crate::metrics::Metrics;
+use crate::settings::{self, Settings, Wait};
+
+/// What routes, jobs and commands work with. Cheap to clone.
+#[derive(Clone)]
+pub(crate) struct Service(Arc<Parts>);
+
+pub(crate) struct Parts {
+    pub settings: Settings,
+    pub database: Database,
+    pub outbox: Outbox,
+    pub intake: Intake,
+    pub metrics: Metrics,
+    /// None without `[gateway]`: the service is then an inbox alone.
+    pub gateway: Option<Gateway>,
+}
+
+pub(crate) struct Gateway {
+    pub client: Client,
+    pub payments: Payments,
+}
+
+impl Service {
+    /// Opens the database, and migrates it.
+    pub(crate) async fn open(settings: Settings) -> anyhow::Result<Self> {
+        let database = Database::open(settings.database.expose(), settings.scope()?).await;
+        let database = database.context("cannot open the database")?;
+        let mut outbox = Outbox::new(database.clone());
+        for webhook in &settings.webhooks {
+            outbox = outbox.with_webhook(webhook.build()?)?;
+        }
+        let mut intake = Intake::new(outbox.clone());
+        for source in &settings.sources {
+            intake = intake.with_source(source.build()?)?;
+        }
+        let metrics = Metrics::new();
+        let gateway = match &settings.gateway {
+            Some(account) => Some(Gateway::open(&settings, account, &outbox, &metrics).await?),
+            None => None,
+        };
+        Ok(Self(Arc::new(Parts { settings, database, outbox, intake, metrics, gateway })))
+    }
+
+    pub(crate) fn payments(&self) -> anyhow::Result<&Payments> {
+        let gateway = self.gateway.as_ref().context("the settings have no [gateway], so there are no payments")?;
+        Ok(&gateway.payments)
+    }
+
+    /// A worker for every kind of job that this service makes.
+    pub(crate) fn worker(&self) -> anyhow::Result<Worker> {
+        let jobs = &self.settings.jobs;
+        let mut worker = Worker::new(self.database.clone());
+        if let Some(Wait(lease)) = jobs.lease {
+            worker = worker.lease(lease).context("jobs.lease")?;
+        }
+        let mut retention = Retention::default();
+        if let Some(Wait(age)) = jobs.keep_done {
+            retention = retention.jobs(age);
+        }
+        if let Some(Wait(age)) = jobs.keep_events {
+            retention = retention.events(age).context("jobs.keep_events")?;
+        }
+        if let Some(gateway) = &self.gateway {
+            worker = gateway.payments.register_job(worker)?;
+        }
+        Ok(worker.deliver(&self.outbox)?.reread(&self.intake)?.prune(retention)?)
+    }
+}
+
+impl Gateway {
+    async fn open(settings: &Settings, account: &settings::Gateway, outbox: &Outbox, metrics: &Metrics) -> anyhow::Result<Self> {
+        let client = account.client(settings.environment)?.observer(metrics.gateway_observer());
+        let client = client.build().context("[gateway]")?;
+        let public_url = settings.public_url();
+        let mut payments = Payments::builder(client.clone(), &public_url).allow_private_urls(settings.allow_private_urls);
+        if account.callback_modes() > 0 {
+            payments = payments.callback_url(format!("{public_url}{}", callbacks::PATH));
+        }
+        if let Some(Wait(interval)) = account.poll_interval {
+            payments = payments.poll_interval(interval);
+        }
+        if let Some(Wait(period)) = account.settling_period {
+            payments = payments.settling_period(period);
+        }
+        if let Some(cap) = account.reads_per_second {
+            payments = payments.reads_per_second(cap);
+        }
+        Ok(Self { client, payments: payments.open(outbox.clone()).await? })
+    }
+}
+
+impl Deref for Service {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.0
+    }
+}

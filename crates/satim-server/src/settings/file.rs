@@ -1,0 +1,58 @@
+//! From a file to settings, with errors that give the key and the line but never a value's text.
+
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, ensure};
+use serde::de::DeserializeOwned;
+
+/// Bounds the settings file, and each file that holds a secret.
+const MAX_SETTINGS_BYTES: u64 = 1024 * 1024;
+
+thread_local! {
+    /// The folder of the file being read. Values resolve their paths while they are deserialized,
+    /// so that a missing file is reported with its line, and serde has no way to hand them this.
+    static FOLDER: RefCell<PathBuf> = RefCell::default();
+}
+
+pub(super) fn resolve(path: impl AsRef<Path>) -> PathBuf {
+    FOLDER.with_borrow(|folder| folder.join(path))
+}
+
+pub(super) fn read<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
+    let name = path.display();
+    ensure!(path.exists(), "there is no {name}: `satim init` writes one, and `satim dev` needs none");
+    let text = text_of(path)?;
+    FOLDER.set(path.parent().map(Path::to_owned).unwrap_or_default());
+
+    // The parser's own rendering quotes the line, which may hold a secret.
+    let explain = |key: &str, error: &toml::de::Error| {
+        let before = error.span().and_then(|span| text.get(..span.start));
+        let line = before.map(|before| format!(", line {}", before.matches('\n').count() + 1));
+        match key {
+            "." if error.message().starts_with("missing field") => anyhow!("{name}: {}", error.message()),
+            "." => anyhow!("{name}{}: {}", line.unwrap_or_default(), error.message()),
+            _ => anyhow!("{name}{}: {key}: {}", line.unwrap_or_default(), error.message()),
+        }
+    };
+    let document = toml::Deserializer::parse(&text).map_err(|error| explain(".", &error))?;
+    serde_path_to_error::deserialize(document).map_err(|error| explain(&error.path().to_string(), error.inner()))
+}
+
+/// UTF-8, or UTF-16 with its byte order mark, as Notepad and PowerShell save it.
+pub(super) fn text_of(path: &Path) -> anyhow::Result<String> {
+    let name = path.display();
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_SETTINGS_BYTES + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {name}"))?;
+    ensure!(
+        bytes.len() as u64 <= MAX_SETTINGS_BYTES,
+        "{name} is longer than {MAX_SETTINGS_BYTES} bytes (MAX_SETTINGS_BYTES)"
+    );
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_malformed && !text.contains('\0'), "{name} is not Unicode text: save it as UTF-8");
+    Ok(text.into_owned())
+}

@@ -1,0 +1,71 @@
+//! `[gateway]`: the merchant's account at SATIM.
+
+use anyhow::Context;
+use jiff::Timestamp;
+use satim::callback::Verifier;
+use satim::{Client, ClientBuilder, Credentials, Environment};
+use serde::Deserialize;
+
+use super::{FilePath, Secret, Secrets, Wait};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Gateway {
+    pub base_url: Option<String>,
+    pub username: Secret,
+    pub password: Secret,
+    pub terminal_id: Secret,
+    pub timeout: Option<Wait>,
+    pub ca_file: Option<FilePath>,
+    pub proxy: Option<Secret>,
+    #[serde(default)]
+    pub allow_centimes: bool,
+    pub poll_interval: Option<Wait>,
+    pub settling_period: Option<Wait>,
+    pub reads_per_second: Option<u32>,
+    #[serde(default)]
+    pub callback_secrets: Secrets,
+    pub callback_public_key: Option<Secret>,
+    #[serde(default)]
+    pub allow_unverified_callbacks: bool,
+}
+
+impl Gateway {
+    pub(crate) fn client(&self, environment: Environment) -> anyhow::Result<ClientBuilder> {
+        let (username, password, terminal) = (&self.username, &self.password, &self.terminal_id);
+        let credentials = Credentials::new(username.expose(), password.expose(), terminal.expose());
+        let mut client = Client::builder(environment, credentials.context("[gateway]")?);
+        if let Some(base_url) = &self.base_url {
+            client = client.base_url(base_url);
+        }
+        if let Some(Wait(timeout)) = self.timeout {
+            client = client.timeout(timeout);
+        }
+        if let Some(FilePath(ca_file)) = &self.ca_file {
+            client = client.ca_file(ca_file);
+        }
+        if let Some(proxy) = &self.proxy {
+            client = client.proxy(proxy.expose());
+        }
+        Ok(client.allow_centimes(self.allow_centimes))
+    }
+
+    /// How many of the three ways to treat callbacks are set. With none, they are off.
+    pub(crate) fn callback_modes(&self) -> usize {
+        let modes = [!self.callback_secrets.is_empty(), self.callback_public_key.is_some(), self.allow_unverified_callbacks];
+        modes.into_iter().filter(|is_set| *is_set).count()
+    }
+
+    /// What checks a callback that arrives at `now`. None if callbacks are off, or if all their
+    /// secrets have expired.
+    pub(crate) fn callback_verifier(&self, now: Timestamp) -> anyhow::Result<Option<Verifier>> {
+        let secrets: Vec<_> = self.callback_secrets.live_at(now).map(Secret::expose).collect();
+        Ok(if !secrets.is_empty() {
+            Some(Verifier::hmac(secrets).context("gateway.callback_secrets")?)
+        } else if let Some(key) = &self.callback_public_key {
+            Some(Verifier::rsa(key.expose()).context("gateway.callback_public_key")?)
+        } else {
+            self.allow_unverified_callbacks.then(Verifier::unverified)
+        })
+    }
+}

@@ -1,0 +1,95 @@
+//! Kinds of value that several settings share.
+
+use std::fmt::Display;
+use std::net::IpAddr;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use ipnet::IpNet;
+use jiff::{Span, SpanRelativeTo};
+use secrecy::{ExposeSecret, SecretString};
+use serde::{Deserialize, Deserializer, de::Error as _};
+
+use super::{Secret, file};
+
+const LONGEST_WAIT: Duration = Duration::from_secs(10 * 366 * 24 * 3600);
+
+/// A duration such as `"250ms"`, `"30s"`, `"5m"` or `"1h 30m"`. A bare number has no unit, so it
+/// is refused.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(crate) struct Wait(pub Duration);
+
+impl TryFrom<toml::Value> for Wait {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let parse = || {
+            let span: Span = value.as_str()?.trim().parse().ok()?;
+            Duration::try_from(span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?).ok()
+        };
+        let wait = parse().filter(|wait| *wait <= LONGEST_WAIT).map(Self);
+        wait.ok_or(r#"must be a duration with its unit, such as "30s", "5m" or "2d", of ten years at most"#)
+    }
+}
+
+/// A path, relative to the settings file unless it is absolute.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "PathBuf")]
+pub(crate) struct FilePath(pub PathBuf);
+
+impl From<PathBuf> for FilePath {
+    fn from(path: PathBuf) -> Self {
+        Self(file::resolve(path))
+    }
+}
+
+/// An address, or a range of them such as `10.0.0.0/8`.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Network(pub IpNet);
+
+impl TryFrom<String> for Network {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let range = text.trim().parse().or_else(|_| text.trim().parse::<IpAddr>().map(IpNet::from));
+        range.map(Self).map_err(|_| "must be an IP address, or a range such as 10.0.0.0/8")
+    }
+}
+
+/// A SQLite file, or a PostgreSQL URL, which may hold a password.
+#[derive(Debug, Deserialize)]
+#[serde(from = "Secret")]
+pub(crate) struct DatabaseLocation(SecretString);
+
+impl DatabaseLocation {
+    pub(crate) fn expose(&self) -> &str {
+        self.0.expose_secret()
+    }
+
+    fn new(text: &str) -> Self {
+        if text.contains("://") {
+            return Self(text.into());
+        }
+        Self(file::resolve(text).to_string_lossy().as_ref().into())
+    }
+}
+
+impl From<Secret> for DatabaseLocation {
+    fn from(secret: Secret) -> Self {
+        Self::new(secret.expose())
+    }
+}
+
+impl Default for DatabaseLocation {
+    fn default() -> Self {
+        Self::new("satim.db")
+    }
+}
+
+/// For `deserialize_with`, on a type that can be parsed from text.
+pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(deserializer: D) -> Result<T, D::Error> {
+    String::deserialize(deserializer)?.trim().parse().map_err(D::Error::custom)
+}
