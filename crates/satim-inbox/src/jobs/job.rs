@@ -45,6 +45,9 @@ pub enum JobState {
 }
 
 impl JobState {
+    /// Every state there is in this release.
+    pub const ALL: &[Self] = &[Self::Pending, Self::Running, Self::Done, Self::Dead];
+
     /// `pending`, `running`, `done` or `dead`.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -66,8 +69,7 @@ impl FromStr for JobState {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut states = [Self::Pending, Self::Running, Self::Done, Self::Dead].into_iter();
-        states
+        (Self::ALL.iter().copied())
             .find(|state| state.as_str() == text)
             .ok_or_else(|| Error::invalid("a job's state is pending, running, done or dead"))
     }

@@ -3,7 +3,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use crate::database::Batch;
-use crate::limits::check_page_size;
+use crate::limits::{check_id, check_page_size};
 use crate::{Database, JobId, JobState, Result, Row, Transaction};
 
 const ATTEMPTS: &str = "
@@ -85,6 +85,9 @@ impl Database {
     /// [`MAX_PAGE_SIZE`](crate::limits::MAX_PAGE_SIZE).
     pub async fn jobs(&self, filter: &JobFilter, limit: usize) -> Result<JobPage> {
         let one_more = check_page_size(limit)? + 1;
+        if let Some(kind) = &filter.kind {
+            check_id("kind", kind)?;
+        }
         // Written out, not bound, so that the planner can match a partial index.
         let state = match filter.state {
             None => String::new(),

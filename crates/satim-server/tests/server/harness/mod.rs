@@ -1,0 +1,22 @@
+//! Running the binary as its users do.
+//!
+//! [`Shop`] is a whole set-up: a server, its gateway and a webhook. [`Folder`] and [`Server`] are
+//! its parts, for a test with other settings, several instances or a command to run.
+
+mod folder;
+mod reply;
+mod server;
+mod shop;
+
+pub(crate) use folder::{Folder, Ran};
+pub(crate) use reply::Reply;
+pub(crate) use server::{Process, Server};
+pub(crate) use shop::Shop;
+
+pub(crate) const API_KEY: &str = "sk_test_0123456789abcdef0123456789abcdef";
+pub(crate) const WEBHOOK_SECRET: &str = "whsec_c2F0aW0tdGVzdC13ZWJob29rLXNlY3JldC0wMDE=";
+
+/// The text at a key that must hold one.
+pub(crate) fn text<'a>(object: &'a serde_json::Value, key: &str) -> &'a str {
+    object[key].as_str().unwrap_or_else(|| panic!("no text at {key} in {object}"))
+}

@@ -1,0 +1,4 @@
+//! The real binary, driven from outside, against the simulator.
+
+mod api;
+mod harness;
