@@ -1,0 +1,71 @@
+// Starts satim, its simulator and the baseline. Their output goes to a file, as a service's would.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { openSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { uniqueName } from "./scope.js";
+import { until } from "./time.js";
+
+export const API_KEY = "sk_benchmark";
+export const SOURCE_SECRET = "the benchmark's signing secret";
+const WEBHOOK_SECRET = `whsec_${btoa("the benchmark's webhook secret")}`;
+/** Nothing listens there. It serves a run with no worker, which must still store each delivery job. */
+const NOWHERE = "http://127.0.0.1:9/";
+
+async function start(scope, program, words, env = {}) {
+  const log = join(scope.folder, `${uniqueName()}.log`);
+  const file = openSync(log, "w");
+  const child = spawn(program, words, { stdio: ["ignore", file, file], env: { ...process.env, ...env } });
+  const ended = once(child, "exit");
+  const stop = () => (child.kill(), ended);
+  scope.atEnd(stop);
+  const ready = await until(() => {
+    const output = readFileSync(log, "utf8");
+    if (child.exitCode !== null) throw new Error(`${words.join(" ")} ended:\n${output}`);
+    return output.match(/^.*"(address|base_url)".*\n/m)?.[0];
+  });
+  const facts = JSON.parse(ready);
+  return { url: `http://${facts.address}`, ...facts, pid: child.pid, stop };
+}
+
+export const startSimulator = (scope) =>
+  start(scope, process.env.SATIM_BINARY, ["simulator", "--json", "--listen", "127.0.0.1:0"]);
+
+export function startBaseline(scope, database, mode) {
+  const server = new URL("../baseline/server.js", import.meta.url).pathname;
+  return start(scope, process.execPath, [server, mode], { SECRET: SOURCE_SECRET, DATABASE: database.url });
+}
+
+/** Every setting that is not given is at its default. With no receiver, it runs no worker. */
+export function startSatim(scope, database, { receiver, simulator, callbacks = true, gateway = "", more = "" } = {}) {
+  const account = simulator && `
+    [gateway]
+    base_url = "${simulator.base_url}"
+    username = "${simulator.username}"
+    password = "${simulator.password}"
+    terminal_id = "${simulator.terminal_id}"
+    callback_secrets = ${JSON.stringify(callbacks ? [simulator.callback_secret] : [])}
+    ${gateway}`;
+  const config = join(scope.folder, `${uniqueName()}.toml`);
+  writeFileSync(config, `
+    environment = "test"
+    listen = "127.0.0.1:0"
+    database = "${database.url}"
+    api_keys = ["${API_KEY}"]
+    allow_private_urls = true
+    sources = [{ name = "monedo", scheme = "monedo", secrets = ["${SOURCE_SECRET}"] }]
+    webhooks = [{ name = "shop", url = "${receiver?.url ?? NOWHERE}", secrets = ["${WEBHOOK_SECRET}"] }]
+    ${account ?? ""}
+    ${more}`);
+  return start(scope, process.env.SATIM_BINARY, ["serve", "--config", config, ...(receiver ? [] : ["--no-worker"])]);
+}
+
+export function residentMiB({ pid }) {
+  return Number(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)[1]) / 1024;
+}
+
+export function cpuSeconds({ pid }) {
+  const TICKS_A_SECOND = 100;
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ").slice(13, 15);
+  return (Number(user) + Number(system)) / TICKS_A_SECOND;
+}
