@@ -3,3 +3,4 @@
 mod input;
 mod lists;
 mod openapi;
+mod schemathesis;
