@@ -1,0 +1,145 @@
+//! Databases written by earlier releases still open, whole. Each folder of `tests/fixtures` has
+//! one for each engine, and what the API said of it. Released fixtures are never rewritten.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use reqwest::Method;
+use satim_simulator::{Endpoint, Fault, cards};
+use serde_json::{Value, json};
+use testkit::{TestDatabase, eventually, on_both_engines};
+use tokio::process::Command;
+
+use crate::harness::{Folder, Reply, Server, Shop, text};
+
+/// Set it to a new folder's name to write the present format there.
+const NEW_FIXTURE: &str = "SATIM_NEW_FIXTURE";
+const SETTINGS: &str = r#"public_url = "http://127.0.0.1:8080""#;
+
+type Answers = BTreeMap<String, Value>;
+
+on_both_engines!(
+    async fn every_released_format_reads_as_it_did(database: &TestDatabase) {
+        let fixtures = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+        if let Some(name) = std::env::var_os(NEW_FIXTURE) {
+            write(database, &fixtures.join(name)).await;
+        }
+        for fixture in fs::read_dir(fixtures).unwrap() {
+            let copy = if database.is_postgres() { TestDatabase::postgres().await } else { TestDatabase::sqlite() };
+            read(&copy, &fixture.unwrap().path()).await;
+        }
+    }
+);
+
+async fn read(database: &TestDatabase, fixture: &Path) {
+    let (data, answers) = files(database, fixture);
+    if database.is_postgres() {
+        let mut psql = Command::new("psql");
+        psql.args(["--quiet", "--set=ON_ERROR_STOP=1", "--dbname", database.url(), "--file"]).arg(data);
+        assert!(psql.output().await.unwrap().status.success());
+    } else {
+        fs::copy(data, database.url()).unwrap();
+    }
+    let (_folder, server) = serve_without_worker(database).await;
+    let then: Answers = serde_json::from_slice(&fs::read(answers).unwrap()).unwrap();
+    for (path, answer) in &then {
+        assert_kept(path, answer, &server.get(path).await.json(200));
+    }
+
+    // A key that was used then must still name the same refund, or a retry would refund twice.
+    let refunded = &then["/v1/payments?reference=refunded"]["data"][0];
+    let repeat = server.api(Method::POST, &format!("/v1/payments/{}/refunds", text(refunded, "id")));
+    let repeat = Reply::to(repeat.header("idempotency-key", "return-1").json(&json!({ "amount": 500 }))).await;
+    assert_eq!(repeat.json(200)["id"], refunded["operations"][0]["id"]);
+}
+
+/// A later release may add fields, and nothing else.
+fn assert_kept(place: &str, then: &Value, now: &Value) {
+    match (then, now) {
+        (Value::Object(then), Value::Object(now)) => {
+            for (key, value) in then {
+                assert_kept(&format!("{place}.{key}"), value, now.get(key).unwrap_or(&json!("gone")));
+            }
+        }
+        (Value::Array(then), Value::Array(now)) if then.len() == now.len() => {
+            then.iter().zip(now).for_each(|(then, now)| assert_kept(&format!("{place}[]"), then, now));
+        }
+        _ => assert_eq!(then, now, "{place}"),
+    }
+}
+
+fn files(database: &TestDatabase, fixture: &Path) -> (PathBuf, PathBuf) {
+    let data = fixture.join(if database.is_postgres() { "postgres.sql" } else { "sqlite.db" });
+    (data.clone(), data.with_extension("json"))
+}
+
+/// Nothing changes by itself, and no call reaches the gateway.
+async fn serve_without_worker(database: &TestDatabase) -> (Folder, Server) {
+    let gateway = r#"gateway = { base_url = "http://127.0.0.1:9/payment/rest", username = "u", password = "p", terminal_id = "E1" }"#;
+    let folder = Folder::new(database).with(SETTINGS).with(gateway);
+    let server = Server::start(folder.command(&["serve", "--no-worker"])).await;
+    (folder, server)
+}
+
+async fn write(database: &TestDatabase, fixture: &Path) {
+    trade(Shop::open_with(database, SETTINGS).await).await;
+    let (folder, server) = serve_without_worker(database).await;
+    let payments = server.get("/v1/payments").await.json(200);
+    let timelines = payments["data"].as_array().unwrap().iter().map(|it| format!("/v1/payments/{}/timeline", text(it, "id")));
+    let lists = ["payments", "payments?reference=refunded", "payments?review=true", "events", "jobs"];
+    let mut said = Answers::new();
+    for path in lists.map(|list| format!("/v1/{list}")).into_iter().chain(timelines) {
+        said.insert(path.clone(), server.get(&path).await.json(200));
+    }
+
+    let (data, answers) = files(database, fixture);
+    fs::create_dir_all(fixture).unwrap();
+    fs::write(answers, serde_json::to_string(&said).unwrap()).unwrap();
+    let mut dump = folder.command(&["backup"]);
+    if database.is_postgres() {
+        dump = Command::new("pg_dump");
+        dump.args(["--no-owner", "--no-privileges", "--dbname", database.url(), "--file"]);
+    }
+    assert!(dump.arg(data).status().await.unwrap().success());
+}
+
+/// Leaves payments in every kind of state, and work unfinished.
+async fn trade(shop: Shop) {
+    let request = json!({
+        "reference": "open", "amount": "99", "currency": "EUR", "language": "ar", "description": "كتاب « Nedjma »",
+        "return_url": "https://example.dz/merci", "metadata": { "cart": [1, 2] },
+    });
+    shop.attempt(text(&shop.create_with(request).await, "id")).await;
+
+    let (refunded, _) = shop.paid("refunded").await;
+    Reply::to(shop.operation(&refunded, "refunds", "return-1", json!({ "amount": 500 }))).await.json(200);
+    shop.delivered(&refunded, "payment.refunded").await;
+
+    let hold = shop.create_with(json!({ "reference": "held", "amount": "700", "capture": "manual" })).await;
+    shop.pay(text(&hold, "id"), cards::ACCEPTED).await;
+    shop.until_status(text(&hold, "id"), "authorized").await;
+
+    let refused = shop.create("refused").await;
+    shop.gateway.cancel(&shop.attempt(&refused).await).unwrap();
+    shop.delivered(&refused, "payment.attempt_failed").await;
+
+    shop.webhook.answer(500);
+    for (reference, resolution) in [("in-review", None), ("reviewed", Some("refund"))] {
+        let id = shop.create(reference).await;
+        let order = shop.attempt(&id).await;
+        shop.server.post(&format!("/v1/payments/{id}/cancel"), json!({})).await.json(200);
+        shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
+        let payment = shop.until(&id, "a review", |payment| !payment["review"].is_null()).await;
+        if let Some(resolution) = resolution {
+            let close = format!("/v1/reviews/{}/close", text(&payment["review"], "id"));
+            shop.server.post(&close, json!({ "resolution": resolution, "note": "Payé trop tard" })).await.json(200);
+        }
+    }
+
+    let (unknown, _) = shop.paid("unknown-refund").await;
+    shop.gateway.fault(Endpoint::Refund, Fault::Http(502));
+    Reply::to(shop.operation(&unknown, "refunds", "return-2", json!({}))).await.json(202);
+    eventually("a failed delivery", || async { shop.server.get("/v1/jobs").await.text().contains(r#""status":500"#) }).await;
+    shop.server.kill().await;
+}
