@@ -1,0 +1,58 @@
+//! Who may see and change what.
+
+pub(super) mod cookies;
+pub(super) mod login;
+mod session;
+mod throttle;
+
+use axum::Extension;
+use axum::extract::Request;
+use axum::middleware::Next;
+use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
+
+pub(super) use self::session::Session;
+use super::failure::{Answer, Failure};
+use super::visit::{Visit, with_query};
+
+/// Sends a stranger to the login page, and refuses a form that this session was not given.
+pub(super) async fn require_session(Extension(visit): Extension<Visit>, mut request: Request, next: Next) -> Answer {
+    let Some(session) = visit.session.clone() else {
+        return Ok(visit.redirect(&with_query("/login", [("next", &*visit.here)])));
+    };
+    if !request.method().is_safe() {
+        check_csrf_token(&visit, &session.csrf_token())?;
+    }
+    request.extensions_mut().insert(session);
+    Ok(next.run(request).await)
+}
+
+pub(super) async fn require_full_role(Extension(session): Extension<Session>, request: Request, next: Next) -> Answer {
+    if !session.may_change() {
+        return Err(Failure::ReadOnly);
+    }
+    if !request.method().is_safe() {
+        // A timeline names who refunded. For a link or a replay, this line is the record.
+        tracing::info!(operator = session.name(), path = request.uri().path(), "an operator asked for a change");
+    }
+    Ok(next.run(request).await)
+}
+
+fn new_token() -> String {
+    hex::encode(rand::random::<[u8; 32]>())
+}
+
+/// Stands for `secret` where it must not appear itself. Each purpose gives an unrelated value.
+fn digest(purpose: &str, secret: &str) -> String {
+    hex::encode(Sha256::digest(format!("{purpose}:{secret}")))
+}
+
+/// What a form must carry to prove that it was served to the holder of this cookie.
+fn csrf_token(cookie: &str) -> String {
+    digest("csrf", cookie)
+}
+
+fn check_csrf_token(visit: &Visit, expected: &str) -> Result<(), Failure> {
+    let matches: bool = visit.field("csrf").as_bytes().ct_eq(expected.as_bytes()).into();
+    matches.then_some(()).ok_or(Failure::StaleForm)
+}

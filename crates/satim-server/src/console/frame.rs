@@ -1,0 +1,125 @@
+//! What every page shows around its content, and how it writes figures and names.
+
+use std::borrow::Borrow;
+use std::fmt::Display;
+
+use jiff::Timestamp;
+use satim::{Currency, Language};
+
+use super::access::Session;
+use super::visit::{Visit, with_query};
+use crate::i18n::{LANGUAGES, Translator};
+use crate::settings::Settings;
+
+pub(super) struct Frame<'a> {
+    pub t: Translator<'a>,
+    pub visit: &'a Visit,
+    pub settings: &'a Settings,
+    pub root: &'a str,
+}
+
+/// A line at the top of a page, about what was just done.
+pub(super) struct Notice {
+    /// `good`, `wait` or `bad`.
+    pub tone: &'static str,
+    pub text: String,
+}
+
+pub(super) struct LanguageLink {
+    pub language: Language,
+    pub name: String,
+    pub page: String,
+}
+
+impl<'a> Frame<'a> {
+    pub(super) fn new(visit: &'a Visit) -> Self {
+        Self { t: visit.t(), visit, settings: &visit.console.service.settings, root: &visit.console.root }
+    }
+
+    /// Only hides buttons: the routes have their own guard.
+    pub(super) fn may_change(&self) -> bool {
+        self.visit.session.as_ref().is_some_and(Session::may_change)
+    }
+
+    pub(super) fn csrf_token(&self) -> String {
+        self.visit.session.as_ref().map(Session::csrf_token).unwrap_or_default()
+    }
+
+    pub(super) fn languages(&self) -> [LanguageLink; LANGUAGES.len()] {
+        LANGUAGES.map(|language| LanguageLink {
+            language,
+            name: self.visit.console.service.texts.of(language).get("console-own-language"),
+            page: with_query(&format!("/language/{language}"), [("next", &*self.visit.here)]),
+        })
+    }
+
+    /// The text for one of a library's stable names, such as the `status` `partially_refunded`.
+    pub(super) fn name(&self, family: &str, value: impl Display) -> String {
+        self.t.get(&key_of(family, value))
+    }
+
+    /// `1 500,50 DZD`, or `1,500.50 DZD` in English.
+    pub(super) fn money(&self, centimes: impl Borrow<u64>, currency: impl Borrow<Currency>) -> String {
+        format!("{}\u{a0}{}", self.figure(centimes), currency.borrow())
+    }
+
+    /// An amount without its currency.
+    pub(super) fn figure(&self, centimes: impl Borrow<u64>) -> String {
+        let centimes = *centimes.borrow();
+        let mark = if self.t.language() == Language::English { '.' } else { ',' };
+        format!("{}{mark}{:02}", self.number(centimes / 100), centimes % 100)
+    }
+
+    pub(super) fn number(&self, number: impl Borrow<u64>) -> String {
+        let separator = if self.t.language() == Language::English { ',' } else { '\u{a0}' };
+        let mut digits = number.borrow().to_string();
+        for position in (1..digits.len()).rev().skip(2).step_by(3) {
+            digits.insert(position, separator);
+        }
+        digits
+    }
+
+    pub(super) fn time(&self, time: impl Borrow<Timestamp>) -> String {
+        crate::receipt::local_time(*time.borrow())
+    }
+
+    /// The notice that the `done` field names, if it is one of `known`, each with its tone.
+    pub(super) fn notice(&self, known: &[(&str, &'static str)]) -> Option<Notice> {
+        let (name, tone) = known.iter().find(|(name, _)| *name == self.visit.field("done"))?;
+        Some(Notice { tone, text: self.name("done", name) })
+    }
+}
+
+fn key_of(family: &str, value: impl Display) -> String {
+    format!("console-{family}-{value}").replace(['_', '.'], "-")
+}
+
+#[cfg(test)]
+mod tests {
+    use satim::{OrderState, RefusalCause};
+    use satim_inbox::JobState;
+    use satim_payments::{OperationKind, OperationStatus, Resolution, ReviewReason, Status};
+
+    use super::*;
+
+    fn assert_named(family: &str, values: &[impl Display]) {
+        let texts = include_str!("../../locales/fr/console.ftl");
+        for key in values.iter().map(|value| key_of(family, value)) {
+            assert!(texts.contains(&format!("\n{key} = ")), "{key}");
+        }
+    }
+
+    #[test]
+    fn every_name_that_a_library_can_give_has_its_text() {
+        assert_named("status", Status::ALL);
+        assert_named("order", OrderState::ALL);
+        assert_named("refusal", RefusalCause::ALL);
+        assert_named("kind", OperationKind::ALL);
+        assert_named("step", OperationStatus::ALL);
+        assert_named("outcome", OperationStatus::ALL);
+        assert_named("reason", ReviewReason::ALL);
+        assert_named("resolution", Resolution::ALL);
+        assert_named("effect", Resolution::ALL);
+        assert_named("job", &[JobState::Pending, JobState::Running, JobState::Done, JobState::Dead]);
+    }
+}

@@ -1,0 +1,45 @@
+//! Every page of the console. A test reads this list, and tries each line without its credential.
+
+use axum::Router;
+use axum::middleware::{from_fn, from_fn_with_state};
+use axum::routing::{get, post};
+
+use super::access::{self, login};
+use super::failure::Failure;
+use super::payments::{detail, link, list, operations, review};
+use super::{Console, jobs, today, visit};
+
+pub(super) fn all(console: &Console) -> Router {
+    let for_anybody = Router::new()
+        .route("/console/login", get(login::show).post(login::submit))
+        .route("/console/language/{code}", get(visit::choose_language));
+    let for_operators = Router::new()
+        .route("/console", get(today::show))
+        .route("/console/", get(today::show))
+        .route("/console/logout", post(login::log_out))
+        .route("/console/payments", get(list::show))
+        .route("/console/export", get(list::export))
+        .route("/console/payments/{id}", get(detail::show))
+        .route("/console/payments/{id}/receipt", get(detail::receipt))
+        .route("/console/deliveries", get(jobs::list))
+        .route("/console/deliveries/{id}", get(jobs::show))
+        .route("/console/{*unknown}", get(async || Failure::NotFound));
+    let for_full_operators = Router::new()
+        .route("/console/link", get(link::show).post(link::create))
+        .route("/console/payments/{id}/refund", get(operations::ask_refund).post(operations::refund))
+        .route("/console/payments/{id}/capture", get(operations::ask_capture).post(operations::capture))
+        .route("/console/payments/{id}/cancel", get(operations::ask_cancel).post(operations::cancel))
+        .route("/console/payments/{id}/sync", post(detail::sync))
+        .route("/console/payments/{id}/reviews/{review}", get(review::show).post(review::close))
+        .route("/console/deliveries/{id}/replay", post(jobs::replay))
+        .route("/console/deliveries/replay", post(jobs::replay_dead))
+        .route("/console/deliveries/test", post(jobs::send_test));
+
+    for_full_operators
+        .route_layer(from_fn(access::require_full_role))
+        .merge(for_operators)
+        .route_layer(from_fn(access::require_session))
+        .merge(for_anybody)
+        .route_layer(from_fn_with_state(console.clone(), visit::receive))
+        .with_state(console.clone())
+}
