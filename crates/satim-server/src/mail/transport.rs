@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use lettre::transport::smtp::authentication::Credentials;
 use lettre::transport::smtp::client::{Certificate, Tls, TlsParameters};
 use lettre::transport::smtp::response::{Category, Severity};
@@ -38,7 +38,8 @@ impl Transport {
 fn smtp(server: &MailServer) -> anyhow::Result<AsyncSmtpTransport<Tokio1Executor>> {
     let mut tls = TlsParameters::builder(server.host.clone());
     if let Some(pem) = &server.ca_pem {
-        tls = tls.add_root_certificate(Certificate::from_pem(pem).context("mail.ca_file")?);
+        ensure!(pem.contains("BEGIN CERTIFICATE"), "mail.ca_file holds no PEM certificate");
+        tls = tls.add_root_certificate(Certificate::from_pem(pem.as_bytes()).context("mail.ca_file")?);
     }
     let tls = tls.build_rustls().context("TLS for the mail server could not be set up")?;
     let tls = match server.tls {
@@ -51,7 +52,7 @@ fn smtp(server: &MailServer) -> anyhow::Result<AsyncSmtpTransport<Tokio1Executor
         .port(server.port)
         .timeout(Some(CONNECT_TIMEOUT));
     if let Some((username, password)) = &server.login {
-        builder = builder.credentials(Credentials::new(username.clone(), password.expose().to_owned()));
+        builder = builder.credentials(Credentials::new(username.expose().into(), password.expose().into()));
     }
     Ok(builder.build())
 }

@@ -3,18 +3,15 @@
 mod printer;
 
 use jiff::Timestamp;
-use jiff::tz::{self, TimeZone};
 use satim::{Balance, Currency, Language};
-use satim_payments::{Payment, Status};
+use satim_payments::{ALGIERS, Payment, Status};
 
 use crate::i18n::Translator;
 
-pub(crate) use printer::Receipts;
+pub(crate) use printer::{Pdf, Receipts};
 
 /// SATIM's free support line (R4).
 pub(crate) const SUPPORT_NUMBER: &str = "3020";
-
-static ALGIERS: TimeZone = tz::get!("Africa/Algiers");
 
 /// What certification asks a receipt to show (R1), translated.
 pub(crate) struct Receipt {

@@ -4,16 +4,21 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use satim::Language;
 use satim_payments::Payment;
+use tokio::sync::Semaphore;
 
 use super::{Receipt, SUPPORT_NUMBER};
 use crate::i18n::Texts;
 use crate::settings::Shop;
+
+/// Anyone with a paid link can ask for PDFs. They queue, and leave the other cores to payments.
+const PDFS_AT_ONCE: usize = 2;
 
 /// Makes receipts under the shop's letterhead. Cheap to clone.
 #[derive(Clone)]
 pub(crate) struct Receipts {
     shop: Arc<Shop>,
     texts: Texts,
+    presses: Arc<Semaphore>,
 }
 
 /// A receipt as a file. As a response, it is a download.
@@ -24,7 +29,7 @@ pub(crate) struct Pdf {
 
 impl Receipts {
     pub(crate) fn new(shop: &Shop, texts: Texts) -> Self {
-        Self { shop: Arc::new(shop.clone()), texts }
+        Self { shop: Arc::new(shop.clone()), texts, presses: Arc::new(Semaphore::new(PDFS_AT_ONCE)) }
     }
 
     /// The receipt that a customer may keep. `None` unless the money was taken and not reversed.
@@ -34,9 +39,14 @@ impl Receipts {
 
     pub(crate) async fn pdf(&self, receipt: &Receipt) -> anyhow::Result<Pdf> {
         let document = self.document(receipt);
+        let press = self.presses.clone().acquire_owned().await?;
+        let print = move || {
+            let _until_printed = press;
+            document.to_pdf()
+        };
         Ok(Pdf {
             file_name: format!("receipt-{}.pdf", receipt.order_number),
-            bytes: tokio::task::spawn_blocking(move || document.to_pdf()).await??,
+            bytes: tokio::task::spawn_blocking(print).await??,
         })
     }
 
@@ -55,8 +65,8 @@ impl Receipts {
             .total(&receipt.total.label, &receipt.total.value)
             .row(t.get("receipt-message"), message)
             .note(format!("{} {SUPPORT_NUMBER}", t.get("support")));
-        if let Some(logo) = &shop.receipt_logo {
-            document = document.logo(logo.clone());
+        if let Some(logo) = shop.logo.as_ref().and_then(|logo| logo.for_receipts.clone()) {
+            document = document.logo(logo);
         }
         for line in &shop.contact {
             document = document.contact(line);

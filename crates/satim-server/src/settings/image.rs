@@ -1,0 +1,68 @@
+//! Logos, read whole with the settings.
+
+use std::fs::File;
+use std::io::Read;
+
+use bytes::Bytes;
+use serde::Deserialize;
+
+use super::FilePath;
+
+const MAX_IMAGE_BYTES: u64 = 512 * 1024;
+const PNG: &str = "image/png";
+
+/// An image that browsers can show. Its content tells its type, whatever the file is called.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "FilePath")]
+pub(crate) struct Image {
+    pub media_type: &'static str,
+    pub bytes: Bytes,
+}
+
+/// The shop's logo, which receipts show too if it is a PNG.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Image")]
+pub(crate) struct ShopLogo {
+    pub image: Image,
+    pub for_receipts: Option<satim_receipt::Logo>,
+}
+
+impl TryFrom<FilePath> for Image {
+    type Error = String;
+
+    fn try_from(FilePath(path): FilePath) -> Result<Self, String> {
+        let name = path.display();
+        let mut bytes = Vec::new();
+        File::open(&path)
+            .and_then(|file| file.take(MAX_IMAGE_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|error| format!("cannot read {name}: {error}"))?;
+        if bytes.len() as u64 > MAX_IMAGE_BYTES {
+            return Err(format!("{name} is larger than {MAX_IMAGE_BYTES} bytes (MAX_IMAGE_BYTES)"));
+        }
+        let media_type = media_type(&bytes).ok_or_else(|| format!("{name} is not a PNG, JPEG, WebP or SVG image"))?;
+        Ok(Self { media_type, bytes: bytes.into() })
+    }
+}
+
+fn media_type(bytes: &[u8]) -> Option<&'static str> {
+    let is_svg = || {
+        let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+        // Without its namespace, a browser draws nothing.
+        text.trim_start().starts_with('<') && text.contains("<svg") && text.contains("http://www.w3.org/2000/svg")
+    };
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] => Some(PNG),
+        [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
+        _ => is_svg().then_some("image/svg+xml"),
+    }
+}
+
+impl TryFrom<Image> for ShopLogo {
+    type Error = satim_receipt::Error;
+
+    fn try_from(image: Image) -> Result<Self, Self::Error> {
+        let for_receipts = (image.media_type == PNG).then(|| satim_receipt::Logo::from_png(&image.bytes));
+        Ok(Self { for_receipts: for_receipts.transpose()?, image })
+    }
+}
