@@ -37,7 +37,10 @@ pub(crate) fn routes() -> Router<Arc<Shared>> {
             )
         })
         .route("/{*unknown}", any(unknown));
-    Router::new().nest("/_simulator", routes)
+    Router::new()
+        .route("/_simulator", any(unknown))
+        .route("/_simulator/", any(unknown))
+        .nest("/_simulator", routes)
 }
 
 async fn unknown() -> Problem {

@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
-use axum::extract::{Path, State};
+use axum::extract::State;
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::input::Input;
+use super::input::{Id, Input};
 use super::{Answer, App};
 use crate::gateway::{Gateway, Shared};
 use crate::ledger::Key;
@@ -16,10 +16,7 @@ use crate::{Error, Misreport, Order};
 
 pub(super) fn routes() -> Router<Arc<Shared>> {
     let actions = [
-        (
-            "pay",
-            action(|gateway, key, Pay { card }| gateway.pay(key, &card)),
-        ),
+        ("pay", action(pay)),
         (
             "cancel",
             action(|gateway, key, Nothing {}| gateway.abandon(key, Outcome::Cancelled)),
@@ -63,7 +60,7 @@ fn action<T: DeserializeOwned + Send + 'static>(
     act: fn(&mut Gateway, Key, T) -> Result<(), Error>,
 ) -> MethodRouter<Arc<Shared>> {
     post(
-        move |State(shared): App, Path(id): Path<String>, Input(input): Input<T>| async move {
+        move |State(shared): App, Id(id): Id, Input(input): Input<T>| async move {
             Answer::Ok(Json(
                 shared
                     .lock()
@@ -84,7 +81,7 @@ async fn list(State(shared): App) -> Json<List> {
     })
 }
 
-async fn show(State(shared): App, Path(id): Path<String>) -> Answer<Order> {
+async fn show(State(shared): App, Id(id): Id) -> Answer<Order> {
     Ok(Json(shared.lock().control(&id, |_, _| Ok(()))?))
 }
 
@@ -95,7 +92,16 @@ struct Nothing {}
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Pay {
-    card: String,
+    /// Text or a number. A type error would repeat the number, which may be a real card's.
+    card: Value,
+}
+
+fn pay(gateway: &mut Gateway, key: Key, Pay { card }: Pay) -> Result<(), Error> {
+    match card {
+        Value::String(number) => gateway.pay(key, &number),
+        Value::Number(number) => gateway.pay(key, &number.to_string()),
+        _ => Err(Error::UnknownCard),
+    }
 }
 
 #[derive(Deserialize)]

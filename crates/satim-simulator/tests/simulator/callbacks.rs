@@ -42,7 +42,10 @@ fn signature(text: &str) -> String {
 }
 
 async fn tried(bench: &Bench, times: usize) -> Delivery {
-    eventually("a try", || async { bench.callbacks()[0].tries.len() == times }).await;
+    eventually("a try", || async {
+        bench.callbacks()[0].tries.len() == times
+    })
+    .await;
     bench.callbacks()[0].delivery
 }
 
@@ -76,7 +79,10 @@ async fn callbacks_can_be_form_posts_and_unsigned() {
 
     let request = &shop.wait_for(1).await[0];
     let form = "application/x-www-form-urlencoded";
-    assert_eq!((&*request.target, request.header("content-type")), ("/", form));
+    assert_eq!(
+        (&*request.target, request.header("content-type")),
+        ("/", form)
+    );
     assert_eq!(
         request.body,
         format!("mdOrder={id}&operation=deposited&orderNumber=A1&status=1")
@@ -114,7 +120,10 @@ async fn a_dropped_callback_is_kept_and_can_be_sent_by_hand() {
     let (bench, shop) = connected(CallbackMode::Drop).await;
     let id = bench.paid(&[]).await;
     bench.refund(&id, 0).unwrap();
-    assert_eq!(bench.send_callbacks(&[0, 2]), Err(Error::UnknownCallback(2)));
+    assert_eq!(
+        bench.send_callbacks(&[0, 2]),
+        Err(Error::UnknownCallback(2))
+    );
     assert_eq!(bench.callbacks()[0].delivery, Delivery::Withheld);
 
     bench.send_callbacks(&[1, 0, 1]).unwrap();
@@ -182,6 +191,10 @@ async fn a_host_other_than_loopback_needs_its_switch() {
         });
         let id = crate::setup::register_without_socket(&simulator).await;
         simulator.cancel(&id).unwrap();
-        assert_eq!(simulator.callbacks().pop().unwrap().delivery, delivery, "{url}");
+        assert_eq!(
+            simulator.callbacks().pop().unwrap().delivery,
+            delivery,
+            "{url}"
+        );
     }
 }

@@ -75,13 +75,18 @@ async fn every_test_card_ends_at_the_return_url_or_the_fail_url() {
         let id = bench.registered(&[("failUrl", fail_url)]).await;
         let typed = [("card", number), ("expiry", card.expiry), ("cvv", card.cvv)];
         let mut next = bench.submit(&id, &typed).await;
-        let asks_password = ![cards::BLOCKED_ONLINE, cards::OVER_TERMINAL_CEILING].contains(&number);
+        let asks_password =
+            ![cards::BLOCKED_ONLINE, cards::OVER_TERMINAL_CEILING].contains(&number);
         assert_eq!(next.starts_with("/payment/"), asks_password, "{number}");
         if asks_password {
             next = bench.submit(&id, PASSWORD).await;
         }
 
-        let url = if action_code == 0 { RETURN_URL } else { fail_url };
+        let url = if action_code == 0 {
+            RETURN_URL
+        } else {
+            fail_url
+        };
         assert_eq!(next, format!("{url}?orderId={id}&lang=fr"));
         assert_eq!(bench.truth(&id).action_code, action_code, "{number}");
     }
@@ -113,7 +118,12 @@ async fn the_third_wrong_password_refuses_the_payment() {
         let id = bench.at_3d_secure().await;
         for left in [2, 1] {
             bench.submit(&id, &[("password", "000000")]).await;
-            assert!(bench.page(&id).await.contains(&format!("Tries left: {left}")));
+            assert!(
+                bench
+                    .page(&id)
+                    .await
+                    .contains(&format!("Tries left:&nbsp;{left}"))
+            );
         }
         bench.submit(&id, &[("password", third)]).await;
         assert_eq!(bench.truth(&id).action_code, action_code);

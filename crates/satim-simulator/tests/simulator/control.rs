@@ -31,12 +31,22 @@ async fn the_list_of_orders_tells_the_truth_and_the_calls() {
     }
 
     let order = &bench.get("orders").await["data"][0];
-    let keys = ["id", "order_number", "status", "amount", "remaining", "acknowledged"];
+    let keys = [
+        "id",
+        "order_number",
+        "status",
+        "amount",
+        "remaining",
+        "acknowledged",
+    ];
     assert_eq!(
         json!(keys.map(|key| &order[key])),
         json!([id, "A1", 4, 150_000, 145_950, true])
     );
-    assert_eq!(order["calls"][1]["endpoint"], "public/acknowledgeTransaction.do");
+    assert_eq!(
+        order["calls"][1]["endpoint"],
+        "public/acknowledgeTransaction.do"
+    );
     assert_eq!(bench.get("calls").await["data"], order["calls"]);
     assert_eq!(&bench.get(&format!("orders/{id}")).await, order);
 }
@@ -47,8 +57,16 @@ async fn each_action_on_an_order_needs_no_body() {
     for (action, id, expected) in [
         ("cancel", bench.registered(&[]).await, [6, 342_034, 0]),
         ("time_out", bench.registered(&[]).await, [6, -2007, 0]),
-        ("fail_authentication", bench.registered(&[]).await, [6, -2006, 0]),
-        ("stall_authentication", bench.registered(&[]).await, [5, -100, 0]),
+        (
+            "fail_authentication",
+            bench.registered(&[]).await,
+            [6, -2006, 0],
+        ),
+        (
+            "stall_authentication",
+            bench.registered(&[]).await,
+            [5, -100, 0],
+        ),
         ("deposit", bench.held(&[]).await, [2, 0, 150_000]),
         ("refund", bench.paid(&[]).await, [4, 0, 0]),
         ("reverse", bench.paid(&[]).await, [3, 0, 0]),
@@ -69,7 +87,9 @@ async fn a_misreport_replaces_the_one_before() {
         (json!({"older": true}), 150_000, 0),
         (json!({}), 150_000, 2),
     ] {
-        bench.post(&format!("orders/{id}/misreport"), misreport).await;
+        bench
+            .post(&format!("orders/{id}/misreport"), misreport)
+            .await;
         let reply = bench.ask(Endpoint::Status, &id).await;
         assert_eq!(reply["Amount"], amount);
         assert_eq!(reply["OrderStatus"], status);
@@ -191,27 +211,77 @@ const BAD_INPUT: &[(&str, &str, u16, &str)] = &[
     ("orders/ID/pay", "card=1", 400, "JSON"),
     ("orders/ID/pay", "[]", 400, "JSON object"),
     ("orders/ID/pay", "{}", 422, "card"),
-    ("orders/ID/pay", r#"{"card": "4111111111111111"}"#, 422, "test card"),
-    ("orders/ID/pay", r#"{"card": 4111111111111111}"#, 422, "test card"),
-    ("orders/ID/pay", r#"{"card": "6280581110007215"}"#, 409, "paid"),
+    (
+        "orders/ID/pay",
+        r#"{"card": "4111111111111111"}"#,
+        422,
+        "test card",
+    ),
+    (
+        "orders/ID/pay",
+        r#"{"card": 4111111111111111}"#,
+        422,
+        "test card",
+    ),
+    (
+        "orders/ID/pay",
+        r#"{"card": "6280581110007215"}"#,
+        409,
+        "paid",
+    ),
     ("orders/ID/refund", r#"{"amuont": 1}"#, 422, "amuont"),
     ("orders/ID/refund", r#"{"amount": -1}"#, 422, "amount"),
     ("orders/ID/refund", r#"{"amount": 20.5}"#, 422, "centimes"),
-    ("orders/ID/refund", r#"{"amount": "20"}"#, 422, "two decimals"),
+    (
+        "orders/ID/refund",
+        r#"{"amount": "20"}"#,
+        422,
+        "two decimals",
+    ),
     ("orders/ID/refund", r#"{"amount": null}"#, 422, "amount"),
     ("orders/ID/refund", r#"{"amount": 150001}"#, 409, "exceeds"),
     ("orders/ID/reverse", r#"{"amount": 1}"#, 422, "amount"),
     ("faults", r#"{"fault": "hang"}"#, 422, "endpoint"),
-    ("faults", r#"{"endpoint": "x", "fault": "hang"}"#, 422, "refund.do"),
-    ("faults", r#"{"endpoint": "*", "fault": "x"}"#, 422, "lose_reply"),
-    ("faults", r#"{"endpoint": "*", "fault": "http_99"}"#, 422, "http_300"),
-    ("faults", r#"{"endpoint": "*", "fault": "html", "times": 0}"#, 422, "times"),
-    ("faults", r#"{"endpoint": "*", "fault": "html", "delay": "1s"}"#, 422, "delay"),
+    (
+        "faults",
+        r#"{"endpoint": "x", "fault": "hang"}"#,
+        422,
+        "refund.do",
+    ),
+    (
+        "faults",
+        r#"{"endpoint": "*", "fault": "x"}"#,
+        422,
+        "lose_reply",
+    ),
+    (
+        "faults",
+        r#"{"endpoint": "*", "fault": "http_99"}"#,
+        422,
+        "http_300",
+    ),
+    (
+        "faults",
+        r#"{"endpoint": "*", "fault": "html", "times": 0}"#,
+        422,
+        "times",
+    ),
+    (
+        "faults",
+        r#"{"endpoint": "*", "fault": "html", "delay": "1s"}"#,
+        422,
+        "delay",
+    ),
     ("clock", "{}", 422, "advance"),
     ("clock", r#"{"advance": "20"}"#, 422, "20m"),
     ("clock", r#"{"advance": "-5m"}"#, 422, "zero or more"),
     ("clock", r#"{"advance": "1 month"}"#, 422, "advance"),
-    ("switches", r#"{"strict_fields": true, "numbers": 1}"#, 422, "numbers"),
+    (
+        "switches",
+        r#"{"strict_fields": true, "numbers": 1}"#,
+        422,
+        "numbers",
+    ),
     ("switches", r#"{"strict": true}"#, 422, "strict_fields"),
     ("callbacks/send", r#"{"ids": [3]}"#, 404, "3"),
 ];
@@ -222,12 +292,18 @@ async fn bad_input_gets_an_error_that_names_the_cause_and_changes_nothing() {
     let id = bench.paid(&[]).await;
     let before = (bench.orders(), bench.now(), bench.switches());
     let (huge, deep) = (" ".repeat(65 * 1024), r#"{"a":"#.repeat(10_000));
-    let limits = [("clock", &*huge, 413, "65536"), ("clock", &*deep, 400, "recursion")];
+    let limits = [
+        ("clock", &*huge, 413, "65536"),
+        ("clock", &*deep, 400, "recursion"),
+    ];
     for &(path, body, status, cause) in BAD_INPUT.iter().chain(&limits) {
         let path = path.replace("ID", &id);
         let (got, reply) = bench.control(Method::POST, &path, body).await;
         let error = reply["error"].as_str().unwrap();
-        assert!(got == status && error.contains(cause), "{path}: {got} {error}");
+        assert!(
+            got == status && error.contains(cause),
+            "{path}: {got} {error}"
+        );
         assert!(!error.contains("4111"), "{error}");
     }
     assert_eq!((bench.orders(), bench.now(), bench.switches()), before);

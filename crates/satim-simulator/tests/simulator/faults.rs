@@ -96,7 +96,14 @@ async fn a_registration_whose_reply_is_lost_takes_its_number() {
         ("amount", "5000"),
         ("returnUrl", RETURN_URL),
     ];
-    let lost = async { bench.request(Endpoint::Register, &fields).send().await?.text().await };
+    let lost = async {
+        bench
+            .request(Endpoint::Register, &fields)
+            .send()
+            .await?
+            .text()
+            .await
+    };
     assert!(lost.await.is_err());
 
     assert_eq!(code(&bench.call(Endpoint::Register, &fields).await), 1);

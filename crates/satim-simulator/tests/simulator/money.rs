@@ -104,7 +104,10 @@ async fn only_an_unpaid_order_can_be_declined() {
     let id = bench.registered(&[("orderNumber", "A1")]).await;
     let mixed_up = [("orderId", id.as_str()), ("orderNumber", "B1")];
     assert_eq!(code(&bench.call(Decline, &mixed_up).await), 6);
-    assert_eq!(code(&bench.call(Decline, &[("orderNumber", "A1")]).await), 0);
+    assert_eq!(
+        code(&bench.call(Decline, &[("orderNumber", "A1")]).await),
+        0
+    );
     assert!(bench.pay(&id, cards::ACCEPTED).is_err());
     assert_eq!(bench.truth(&id).status, Status::Declined);
 }

@@ -112,7 +112,11 @@ async fn a_misreport_changes_the_reply_and_not_the_ledger() {
         (Misreport::Amount(5000), "Amount", json!(5000)),
         (Misreport::Amount(5000), "depositAmount", json!(5000)),
         (Misreport::Currency("978".into()), "currency", json!("978")),
-        (Misreport::OrderNumber("B".into()), "OrderNumber", json!("B")),
+        (
+            Misreport::OrderNumber("B".into()),
+            "OrderNumber",
+            json!("B"),
+        ),
         (Misreport::Status(9), "OrderStatus", json!(9)),
         (Misreport::NoTotals, "depositAmount", Value::Null),
     ] {
@@ -132,6 +136,9 @@ async fn each_older_misreport_goes_one_change_further_back() {
     bench.refund(&id, 2000).unwrap();
     for status in [2, 0, 0] {
         bench.misreport(&id, Misreport::Older).unwrap();
-        assert_eq!(bench.ask(Endpoint::Status, &id).await["OrderStatus"], status);
+        assert_eq!(
+            bench.ask(Endpoint::Status, &id).await["OrderStatus"],
+            status
+        );
     }
 }

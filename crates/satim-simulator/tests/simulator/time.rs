@@ -41,7 +41,10 @@ async fn a_stalled_3d_secure_can_end_in_a_payment_after_the_deadline() {
     bench.advance(minutes(600));
 
     assert_eq!(bench.ask(Endpoint::Status, &id).await["OrderStatus"], 5);
-    assert_eq!(bench.pay(&id, cards::ACCEPTED).unwrap().status, Status::Paid);
+    assert_eq!(
+        bench.pay(&id, cards::ACCEPTED).unwrap().status,
+        Status::Paid
+    );
 }
 
 #[tokio::test]
