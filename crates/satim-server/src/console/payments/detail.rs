@@ -1,0 +1,95 @@
+//! One payment's page.
+
+use anyhow::Context;
+use askama::Template;
+use axum::Extension;
+use axum::extract::Path;
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use qrcode::QrCode;
+use qrcode::render::svg;
+use satim_payments::{OperationStatus, Payment, Status};
+
+use super::page_of;
+use super::timeline::Line;
+use crate::console::failure::{Answer, Failure};
+use crate::console::frame::{Frame, Notice};
+use crate::console::visit::Visit;
+use crate::page;
+use crate::receipt::Receipts;
+
+const NOTICES: [(&str, &str); 8] = [
+    ("created", "good"),
+    ("found", "wait"),
+    ("cancelled", "good"),
+    ("closed", "good"),
+    ("read", "good"),
+    ("reading", "wait"),
+    ("changed", "wait"),
+    ("overtaken", "wait"),
+];
+const QR_CODE_PIXELS: u32 = 600;
+
+#[derive(Template)]
+#[template(path = "console/payment.html")]
+struct PaymentPage<'a> {
+    frame: Frame<'a>,
+    notice: Option<Notice>,
+    payment: &'a Payment,
+    /// A `data:` URL, while the payment can be paid.
+    qr_code: Option<String>,
+    has_receipt: bool,
+    timeline: Vec<Line>,
+}
+
+pub(in crate::console) async fn show(Extension(visit): Extension<Visit>, Path(id): Path<String>) -> Answer {
+    let (frame, payment) = (visit.frame(), &visit.payment(&id).await?);
+    let entries = visit.payments()?.timeline(&payment.id).await?;
+    let template = PaymentPage {
+        notice: outcome_of_operation(&frame, payment).or_else(|| frame.notice(&NOTICES)),
+        qr_code: (payment.status == Status::Open).then(|| qr_code(&payment.checkout_url)).transpose()?,
+        has_receipt: receipts(&visit).issue(payment).is_some(),
+        timeline: entries.into_iter().rev().map(|entry| Line::new(entry, payment, &frame)).collect(),
+        frame,
+        payment,
+    };
+    Ok(page::render(StatusCode::OK, &template))
+}
+
+pub(in crate::console) async fn receipt(Extension(visit): Extension<Visit>, Path(id): Path<String>) -> Answer {
+    let receipts = receipts(&visit);
+    let receipt = receipts.issue(&visit.payment(&id).await?).ok_or(Failure::NotFound)?;
+    Ok(receipts.pdf(&receipt).await?.into_response())
+}
+
+pub(in crate::console) async fn sync(Extension(visit): Extension<Visit>, Path(id): Path<String>) -> Answer {
+    let synced = visit.payments()?.sync(&id.parse()?).await?;
+    let done = if synced.is_fresh { "read" } else { "reading" };
+    Ok(visit.redirect(&format!("{}?done={done}", page_of(&synced.payment))))
+}
+
+/// The address only names the operation. What is said of it comes from the books.
+fn outcome_of_operation(frame: &Frame, payment: &Payment) -> Option<Notice> {
+    let operation = payment.operations.iter().find(|it| it.id.as_str() == frame.visit.field("operation"))?;
+    let tone = match operation.status {
+        OperationStatus::Succeeded => "good",
+        OperationStatus::Failed => "bad",
+        _ => "wait",
+    };
+    let (kind, amount) = (frame.name("kind", operation.kind), frame.money(operation.amount.centimes(), payment.currency));
+    let outcome = frame.name("outcome", operation.status);
+    let text = frame.t.with("console-operation-outcome", &[("kind", &kind), ("amount", &amount), ("outcome", &outcome)]);
+    Some(Notice { tone, text })
+}
+
+fn receipts(visit: &Visit) -> Receipts {
+    let service = &visit.console.service;
+    Receipts::new(&service.settings.shop, service.texts.clone())
+}
+
+fn qr_code(url: &str) -> anyhow::Result<String> {
+    let code = QrCode::new(url).context("the link does not fit in a QR code")?;
+    let picture = code.render::<svg::Color>().min_dimensions(QR_CODE_PIXELS, QR_CODE_PIXELS).build();
+    Ok(format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(picture)))
+}
