@@ -1,0 +1,92 @@
+//! What an operator relies on: starting, stopping, time-outs, logs and metrics.
+
+mod logs;
+mod metrics;
+
+use futures_util::future::join_all;
+use nix::sys::signal::Signal;
+use reqwest::Method;
+use satim_simulator::{Endpoint, Fault};
+use serde_json::json;
+use testkit::{TestDatabase, eventually, on_both_engines};
+use tokio::net::TcpStream;
+
+use crate::harness::inbox::source;
+use crate::harness::{API_KEY, Folder, NO_TIMER, Reply, Server, Shop, text, until_closed};
+
+/// Sends SIGTERM, and waits until the server has heard it.
+async fn terminate(server: &Server) {
+    server.process.signal(Signal::SIGTERM);
+    server.process.line_with("stopping").await;
+}
+
+on_both_engines!(
+    async fn instances_that_start_together_on_an_empty_database_all_serve(database: &TestDatabase) {
+        let gateway = "[gateway]\nbase_url = 'http://127.0.0.1:9/payment/rest'\nusername = 'a'\npassword = 'b'\nterminal_id = 'c'";
+        let folder = Folder::new(database).with(gateway);
+        let servers = join_all((0..4).map(|_| folder.serve())).await;
+
+        // A migration that ran twice would have failed its instance, or emptied the others' tables.
+        let sale = json!({ "reference": "order-1", "amount": "1500" });
+        let replies = join_all(servers.iter().map(|server| server.post("/v1/payments", sale.clone()))).await;
+        let mut statuses: Vec<_> = replies.iter().map(|reply| reply.status).collect();
+        statuses.sort_unstable();
+        assert_eq!(statuses, [200, 200, 200, 201]);
+    }
+
+    async fn sigterm_finishes_the_request_in_flight_and_waits_for_no_idle_connection(database: &TestDatabase) {
+        let shop = Shop::open_with(database, NO_TIMER).await;
+        let id = shop.create("order-1").await;
+        let silent = shop.server.connect("").await;
+        shop.gateway.fault(Endpoint::Register, Fault::HoldBefore);
+        let attempt = tokio::spawn(Reply::to(shop.server.api(Method::POST, &format!("/v1/payments/{id}/attempts"))));
+        shop.gateway.held_call().await;
+
+        terminate(&shop.server).await;
+        assert_eq!(until_closed(silent).await, "");
+        eventually("a closed port", || async { TcpStream::connect(shop.server.address()).await.is_err() }).await;
+        shop.gateway.release();
+        assert_eq!(text(&attempt.await.unwrap().json(200), "order_id"), shop.gateway.orders()[0].id);
+        assert!(shop.server.process.ended().await.success());
+    }
+
+    async fn sigterm_records_the_answer_to_a_refund_whose_caller_has_gone(database: &TestDatabase) {
+        let mut shop = Shop::open_with(database, NO_TIMER).await;
+        let (id, order) = shop.paid_and_synced("order-1").await;
+        shop.gateway.fault(Endpoint::Refund, Fault::HoldBefore);
+        let caller = tokio::spawn(shop.operation(&id, "refunds", "key", json!({})).send());
+        shop.until_held(&order).await;
+        caller.abort();
+
+        terminate(&shop.server).await;
+        shop.server.process.line_with("waiting for the jobs").await;
+        shop.gateway.release();
+        assert!(shop.server.process.ended().await.success());
+
+        shop.server = Server::start(shop.folder.command(&["serve", "--no-worker"])).await;
+        assert_eq!(shop.payment(&id).await["operations"][0]["status"], "succeeded");
+    }
+);
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+#[ignore = "waits out the 30 s that a client is given"]
+async fn slow_and_idle_connections_are_closed_and_hold_up_nobody() {
+    let database = TestDatabase::sqlite();
+    let shop = Shop::open_with(&database, &source("monedo")).await;
+    let half_a_body = |path| {
+        format!("POST {path} HTTP/1.1\r\nHost: shop\r\nAuthorization: Bearer {API_KEY}\r\nContent-Length: 9\r\n\r\n{{")
+    };
+    let clients = [
+        (String::new(), ""),
+        ("GET /healthz HTTP/1.1\r\nHost: sh".into(), ""),
+        ("GET /healthz HTTP/1.1\r\nHost: shop\r\n\r\n".into(), "ok\n"),
+        (half_a_body("/v1/payments"), "incomplete_body"),
+        (half_a_body("/hooks/monedo"), "incomplete_body"),
+    ];
+    let sockets = join_all(clients.iter().map(|(sent, _)| shop.server.connect(sent))).await;
+    shop.paid("meanwhile").await;
+    for (socket, (sent, last_words)) in sockets.into_iter().zip(&clients) {
+        let answer = until_closed(socket).await;
+        assert!(answer.contains(last_words), "{sent:?} got {answer:?}");
+    }
+}
