@@ -1,0 +1,27 @@
+//! Opening the service for a command that works on what it has stored.
+
+use std::path::Path;
+
+use anyhow::ensure;
+
+use crate::logs;
+use crate::service::Service;
+use crate::settings::Settings;
+
+/// Does `work` on the service's database, and closes it.
+pub(super) async fn with_service<T>(
+    config: &Path,
+    work: impl AsyncFnOnce(&Service) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    let settings = Settings::load(config)?;
+    // Opening would create the file, and a wrong path would pass for a shop with no payments.
+    if let Some(file) = settings.database.sqlite_file() {
+        let is_missing = matches!(file.try_exists(), Ok(false));
+        ensure!(!is_missing, "there is no database at {}: `satim serve` creates it", file.display());
+    }
+    logs::start(logs::WARNINGS);
+    let service = Service::open(settings).await?;
+    let result = work(&service).await;
+    service.database.close().await;
+    result
+}

@@ -1,0 +1,101 @@
+//! Putting a SQLite backup in the database's place.
+//!
+//! A copy is checked and marked first, and moved in last. So a crash at any step leaves no
+//! unmarked backup where the service would find it and send its refunds again.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, bail, ensure};
+use jiff::Timestamp;
+use satim_inbox::Database;
+
+use crate::secrets;
+use crate::service::Service;
+use crate::settings::{DatabaseLocation, Settings};
+
+/// SQLite keeps this log beside a database while anybody has it open, and after a crash.
+const LOG: &str = "-wal";
+const INTEGRITY_TIMEOUT: Duration = Duration::from_secs(3600);
+
+/// Gives the number of operations that became unknown, and where the replaced database now is.
+pub(super) async fn put_back(backup: &Path, settings: Settings) -> anyhow::Result<(u64, Option<PathBuf>)> {
+    let Some(database) = settings.database.sqlite_file() else {
+        bail!("the database is PostgreSQL: load its backup with pg_restore, then run `satim restore` with no file");
+    };
+    // The log is beside the real file, not beside a link to it.
+    let database = fs::canonicalize(database).unwrap_or_else(|_| database.into());
+    ensure_unused(&database, &settings).await?;
+    let now = Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ");
+    let [copy, kept] = ["restoring", "replaced"].map(|role| with_suffix(&database, &format!(".{role}-{now}")));
+
+    let unknown = prepare(backup, &copy, settings).await.map_err(|error| {
+        for suffix in ["", LOG, "-shm"] {
+            drop(fs::remove_file(with_suffix(&copy, suffix)));
+        }
+        error.context(format!("{} was not restored, and nothing has changed", backup.display()))
+    })?;
+    let kept = database.exists().then_some(kept);
+    let swap = || {
+        kept.iter().try_for_each(|kept| fs::rename(&database, kept))?;
+        fs::rename(&copy, &database)
+    };
+    swap().with_context(|| format!("cannot move {} to {}", copy.display(), database.display()))?;
+    Ok((unknown, kept))
+}
+
+/// The last program to close a database folds its log in and removes it. If ours stays, we were
+/// not the last.
+async fn ensure_unused(database: &Path, settings: &Settings) -> anyhow::Result<()> {
+    let (name, log) = (database.display(), with_suffix(database, LOG));
+    if !log.exists() {
+        return Ok(());
+    }
+    let advice = || format!("stop every instance, move {name} and its -wal and -shm files elsewhere, and try again");
+    ensure!(database.exists(), "{} is left from another database: {}", log.display(), advice());
+    let opened = Database::open(settings.database.expose(), settings.scope()?).await;
+    opened.with_context(|| format!("cannot tell whether the database is in use; {}", advice()))?.close().await;
+    ensure!(!log.exists(), "{name} is in use: stop the service first");
+    Ok(())
+}
+
+async fn prepare(backup: &Path, copy: &Path, mut settings: Settings) -> anyhow::Result<u64> {
+    ensure!(!with_suffix(backup, LOG).exists(), "it is a database in use, or one that crashed: copy it with `satim backup`");
+    let mut source = File::open(backup)?;
+    let mut target = secrets::create_new(copy).with_context(|| format!("cannot write {}", copy.display()))?;
+    io::copy(&mut source, &mut target)?;
+    target.sync_all()?;
+    // Closing a file drops every lock that this process has on it, SQLite's included.
+    drop(target);
+
+    let opened_at = Timestamp::now();
+    settings.database = DatabaseLocation::sqlite(copy);
+    let service = Service::open(settings).await?;
+    let marked = async {
+        ensure_sound(&service.database, opened_at).await?;
+        super::mark_restored(&service).await
+    };
+    let unknown = marked.await;
+    service.database.close().await;
+    ensure!(!with_suffix(copy, LOG).exists(), "its copy could not be closed: is the disk full?");
+    unknown
+}
+
+async fn ensure_sound(copy: &Database, opened_at: Timestamp) -> anyhow::Result<()> {
+    // Opening gives our tables to any database, even an empty file.
+    let born = copy.query("SELECT MIN(applied_at) AS born FROM inbox_migrations").one().await?;
+    let age = opened_at.as_millisecond() - born.get::<Timestamp>("born")?.as_millisecond();
+    ensure!(age > 0, "it is not a backup of satim");
+    let verdict = copy.query("PRAGMA integrity_check(1)").timeout(INTEGRITY_TIMEOUT).one().await?;
+    let verdict: String = verdict.get("integrity_check")?;
+    ensure!(verdict == "ok", "it is damaged: {verdict}");
+    Ok(())
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
