@@ -6,7 +6,9 @@
 use std::time::Duration;
 
 use satim::{Client, Credentials, Environment};
-use satim_inbox::{Database, HandlerError, Job, Migration, Outbox, Outcome, Scope, Subscription, Worker};
+use satim_inbox::{
+    Database, HandlerError, Job, Migration, Outbox, Outcome, Scope, Subscription, Worker,
+};
 use satim_payments::{NewPayment, Payments};
 use satim_simulator::{PASSWORD, Simulator, TERMINAL_ID, USERNAME, cards};
 use serde::Deserialize;
@@ -22,7 +24,10 @@ struct PaidPayment {
 async fn ship(job: Job) -> Result<Outcome, HandlerError> {
     let payment: PaidPayment = job.event()?.data()?;
     let mut tx = job.database().begin().await?;
-    tx.query("INSERT INTO shipments VALUES ($1)").bind(payment.reference).execute().await?;
+    tx.query("INSERT INTO shipments VALUES ($1)")
+        .bind(payment.reference)
+        .execute()
+        .await?;
     Ok(job.complete(tx, Outcome::finish()).await?)
 }
 
@@ -37,13 +42,21 @@ async fn main() -> Result<(), HandlerError> {
 
 pub(crate) async fn sell_a_book(location: &str) -> Result<usize, HandlerError> {
     let gateway = Simulator::start().await?;
-    let database = Database::open(location, Scope::new("bookshop", satim_inbox::Environment::Test)?).await?;
-    database.migrate("shop_migrations", &[Migration::new(SHIPMENTS, SHIPMENTS)]).await?;
+    let database = Database::open(
+        location,
+        Scope::new("bookshop", satim_inbox::Environment::Test)?,
+    )
+    .await?;
+    database
+        .migrate("shop_migrations", &[Migration::new(SHIPMENTS, SHIPMENTS)])
+        .await?;
     let shipping = Subscription::new("shipping", ["payment.paid"])?;
     let outbox = Outbox::new(database.clone()).with_subscription(&shipping)?;
 
     let credentials = Credentials::new(USERNAME, PASSWORD, TERMINAL_ID)?;
-    let client = Client::builder(Environment::Test, credentials).base_url(&gateway.base_url()).build()?;
+    let client = Client::builder(Environment::Test, credentials)
+        .base_url(&gateway.base_url())
+        .build()?;
     let payments = Payments::builder(client, "https://books.example.dz")
         .poll_interval(Duration::from_millis(200))
         .open(outbox)
@@ -52,12 +65,23 @@ pub(crate) async fn sell_a_book(location: &str) -> Result<usize, HandlerError> {
     tokio::spawn(payments.register_job(worker)?.run(std::future::pending()));
 
     let reference = format!("order-{}", payments.now().as_millisecond());
-    let payment = payments.create(NewPayment::new(&reference, "1500".parse()?)).await?.payment;
+    let payment = payments
+        .create(NewPayment::new(&reference, "1500".parse()?))
+        .await?
+        .payment;
     let page = payments.start_attempt(&payment.id).await?;
-    println!("The customer pays at {} and closes the browser.", page.form_url);
+    println!(
+        "The customer pays at {} and closes the browser.",
+        page.form_url
+    );
     gateway.pay(page.order_id.as_str(), cards::ACCEPTED)?;
 
-    let shipments = || database.query("SELECT 1 FROM shipments WHERE reference = $1").bind(&reference).all();
+    let shipments = || {
+        database
+            .query("SELECT 1 FROM shipments WHERE reference = $1")
+            .bind(&reference)
+            .all()
+    };
     while shipments().await?.is_empty() {
         tokio::time::sleep(Duration::from_millis(50)).await;
     }

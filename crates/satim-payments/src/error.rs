@@ -53,21 +53,40 @@ impl Error {
     }
 
     fn new(kind: ErrorKind, code: &'static str, message: impl Into<String>) -> Self {
-        Self { kind, code, field: None, message: message.into(), source: None }
+        Self {
+            kind,
+            code,
+            field: None,
+            message: message.into(),
+            source: None,
+        }
     }
 
     pub(crate) fn invalid(field: &'static str, cause: impl fmt::Display) -> Self {
-        let error = Self::new(ErrorKind::Invalid, "invalid_field", format!("{field} {cause}"));
-        Self { field: Some(field), ..error }
+        let error = Self::new(
+            ErrorKind::Invalid,
+            "invalid_field",
+            format!("{field} {cause}"),
+        );
+        Self {
+            field: Some(field),
+            ..error
+        }
     }
 
     /// The SDK's own words for a value that it refused.
     pub(crate) fn refused_value(field: &'static str, error: &satim::Error) -> Self {
-        Self { message: error.to_string(), ..Self::invalid(field, "") }
+        Self {
+            message: error.to_string(),
+            ..Self::invalid(field, "")
+        }
     }
 
     pub(crate) fn reference_in_use(message: impl Into<String>) -> Self {
-        Self { field: Some("reference"), ..Self::conflict(REFERENCE_IN_USE, message) }
+        Self {
+            field: Some("reference"),
+            ..Self::conflict(REFERENCE_IN_USE, message)
+        }
     }
 
     pub(crate) fn with_code(self, code: &'static str) -> Self {
@@ -75,7 +94,11 @@ impl Error {
     }
 
     pub(crate) fn not_found(noun: &str) -> Self {
-        Self::new(ErrorKind::NotFound, "not_found", format!("there is no such {noun}"))
+        Self::new(
+            ErrorKind::NotFound,
+            "not_found",
+            format!("there is no such {noun}"),
+        )
     }
 
     pub(crate) fn conflict(code: &'static str, message: impl Into<String>) -> Self {
@@ -94,7 +117,10 @@ impl Error {
 
     pub(crate) fn registration_failed(error: satim::Error) -> Self {
         let failure = Self::gateway_unavailable(&error);
-        Self { source: Some(Source::Gateway(Box::new(error))), ..failure }
+        Self {
+            source: Some(Source::Gateway(Box::new(error))),
+            ..failure
+        }
     }
 }
 
@@ -123,6 +149,9 @@ impl From<satim_inbox::Error> for Error {
     fn from(error: satim_inbox::Error) -> Self {
         let message = format!("the database failed: {error}");
         let source = Some(Source::Database(Box::new(error)));
-        Self { source, ..Self::new(ErrorKind::Storage, "database_unavailable", message) }
+        Self {
+            source,
+            ..Self::new(ErrorKind::Storage, "database_unavailable", message)
+        }
     }
 }

@@ -1,4 +1,7 @@
 -- Times are microseconds since 1970, and money is in centimes.
+--
+-- "WHERE x IS NOT NULL" keeps an index for the queries that name x. While a table is small all its
+-- indexes cost the same, and a plan that took the wrong one would stay in use as the table grows.
 
 CREATE TABLE pay_payments (
     app             TEXT NOT NULL,
@@ -25,10 +28,13 @@ CREATE TABLE pay_payments (
 -- P5: one payment at a time holds a reference, so at most one is paid.
 CREATE UNIQUE INDEX pay_payments_holder ON pay_payments (app, environment, reference)
     WHERE status NOT IN ('cancelled', 'expired', 'reversed');
-CREATE UNIQUE INDEX pay_payments_token ON pay_payments (app, environment, checkout_token);
-CREATE INDEX pay_payments_reference ON pay_payments (app, environment, reference, id);
-CREATE INDEX pay_payments_status ON pay_payments (app, environment, status, id);
-CREATE INDEX pay_payments_paid ON pay_payments (app, environment, paid_at) WHERE paid_at IS NOT NULL;
+CREATE UNIQUE INDEX pay_payments_token ON pay_payments (app, environment, checkout_token)
+    WHERE checkout_token IS NOT NULL;
+CREATE INDEX pay_payments_reference ON pay_payments (app, environment, reference, id)
+    WHERE reference IS NOT NULL;
+CREATE INDEX pay_payments_status ON pay_payments (app, environment, status, id)
+    WHERE status IS NOT NULL;
+CREATE INDEX pay_payments_paid ON pay_payments (app, environment, paid_at, id) WHERE paid_at IS NOT NULL;
 
 CREATE TABLE pay_attempts (
     app           TEXT NOT NULL,
@@ -59,9 +65,12 @@ CREATE UNIQUE INDEX pay_attempts_live ON pay_attempts (app, environment, payment
 -- P5: a payment counts the money of one attempt.
 CREATE UNIQUE INDEX pay_attempts_paying ON pay_attempts (app, environment, payment_id)
     WHERE standing IN ('paying', 'accepted');
-CREATE UNIQUE INDEX pay_attempts_order_number ON pay_attempts (app, environment, order_number);
-CREATE UNIQUE INDEX pay_attempts_order_id ON pay_attempts (app, environment, order_id);
-CREATE INDEX pay_attempts_created ON pay_attempts (app, environment, created_at);
+CREATE UNIQUE INDEX pay_attempts_order_number ON pay_attempts (app, environment, order_number)
+    WHERE order_number IS NOT NULL;
+CREATE UNIQUE INDEX pay_attempts_order_id ON pay_attempts (app, environment, order_id)
+    WHERE order_id IS NOT NULL;
+CREATE INDEX pay_attempts_created ON pay_attempts (app, environment, created_at, payment_id)
+    WHERE created_at IS NOT NULL;
 CREATE INDEX pay_attempts_failing ON pay_attempts (app, environment, failing_since)
     WHERE failing_since IS NOT NULL;
 
@@ -85,7 +94,8 @@ CREATE TABLE pay_operations (
     FOREIGN KEY (app, environment, payment_id) REFERENCES pay_payments
 );
 -- P8: the id derives from the idempotency key, and one operation is open at a time.
-CREATE UNIQUE INDEX pay_operations_id ON pay_operations (app, environment, id);
+CREATE UNIQUE INDEX pay_operations_id ON pay_operations (app, environment, id)
+    WHERE id IS NOT NULL;
 CREATE UNIQUE INDEX pay_operations_open ON pay_operations (app, environment, payment_id)
     WHERE step IN ('queued', 'sending', 'refused', 'unknown');
 CREATE INDEX pay_operations_unknown ON pay_operations (app, environment, payment_id)
@@ -107,7 +117,8 @@ CREATE TABLE pay_reviews (
     FOREIGN KEY (app, environment, payment_id) REFERENCES pay_payments
 );
 -- P6: the id derives from the subject, the reason and the evidence.
-CREATE UNIQUE INDEX pay_reviews_id ON pay_reviews (app, environment, id);
+CREATE UNIQUE INDEX pay_reviews_id ON pay_reviews (app, environment, id)
+    WHERE id IS NOT NULL;
 CREATE INDEX pay_reviews_open ON pay_reviews (app, environment, payment_id) WHERE closure IS NULL;
 
 CREATE TABLE pay_history (

@@ -28,7 +28,7 @@ CREATE UNIQUE INDEX pay_payments_holder ON pay_payments (app, environment, refer
 CREATE UNIQUE INDEX pay_payments_token ON pay_payments (app, environment, checkout_token);
 CREATE INDEX pay_payments_reference ON pay_payments (app, environment, reference, id);
 CREATE INDEX pay_payments_status ON pay_payments (app, environment, status, id);
-CREATE INDEX pay_payments_paid ON pay_payments (app, environment, paid_at) WHERE paid_at IS NOT NULL;
+CREATE INDEX pay_payments_paid ON pay_payments (app, environment, paid_at, id) WHERE paid_at IS NOT NULL;
 
 CREATE TABLE pay_attempts (
     app           TEXT NOT NULL,
@@ -61,7 +61,7 @@ CREATE UNIQUE INDEX pay_attempts_paying ON pay_attempts (app, environment, payme
     WHERE standing IN ('paying', 'accepted');
 CREATE UNIQUE INDEX pay_attempts_order_number ON pay_attempts (app, environment, order_number);
 CREATE UNIQUE INDEX pay_attempts_order_id ON pay_attempts (app, environment, order_id);
-CREATE INDEX pay_attempts_created ON pay_attempts (app, environment, created_at);
+CREATE INDEX pay_attempts_created ON pay_attempts (app, environment, created_at, payment_id);
 CREATE INDEX pay_attempts_failing ON pay_attempts (app, environment, failing_since)
     WHERE failing_since IS NOT NULL;
 

@@ -20,10 +20,18 @@ pub(super) struct Gateway {
 impl Gateway {
     /// The job's own timer does the retrying, without holding a worker's slot meanwhile.
     pub(super) fn new(client: &Client) -> Self {
-        Self { client: client.without_retries(), status_denied_at: Mutex::default() }
+        Self {
+            client: client.without_retries(),
+            status_denied_at: Mutex::default(),
+        }
     }
 
-    pub(super) async fn read(&self, payment: &Payment, attempt: &Attempt, now: Timestamp) -> Answer {
+    pub(super) async fn read(
+        &self,
+        payment: &Payment,
+        attempt: &Attempt,
+        now: Timestamp,
+    ) -> Answer {
         let Some(order_id) = &attempt.order_id else {
             return Answer::None;
         };
@@ -35,11 +43,18 @@ impl Gateway {
         };
         let reply = match status {
             Ok(Some(order)) => Ok((order, false)),
-            Ok(None) => client.acknowledge(order_id).await.map(|order| (order, true)),
+            Ok(None) => client
+                .acknowledge(order_id)
+                .await
+                .map(|order| (order, true)),
             Err(error) => Err(error),
         };
         match reply {
-            Ok((order, acknowledged)) => Answer::Order(Box::new(Reading::of(&order, payment.language, acknowledged))),
+            Ok((order, acknowledged)) => Answer::Order(Box::new(Reading::of(
+                &order,
+                payment.language,
+                acknowledged,
+            ))),
             Err(error) if error.kind() == ErrorKind::UnknownOrder => Answer::NotFound,
             Err(error) => {
                 // An outage is told once for an attempt, and not at all once the circuit is open.
@@ -52,8 +67,17 @@ impl Gateway {
     }
 
     /// None if the acknowledgement must be asked instead: the terminal lacks status, or its reply the totals.
-    async fn status(&self, client: &Client, order_id: &OrderId, now: Timestamp) -> Result<Option<Order>, satim::Error> {
-        let denied_at = || self.status_denied_at.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+    async fn status(
+        &self,
+        client: &Client,
+        order_id: &OrderId,
+        now: Timestamp,
+    ) -> Result<Option<Order>, satim::Error> {
+        let denied_at = || {
+            self.status_denied_at
+                .lock()
+                .unwrap_or_else(std::sync::PoisonError::into_inner)
+        };
         if denied_at().is_some_and(|at| now.duration_since(at) < STATUS_DENIAL_MEMORY) {
             return Ok(None);
         }
@@ -71,14 +95,23 @@ impl Gateway {
 
     /// The only place where money is moved. It makes one request, and never a second (P8).
     pub(super) async fn send(&self, payment: &Payment, operation: &Operation) -> Outcome {
-        let attempt = payment.attempts.iter().find(|attempt| attempt.id == operation.attempt_id);
+        let attempt = payment
+            .attempts
+            .iter()
+            .find(|attempt| attempt.id == operation.attempt_id);
         let Some(order_id) = attempt.and_then(|attempt| attempt.order_id.as_ref()) else {
             return Outcome::Refused("the attempt has no order".into());
         };
         let client = self.client.with_language(payment.language);
         let reply = match operation.kind {
-            OperationKind::Refund => client.refund(order_id, operation.amount, payment.currency).await.map(drop),
-            OperationKind::Capture => client.deposit(order_id, Some(operation.amount), payment.currency).await.map(drop),
+            OperationKind::Refund => client
+                .refund(order_id, operation.amount, payment.currency)
+                .await
+                .map(drop),
+            OperationKind::Capture => client
+                .deposit(order_id, Some(operation.amount), payment.currency)
+                .await
+                .map(drop),
             OperationKind::Reverse => client.reverse(order_id).await.map(drop),
         };
         let Err(error) = reply else {
@@ -88,11 +121,13 @@ impl Gateway {
         tracing::warn!(payment = %payment.id, operation = %operation.id, %error, "a {} did not get a yes", operation.kind);
         match error.outcome() {
             // Trying again would not make the SDK take it.
-            satim::Outcome::NotSent if error.kind() == ErrorKind::InvalidArgument => Outcome::Refused(error.to_string()),
-            satim::Outcome::NotSent => Outcome::NotSent,
-            satim::Outcome::Refused if error.http_status() == Some(404) => {
-                Outcome::Refused(format!("the terminal does not offer this operation: {error}"))
+            satim::Outcome::NotSent if error.kind() == ErrorKind::InvalidArgument => {
+                Outcome::Refused(error.to_string())
             }
+            satim::Outcome::NotSent => Outcome::NotSent,
+            satim::Outcome::Refused if error.http_status() == Some(404) => Outcome::Refused(
+                format!("the terminal does not offer this operation: {error}"),
+            ),
             satim::Outcome::Refused => Outcome::Refused(error.to_string()),
             _ => Outcome::Unknown(error.to_string()),
         }

@@ -29,12 +29,19 @@ impl Handler for PaymentJob {
         loop {
             steps += 1;
             let store = &self.payments.inner.store;
-            observation = match store.observe(&job, &id, &observation, steps < STEPS_A_RUN).await? {
+            observation = match store
+                .observe(&job, &id, &observation, steps < STEPS_A_RUN)
+                .await?
+            {
                 Progress::Done(outcome) => return Ok(outcome),
                 Progress::More(payment) => self.look(&payment).await,
                 // P8: past its lease, another worker may already have judged this operation.
-                Progress::Send(_, _) if !job.holds_lease() => Observation::Sent(journal::Outcome::NotSent),
-                Progress::Send(payment, operation) => Observation::Sent(self.gateway.send(&payment, &operation).await),
+                Progress::Send(_, _) if !job.holds_lease() => {
+                    Observation::Sent(journal::Outcome::NotSent)
+                }
+                Progress::Send(payment, operation) => {
+                    Observation::Sent(self.gateway.send(&payment, &operation).await)
+                }
             };
         }
     }
@@ -42,20 +49,28 @@ impl Handler for PaymentJob {
 
 impl PaymentJob {
     pub(crate) fn new(payments: &Payments) -> Self {
-        Self { payments: payments.clone(), gateway: Gateway::new(&payments.inner.client) }
+        Self {
+            payments: payments.clone(),
+            gateway: Gateway::new(&payments.inner.client),
+        }
     }
 
     async fn look(&self, payment: &Payment) -> Observation {
         let began_at = self.payments.now();
         match schedule::next_task(payment, began_at) {
             None => Observation::Time,
-            Some(Task::GiveUpOnSending) => {
-                Observation::Sent(journal::Outcome::Unknown("the worker stopped while sending it".into()))
-            }
+            Some(Task::GiveUpOnSending) => Observation::Sent(journal::Outcome::Unknown(
+                "the worker stopped while sending it".into(),
+            )),
             Some(Task::Read(position)) => {
                 let attempt = &payment.attempts[position];
                 let answer = self.gateway.read(payment, attempt, began_at).await;
-                Observation::Read { attempt: position, began_at, hints: attempt.watch.hints, answer }
+                Observation::Read {
+                    attempt: position,
+                    began_at,
+                    hints: attempt.watch.hints,
+                    answer,
+                }
             }
         }
     }

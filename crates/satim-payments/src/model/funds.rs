@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize};
 pub(crate) enum Funds {
     None,
     Held,
-    Taken { captured: Balance, remaining: Balance },
+    Taken {
+        captured: Balance,
+        remaining: Balance,
+    },
     /// Held or taken, then reversed.
     Released,
 }
@@ -19,10 +22,22 @@ impl Funds {
             (Self::None, _) => true,
             (Self::Held, next) => next != Self::None,
             (
-                Self::Taken { captured, remaining },
-                Self::Taken { captured: still_captured, remaining: left },
+                Self::Taken {
+                    captured,
+                    remaining,
+                },
+                Self::Taken {
+                    captured: still_captured,
+                    remaining: left,
+                },
             ) => still_captured == captured && left <= remaining,
-            (Self::Taken { captured, remaining }, Self::Released) => remaining == captured,
+            (
+                Self::Taken {
+                    captured,
+                    remaining,
+                },
+                Self::Released,
+            ) => remaining == captured,
             (Self::Released, Self::Released) => true,
             (Self::Taken { .. } | Self::Released, _) => false,
         }
@@ -53,7 +68,10 @@ impl Funds {
 
     pub(crate) fn refunded(self) -> Balance {
         match self {
-            Self::Taken { captured, remaining } => captured.saturating_sub(remaining),
+            Self::Taken {
+                captured,
+                remaining,
+            } => captured.saturating_sub(remaining),
             Self::None | Self::Held | Self::Released => Balance::ZERO,
         }
     }

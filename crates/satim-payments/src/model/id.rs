@@ -98,7 +98,11 @@ impl OperationId {
 
     /// For an operation that no caller's key names: a cancellation's, or a review's.
     pub(crate) fn at_position(payment: &PaymentId, position: usize) -> Self {
-        Self::from_digits(&digest(&[payment.as_str(), "position", &position.to_string()]))
+        Self::from_digits(&digest(&[
+            payment.as_str(),
+            "position",
+            &position.to_string(),
+        ]))
     }
 }
 

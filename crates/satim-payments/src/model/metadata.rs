@@ -34,7 +34,9 @@ impl FromStr for Metadata {
     fn from_str(json: &str) -> Result<Self, Error> {
         let invalid = |cause: String| Error::invalid("metadata", cause);
         if json.len() > MAX_METADATA_BYTES {
-            return Err(invalid(format!("must be at most {MAX_METADATA_BYTES} bytes of JSON")));
+            return Err(invalid(format!(
+                "must be at most {MAX_METADATA_BYTES} bytes of JSON"
+            )));
         }
         let unreadable = |error: serde_json::Error| invalid(format!("cannot be read: {error}"));
         let value: Value = serde_json::from_str(json).map_err(unreadable)?;
@@ -42,7 +44,9 @@ impl FromStr for Metadata {
             return Err(invalid("must be a JSON object".into()));
         }
         if depth(&value) > MAX_METADATA_DEPTH {
-            return Err(invalid(format!("must nest at most {MAX_METADATA_DEPTH} levels deep")));
+            return Err(invalid(format!(
+                "must nest at most {MAX_METADATA_DEPTH} levels deep"
+            )));
         }
         Ok(Self(Some(serde_json::from_str(json).map_err(unreadable)?)))
     }

@@ -14,12 +14,12 @@ mod review;
 
 pub use attempt::Attempt;
 pub(crate) use attempt::{Standing, Watch};
-pub use event::EventType;
 pub(crate) use event::Event;
+pub use event::EventType;
 pub(crate) use funds::Funds;
 pub use history::{Entry, EntryKind};
-pub use id::{AttemptId, OperationId, PaymentId, ReviewId};
 pub(crate) use id::random_hex;
+pub use id::{AttemptId, OperationId, PaymentId, ReviewId};
 pub use metadata::{MAX_METADATA_BYTES, MAX_METADATA_DEPTH, Metadata};
 pub(crate) use named::named_enum;
 pub(crate) use operation::Step;

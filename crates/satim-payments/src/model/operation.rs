@@ -59,7 +59,10 @@ impl Step {
 
     /// Whether the outcome is still to be learnt. At most one operation is open (P8).
     pub(crate) fn is_open(self) -> bool {
-        matches!(self.status(), OperationStatus::Pending | OperationStatus::Unknown)
+        matches!(
+            self.status(),
+            OperationStatus::Pending | OperationStatus::Unknown
+        )
     }
 
     /// Whether nothing more will happen to it.

@@ -101,7 +101,9 @@ impl Payment {
 
     /// The attempt whose page the customer was last sent to.
     pub fn last_attempt(&self) -> Option<&Attempt> {
-        self.attempts.iter().rfind(|attempt| attempt.order_id.is_some())
+        self.attempts
+            .iter()
+            .rfind(|attempt| attempt.order_id.is_some())
     }
 
     /// What was taken and not given back.

@@ -88,7 +88,9 @@ impl Review {
     }
 
     pub(crate) fn was_closed_as(&self, resolution: Resolution) -> bool {
-        self.closure.as_ref().is_some_and(|closure| closure.resolution == resolution)
+        self.closure
+            .as_ref()
+            .is_some_and(|closure| closure.resolution == resolution)
     }
 }
 

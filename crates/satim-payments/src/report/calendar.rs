@@ -33,8 +33,16 @@ impl Period {
         }
         let midnight = |day: Date| day.to_zoned(ALGIERS.clone()).map(|zoned| zoned.timestamp());
         let start = midnight(first).map_err(|_| Error::invalid("from", "is out of range"))?;
-        let end = last.tomorrow().and_then(midnight).map_err(|_| Error::invalid("to", "is out of range"))?;
-        Ok(Self { first, last, start, end })
+        let end = last
+            .tomorrow()
+            .and_then(midnight)
+            .map_err(|_| Error::invalid("to", "is out of range"))?;
+        Ok(Self {
+            first,
+            last,
+            start,
+            end,
+        })
     }
 
     /// Its first day.

@@ -9,8 +9,21 @@ use crate::{Error, Filter, MAX_PAGE_SIZE, Payments};
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 const COLUMNS: [&str; 15] = [
-    "id", "reference", "status", "amount", "amount_captured", "amount_refunded", "balance", "currency",
-    "description", "created_at", "paid_at", "order_number", "order_id", "approval_code", "review",
+    "id",
+    "reference",
+    "status",
+    "amount",
+    "amount_captured",
+    "amount_refunded",
+    "balance",
+    "currency",
+    "description",
+    "created_at",
+    "paid_at",
+    "order_number",
+    "order_id",
+    "approval_code",
+    "review",
 ];
 
 /// Which spreadsheet an export is for.
@@ -27,7 +40,11 @@ pub enum CsvStyle {
 impl Payments {
     /// The payments as CSV in UTF-8, newest first, with times in Algiers. It is read a page at
     /// a time, so memory does not grow with the export. An error ends the stream.
-    pub fn export_csv(&self, filter: Filter, style: CsvStyle) -> impl Stream<Item = Result<Vec<u8>, Error>> + Send + use<> {
+    pub fn export_csv(
+        &self,
+        filter: Filter,
+        style: CsvStyle,
+    ) -> impl Stream<Item = Result<Vec<u8>, Error>> + Send + use<> {
         let payments = self.clone();
         // The state is the next page's cursor, which the first page lacks; none means the end.
         stream::try_unfold(Some(None), move |next: Option<Option<String>>| {
@@ -36,7 +53,9 @@ impl Payments {
                 let Some(cursor) = next else {
                     return Ok(None);
                 };
-                let page = payments.list(&filter, cursor.as_deref(), MAX_PAGE_SIZE).await?;
+                let page = payments
+                    .list(&filter, cursor.as_deref(), MAX_PAGE_SIZE)
+                    .await?;
                 let chunk = chunk(&page.payments, style, cursor.is_none());
                 let chunk = chunk.map_err(|error| Error::corrupt("payment", error))?;
                 Ok(Some((chunk, page.next_cursor.map(Some))))
@@ -47,9 +66,17 @@ impl Payments {
 
 fn chunk(payments: &[Payment], style: CsvStyle, is_first: bool) -> std::io::Result<Vec<u8>> {
     let mut csv = csv::WriterBuilder::new()
-        .delimiter(if style == CsvStyle::Semicolon { b';' } else { b',' })
+        .delimiter(if style == CsvStyle::Semicolon {
+            b';'
+        } else {
+            b','
+        })
         .terminator(csv::Terminator::CRLF)
-        .from_writer(if is_first { BYTE_ORDER_MARK.into() } else { Vec::new() });
+        .from_writer(if is_first {
+            BYTE_ORDER_MARK.into()
+        } else {
+            Vec::new()
+        });
     if is_first {
         csv.write_record(COLUMNS)?;
     }
@@ -64,7 +91,12 @@ fn row(payment: &Payment, style: CsvStyle) -> [String; COLUMNS.len()] {
         CsvStyle::Comma => amount.to_string(),
         CsvStyle::Semicolon => amount.to_string().replace('.', ","),
     };
-    let time = |time: Timestamp| ALGIERS.to_datetime(time).strftime("%Y-%m-%d %H:%M:%S").to_string();
+    let time = |time: Timestamp| {
+        ALGIERS
+            .to_datetime(time)
+            .strftime("%Y-%m-%d %H:%M:%S")
+            .to_string()
+    };
     let attempt = payment.paying_attempt().or(payment.last_attempt());
     [
         payment.id.to_string(),
@@ -79,9 +111,16 @@ fn row(payment: &Payment, style: CsvStyle) -> [String; COLUMNS.len()] {
         time(payment.created_at),
         payment.paid_at.map(time).unwrap_or_default(),
         as_text(attempt.map(|attempt| attempt.order_number.as_str())),
-        as_text(attempt.and_then(|attempt| attempt.order_id.as_ref()).map(|id| id.as_str())),
+        as_text(
+            attempt
+                .and_then(|attempt| attempt.order_id.as_ref())
+                .map(|id| id.as_str()),
+        ),
         as_text(attempt.and_then(|attempt| attempt.approval_code.as_deref())),
-        payment.review().map(|review| review.reason.to_string()).unwrap_or_default(),
+        payment
+            .review()
+            .map(|review| review.reason.to_string())
+            .unwrap_or_default(),
     ]
 }
 
@@ -94,7 +133,8 @@ fn as_text(text: Option<&str>) -> String {
         if at_start && matches!(character, '=' | '+' | '-' | '@' | '＝' | '＋' | '－' | '＠') {
             cell.push('\'');
         }
-        at_start = matches!(character, ',' | ';' | '\t' | '\r' | '\n') || (at_start && character == '"');
+        at_start =
+            matches!(character, ',' | ';' | '\t' | '\r' | '\n') || (at_start && character == '"');
         cell.push(character);
     }
     cell

@@ -6,6 +6,7 @@ use tokio::time::{MissedTickBehavior, interval};
 
 use super::Period;
 use crate::model::{OperationStatus, Payment, PaymentId, named_enum};
+use crate::store::{Activity, Place};
 use crate::{Error, Payments, Synced};
 
 /// Few enough to leave the worker's slots to customers who are waiting.
@@ -68,33 +69,70 @@ impl Payments {
     ///
     /// The reads are made by each payment's own job, so a worker must be running, here or in
     /// another process, and what they mend is announced by the usual events.
-    pub fn reconcile(&self, period: Period) -> impl Stream<Item = Result<Reconciled, Error>> + Send + use<> {
+    pub fn reconcile(
+        &self,
+        period: Period,
+    ) -> impl Stream<Item = Result<Reconciled, Error>> + Send + use<> {
         let payments = self.clone();
-        let batches = stream::try_unfold(None, move |after: Option<PaymentId>| {
-            let payments = payments.clone();
-            async move {
-                let ids = payments.inner.store.active_in(period, after.as_ref()).await?;
-                let last = ids.last().cloned();
-                Ok::<_, Error>(last.map(|last| (stream::iter(ids).map(Ok), Some(last))))
-            }
+        let ids =
+            stream::iter(Activity::ALL).flat_map(move |activity| payments.walk(period, activity));
+
+        let cap = Some(self.inner.reads_per_second)
+            .filter(|cap| *cap > 0)
+            .unwrap_or(u32::MAX);
+        let mut pace = None;
+        let turns = stream::poll_fn(move |context| {
+            // Made at the first poll: a timer needs a runtime, and this call does not.
+            let pace = pace.get_or_insert_with(|| {
+                let mut pace =
+                    interval((Duration::from_secs(1) / cap).max(Duration::from_micros(1)));
+                pace.set_missed_tick_behavior(MissedTickBehavior::Delay);
+                pace
+            });
+            pace.poll_tick(context).map(Some)
         });
-        let cap = Some(self.inner.reads_per_second).filter(|cap| *cap > 0).unwrap_or(u32::MAX);
- let mut pace = interval((Duration::from_secs(1) / cap).max(Duration::from_micros(1)));
-        pace.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let turns = stream::poll_fn(move |context| pace.poll_tick(context).map(Some));
 
         let payments = self.clone();
         let reconcile_one = move |(id, _turn): (Result<PaymentId, Error>, _)| {
             let payments = payments.clone();
             async move { payments.reconcile_one(&id?).await }
         };
-        batches.try_flatten().zip(turns).map(reconcile_one).buffer_unordered(READS_AT_ONCE)
+        ids.zip(turns)
+            .map(reconcile_one)
+            .buffer_unordered(READS_AT_ONCE)
+    }
+
+    fn walk(
+        &self,
+        period: Period,
+        activity: Activity,
+    ) -> impl Stream<Item = Result<PaymentId, Error>> + Send + use<> {
+        let payments = self.clone();
+        let batches = stream::try_unfold(None, move |after: Option<Place>| {
+            let payments = payments.clone();
+            async move {
+                let batch = payments
+                    .inner
+                    .store
+                    .active_in(period, activity, after.as_ref())
+                    .await?;
+                let last = batch.last().cloned();
+                let ids: Vec<_> = batch.into_iter().map(|(_, id)| Ok(id)).collect();
+                Ok::<_, Error>(last.map(|last| (stream::iter(ids), Some(last))))
+            }
+        });
+        batches.try_flatten()
     }
 
     async fn reconcile_one(&self, id: &PaymentId) -> Result<Reconciled, Error> {
         let before = self.get(id).await?;
-        let synced = self.sync_within(id, self.inner.client.timeout() * 2).await?;
-        Ok(Reconciled { findings: findings(&before, &synced), payment: synced.payment })
+        let synced = self
+            .sync_within(id, self.inner.client.timeout() * 2)
+            .await?;
+        Ok(Reconciled {
+            findings: findings(&before, &synced),
+            payment: synced.payment,
+        })
     }
 }
 
@@ -103,28 +141,58 @@ fn findings(before: &Payment, synced: &Synced) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut found = |kind, detail| findings.push(Finding { kind, detail });
 
-    let books = |it: &Payment| format!("{} ({} captured, {} refunded)", it.status, it.amount_captured, it.amount_refunded);
+    let books = |it: &Payment| {
+        format!(
+            "{} ({} captured, {} refunded)",
+            it.status, it.amount_captured, it.amount_refunded
+        )
+    };
     if books(before) != books(after) {
-        found(FindingKind::Mended, format!("was {}, is {}", books(before), books(after)));
+        found(
+            FindingKind::Mended,
+            format!("was {}, is {}", books(before), books(after)),
+        );
     }
     if !synced.is_fresh {
         found(FindingKind::Unreadable, "the gateway did not answer".into());
     }
-    for attempt in after.attempts.iter().filter(|attempt| attempt.watch.doubted_since.is_some()) {
-        let shown = attempt.watch.last_seen.as_ref().map_or("no such order".into(), ToString::to_string);
+    for attempt in after
+        .attempts
+        .iter()
+        .filter(|attempt| attempt.watch.doubted_since.is_some())
+    {
+        let shown = attempt
+            .watch
+            .last_seen
+            .as_ref()
+            .map_or("no such order".into(), ToString::to_string);
         // Once a person has been asked about it, the review speaks for it.
-        if !after.reviews.iter().any(|it| it.attempt_id == attempt.id && Some(it.created_at) >= attempt.watch.doubted_since) {
-            found(FindingKind::Inconsistent, format!("{}: the gateway shows {shown}", attempt.id));
+        if !after.reviews.iter().any(|it| {
+            it.attempt_id == attempt.id && Some(it.created_at) >= attempt.watch.doubted_since
+        }) {
+            found(
+                FindingKind::Inconsistent,
+                format!("{}: the gateway shows {shown}", attempt.id),
+            );
         }
     }
     for operation in &after.operations {
-        if matches!(operation.status, OperationStatus::Pending | OperationStatus::Unknown) {
-            let detail = format!("{}: {} of {} is {}", operation.id, operation.kind, operation.amount, operation.status);
+        if matches!(
+            operation.status,
+            OperationStatus::Pending | OperationStatus::Unknown
+        ) {
+            let detail = format!(
+                "{}: {} of {} is {}",
+                operation.id, operation.kind, operation.amount, operation.status
+            );
             found(FindingKind::UnsettledOperation, detail);
         }
     }
     for review in after.reviews.iter().filter(|review| review.is_open()) {
-        found(FindingKind::Review, format!("{}: {}; {}", review.id, review.reason, review.evidence));
+        found(
+            FindingKind::Review,
+            format!("{}: {}; {}", review.id, review.reason, review.evidence),
+        );
     }
     findings
 }

@@ -43,7 +43,11 @@ impl Payment {
     /// `too_many_attempts`, as [`Payments::start_attempt`](crate::Payments::start_attempt) would.
     pub fn check_payable(&self, now: Timestamp) -> Result<(), Error> {
         ensure_open(self, now)?;
-        if self.attempts.iter().any(|attempt| attempt.is_registering() || can_be_shared(attempt, now)) {
+        if self
+            .attempts
+            .iter()
+            .any(|attempt| attempt.is_registering() || can_be_shared(attempt, now))
+        {
             return Ok(());
         }
         ensure_room(self)
@@ -51,20 +55,34 @@ impl Payment {
 }
 
 fn ensure_open(payment: &Payment, now: Timestamp) -> Result<(), Error> {
-    let holds_money = |attempt: &Attempt| attempt.standing == Standing::Unclaimed && attempt.funds == Funds::Held;
+    let holds_money =
+        |attempt: &Attempt| attempt.standing == Standing::Unclaimed && attempt.funds == Funds::Held;
     if payment.status != Status::Open {
-        Err(Error::conflict("payment_not_open", format!("the payment is {}", payment.status)))
+        Err(Error::conflict(
+            "payment_not_open",
+            format!("the payment is {}", payment.status),
+        ))
     } else if payment.review().is_some() || payment.attempts.iter().any(holds_money) {
-        Err(Error::conflict("payment_in_review", "an earlier attempt is being looked into"))
+        Err(Error::conflict(
+            "payment_in_review",
+            "an earlier attempt is being looked into",
+        ))
     } else if now >= payment.expires_at {
-        Err(Error::conflict("payment_expired", "the time to pay has passed"))
+        Err(Error::conflict(
+            "payment_expired",
+            "the time to pay has passed",
+        ))
     } else {
         Ok(())
     }
 }
 
 fn ensure_room(payment: &Payment) -> Result<(), Error> {
-    let registered = payment.attempts.iter().filter(|attempt| attempt.order_id.is_some()).count();
+    let registered = payment
+        .attempts
+        .iter()
+        .filter(|attempt| attempt.order_id.is_some())
+        .count();
     let message = if registered >= MAX_ATTEMPTS {
         format!("a payment takes at most {MAX_ATTEMPTS} attempts")
     } else if payment.attempts.len() - registered >= MAX_ABANDONED {
@@ -76,7 +94,10 @@ fn ensure_room(payment: &Payment) -> Result<(), Error> {
 }
 
 fn can_be_shared(attempt: &Attempt, now: Timestamp) -> bool {
-    let time_left = attempt.watch.page_deadline.map(|deadline| deadline.duration_since(now));
+    let time_left = attempt
+        .watch
+        .page_deadline
+        .map(|deadline| deadline.duration_since(now));
     attempt.live
         && attempt.state == OrderState::Pending
         && attempt.watch.doubted_since.is_none()
@@ -91,23 +112,31 @@ pub(crate) fn start(
 ) -> Result<Next, Error> {
     ensure_open(&draft.payment, draft.now)?;
     abandon_if_unregistered(draft);
-    let live = draft.payment.attempts.iter().position(|attempt| attempt.live);
-    if let Some(attempt) = live.map(|it| draft.attempt(it)).filter(|it| it.is_registering()) {
+    let live = draft
+        .payment
+        .attempts
+        .iter()
+        .position(|attempt| attempt.live);
+    if let Some(attempt) = live
+        .map(|it| draft.attempt(it))
+        .filter(|it| it.is_registering())
+    {
         return Ok(Next::AwaitRegistration(attempt.id.clone()));
     }
     let shareable = live.filter(|&position| can_be_shared(draft.attempt(position), draft.now));
     let has_earlier_orders = draft.payment.last_attempt().is_some();
     match (knowledge, shareable) {
-        (Knowledge::JustRegistered | Knowledge::FreshlyRead | Knowledge::Unreadable, Some(live)) => {
-            Ok(Next::Share(live))
-        }
+        (
+            Knowledge::JustRegistered | Knowledge::FreshlyRead | Knowledge::Unreadable,
+            Some(live),
+        ) => Ok(Next::Share(live)),
         (Knowledge::Nothing | Knowledge::JustRegistered, _) if has_earlier_orders => {
             schedule::hint_all(draft);
             Ok(Next::Read)
         }
-        (Knowledge::Unreadable, None) => {
-            Err(Error::gateway_unavailable("the last attempt could not be read, and may be paid"))
-        }
+        (Knowledge::Unreadable, None) => Err(Error::gateway_unavailable(
+            "the last attempt could not be read, and may be paid",
+        )),
         _ => replace(draft, order_number).map(Next::Register),
     }
 }
@@ -118,7 +147,12 @@ fn replace(draft: &mut Draft, order_number: OrderNumber) -> Result<usize, Error>
         earlier.live = false;
     }
     let id = AttemptId::of(&draft.payment.id, order_number.as_str());
-    draft.record(EntryKind::Attempt, id.to_string(), "started", Some(order_number.to_string()));
+    draft.record(
+        EntryKind::Attempt,
+        id.to_string(),
+        "started",
+        Some(order_number.to_string()),
+    );
     draft.payment.attempts.push(Attempt {
         id,
         order_id: None,
@@ -159,7 +193,12 @@ pub(crate) fn registered(
     attempt.order_id = Some(order_id.clone());
     attempt.form_url = Some(form_url.into());
     let subject = attempt.id.to_string();
-    draft.record(EntryKind::Attempt, subject, "registered", Some(order_id.to_string()));
+    draft.record(
+        EntryKind::Attempt,
+        subject,
+        "registered",
+        Some(order_id.to_string()),
+    );
     schedule::after_registration(draft, position);
     Ok(())
 }

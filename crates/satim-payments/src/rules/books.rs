@@ -47,12 +47,23 @@ fn misfit(payment: &Payment, attempt: &Attempt, reading: &Reading) -> Option<Rev
     }
     let missing = |absent: bool, reason| absent.then_some(reason);
     contradiction(payment, attempt, reading)
-        .or(missing(reading.amount.is_none(), ReviewReason::AmountMismatch))
-        .or(missing(reading.currency.is_none(), ReviewReason::CurrencyMismatch))
-        .or(missing(reading.order_number.is_none(), ReviewReason::OrderNumberMismatch))
+        .or(missing(
+            reading.amount.is_none(),
+            ReviewReason::AmountMismatch,
+        ))
+        .or(missing(
+            reading.currency.is_none(),
+            ReviewReason::CurrencyMismatch,
+        ))
+        .or(missing(
+            reading.order_number.is_none(),
+            ReviewReason::OrderNumberMismatch,
+        ))
         .or(match payment.status {
             Status::Open => None,
-            Status::Cancelled | Status::Expired | Status::Reversed => Some(ReviewReason::LatePayment),
+            Status::Cancelled | Status::Expired | Status::Reversed => {
+                Some(ReviewReason::LatePayment)
+            }
             _ => Some(ReviewReason::DuplicatePayment),
         })
         .or_else(|| misfit_of_totals(payment, attempt, reading))
@@ -69,15 +80,26 @@ pub(super) fn contradiction(
         Some(ReviewReason::OrderNumberMismatch)
     } else if differs(&reading.currency, payment.currency.as_str()) {
         Some(ReviewReason::CurrencyMismatch)
-    } else if reading.amount.is_some_and(|amount| amount != Balance::from(payment.amount)) {
+    } else if reading
+        .amount
+        .is_some_and(|amount| amount != Balance::from(payment.amount))
+    {
         Some(ReviewReason::AmountMismatch)
     } else {
         None
     }
 }
 
-fn misfit_of_totals(payment: &Payment, attempt: &Attempt, reading: &Reading) -> Option<ReviewReason> {
-    let Funds::Taken { captured, remaining } = attempt.funds else {
+fn misfit_of_totals(
+    payment: &Payment,
+    attempt: &Attempt,
+    reading: &Reading,
+) -> Option<ReviewReason> {
+    let Funds::Taken {
+        captured,
+        remaining,
+    } = attempt.funds
+    else {
         return None;
     };
     let refunded = reading.state == OrderState::Refunded;
@@ -103,7 +125,10 @@ pub(super) fn count(draft: &mut Draft, position: usize) {
             draft.payment.status = Status::Authorized;
             draft.emit(EventType::Authorized, id.as_str());
         }
-        Funds::Taken { captured, remaining } => {
+        Funds::Taken {
+            captured,
+            remaining,
+        } => {
             if draft.payment.paid_at.is_none() {
                 draft.payment.status = Status::Paid;
                 draft.payment.paid_at = Some(draft.now);

@@ -39,7 +39,12 @@ pub(crate) fn decide(draft: &mut Draft, observation: Observation) -> Option<Oper
     match observation {
         Observation::Time => {}
         Observation::Sent(outcome) => journal::record_outcome(draft, outcome),
-        Observation::Read { attempt, began_at, hints, answer } => {
+        Observation::Read {
+            attempt,
+            began_at,
+            hints,
+            answer,
+        } => {
             draft.attempt_mut(attempt).watch.hints_served = hints;
             if let Answer::None = answer {
                 schedule::after_failed_read(draft, attempt);
@@ -55,7 +60,12 @@ pub(crate) fn decide(draft: &mut Draft, observation: Observation) -> Option<Oper
 }
 
 /// Operations are settled before the books move, so that an event shows both as they end.
-fn learn(draft: &mut Draft, attempt: usize, began_at: Timestamp, answer: &Answer) -> Option<Operation> {
+fn learn(
+    draft: &mut Draft,
+    attempt: usize,
+    began_at: Timestamp,
+    answer: &Answer,
+) -> Option<Operation> {
     let before = draft.attempt(attempt).funds;
     let Some(reading) = reading::believe(draft, attempt, began_at, answer) else {
         settlement::without_totals(draft, attempt);

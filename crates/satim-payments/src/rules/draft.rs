@@ -29,7 +29,15 @@ pub(crate) struct Decision {
 impl Draft {
     pub(crate) fn new(payment: Payment, now: Timestamp, timing: Timing) -> Self {
         let before = payment.clone();
-        Self { payment, now, timing, actor: None, events: Vec::new(), history: Vec::new(), before }
+        Self {
+            payment,
+            now,
+            timing,
+            actor: None,
+            events: Vec::new(),
+            history: Vec::new(),
+            before,
+        }
     }
 
     pub(crate) fn attempt(&self, position: usize) -> &Attempt {
@@ -41,7 +49,10 @@ impl Draft {
     }
 
     pub(crate) fn position_of(&self, id: &AttemptId) -> Option<usize> {
-        self.payment.attempts.iter().position(|attempt| attempt.id == *id)
+        self.payment
+            .attempts
+            .iter()
+            .position(|attempt| attempt.id == *id)
     }
 
     /// Announces the payment as it stands now, under a version of its own.
@@ -60,16 +71,39 @@ impl Draft {
         detail: Option<String>,
     ) {
         let (at, state, actor) = (self.now, state.into(), self.actor.clone());
-        self.history.push(Entry { at, kind, subject, state, actor, detail });
+        self.history.push(Entry {
+            at,
+            kind,
+            subject,
+            state,
+            actor,
+            detail,
+        });
     }
 
     pub(crate) fn finish(mut self) -> Decision {
-        let last_announced = self.events.last().map_or(&self.before, |event| &event.payment);
+        let last_announced = self
+            .events
+            .last()
+            .map_or(&self.before, |event| &event.payment);
         if json(last_announced) != json(&self.payment) {
             self.payment.version += 1;
         }
-        let Self { before, payment, events, history, now, .. } = self;
-        Decision { before, payment, events, history, at: now }
+        let Self {
+            before,
+            payment,
+            events,
+            history,
+            now,
+            ..
+        } = self;
+        Decision {
+            before,
+            payment,
+            events,
+            history,
+            at: now,
+        }
     }
 }
 

@@ -44,7 +44,12 @@ pub(super) fn queue(
         funds_before: None,
         may_land: false,
     });
-    advance(draft, draft.payment.operations.len() - 1, Step::Queued, None);
+    advance(
+        draft,
+        draft.payment.operations.len() - 1,
+        Step::Queued,
+        None,
+    );
     schedule::hint(draft, attempt);
 }
 
@@ -52,7 +57,9 @@ pub(super) fn queue(
 pub(super) fn ensure_none_open(draft: &Draft) -> Result<(), Error> {
     match find(draft, Step::is_open) {
         Some(position) => {
-            let Operation { id, kind, status, .. } = &draft.payment.operations[position];
+            let Operation {
+                id, kind, status, ..
+            } = &draft.payment.operations[position];
             let message = format!("{kind} {id} is still {status}, and only one is open at a time");
             Err(Error::conflict("operation_open", message))
         }
@@ -61,11 +68,19 @@ pub(super) fn ensure_none_open(draft: &Draft) -> Result<(), Error> {
 }
 
 pub(super) fn find(draft: &Draft, at_step: impl Fn(Step) -> bool) -> Option<usize> {
-    draft.payment.operations.iter().position(|operation| at_step(operation.step))
+    draft
+        .payment
+        .operations
+        .iter()
+        .position(|operation| at_step(operation.step))
 }
 
 /// The position of this attempt's operation at such a step.
-pub(super) fn find_on(draft: &Draft, attempt: usize, at_step: impl Fn(Step) -> bool) -> Option<usize> {
+pub(super) fn find_on(
+    draft: &Draft,
+    attempt: usize,
+    at_step: impl Fn(Step) -> bool,
+) -> Option<usize> {
     let id = &draft.attempt(attempt).id;
     let mut operations = draft.payment.operations.iter();
     operations.position(|operation| operation.attempt_id == *id && at_step(operation.step))
@@ -81,15 +96,26 @@ pub(super) fn begin_sending(draft: &mut Draft, attempt: usize) -> Option<Operati
     let Operation { kind, amount, .. } = draft.payment.operations[position];
     let funds = draft.attempt(attempt).funds;
 
-    if kind == OperationKind::Refund && Balance::from(amount) <= draft.attempt(attempt).watch.unjournalled {
+    if kind == OperationKind::Refund
+        && Balance::from(amount) <= draft.attempt(attempt).watch.unjournalled
+    {
         let message = "not sent: it may repeat a refund made after the restored backup was taken";
         advance(draft, position, Step::Unknown, Some(message.into()));
-        reviews::open(draft, attempt, Some(position), ReviewReason::OperationUnknown);
+        reviews::open(
+            draft,
+            attempt,
+            Some(position),
+            ReviewReason::OperationUnknown,
+        );
         return None;
     }
     let obstacle = match kind {
-        OperationKind::Refund => (Balance::from(amount) > funds.remaining())
-            .then(|| format!("not sent: only {} is left at the gateway", funds.remaining())),
+        OperationKind::Refund => (Balance::from(amount) > funds.remaining()).then(|| {
+            format!(
+                "not sent: only {} is left at the gateway",
+                funds.remaining()
+            )
+        }),
         OperationKind::Capture | OperationKind::Reverse => {
             (funds != Funds::Held).then(|| "not sent: the money is no longer held".into())
         }
@@ -140,7 +166,12 @@ pub(crate) fn doubt_after_restore(draft: &mut Draft) {
         operation.funds_before = (!follows_another).then_some(funds);
     }
     operation.sent_at = Some(draft.now);
-    advance(draft, position, Step::Unknown, Some("the database was restored".into()));
+    advance(
+        draft,
+        position,
+        Step::Unknown,
+        Some("the database was restored".into()),
+    );
     schedule::hint(draft, attempt);
 }
 

@@ -29,7 +29,7 @@ pub(super) fn believe<'a>(
         attempt.watch.closed_at.get_or_insert(began_at);
     }
     let Answer::Order(reading) = answer else {
-        if attempt.watch.last_seen.take().is_some() {
+        if attempt.watch.last_seen.take().is_some() || attempt.watch.doubted_since.is_none() {
             let subject = attempt.id.to_string();
             draft.record(EntryKind::Reading, subject, "not_found", None);
         }
@@ -70,13 +70,22 @@ fn record_if_changed(draft: &mut Draft, position: usize, reading: &Reading) {
         };
         attempt.watch.last_seen = Some(evidence);
         let subject = attempt.id.to_string();
-        draft.record(EntryKind::Reading, subject, reading.state.as_str(), Some(detail));
+        draft.record(
+            EntryKind::Reading,
+            subject,
+            reading.state.as_str(),
+            Some(detail),
+        );
     }
 }
 
 fn doubt(draft: &mut Draft, position: usize, reason: ReviewReason) {
     let now = draft.now;
-    draft.attempt_mut(position).watch.doubted_since.get_or_insert(now);
+    draft
+        .attempt_mut(position)
+        .watch
+        .doubted_since
+        .get_or_insert(now);
     if schedule::doubt_has_lasted(draft, position) {
         reviews::open(draft, position, None, reason);
     }
@@ -86,16 +95,20 @@ fn funds_shown(draft: &Draft, position: usize, reading: &Reading) -> Result<Fund
     const INCONSISTENT: Disbelief = Disbelief::Doubt(ReviewReason::InconsistentReading);
     let attempt = draft.attempt(position);
     let amount = reading.amount.unwrap_or(draft.payment.amount.into());
-    let taken = |captured: Balance, remaining: Balance| Funds::Taken { captured, remaining };
+    let taken = |captured: Balance, remaining: Balance| Funds::Taken {
+        captured,
+        remaining,
+    };
     let captured_so_far = match attempt.funds {
         Funds::Taken { captured, .. } => Some(captured),
         _ => None,
     };
 
     let funds = match reading.state {
-        OrderState::Pending | OrderState::Rejected | OrderState::Expired | OrderState::Cancelled => {
-            Funds::None
-        }
+        OrderState::Pending
+        | OrderState::Rejected
+        | OrderState::Expired
+        | OrderState::Cancelled => Funds::None,
         OrderState::Reversed if attempt.funds == Funds::None => Funds::None,
         OrderState::Reversed => Funds::Released,
         OrderState::PreAuthorized => Funds::Held,
@@ -121,10 +134,12 @@ fn funds_shown(draft: &Draft, position: usize, reading: &Reading) -> Result<Fund
     };
 
     // P4: only an acknowledgement may be the first to see money.
-    let unacknowledged = attempt.funds == Funds::None && funds != Funds::None && !reading.acknowledged;
+    let unacknowledged =
+        attempt.funds == Funds::None && funds != Funds::None && !reading.acknowledged;
     let other_terms = attempt.standing == Standing::Paying
         && books::contradiction(&draft.payment, attempt, reading).is_some();
-    let follows = attempt.funds.can_become(funds) || corrects_uncounted_money(draft, position, funds);
+    let follows =
+        attempt.funds.can_become(funds) || corrects_uncounted_money(draft, position, funds);
     if unacknowledged || other_terms || !follows {
         return Err(INCONSISTENT);
     }
@@ -144,7 +159,10 @@ fn we_sent_a_capture(draft: &Draft, position: usize) -> bool {
     draft.payment.operations.iter().any(|operation| {
         operation.attempt_id == draft.attempt(position).id
             && operation.kind == OperationKind::Capture
-            && matches!(operation.step, Step::Accepted | Step::Unknown | Step::Succeeded)
+            && matches!(
+                operation.step,
+                Step::Accepted | Step::Unknown | Step::Succeeded
+            )
     })
 }
 
@@ -158,7 +176,11 @@ fn adopt(draft: &mut Draft, position: usize, reading: &Reading, funds: Funds) {
         attempt.approved_at = (funds != Funds::None).then_some(now);
     }
     let never_tried = reading.raw_status == Some(0) && attempt.watch.closed_at.is_some();
-    attempt.state = if never_tried { OrderState::Expired } else { reading.state };
+    attempt.state = if never_tried {
+        OrderState::Expired
+    } else {
+        reading.state
+    };
     attempt.funds = funds;
     attempt.watch.doubted_since = None;
 }

@@ -22,7 +22,10 @@ pub(crate) fn operate(
         if (earlier.kind, earlier.requested) == (kind, requested) {
             return Ok(id);
         }
-        let message = format!("this idempotency key was used for another request: {} {id}", earlier.kind);
+        let message = format!(
+            "this idempotency key was used for another request: {} {id}",
+            earlier.kind
+        );
         return Err(Error::conflict("idempotency_key_reused", message));
     }
     journal::ensure_none_open(draft)?;
@@ -30,10 +33,12 @@ pub(crate) fn operate(
 
     let (attempt, available) = available_for(draft, kind)?;
     let amount = requested.or(available.to_amount());
-    let amount = amount.filter(|amount| Balance::from(*amount) <= available).ok_or_else(|| {
-        let cause = format!("is more than the {available} that is left to {kind}");
-        Error::invalid("amount", cause).with_code("amount_over_balance")
-    })?;
+    let amount = amount
+        .filter(|amount| Balance::from(*amount) <= available)
+        .ok_or_else(|| {
+            let cause = format!("is more than the {available} that is left to {kind}");
+            Error::invalid("amount", cause).with_code("amount_over_balance")
+        })?;
     journal::queue(draft, attempt, id.clone(), kind, amount, requested);
     Ok(id)
 }
@@ -49,17 +54,28 @@ fn ensure_room(draft: &Draft) -> Result<(), Error> {
 /// The paying attempt, and how much of its money such an operation can still move.
 fn available_for(draft: &Draft, kind: OperationKind) -> Result<(usize, Balance), Error> {
     let payment = &draft.payment;
-    let paying = payment.attempts.iter().position(|attempt| attempt.standing.pays());
+    let paying = payment
+        .attempts
+        .iter()
+        .position(|attempt| attempt.standing.pays());
     let not_shown_yet = paying
         .and_then(|attempt| journal::find_on(draft, attempt, |step| step == Step::Accepted))
         .map(|position| &payment.operations[position]);
     let wrong_state = |code, needed| {
-        let message = format!("a {kind} needs a payment that is {needed}; this one is {}", payment.status);
+        let message = format!(
+            "a {kind} needs a payment that is {needed}; this one is {}",
+            payment.status
+        );
         Err(Error::conflict(code, message))
     };
     match (kind, payment.status, paying) {
-        (OperationKind::Refund, Status::Paid | Status::PartiallyRefunded | Status::Refunded, Some(paying)) => {
-            let on_its_way = not_shown_yet.map_or(Balance::ZERO, |operation| operation.amount.into());
+        (
+            OperationKind::Refund,
+            Status::Paid | Status::PartiallyRefunded | Status::Refunded,
+            Some(paying),
+        ) => {
+            let on_its_way =
+                not_shown_yet.map_or(Balance::ZERO, |operation| operation.amount.into());
             Ok((paying, payment.balance().saturating_sub(on_its_way)))
         }
         (OperationKind::Refund, ..) => wrong_state("payment_not_paid", "paid"),
@@ -84,14 +100,21 @@ pub(crate) fn cancel(draft: &mut Draft) -> Result<Option<OperationId>, Error> {
         Status::Authorized if !hold_is_gone => reverse_hold(draft).map(Some),
         Status::Open | Status::Authorized => {
             // A cancelled payment comes back only by a review, which so tells its cancellations apart.
-            let accepted = payment.reviews.iter().rfind(|review| review.was_closed_as(Resolution::Accept));
-            let fact = accepted.map(|review| review.id.to_string()).unwrap_or_default();
+            let accepted = payment
+                .reviews
+                .iter()
+                .rfind(|review| review.was_closed_as(Resolution::Accept));
+            let fact = accepted
+                .map(|review| review.id.to_string())
+                .unwrap_or_default();
             draft.payment.status = Status::Cancelled;
             draft.emit(EventType::Cancelled, &fact);
             Ok(None)
         }
         status => {
-            let message = format!("only an open or authorized payment can be cancelled; this one is {status}");
+            let message = format!(
+                "only an open or authorized payment can be cancelled; this one is {status}"
+            );
             Err(Error::conflict("payment_not_open", message))
         }
     }
@@ -99,8 +122,12 @@ pub(crate) fn cancel(draft: &mut Draft) -> Result<Option<OperationId>, Error> {
 
 fn reverse_hold(draft: &mut Draft) -> Result<OperationId, Error> {
     let mut operations = draft.payment.operations.iter();
-    if let Some(under_way) = operations.find(|it| it.kind == OperationKind::Reverse && !it.step.is_final())
-        && draft.payment.paying_attempt().is_some_and(|paying| paying.id == under_way.attempt_id)
+    if let Some(under_way) =
+        operations.find(|it| it.kind == OperationKind::Reverse && !it.step.is_final())
+        && draft
+            .payment
+            .paying_attempt()
+            .is_some_and(|paying| paying.id == under_way.attempt_id)
     {
         return Ok(under_way.id.clone());
     }
@@ -108,6 +135,13 @@ fn reverse_hold(draft: &mut Draft) -> Result<OperationId, Error> {
     ensure_room(draft)?;
     let (attempt, _) = available_for(draft, OperationKind::Reverse)?;
     let id = OperationId::at_position(&draft.payment.id, draft.payment.operations.len());
-    journal::queue(draft, attempt, id.clone(), OperationKind::Reverse, draft.payment.amount, None);
+    journal::queue(
+        draft,
+        attempt,
+        id.clone(),
+        OperationKind::Reverse,
+        draft.payment.amount,
+        None,
+    );
     Ok(id)
 }

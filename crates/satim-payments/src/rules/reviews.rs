@@ -10,11 +10,23 @@ use crate::model::{
 };
 
 /// Opens a review on what the attempt last showed, unless a person has it or has dealt with it.
-pub(super) fn open(draft: &mut Draft, attempt: usize, operation: Option<usize>, reason: ReviewReason) {
+pub(super) fn open(
+    draft: &mut Draft,
+    attempt: usize,
+    operation: Option<usize>,
+    reason: ReviewReason,
+) {
     let attempt_id = draft.attempt(attempt).id.clone();
     let operation_id = operation.map(|position| draft.payment.operations[position].id.clone());
-    let evidence = draft.attempt(attempt).watch.last_seen.clone().unwrap_or_default();
-    let subject = operation_id.as_ref().map_or(attempt_id.as_str(), OperationId::as_str);
+    let evidence = draft
+        .attempt(attempt)
+        .watch
+        .last_seen
+        .clone()
+        .unwrap_or_default();
+    let subject = operation_id
+        .as_ref()
+        .map_or(attempt_id.as_str(), OperationId::as_str);
     let id = ReviewId::of(subject, reason.as_str(), &evidence.to_string());
 
     let known = draft.payment.reviews.iter().any(|review| {
@@ -24,7 +36,12 @@ pub(super) fn open(draft: &mut Draft, attempt: usize, operation: Option<usize>, 
     if known {
         return;
     }
-    draft.record(EntryKind::ReviewOpened, id.to_string(), reason.as_str(), Some(evidence.to_string()));
+    draft.record(
+        EntryKind::ReviewOpened,
+        id.to_string(),
+        reason.as_str(),
+        Some(evidence.to_string()),
+    );
     draft.payment.reviews.push(Review {
         id: id.clone(),
         reason,
@@ -41,25 +58,37 @@ impl Payment {
     /// The ways in which one of this payment's reviews can be closed as things stand.
     pub fn resolutions(&self, review: &Review) -> Vec<Resolution> {
         let mut attempts = self.attempts.iter();
-        let Some(attempt) = attempts.find(|it| it.id == review.attempt_id && review.is_open()) else {
+        let Some(attempt) = attempts.find(|it| it.id == review.attempt_id && review.is_open())
+        else {
             return Vec::new();
         };
         // Dismissing an unsettled operation would block the payment with nobody asked to look.
-        let operation = review.operation_id.as_ref().and_then(|id| self.operation(id));
+        let operation = review
+            .operation_id
+            .as_ref()
+            .and_then(|id| self.operation(id));
         if operation.is_some_and(|operation| !operation.step.is_final()) {
             return vec![Resolution::Succeeded, Resolution::Failed];
         }
-        let in_flight = self.operations.iter().any(|it| it.attempt_id == attempt.id && !it.step.is_final());
+        let in_flight = self
+            .operations
+            .iter()
+            .any(|it| it.attempt_id == attempt.id && !it.step.is_final());
         let stray_money = attempt.funds.is_outstanding() && !attempt.standing.pays() && !in_flight;
         let paid_already = self.paid_at.is_some()
-            || self.paying_attempt().is_some_and(|paying| paying.funds != Funds::Released);
+            || self
+                .paying_attempt()
+                .is_some_and(|paying| paying.funds != Funds::Released);
         let believed = attempt.watch.doubted_since.is_none();
         let possible = [
             (Resolution::Accept, stray_money && believed && !paid_already),
             (Resolution::Refund, stray_money),
             (Resolution::Dismiss, true),
         ];
-        possible.into_iter().filter_map(|(resolution, fits)| fits.then_some(resolution)).collect()
+        possible
+            .into_iter()
+            .filter_map(|(resolution, fits)| fits.then_some(resolution))
+            .collect()
     }
 }
 
@@ -75,11 +104,17 @@ pub(crate) fn close(
     resolution: Resolution,
     note: Option<&str>,
 ) -> Result<(), Error> {
-    let position = draft.payment.reviews.iter().position(|review| review.id == *id);
+    let position = draft
+        .payment
+        .reviews
+        .iter()
+        .position(|review| review.id == *id);
     let position = position.ok_or_else(|| Error::not_found("review"))?;
     let review = draft.payment.reviews[position].clone();
     ensure_possible(&draft.payment, &review, resolution)?;
-    let attempt = draft.position_of(&review.attempt_id).ok_or_else(|| Error::not_found("attempt"))?;
+    let attempt = draft
+        .position_of(&review.attempt_id)
+        .ok_or_else(|| Error::not_found("attempt"))?;
     let mut operations = draft.payment.operations.iter();
     let operation = operations.position(|it| Some(&it.id) == review.operation_id.as_ref());
 
@@ -101,14 +136,20 @@ pub(crate) fn ensure_possible(
     resolution: Resolution,
 ) -> Result<(), Error> {
     if let Some(closure) = &review.closure {
-        let message = format!("the review was already closed as \"{}\"", closure.resolution);
+        let message = format!(
+            "the review was already closed as \"{}\"",
+            closure.resolution
+        );
         return Err(Error::conflict("review_closed", message));
     }
     let possible = payment.resolutions(review);
     if possible.contains(&resolution) {
         return Ok(());
     }
-    let names: Vec<_> = possible.iter().map(|resolution| resolution.as_str()).collect();
+    let names: Vec<_> = possible
+        .iter()
+        .map(|resolution| resolution.as_str())
+        .collect();
     let message = format!(
         "this review of a payment that is {} cannot be closed as \"{resolution}\"; use one of: {}",
         payment.status,
@@ -159,7 +200,8 @@ fn settle_by_hand(
     } else {
         if let Some(sent_at) = sent_at.filter(|at| !draft.timing.has_settled(*at, draft.now)) {
             let until = draft.timing.settled_at(sent_at);
-            let message = format!("the request may still land: wait until {until:.0} to mark it failed");
+            let message =
+                format!("the request may still land: wait until {until:.0} to mark it failed");
             return Err(Error::conflict("waiting_period", message));
         }
         watch.unjournalled = Balance::ZERO;
@@ -178,7 +220,9 @@ pub(super) fn close_for_operation(
 ) {
     for position in 0..draft.payment.reviews.len() {
         let review = &draft.payment.reviews[position];
-        if review.is_open() && review.operation_id.as_ref() == Some(&draft.payment.operations[operation].id) {
+        if review.is_open()
+            && review.operation_id.as_ref() == Some(&draft.payment.operations[operation].id)
+        {
             mark_closed(draft, position, resolution, note);
         }
     }
@@ -187,8 +231,12 @@ pub(super) fn close_for_operation(
 fn mark_closed(draft: &mut Draft, position: usize, resolution: Resolution, note: Option<&str>) {
     let note = note.map(String::from);
     let review = &mut draft.payment.reviews[position];
-    review.closure =
-        Some(Closure { resolution, actor: draft.actor.clone(), note: note.clone(), at: draft.now });
+    review.closure = Some(Closure {
+        resolution,
+        actor: draft.actor.clone(),
+        note: note.clone(),
+        at: draft.now,
+    });
     let subject = review.id.to_string();
     draft.record(EntryKind::ReviewClosed, subject, resolution.as_str(), note);
 }

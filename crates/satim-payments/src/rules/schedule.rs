@@ -10,8 +10,11 @@ pub(crate) const PAGE_LIFE: SignedDuration = SignedDuration::from_secs(1200);
 /// A card typed in the page's last second still has its 3-D Secure step to finish.
 const PAGE_MARGIN: SignedDuration = SignedDuration::from_mins(3);
 /// When an unpaid order is read again, counted from the read that found its page over.
-const LATE_READS: [SignedDuration; 3] =
-    [SignedDuration::from_hours(2), SignedDuration::from_hours(8), SignedDuration::from_hours(24)];
+const LATE_READS: [SignedDuration; 3] = [
+    SignedDuration::from_hours(2),
+    SignedDuration::from_hours(8),
+    SignedDuration::from_hours(24),
+];
 const PAID_WATCH: SignedDuration = SignedDuration::from_hours(31 * 24);
 const LONGEST_WAIT: SignedDuration = SignedDuration::from_hours(24);
 /// While an operation is unsettled or the gateway is in doubt, reads are never further apart.
@@ -38,7 +41,10 @@ impl Timing {
     }
 
     pub(crate) fn registration_deadline(&self, attempt: &Attempt) -> Timestamp {
-        after(attempt.created_at, self.gateway_timeout + REGISTRATION_MARGIN)
+        after(
+            attempt.created_at,
+            self.gateway_timeout + REGISTRATION_MARGIN,
+        )
     }
 }
 
@@ -47,7 +53,10 @@ fn after(time: Timestamp, wait: SignedDuration) -> Timestamp {
 }
 
 pub(super) fn page_is_over(attempt: &Attempt, at: Timestamp) -> bool {
-    attempt.watch.page_deadline.is_some_and(|deadline| at >= after(deadline, PAGE_MARGIN))
+    attempt
+        .watch
+        .page_deadline
+        .is_some_and(|deadline| at >= after(deadline, PAGE_MARGIN))
 }
 
 pub(super) fn doubt_has_lasted(draft: &Draft, position: usize) -> bool {
@@ -99,11 +108,17 @@ fn routine_wait(draft: &Draft, attempt: &Attempt) -> Option<SignedDuration> {
             return Some(poll_interval);
         };
         let closed_for = draft.now.duration_since(closed_at);
-        return LATE_READS.into_iter().find(|at| *at > closed_for).map(|at| at - closed_for);
+        return LATE_READS
+            .into_iter()
+            .find(|at| *at > closed_for)
+            .map(|at| at - closed_for);
     };
-    // A captured hold starts its month again.
+    // A captured hold starts its month again, and so does a request that may still land (P9).
     let paid_at = draft.payment.paid_at.filter(|_| attempt.standing.pays());
-    let age = draft.now.duration_since(paid_at.unwrap_or(approved_at));
+    let operations = draft.payment.operations.iter();
+    let may_land = operations.filter(|it| it.attempt_id == attempt.id && it.may_land);
+    let since = may_land.filter_map(|it| it.sent_at).chain(paid_at).max();
+    let age = draft.now.duration_since(since.unwrap_or(approved_at));
     let watched = attempt.funds == Funds::Held
         || (attempt.funds.is_outstanding() && age < PAID_WATCH)
         || (draft.payment.status == Status::Open && attempt.watch.closed_at.is_none());
@@ -119,9 +134,14 @@ fn unsettled_wait(draft: &Draft, attempt: &Attempt) -> Option<SignedDuration> {
     // A doubt is followed closely until it goes to review, and by routine from then on.
     let stray_hold = attempt.approved_at.filter(|_| is_stray_hold(attempt));
     let doubt = attempt.watch.doubted_since.into_iter().chain(stray_hold);
-    let since = operation.chain(doubt.filter(|since| !draft.timing.has_settled(*since, draft.now))).max()?;
+    let since = operation
+        .chain(doubt.filter(|since| !draft.timing.has_settled(*since, draft.now)))
+        .max()?;
     let wait = draft.now.duration_since(since) / 4;
-    Some(wait.min(LONGEST_WAIT_UNSETTLED).max(draft.timing.poll_interval))
+    Some(
+        wait.min(LONGEST_WAIT_UNSETTLED)
+            .max(draft.timing.poll_interval),
+    )
 }
 
 fn is_stray_hold(attempt: &Attempt) -> bool {
@@ -137,13 +157,23 @@ pub(crate) enum Task {
 }
 
 pub(crate) fn next_task(payment: &Payment, now: Timestamp) -> Option<Task> {
-    if payment.operations.iter().any(|operation| operation.step == Step::Sending) {
+    if payment
+        .operations
+        .iter()
+        .any(|operation| operation.step == Step::Sending)
+    {
         return Some(Task::GiveUpOnSending);
     }
     let attempts = &payment.attempts;
     // Newest first: that is the page the customer is on.
-    let hinted = attempts.iter().rposition(|it| it.watch.hints > it.watch.hints_served);
-    let due = || attempts.iter().rposition(|it| it.watch.next_read_at.is_some_and(|at| at <= now));
+    let hinted = attempts
+        .iter()
+        .rposition(|it| it.watch.hints > it.watch.hints_served);
+    let due = || {
+        attempts
+            .iter()
+            .rposition(|it| it.watch.next_read_at.is_some_and(|at| at <= now))
+    };
     hinted.or_else(due).map(Task::Read)
 }
 
@@ -156,13 +186,31 @@ pub(crate) struct Appointment {
 }
 
 pub(crate) fn next_appointment(payment: &Payment, timing: &Timing) -> Option<Appointment> {
-    let reads = payment.attempts.iter().filter_map(|it| it.watch.next_read_at);
-    let registering = payment.attempts.iter().filter(|attempt| attempt.is_registering());
+    let reads = payment
+        .attempts
+        .iter()
+        .filter_map(|it| it.watch.next_read_at);
+    let registering = payment
+        .attempts
+        .iter()
+        .filter(|attempt| attempt.is_registering());
     let expiry = books::only_awaits_expiry(payment).then_some(payment.expires_at);
-    let at = reads.chain(registering.map(|it| timing.registration_deadline(it))).chain(expiry).min()?;
+    let at = reads
+        .chain(registering.map(|it| timing.registration_deadline(it)))
+        .chain(expiry)
+        .min()?;
 
     let may_be_paid = |it: &Attempt| it.funds == Funds::None && it.watch.closed_at.is_none();
-    let pressing = payment.attempts.iter().any(|it| it.order_id.is_some() && may_be_paid(it))
-        || payment.operations.iter().any(|operation| !operation.step.is_final());
-    Some(Appointment { at, routine: !pressing })
+    let pressing = payment
+        .attempts
+        .iter()
+        .any(|it| it.order_id.is_some() && may_be_paid(it))
+        || payment
+            .operations
+            .iter()
+            .any(|operation| !operation.step.is_final());
+    Some(Appointment {
+        at,
+        routine: !pressing,
+    })
 }

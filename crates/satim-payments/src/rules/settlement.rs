@@ -25,7 +25,9 @@ fn change(operation: &Operation, funds: Funds) -> Change {
         _ if funds == before => Change::None,
         (OperationKind::Refund, _) if funds.refunded_since(before) == amount => Change::Exact,
         (OperationKind::Refund, _) if funds.refunded_since(before) > amount => Change::Includes,
-        (OperationKind::Capture, Funds::Taken { captured, .. }) if captured == amount => Change::Exact,
+        (OperationKind::Capture, Funds::Taken { captured, .. }) if captured == amount => {
+            Change::Exact
+        }
         // The gateway took the capture, and the money has moved on since.
         (OperationKind::Capture, _) if operation.step == Step::Accepted => Change::Includes,
         (OperationKind::Reverse, Funds::Released) => Change::Exact,
@@ -56,7 +58,12 @@ pub(super) fn settle(draft: &mut Draft, attempt: usize, before: Funds) {
             }
             // An unchanged total is no proof of failure: the request may still land.
             (Step::Unknown, Change::None) => {
-                reviews::open(draft, attempt, Some(position), ReviewReason::OperationUnknown);
+                reviews::open(
+                    draft,
+                    attempt,
+                    Some(position),
+                    ReviewReason::OperationUnknown,
+                );
             }
             (Step::Refused | Step::Unknown, _) => leave_to_a_person(draft, attempt, position),
             (Step::Queued | Step::Sending | Step::Succeeded | Step::Failed, _) => {}
@@ -85,7 +92,12 @@ pub(super) fn without_totals(draft: &mut Draft, attempt: usize) {
             journal::fail(draft, position, Some(message.into()));
         }
         Step::Refused if lasting => leave_to_a_person(draft, attempt, position),
-        Step::Unknown => reviews::open(draft, attempt, Some(position), ReviewReason::OperationUnknown),
+        Step::Unknown => reviews::open(
+            draft,
+            attempt,
+            Some(position),
+            ReviewReason::OperationUnknown,
+        ),
         _ => {}
     }
 }
@@ -97,13 +109,23 @@ fn leave_to_a_person(draft: &mut Draft, attempt: usize, position: usize) {
         let message = operation.message.clone();
         journal::advance(draft, position, Step::Unknown, message);
     }
-    reviews::open(draft, attempt, Some(position), ReviewReason::OperationUnknown);
+    reviews::open(
+        draft,
+        attempt,
+        Some(position),
+        ReviewReason::OperationUnknown,
+    );
 }
 
 fn review_if_still_not_shown(draft: &mut Draft, attempt: usize, position: usize) {
     let sent_at = draft.payment.operations[position].sent_at;
     if sent_at.is_some_and(|at| draft.timing.has_settled(at, draft.now)) {
-        reviews::open(draft, attempt, Some(position), ReviewReason::OperationNotShown);
+        reviews::open(
+            draft,
+            attempt,
+            Some(position),
+            ReviewReason::OperationNotShown,
+        );
     }
 }
 
@@ -123,6 +145,11 @@ fn review_late_landing(draft: &mut Draft, attempt: usize, before: Funds, unexpla
     });
     if let Some(position) = suspect {
         draft.payment.operations[position].may_land = false;
-        reviews::open(draft, attempt, Some(position), ReviewReason::PossibleDuplicate);
+        reviews::open(
+            draft,
+            attempt,
+            Some(position),
+            ReviewReason::PossibleDuplicate,
+        );
     }
 }

@@ -26,7 +26,11 @@ impl PaymentPage {
     fn of(attempt: &Attempt) -> Result<Self, Error> {
         let (form_url, order_id) = (attempt.form_url.clone().zip(attempt.order_id.clone()))
             .ok_or_else(|| Error::corrupt("attempt", "it has no form"))?;
-        Ok(Self { form_url, order_id, order_number: attempt.order_number.clone() })
+        Ok(Self {
+            form_url,
+            order_id,
+            order_number: attempt.order_number.clone(),
+        })
     }
 }
 
@@ -41,7 +45,9 @@ impl Payments {
         // A double click drops the first request. Its registration goes on, for the second to share.
         let (payments, id) = (self.clone(), id.clone());
         let click = tokio::spawn(async move { payments.click(&id).await });
-        click.await.map_err(|_| Error::gateway_unavailable("the registration was interrupted"))?
+        click
+            .await
+            .map_err(|_| Error::gateway_unavailable("the registration was interrupted"))?
     }
 
     async fn click(&self, id: &PaymentId) -> Result<PaymentPage, Error> {
@@ -54,23 +60,39 @@ impl Payments {
             knowledge = match next {
                 Next::Share(position) => return PaymentPage::of(&payment.attempts[position]),
                 Next::Register(position) => return self.register(&payment, position).await,
-                Next::AwaitRegistration(attempt) => self.await_registration(payment, &attempt).await?,
-                Next::Read if self.redeem(Ticket::of(&payment), patience).await?.is_fresh => Knowledge::FreshlyRead,
+                Next::AwaitRegistration(attempt) => {
+                    self.await_registration(payment, &attempt).await?
+                }
+                Next::Read if self.redeem(Ticket::of(&payment), patience).await?.is_fresh => {
+                    Knowledge::FreshlyRead
+                }
                 Next::Read => Knowledge::Unreadable,
             };
         }
-        Err(Error::gateway_unavailable("other attempts to register this payment keep failing"))
+        Err(Error::gateway_unavailable(
+            "other attempts to register this payment keep failing",
+        ))
     }
 
-    async fn await_registration(&self, payment: Payment, id: &AttemptId) -> Result<Knowledge, Error> {
+    async fn await_registration(
+        &self,
+        payment: Payment,
+        id: &AttemptId,
+    ) -> Result<Knowledge, Error> {
         let find = |payment: &Payment| payment.attempts.iter().find(|it| it.id == *id).cloned();
         let timing = self.inner.store.timing;
         let deadline = find(&payment).map(|attempt| timing.registration_deadline(&attempt));
         let time_left = deadline.and_then(|at| at.duration_since(self.now()).try_into().ok());
         let ended = |payment: &Payment| !find(payment).is_some_and(|it| it.is_registering());
-        let payment = self.wait_until(&payment.id, time_left.unwrap_or_default(), ended).await?;
+        let payment = self
+            .wait_until(&payment.id, time_left.unwrap_or_default(), ended)
+            .await?;
         let registered = find(&payment).is_some_and(|attempt| attempt.order_id.is_some());
-        Ok(if registered { Knowledge::JustRegistered } else { Knowledge::Nothing })
+        Ok(if registered {
+            Knowledge::JustRegistered
+        } else {
+            Knowledge::Nothing
+        })
     }
 
     async fn register(&self, payment: &Payment, position: usize) -> Result<PaymentPage, Error> {
@@ -102,16 +124,24 @@ impl Payments {
         PaymentPage::of(&payment.attempts[position])
     }
 
-    fn registration(&self, payment: &Payment, attempt: &Attempt) -> Result<Registration, satim::Error> {
+    fn registration(
+        &self,
+        payment: &Payment,
+        attempt: &Attempt,
+    ) -> Result<Registration, satim::Error> {
         let links = &self.inner.links;
-        let mut registration = Registration::new(payment.amount, links.return_from_gateway(&payment.checkout_token)?)
-            .order_number(attempt.order_number.clone())
-            .currency(payment.currency)
-            .language(payment.language)
-            .session_timeout(PAGE_LIFE.unsigned_abs())?;
+        let mut registration = Registration::new(
+            payment.amount,
+            links.return_from_gateway(&payment.checkout_token)?,
+        )
+        .order_number(attempt.order_number.clone())
+        .currency(payment.currency)
+        .language(payment.language)
+        .session_timeout(PAGE_LIFE.unsigned_abs())?;
         if let Some(description) = &payment.description {
             // The gateway refuses these; our own pages show the description as it was given.
-            let refused = |character: char| character.is_control() || matches!(character, '<' | '>');
+            let refused =
+                |character: char| character.is_control() || matches!(character, '<' | '>');
             let description = description.replace(refused, " ");
             if !description.trim().is_empty() {
                 registration = registration.description(description.trim())?;
@@ -125,7 +155,8 @@ impl Payments {
 }
 
 fn registration_error(error: satim::Error, capture: Capture) -> Error {
-    let denied = error.kind() == GatewayErrorKind::InvalidCredentials || error.http_status() == Some(404);
+    let denied =
+        error.kind() == GatewayErrorKind::InvalidCredentials || error.http_status() == Some(404);
     if capture == Capture::Manual && denied {
         let message = format!(
             "the gateway refused a hold; the terminal may not be entitled to pre-authorisation, \

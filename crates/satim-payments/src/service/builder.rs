@@ -49,34 +49,52 @@ impl Payments {
 impl PaymentsBuilder {
     /// Where the gateway should send callbacks. Hand each to [`Payments::wake`]. None by default.
     pub fn callback_url(self, url: impl Into<String>) -> Self {
-        Self { callback_url: Some(url.into()), ..self }
+        Self {
+            callback_url: Some(url.into()),
+            ..self
+        }
     }
 
     /// Whether a payment's `return_url` may be on a private host. No by default.
     pub fn allow_private_urls(self, allow_private_urls: bool) -> Self {
-        Self { allow_private_urls, ..self }
+        Self {
+            allow_private_urls,
+            ..self
+        }
     }
 
     /// How often an attempt is read while it can be paid: from 10 ms to an hour, 15 s by default.
     pub fn poll_interval(self, poll_interval: Duration) -> Self {
-        Self { poll_interval, ..self }
+        Self {
+            poll_interval,
+            ..self
+        }
     }
 
     /// How long an unanswered request may still land, and how long an odd reading may be a
     /// glitch: from 10 ms to a day, 15 minutes by default.
     pub fn settling_period(self, settling_period: Duration) -> Self {
-        Self { settling_period, ..self }
+        Self {
+            settling_period,
+            ..self
+        }
     }
 
     /// The cap on timed reads of the gateway, for each worker. 50 by default; 0 lifts it.
     pub fn reads_per_second(self, reads_per_second: u32) -> Self {
-        Self { reads_per_second, ..self }
+        Self {
+            reads_per_second,
+            ..self
+        }
     }
 
     /// How long a sync or an operation waits for the job before it answers: at most an hour,
     /// 5 s by default.
     pub fn patience(self, patience: Duration) -> Self {
-        Self { patience: patience.min(LONGEST_POLL_INTERVAL), ..self }
+        Self {
+            patience: patience.min(LONGEST_POLL_INTERVAL),
+            ..self
+        }
     }
 
     /// Creates or migrates the `pay_…` tables in the outbox's database. Events go to that outbox.
@@ -85,11 +103,19 @@ impl PaymentsBuilder {
     /// `invalid_field` for a bad URL or duration; a storage error if the database fails, or was
     /// written by a newer release.
     pub async fn open(self, outbox: Outbox) -> Result<Payments, Error> {
-        let links = Links::new(&self.public_url, self.callback_url.as_deref(), self.allow_private_urls)?;
+        let links = Links::new(
+            &self.public_url,
+            self.callback_url.as_deref(),
+            self.allow_private_urls,
+        )?;
         let timing = Timing {
             poll_interval: within("poll_interval", self.poll_interval, LONGEST_POLL_INTERVAL)?,
             gateway_timeout: within("timeout", self.client.timeout(), LONGEST_SETTLING_PERIOD)?,
-            settling_period: within("settling_period", self.settling_period, LONGEST_SETTLING_PERIOD)?,
+            settling_period: within(
+                "settling_period",
+                self.settling_period,
+                LONGEST_SETTLING_PERIOD,
+            )?,
         };
         let inner = Inner {
             store: Store::open(outbox, timing, links.clone()).await?,
@@ -99,12 +125,16 @@ impl PaymentsBuilder {
             reads_per_second: self.reads_per_second,
             patience: self.patience,
         };
-        Ok(Payments { inner: Arc::new(inner) })
+        Ok(Payments {
+            inner: Arc::new(inner),
+        })
     }
 }
 
 fn within(field: &'static str, wait: Duration, longest: Duration) -> Result<SignedDuration, Error> {
     let allowed = Some(wait).filter(|wait| (SHORTEST_WAIT..=longest).contains(wait));
     let cause = || format!("must be from {SHORTEST_WAIT:?} to {longest:?}");
-    allowed.and_then(|wait| wait.try_into().ok()).ok_or_else(|| Error::invalid(field, cause()))
+    allowed
+        .and_then(|wait| wait.try_into().ok())
+        .ok_or_else(|| Error::invalid(field, cause()))
 }

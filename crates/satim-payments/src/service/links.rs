@@ -11,25 +11,42 @@ pub(crate) struct Links {
 }
 
 impl Links {
-    pub(crate) fn new(public_url: &str, callback_url: Option<&str>, allow_private: bool) -> Result<Self, Error> {
+    pub(crate) fn new(
+        public_url: &str,
+        callback_url: Option<&str>,
+        allow_private: bool,
+    ) -> Result<Self, Error> {
         // These two are the operator's own, so they may be on any host.
-        let own = |field, url| ReturnUrl::allow_private(url).map_err(|error| Error::refused_value(field, &error));
+        let own = |field, url| {
+            ReturnUrl::allow_private(url).map_err(|error| Error::refused_value(field, &error))
+        };
         let public_url = own("public_url", public_url)?;
         if public_url.as_str().contains(['?', '#']) {
-            return Err(Error::invalid("public_url", "must have no query and no fragment"));
+            return Err(Error::invalid(
+                "public_url",
+                "must have no query and no fragment",
+            ));
         }
         let links = Self {
             public_url: public_url.as_str().trim_end_matches('/').into(),
             allow_private,
-            callback: callback_url.map(|url| own("callback_url", url)).transpose()?,
+            callback: callback_url
+                .map(|url| own("callback_url", url))
+                .transpose()?,
         };
         // A public URL that leaves no room for the rest is refused now, not at the first payment.
-        links.return_from_gateway(&"0".repeat(32)).map_err(|error| Error::refused_value("public_url", &error))?;
+        links
+            .return_from_gateway(&"0".repeat(32))
+            .map_err(|error| Error::refused_value("public_url", &error))?;
         Ok(links)
     }
 
     pub(crate) fn return_to_shop(&self, url: &str) -> Result<ReturnUrl, Error> {
-        let url = if self.allow_private { ReturnUrl::allow_private(url) } else { ReturnUrl::public(url) };
+        let url = if self.allow_private {
+            ReturnUrl::allow_private(url)
+        } else {
+            ReturnUrl::public(url)
+        };
         url.map_err(|error| Error::refused_value("return_url", &error))
     }
 

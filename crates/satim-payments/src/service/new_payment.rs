@@ -83,15 +83,25 @@ impl Payments {
         // The holder of the reference may let go of it between our insert and our lookup.
         for _ in 0..3 {
             if still_payable && self.inner.store.insert(&payment).await? {
-                return Ok(Created { payment, is_new: true });
+                return Ok(Created {
+                    payment,
+                    is_new: true,
+                });
             }
-            match self.inner.store.find(Lookup::Holder(&payment.reference)).await? {
+            match self
+                .inner
+                .store
+                .find(Lookup::Holder(&payment.reference))
+                .await?
+            {
                 Some(holder) => return same_terms(holder, &payment),
                 None if still_payable => {}
                 None => return Err(Error::invalid("expires_at", "must be in the future")),
             }
         }
-        Err(Error::reference_in_use("the reference keeps changing hands; try again"))
+        Err(Error::reference_in_use(
+            "the reference keeps changing hands; try again",
+        ))
     }
 
     fn check(&self, new: NewPayment) -> Result<Payment, Error> {
@@ -99,8 +109,13 @@ impl Payments {
         let description = new.description.as_deref();
         let description = text::paragraph("description", description, MAX_DESCRIPTION_CHARS)?;
         let too_small = |error| Error::refused_value("amount", &error);
-        self.inner.client.check_amount(new.amount).map_err(too_small)?;
-        let return_url = new.return_url.map(|url| self.inner.links.return_to_shop(&url));
+        self.inner
+            .client
+            .check_amount(new.amount)
+            .map_err(too_small)?;
+        let return_url = new
+            .return_url
+            .map(|url| self.inner.links.return_to_shop(&url));
 
         let now = self.now();
         let checkout_token = random_hex::<16>();
@@ -134,9 +149,19 @@ impl Payments {
 fn same_terms(holder: Payment, wanted: &Payment) -> Result<Created, Error> {
     let terms = |payment: &Payment| (payment.amount, payment.currency, payment.capture);
     if terms(&holder) == terms(wanted) {
-        return Ok(Created { payment: holder, is_new: false });
+        return Ok(Created {
+            payment: holder,
+            is_new: false,
+        });
     }
-    let Payment { id, amount, currency, capture, .. } = holder;
-    let message = format!("the reference belongs to {id}, for {amount} {currency} with {capture} capture");
+    let Payment {
+        id,
+        amount,
+        currency,
+        capture,
+        ..
+    } = holder;
+    let message =
+        format!("the reference belongs to {id}, for {amount} {currency} with {capture} capture");
     Err(Error::reference_in_use(message))
 }

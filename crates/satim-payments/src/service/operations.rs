@@ -27,19 +27,29 @@ pub struct NewOperation {
 impl NewOperation {
     /// Asks for all that is left. However often one key is used on a payment, it is one operation.
     pub fn new(idempotency_key: impl Into<String>) -> Self {
-        Self { idempotency_key: idempotency_key.into(), amount: None, actor: None }
+        Self {
+            idempotency_key: idempotency_key.into(),
+            amount: None,
+            actor: None,
+        }
     }
 
     /// Asks for this much only.
     #[must_use]
     pub fn amount(self, amount: impl Into<Option<Amount>>) -> Self {
-        Self { amount: amount.into(), ..self }
+        Self {
+            amount: amount.into(),
+            ..self
+        }
     }
 
     /// Names who asks, for the timeline.
     #[must_use]
     pub fn actor(self, name: impl Into<String>) -> Self {
-        Self { actor: Some(name.into()), ..self }
+        Self {
+            actor: Some(name.into()),
+            ..self
+        }
     }
 }
 
@@ -70,24 +80,49 @@ impl Payments {
     /// # Errors
     /// `payment_not_open` once it is paid or expired; `operation_open`.
     pub async fn cancel(&self, id: &PaymentId, actor: Option<&str>) -> Result<Payment, Error> {
-        match self.inner.store.change(id, actor, requests::cancel).await? {
+        match self
+            .inner
+            .store
+            .change(id, text::actor(actor)?, requests::cancel)
+            .await?
+        {
             (_, Some(reversal)) => self.await_operation(id, &reversal).await,
             (payment, None) => Ok(payment),
         }
     }
 
-    async fn operate(&self, id: &PaymentId, kind: OperationKind, request: NewOperation) -> Result<Operation, Error> {
-        let key = text::line("idempotency_key", &request.idempotency_key, MAX_IDEMPOTENCY_KEY_CHARS)?;
+    async fn operate(
+        &self,
+        id: &PaymentId,
+        kind: OperationKind,
+        request: NewOperation,
+    ) -> Result<Operation, Error> {
+        let key = text::line(
+            "idempotency_key",
+            &request.idempotency_key,
+            MAX_IDEMPOTENCY_KEY_CHARS,
+        )?;
         let journal = |draft: &mut _| requests::operate(draft, kind, request.amount, key);
-        let (_, operation) = self.inner.store.change(id, request.actor.as_deref(), journal).await?;
+        let actor = text::actor(request.actor.as_deref())?;
+        let (_, operation) = self.inner.store.change(id, actor, journal).await?;
         let payment = self.await_operation(id, &operation).await?;
-        payment.operation(&operation).cloned().ok_or_else(|| Error::not_found("operation"))
+        payment
+            .operation(&operation)
+            .cloned()
+            .ok_or_else(|| Error::not_found("operation"))
     }
 
     /// Waits for the read that follows the sending too, so that the totals include the operation.
-    pub(super) async fn await_operation(&self, id: &PaymentId, operation: &OperationId) -> Result<Payment, Error> {
+    pub(super) async fn await_operation(
+        &self,
+        id: &PaymentId,
+        operation: &OperationId,
+    ) -> Result<Payment, Error> {
         let at_rest = |payment: &Payment| {
-            let all_read = payment.attempts.iter().all(|it| it.watch.hints_served >= it.watch.hints);
+            let all_read = payment
+                .attempts
+                .iter()
+                .all(|it| it.watch.hints_served >= it.watch.hints);
             let step = payment.operation(operation).map(|operation| operation.step);
             step.is_none_or(|step| step.is_final() || (all_read && step != Step::Sending))
         };

@@ -67,23 +67,46 @@ impl Payments {
     }
 
     async fn require(&self, lookup: Lookup<'_>) -> Result<Payment, Error> {
-        self.inner.store.find(lookup).await?.ok_or_else(|| Error::not_found("payment"))
+        self.inner
+            .store
+            .find(lookup)
+            .await?
+            .ok_or_else(|| Error::not_found("payment"))
     }
 
     /// A page of at most `limit` payments, newest first, from the start or from a page's cursor.
     ///
     /// # Errors
     /// `invalid_field` for a limit outside 1 to [`MAX_PAGE_SIZE`], or a cursor that is not ours.
-    pub async fn list(&self, filter: &Filter, cursor: Option<&str>, limit: usize) -> Result<Page, Error> {
+    pub async fn list(
+        &self,
+        filter: &Filter,
+        cursor: Option<&str>,
+        limit: usize,
+    ) -> Result<Page, Error> {
         if !(1..=MAX_PAGE_SIZE).contains(&limit) {
-            return Err(Error::invalid("limit", format!("must be from 1 to {MAX_PAGE_SIZE}")));
+            return Err(Error::invalid(
+                "limit",
+                format!("must be from 1 to {MAX_PAGE_SIZE}"),
+            ));
         }
         let before = cursor.map(str::parse::<PaymentId>).transpose();
-        let before = before.map_err(|_| Error::invalid("cursor", "is not one that this list gave"))?;
-        let mut payments = self.inner.store.list(filter, before.as_ref(), limit + 1).await?;
+        let before =
+            before.map_err(|_| Error::invalid("cursor", "is not one that this list gave"))?;
+        let mut payments = self
+            .inner
+            .store
+            .list(filter, before.as_ref(), limit + 1)
+            .await?;
         let has_more = payments.len() > limit;
         payments.truncate(limit);
-        let next_cursor = payments.last().filter(|_| has_more).map(|last| last.id.to_string());
-        Ok(Page { payments, next_cursor })
+        let next_cursor = payments
+            .last()
+            .filter(|_| has_more)
+            .map(|last| last.id.to_string());
+        Ok(Page {
+            payments,
+            next_cursor,
+        })
     }
 }

@@ -31,12 +31,23 @@ pub(crate) struct Ticket {
 
 impl Ticket {
     pub(crate) fn of(payment: &Payment) -> Self {
-        let hints = payment.attempts.iter().map(|attempt| attempt.watch.hints).collect();
-        Self { payment: payment.id.clone(), hints }
+        let hints = payment
+            .attempts
+            .iter()
+            .map(|attempt| attempt.watch.hints)
+            .collect();
+        Self {
+            payment: payment.id.clone(),
+            hints,
+        }
     }
 
     fn is_served(&self, payment: &Payment) -> bool {
-        payment.attempts.iter().zip(&self.hints).all(|(attempt, hints)| attempt.watch.hints_served >= *hints)
+        payment
+            .attempts
+            .iter()
+            .zip(&self.hints)
+            .all(|(attempt, hints)| attempt.watch.hints_served >= *hints)
     }
 }
 
@@ -49,7 +60,11 @@ impl Payments {
         self.sync_within(id, self.inner.patience).await
     }
 
-    pub(crate) async fn sync_within(&self, id: &PaymentId, patience: Duration) -> Result<Synced, Error> {
+    pub(crate) async fn sync_within(
+        &self,
+        id: &PaymentId,
+        patience: Duration,
+    ) -> Result<Synced, Error> {
         let hint_all = |draft: &mut Draft| {
             schedule::hint_all(draft);
             Ok(())
@@ -74,9 +89,17 @@ impl Payments {
     }
 
     pub(super) async fn redeem(&self, ticket: Ticket, patience: Duration) -> Result<Synced, Error> {
-        let payment = self.wait_until(&ticket.payment, patience, |it| ticket.is_served(it)).await?;
-        let answered = payment.attempts.iter().all(|attempt| attempt.failing_since.is_none());
-        Ok(Synced { is_fresh: answered && ticket.is_served(&payment), payment })
+        let payment = self
+            .wait_until(&ticket.payment, patience, |it| ticket.is_served(it))
+            .await?;
+        let answered = payment
+            .attempts
+            .iter()
+            .all(|attempt| attempt.failing_since.is_none());
+        Ok(Synced {
+            is_fresh: answered && ticket.is_served(&payment),
+            payment,
+        })
     }
 
     /// The payment as soon as `done` holds of it, or as it stands when patience runs out.
@@ -94,8 +117,12 @@ impl Payments {
             if done(&payment) || Instant::now() >= deadline {
                 return Ok(payment);
             }
-            let our_commit = async { while commits.recv().await.is_ok_and(|other| other != *id) {} };
-            if timeout_at(deadline.min(Instant::now() + pause), our_commit).await.is_err() {
+            let our_commit =
+                async { while commits.recv().await.is_ok_and(|other| other != *id) {} };
+            if timeout_at(deadline.min(Instant::now() + pause), our_commit)
+                .await
+                .is_err()
+            {
                 pause = SLOWEST_LOOK.min(pause * 2);
             }
         }

@@ -25,6 +25,9 @@ impl Payments {
         actor: &str,
         note: Option<&str>,
     ) -> Result<Payment, Error> {
+        // A closure with no actor reads as one that a later reading made.
+        let actor = text::actor(Some(actor))?
+            .ok_or_else(|| Error::invalid("actor", "must not be empty"))?;
         let note = text::paragraph("note", note, MAX_NOTE_CHARS)?;
         let payment = self.inner.store.find(Lookup::Review(id)).await?;
         let payment = payment.ok_or_else(|| Error::not_found("review"))?;
@@ -32,15 +35,26 @@ impl Payments {
             reviews::ensure_possible(&payment, review, resolution)?;
         }
         if reviews::needs_fresh_read(resolution)
-            && !self.sync_within(&payment.id, self.inner.client.timeout()).await?.is_fresh
+            && !self
+                .sync_within(&payment.id, self.inner.client.timeout())
+                .await?
+                .is_fresh
         {
-            return Err(Error::gateway_unavailable("the order must be read before this is decided"));
+            return Err(Error::gateway_unavailable(
+                "the order must be read before this is decided",
+            ));
         }
 
         let close = |draft: &mut Draft| reviews::close(draft, id, resolution, note);
-        let (payment, ()) = self.inner.store.change(&payment.id, Some(actor), close).await?;
+        let (payment, ()) = self
+            .inner
+            .store
+            .change(&payment.id, Some(actor), close)
+            .await?;
         match payment.operations.last() {
-            Some(refund) if resolution == Resolution::Refund => self.await_operation(&payment.id, &refund.id).await,
+            Some(refund) if resolution == Resolution::Refund => {
+                self.await_operation(&payment.id, &refund.id).await
+            }
             _ => Ok(payment),
         }
     }

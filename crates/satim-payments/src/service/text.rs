@@ -2,8 +2,25 @@
 
 use crate::Error;
 
+/// The longest name of whoever asks for a change, in characters.
+const MAX_ACTOR_CHARS: usize = 255;
+
+/// Who asks, for the timeline.
+pub(super) fn actor(name: Option<&str>) -> Result<Option<&str>, Error> {
+    checked(
+        "actor",
+        name.unwrap_or_default(),
+        MAX_ACTOR_CHARS,
+        char::is_control,
+    )
+}
+
 /// One line that must be there, without the spaces around it.
-pub(super) fn line<'a>(field: &'static str, text: &'a str, max_chars: usize) -> Result<&'a str, Error> {
+pub(super) fn line<'a>(
+    field: &'static str,
+    text: &'a str,
+    max_chars: usize,
+) -> Result<&'a str, Error> {
     let text = checked(field, text, max_chars, char::is_control)?;
     text.ok_or_else(|| Error::invalid(field, "must not be empty"))
 }
@@ -14,7 +31,8 @@ pub(super) fn paragraph<'a>(
     text: Option<&'a str>,
     max_chars: usize,
 ) -> Result<Option<&'a str>, Error> {
-    let forbidden = |character: char| character.is_control() && !matches!(character, '\n' | '\r' | '\t');
+    let forbidden =
+        |character: char| character.is_control() && !matches!(character, '\n' | '\r' | '\t');
     checked(field, text.unwrap_or_default(), max_chars, forbidden)
 }
 
@@ -26,7 +44,10 @@ fn checked<'a>(
 ) -> Result<Option<&'a str>, Error> {
     let text = text.trim();
     if text.chars().nth(max_chars).is_some() {
-        Err(Error::invalid(field, format!("must be at most {max_chars} characters")))
+        Err(Error::invalid(
+            field,
+            format!("must be at most {max_chars} characters"),
+        ))
     } else if text.chars().any(forbidden) {
         Err(Error::invalid(field, "must not contain control characters"))
     } else {

@@ -16,7 +16,11 @@ impl Payments {
         }
         for history in self.inner.store.outbox.timeline(id.as_str()).await? {
             for job in &history.jobs {
-                entries.extend(job.attempts.iter().map(|attempt| delivery(&history, job, attempt)));
+                entries.extend(
+                    job.attempts
+                        .iter()
+                        .map(|attempt| delivery(&history, job, attempt)),
+                );
             }
         }
         entries.sort_by_key(|entry| entry.at);
@@ -26,14 +30,27 @@ impl Payments {
 
 fn delivery(history: &EventHistory, job: &JobRecord, attempt: &Attempt) -> Entry {
     let status = attempt.status.map(|status| format!("HTTP {status}"));
-    let result = attempt.error.clone().or(status).unwrap_or_else(|| "done".into());
+    let result = attempt
+        .error
+        .clone()
+        .or(status)
+        .unwrap_or_else(|| "done".into());
     Entry {
         // The job's times may come from the database's clock, and a delivery follows its event.
         at: attempt.started_at.max(history.event.timestamp()),
         kind: EntryKind::Delivery,
         subject: history.event.id().into(),
-        state: if attempt.error.is_none() { "delivered" } else { "failed" }.into(),
+        state: if attempt.error.is_none() {
+            "delivered"
+        } else {
+            "failed"
+        }
+        .into(),
         actor: None,
-        detail: Some(format!("{} to {}: {result}", history.event.event_type(), job.kind)),
+        detail: Some(format!(
+            "{} to {}: {result}",
+            history.event.event_type(),
+            job.kind
+        )),
     }
 }

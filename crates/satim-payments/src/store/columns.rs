@@ -24,7 +24,11 @@ pub(super) fn to_json(value: &impl Serialize) -> Result<String, Error> {
 
 /// Typed reads. Each fails, naming the column, on a value that we cannot have written.
 pub(super) trait Columns {
-    fn decoded<C, T, E: Display>(&self, name: &str, decode: impl FnOnce(C) -> Result<T, E>) -> Result<T, Error>
+    fn decoded<C, T, E: Display>(
+        &self,
+        name: &str,
+        decode: impl FnOnce(C) -> Result<T, E>,
+    ) -> Result<T, Error>
     where
         C: satim_inbox::Column;
 
@@ -33,12 +37,16 @@ pub(super) trait Columns {
     }
 
     fn parsed_option<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, Error> {
-        self.decoded(name, |text: Option<String>| text.map(|text| text.parse()).transpose())
+        self.decoded(name, |text: Option<String>| {
+            text.map(|text| text.parse()).transpose()
+        })
     }
 
     /// NULL reads as JSON's `null`.
     fn json<T: DeserializeOwned>(&self, name: &str) -> Result<T, Error> {
-        self.decoded(name, |text: Option<String>| serde_json::from_str(text.as_deref().unwrap_or("null")))
+        self.decoded(name, |text: Option<String>| {
+            serde_json::from_str(text.as_deref().unwrap_or("null"))
+        })
     }
 
     fn amount(&self, name: &str) -> Result<Amount, Error> {
@@ -51,7 +59,11 @@ pub(super) trait Columns {
 }
 
 impl Columns for Row {
-    fn decoded<C, T, E: Display>(&self, name: &str, decode: impl FnOnce(C) -> Result<T, E>) -> Result<T, Error>
+    fn decoded<C, T, E: Display>(
+        &self,
+        name: &str,
+        decode: impl FnOnce(C) -> Result<T, E>,
+    ) -> Result<T, Error>
     where
         C: satim_inbox::Column,
     {
@@ -79,7 +91,9 @@ pub(super) enum OnConflict {
 }
 
 pub(super) fn insert_sql(table: &str, columns: &[&str], conflict: OnConflict) -> String {
-    let parameters: Vec<_> = (1..=columns.len() + 2).map(|number| format!("${number}")).collect();
+    let parameters: Vec<_> = (1..=columns.len() + 2)
+        .map(|number| format!("${number}"))
+        .collect();
     let (names, parameters) = (columns.join(", "), parameters.join(", "));
     let insert = format!("INSERT INTO {table} (app, environment, {names}) VALUES ({parameters})");
     let (key, adds) = match conflict {
@@ -91,6 +105,14 @@ pub(super) fn insert_sql(table: &str, columns: &[&str], conflict: OnConflict) ->
         true => format!("{column} = {table}.{column} + excluded.{column}"),
         false => format!("{column} = excluded.{column}"),
     };
-    let updates: Vec<_> = columns.iter().filter(|column| !key.contains(column)).map(assign).collect();
-    format!("{insert} ON CONFLICT (app, environment, {}) DO UPDATE SET {}", key.join(", "), updates.join(", "))
+    let updates: Vec<_> = columns
+        .iter()
+        .filter(|column| !key.contains(column))
+        .map(assign)
+        .collect();
+    format!(
+        "{insert} ON CONFLICT (app, environment, {}) DO UPDATE SET {}",
+        key.join(", "),
+        updates.join(", ")
+    )
 }

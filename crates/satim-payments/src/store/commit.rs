@@ -37,7 +37,13 @@ impl Store {
             let mut tx = self.database.begin().await?;
             rows::write_payment(&mut tx, payment).await?;
             rows::write_entry(&mut tx, &payment.id, &created).await?;
-            tx.schedule(JOB_KIND, payment.id.as_str(), payment.expires_at, Priority::Low).await?;
+            tx.schedule(
+                JOB_KIND,
+                payment.id.as_str(),
+                payment.expires_at,
+                Priority::Low,
+            )
+            .await?;
             Ok::<_, Error>(tx.commit().await?)
         });
         match inserted.await {
@@ -84,7 +90,9 @@ impl Store {
             let decision = draft.finish();
             self.write(&mut tx, &decision).await?;
 
-            let Decision { payment, at: now, .. } = decision;
+            let Decision {
+                payment, at: now, ..
+            } = decision;
             let more_is_due = schedule::next_task(&payment, now).is_some();
             let progress = if to_send.is_some() || (more_is_due && may_go_on) {
                 job.checkpoint(tx).await?;
@@ -113,7 +121,9 @@ impl Store {
     }
 
     async fn write(&self, tx: &mut Transaction, decision: &Decision) -> Result<(), Error> {
-        let Decision { before, payment, .. } = decision;
+        let Decision {
+            before, payment, ..
+        } = decision;
         // Every column of this row is in the payment's JSON, which the version follows.
         if payment.version != before.version {
             rows::write_payment(tx, payment).await?;
@@ -135,31 +145,53 @@ impl Store {
         }
         for event in &decision.events {
             let event = NewEvent::new(&event.id, event.kind.as_str(), &event.payment)?;
-            self.outbox.publish(tx, event.subject(payment.id.as_str())).await?;
+            self.outbox
+                .publish(tx, event.subject(payment.id.as_str()))
+                .await?;
         }
         totals::add(tx, decision).await
     }
 
     /// A new hint wakes the job. Any other change at most brings its timer forward.
     async fn call_the_job(&self, tx: &mut Transaction, decision: &Decision) -> Result<(), Error> {
-        let Decision { before, payment, .. } = decision;
-        let hints = |payment: &Payment| payment.attempts.iter().map(|it| it.watch.hints).sum::<u64>();
+        let Decision {
+            before, payment, ..
+        } = decision;
+        let hints = |payment: &Payment| {
+            payment
+                .attempts
+                .iter()
+                .map(|it| it.watch.hints)
+                .sum::<u64>()
+        };
         let appointment = |payment| schedule::next_appointment(payment, &self.timing);
         if hints(payment) > hints(before) {
             tx.wake(JOB_KIND, payment.id.as_str()).await?;
-        } else if let Some(next) = appointment(payment).filter(|next| Some(*next) != appointment(before)) {
-            tx.schedule(JOB_KIND, payment.id.as_str(), next.at, priority(next)).await?;
+        } else if let Some(next) =
+            appointment(payment).filter(|next| Some(*next) != appointment(before))
+        {
+            tx.schedule(JOB_KIND, payment.id.as_str(), next.at, priority(next))
+                .await?;
         }
         Ok(())
     }
 }
 
 fn priority(appointment: Appointment) -> Priority {
-    if appointment.routine { Priority::Low } else { Priority::Normal }
+    if appointment.routine {
+        Priority::Low
+    } else {
+        Priority::Normal
+    }
 }
 
 /// The parts that are new or differ, with their positions.
 fn changed<'a, T: PartialEq>(before: &[T], after: &'a [T]) -> Vec<(i64, &'a T)> {
-    let parts = after.iter().enumerate().filter(|(position, part)| before.get(*position) != Some(*part));
-    parts.map(|(position, part)| (position as i64, part)).collect()
+    let parts = after
+        .iter()
+        .enumerate()
+        .filter(|(position, part)| before.get(*position) != Some(*part));
+    parts
+        .map(|(position, part)| (position as i64, part))
+        .collect()
 }

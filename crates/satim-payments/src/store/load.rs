@@ -28,15 +28,22 @@ impl<'a> Lookup<'a> {
         match self {
             Self::Id(id) => (select!("id = $3"), id.as_str()),
             Self::CheckoutToken(token) => (select!("checkout_token = $3"), token),
-            Self::Holder(reference) => {
-                (select!("reference = $3 AND status NOT IN ('cancelled', 'expired', 'reversed')"), reference)
-            }
+            Self::Holder(reference) => (
+                select!("reference = $3 AND status NOT IN ('cancelled', 'expired', 'reversed')"),
+                reference,
+            ),
             Self::Order(id) => (
-                select!("id = (SELECT payment_id FROM pay_attempts ", "WHERE app = $1 AND environment = $2 AND order_id = $3)"),
+                select!(
+                    "id = (SELECT payment_id FROM pay_attempts ",
+                    "WHERE app = $1 AND environment = $2 AND order_id = $3)"
+                ),
                 id.as_str(),
             ),
             Self::Review(id) => (
-                select!("id = (SELECT payment_id FROM pay_reviews ", "WHERE app = $1 AND environment = $2 AND id = $3)"),
+                select!(
+                    "id = (SELECT payment_id FROM pay_reviews ",
+                    "WHERE app = $1 AND environment = $2 AND id = $3)"
+                ),
                 id.as_str(),
             ),
         }
@@ -54,28 +61,63 @@ impl Store {
 
     /// The payment, locked until the transaction ends (P1). Its parts are read after the lock
     /// is won, and only a holder of that lock writes them.
-    pub(super) async fn lock(&self, tx: &mut Transaction, id: &PaymentId) -> Result<Payment, Error> {
+    pub(super) async fn lock(
+        &self,
+        tx: &mut Transaction,
+        id: &PaymentId,
+    ) -> Result<Payment, Error> {
         let (sql, value) = Lookup::Id(id).sql();
         let found = tx.scoped(sql).bind(value).for_update().all().await?;
-        self.assemble(tx, &found).await?.pop().ok_or_else(|| Error::not_found("payment"))
+        self.assemble(tx, &found)
+            .await?
+            .pop()
+            .ok_or_else(|| Error::not_found("payment"))
     }
 
     /// Gives rows of `pay_payments` their parts, with one query a table however many they are.
-    pub(super) async fn assemble(&self, tx: &mut Transaction, found: &[Row]) -> Result<Vec<Payment>, Error> {
+    pub(super) async fn assemble(
+        &self,
+        tx: &mut Transaction,
+        found: &[Row],
+    ) -> Result<Vec<Payment>, Error> {
         let payments = found.iter().map(|row| rows::read_payment(row, &self.links));
         let mut payments = payments.collect::<Result<Vec<_>, _>>()?;
-        fill(tx, "pay_attempts", &mut payments, rows::read_attempt, |it| &mut it.attempts).await?;
+        fill(
+            tx,
+            "pay_attempts",
+            &mut payments,
+            rows::read_attempt,
+            |it| &mut it.attempts,
+        )
+        .await?;
         // Operations and reviews concern an attempt.
         if payments.iter().any(|payment| !payment.attempts.is_empty()) {
-            fill(tx, "pay_operations", &mut payments, rows::read_operation, |it| &mut it.operations).await?;
-            fill(tx, "pay_reviews", &mut payments, rows::read_review, |it| &mut it.reviews).await?;
+            fill(
+                tx,
+                "pay_operations",
+                &mut payments,
+                rows::read_operation,
+                |it| &mut it.operations,
+            )
+            .await?;
+            fill(tx, "pay_reviews", &mut payments, rows::read_review, |it| {
+                &mut it.reviews
+            })
+            .await?;
         }
         Ok(payments)
     }
 
     pub(crate) async fn history(&self, id: &PaymentId) -> Result<Vec<Entry>, Error> {
         let sql = "SELECT * FROM pay_history WHERE app = $1 AND environment = $2 AND payment_id = $3 ORDER BY sequence";
-        self.database.scoped(sql).bind(id.as_str()).all().await?.iter().map(rows::read_entry).collect()
+        self.database
+            .scoped(sql)
+            .bind(id.as_str())
+            .all()
+            .await?
+            .iter()
+            .map(rows::read_entry)
+            .collect()
     }
 }
 
@@ -89,7 +131,9 @@ async fn fill<T>(
     if payments.is_empty() {
         return Ok(());
     }
-    let parameters: Vec<_> = (3..payments.len() + 3).map(|number| format!("${number}")).collect();
+    let parameters: Vec<_> = (3..payments.len() + 3)
+        .map(|number| format!("${number}"))
+        .collect();
     let mut query = tx.scoped(format!(
         "SELECT * FROM {table} WHERE app = $1 AND environment = $2 AND payment_id IN ({})
          ORDER BY payment_id, position",
@@ -100,7 +144,10 @@ async fn fill<T>(
     }
     for row in query.all().await? {
         let owner: String = row.get("payment_id")?;
-        if let Some(payment) = payments.iter_mut().find(|payment| payment.id.as_str() == owner) {
+        if let Some(payment) = payments
+            .iter_mut()
+            .find(|payment| payment.id.as_str() == owner)
+        {
             parts_of(payment).push(read(&row)?);
         }
     }

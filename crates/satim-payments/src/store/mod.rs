@@ -1,5 +1,6 @@
 //! Payments in the database. The SQL is written once and runs on both engines.
 
+mod active;
 mod columns;
 mod commit;
 mod list;
@@ -10,6 +11,7 @@ mod totals;
 use satim_inbox::{Database, Migration, Outbox};
 use tokio::sync::broadcast;
 
+pub(crate) use active::{Activity, Place};
 pub(crate) use columns::as_stored;
 pub(crate) use commit::{JOB_KIND, Progress};
 pub(crate) use load::Lookup;
@@ -19,6 +21,8 @@ use crate::model::PaymentId;
 use crate::rules::Timing;
 use crate::service::Links;
 
+/// The condition that keeps a scoped query within its app and environment (J2).
+const OURS: &str = "app = $1 AND environment = $2";
 const MIGRATIONS: &[Migration] = &[Migration::new(
     include_str!("../../migrations/sqlite/1.sql"),
     include_str!("../../migrations/postgres/1.sql"),
@@ -40,7 +44,13 @@ impl Store {
         let database = outbox.database().clone();
         database.migrate("pay_migrations", MIGRATIONS).await?;
         let commits = broadcast::Sender::new(COMMITS_REMEMBERED);
-        Ok(Self { database, outbox, timing, links, commits })
+        Ok(Self {
+            database,
+            outbox,
+            timing,
+            links,
+            commits,
+        })
     }
 
     /// The payments that this process changes from now on.

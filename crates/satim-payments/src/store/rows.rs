@@ -8,7 +8,9 @@ use crate::Error;
 use crate::model::{Attempt, Entry, Operation, Payment, PaymentId, Review, Step};
 use crate::service::Links;
 
-const BY_POSITION: OnConflict = OnConflict::Replace { key: &["payment_id", "position"] };
+const BY_POSITION: OnConflict = OnConflict::Replace {
+    key: &["payment_id", "position"],
+};
 
 pub(super) async fn write_payment(tx: &mut Transaction, payment: &Payment) -> Result<(), Error> {
     let written = insert!(tx, "pay_payments", OnConflict::Replace { key: &["id"] }, {
@@ -149,7 +151,9 @@ pub(super) fn read_operation(row: &Row) -> Result<Operation, Error> {
         attempt_id: row.parsed("attempt_id")?,
         kind: row.parsed("kind")?,
         amount: row.amount("amount")?,
-        requested: row.decoded("requested", |it: Option<u64>| it.map(Amount::from_centimes).transpose())?,
+        requested: row.decoded("requested", |it: Option<u64>| {
+            it.map(Amount::from_centimes).transpose()
+        })?,
         status: step.status(),
         step,
         message: row.get("message")?,
@@ -193,7 +197,11 @@ pub(super) fn read_review(row: &Row) -> Result<Review, Error> {
     })
 }
 
-pub(super) async fn write_entry(tx: &mut Transaction, payment: &PaymentId, entry: &Entry) -> Result<(), Error> {
+pub(super) async fn write_entry(
+    tx: &mut Transaction,
+    payment: &PaymentId,
+    entry: &Entry,
+) -> Result<(), Error> {
     insert!(tx, "pay_history", OnConflict::Fail, {
         payment_id: payment.as_str(),
         at: entry.at,

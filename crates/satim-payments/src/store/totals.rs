@@ -13,7 +13,12 @@ use crate::rules::Decision;
 const SLOTS: u32 = 8;
 
 pub(super) async fn add(tx: &mut Transaction, decision: &Decision) -> Result<(), Error> {
-    let Decision { before, payment, at, .. } = decision;
+    let Decision {
+        before,
+        payment,
+        at,
+        ..
+    } = decision;
     let day = |time: Timestamp| ALGIERS.to_datetime(time).date().to_string();
     let slot = payment.id.as_str().bytes().map(u32::from).sum::<u32>() % SLOTS;
 
@@ -31,7 +36,10 @@ pub(super) async fn add(tx: &mut Transaction, decision: &Decision) -> Result<(),
         .await?;
     }
     for (earlier, attempt) in before.attempts.iter().zip(&payment.attempts) {
-        if let Some(cause) = attempt.refusal.filter(|cause| earlier.refusal != Some(*cause)) {
+        if let Some(cause) = attempt
+            .refusal
+            .filter(|cause| earlier.refusal != Some(*cause))
+        {
             insert!(tx, "pay_refusals", OnConflict::Add { key: &["day", "cause", "slot"] }, {
                 day: day(*at),
                 cause: cause.as_str(),
@@ -52,7 +60,11 @@ impl Store {
              FROM pay_takings WHERE app = $1 AND environment = $2 AND day BETWEEN $3 AND $4
              GROUP BY day, currency ORDER BY day, currency",
         );
-        let days = query.bind(period.first().to_string()).bind(period.last().to_string()).all().await?;
+        let days = query
+            .bind(period.first().to_string())
+            .bind(period.last().to_string())
+            .all()
+            .await?;
         let totals = |row: &satim_inbox::Row| {
             let (captured, refunded): (u64, u64) = (row.get("captured")?, row.get("refunded")?);
             Ok(DayTotals {
@@ -73,8 +85,15 @@ impl Store {
              FROM pay_refusals WHERE app = $1 AND environment = $2 AND day BETWEEN $3 AND $4
              GROUP BY cause ORDER BY total DESC, cause",
         );
-        let causes = query.bind(period.first().to_string()).bind(period.last().to_string()).all().await?;
-        causes.iter().map(|row| Ok((row.parsed("cause")?, row.get("total")?))).collect()
+        let causes = query
+            .bind(period.first().to_string())
+            .bind(period.last().to_string())
+            .all()
+            .await?;
+        causes
+            .iter()
+            .map(|row| Ok((row.parsed("cause")?, row.get("total")?)))
+            .collect()
     }
 
     pub(crate) async fn attention(&self) -> Result<Attention, Error> {

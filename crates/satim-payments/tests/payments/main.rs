@@ -2,7 +2,11 @@
 #![allow(clippy::unwrap_used)]
 
 mod attempts;
+mod crashes;
 mod creating;
+mod indexes;
+mod meter;
+mod workers;
 mod example;
 mod holds;
 mod paying;

@@ -1,9 +1,9 @@
 use futures_util::future::join_all;
 use satim_payments::{Capture, NewOperation, OperationStatus, PaymentId, Resolution};
-use satim_simulator::{Endpoint, Fault, Simulator};
+use satim_simulator::{Endpoint, Fault, Target};
 use testkit::{TestDatabase, on_both_engines};
 
-use crate::shop::{LEASE, POLL_INTERVAL, Shop, client, dinars, minutes};
+use crate::shop::{LEASE, POLL_INTERVAL, Shop, dinars, minutes};
 
 async fn status(shop: &Shop, id: &PaymentId) -> OperationStatus {
     shop.get(id).await.operations.last().unwrap().status
@@ -60,10 +60,10 @@ on_both_engines!(
     async fn p8_a_refund_waits_out_an_outage_and_is_then_sent_once(database: &TestDatabase) {
         let shop = Shop::open(database).await;
         let (id, order) = shop.settled(Capture::Automatic).await;
-        let gone = client(&Simulator::start().await.unwrap());
-        let cut_off = Shop::assemble(shop.outbox.clone(), gone, shop.gateway.clone()).await;
-        assert_eq!(cut_off.refund(&id, "key", Some(300)).await.unwrap().status, OperationStatus::Pending);
-        cut_off.pass(minutes(30)).await;
+        shop.gateway.fault_until_cleared(Target::Any, Fault::Http(503));
+        assert_eq!(shop.refund(&id, "key", Some(300)).await.unwrap().status, OperationStatus::Pending);
+        shop.pass(minutes(30)).await;
+shop.gateway.clear_faults();
 
         shop.pass(POLL_INTERVAL * 4).await;
         assert_eq!((status(&shop, &id).await, shop.calls(&order, Endpoint::Refund)), (OperationStatus::Succeeded, 1));
@@ -141,6 +141,31 @@ on_both_engines!(
         shop.pass(minutes(240)).await;
         assert_eq!(shop.review(&id).await, Some("possible_duplicate"));
         shop.agreed_status(&id, &order).await;
+    }
+
+    async fn p9_a_request_that_may_land_is_watched_for_after_the_orders_month(database: &TestDatabase) {
+        let shop = Shop::open(database).await;
+        let (id, order) = shop.settled(Capture::Automatic).await;
+        shop.skip(minutes(40 * 24 * 60));
+        shop.gateway.fault(Endpoint::Refund, Fault::ApplyLate(minutes(60)));
+        shop.refund(&id, "key", Some(300)).await.unwrap();
+        shop.pass(minutes(15)).await;
+        shop.close(&id, Resolution::Failed).await.unwrap();
+
+        shop.pass(minutes(120)).await;
+        assert_eq!(shop.review(&id).await, Some("possible_duplicate"));
+        shop.agreed_status(&id, &order).await;
+    }
+
+    async fn an_actor_that_cannot_be_stored_is_refused_by_name(database: &TestDatabase) {
+        let shop = Shop::open(database).await;
+        let (id, _) = shop.settled(Capture::Automatic).await;
+        for actor in ["a\0b".into(), "a".repeat(256)] {
+            let refund = shop.payments.refund(&id, NewOperation::new("key").actor(&actor)).await;
+            assert_eq!(refund.unwrap_err().field(), Some("actor"));
+            assert_eq!(shop.payments.cancel(&id, Some(&actor)).await.unwrap_err().field(), Some("actor"));
+        }
+        assert_eq!(shop.get(&id).await.operations, []);
     }
 
     async fn p9_another_change_is_left_to_a_person_and_booked_as_the_gateway_shows_it(database: &TestDatabase) {

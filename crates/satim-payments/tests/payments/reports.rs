@@ -1,8 +1,10 @@
+use std::collections::BTreeSet;
+
 use futures_util::TryStreamExt;
 use jiff::civil::date;
 use satim::RefusalCause;
 use satim_inbox::{SigningSecret, Webhook, Worker};
-use satim_payments::{Capture, CsvStyle, Filter, NewPayment, PaymentId, Period, Reconciled, Status};
+use satim_payments::{Capture, CsvStyle, Filter, NewOperation, NewPayment, PaymentId, Period, Reconciled, Status};
 use satim_simulator::{Endpoint, Fault, Misreport, cards};
 use testkit::{Receiver, TestDatabase, on_both_engines};
 
@@ -63,7 +65,7 @@ on_both_engines!(
 
         let comma = export(&shop, CsvStyle::Comma).await;
         assert!(comma.starts_with("\u{feff}id,reference,"));
-        assert_eq!(comma.lines().collect::<std::collections::HashSet<_>>().len(), 103);
+        assert_eq!(comma.lines().collect::<BTreeSet<_>>().len(), 103);
         let newest = comma.lines().nth(1).unwrap();
         assert!(newest.contains(",'=1+1,open,1500.00,") && newest.contains("كتاب;'@SUM(A1),2027-03-01 10:01:00"), "{newest}");
         assert!(export(&shop, CsvStyle::Semicolon).await.contains(";'=1+1;open;1500,00;"));
@@ -110,6 +112,27 @@ on_both_engines!(
         };
         assert_eq!((results.len(), kinds(agreed), kinds(behind.clone()), kinds(odd)), (3, vec![], vec!["mended"], vec!["inconsistent"]));
         assert_eq!(shop.events(&behind).await, ["paid", "refunded"]);
+    }
+
+    async fn a_period_holds_each_payment_once_whether_it_was_ordered_or_paid_in_it(database: &TestDatabase) {
+        let shop = Shop::open(database).await;
+        let (captured_next_day, _) = shop.settled(Capture::Manual).await;
+        let (two_orders, order) = shop.at_the_gateway(Capture::Automatic).await;
+        shop.gateway.pay(&order, cards::WRONG_CVV).unwrap();
+        shop.skip(minutes(1));
+        shop.click(&two_orders).await.unwrap();
+        shop.create("never clicked", Capture::Automatic).await;
+        shop.skip(minutes(24 * 60));
+        shop.payments.capture(&captured_next_day, NewOperation::new("key")).await.unwrap();
+        shop.work().await;
+
+        let both = BTreeSet::from([captured_next_day.clone(), two_orders]);
+        for (period, expected) in [(march(1, 1), &both), (march(1, 2), &both), (march(2, 2), &[captured_next_day].into())] {
+            let read: Vec<Reconciled> = shop.attend(shop.payments.reconcile(period).try_collect()).await.unwrap();
+            let counted = shop.payments.count_to_reconcile(period).await.unwrap();
+            assert_eq!((read.len(), counted), (expected.len(), expected.len() as u64));
+            assert_eq!(&read.into_iter().map(|it| it.payment.id).collect::<BTreeSet<_>>(), expected);
+        }
     }
 
     async fn the_timeline_tells_everything_but_who_the_card_holder_is(database: &TestDatabase) {

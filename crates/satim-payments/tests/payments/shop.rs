@@ -35,9 +35,16 @@ pub(crate) fn client(gateway: &Simulator) -> ClientBuilder {
         .circuit_breaker(u32::MAX, Duration::from_secs(30))
 }
 
+pub(crate) async fn simulator() -> Simulator {
+    Simulator::builder().frozen_at(opening_time()).start().await.unwrap()
+}
+
+pub(crate) fn scope() -> Scope {
+    Scope::new("shop", satim_inbox::Environment::Test).unwrap()
+}
+
 pub(crate) async fn open_database(location: &str, clock: Clock) -> Database {
-    let scope = Scope::new("shop", satim_inbox::Environment::Test).unwrap();
-    Database::open(location, scope).await.unwrap().with_clock(clock)
+    Database::open(location, scope()).await.unwrap().with_clock(clock)
 }
 
 pub(crate) struct Shop {
@@ -49,8 +56,7 @@ pub(crate) struct Shop {
 
 impl Shop {
     pub(crate) async fn open(database: &TestDatabase) -> Self {
-        let gateway = Simulator::builder().frozen_at(opening_time()).start().await.unwrap();
-        Self::reopen(database.url(), gateway).await
+        Self::reopen(database.url(), simulator().await).await
     }
 
     pub(crate) async fn reopen(location: &str, gateway: Simulator) -> Self {
@@ -120,8 +126,9 @@ impl Shop {
 
     pub(crate) async fn at_the_gateway(&self, capture: Capture) -> (PaymentId, String) {
         let id = self.create(&format!("cart-{}", self.gateway.orders().len()), capture).await;
-        let order = self.click(&id).await.unwrap();
-        (id, order)
+        // A first attempt needs no read, and so no worker.
+let page = self.payments.start_attempt(&id).await.unwrap();
+        (id, page.order_id.to_string())
     }
 
     /// A payment that the customer has paid, or authorized, and that we have seen.

@@ -11,7 +11,12 @@ use crate::rules::{journal::Outcome, requests, schedule};
 
 #[derive(Clone, Debug)]
 enum Happening {
-    Read { status: i64, remaining: Option<u64>, amount: u64, reply: u8 },
+    Read {
+        status: i64,
+        remaining: Option<u64>,
+        amount: u64,
+        reply: u8,
+    },
     Forgotten,
     Wait(i64),
     Ask(OperationKind, Option<u64>, u8),
@@ -20,7 +25,12 @@ enum Happening {
 }
 
 fn happening() -> impl Strategy<Value = Happening> {
-    let money = || prop::option::weighted(0.9, prop::sample::select(&[0, 300, 400, 700, 1000, 1000, 1200][..]));
+    let money = || {
+        prop::option::weighted(
+            0.9,
+            prop::sample::select(&[0, 300, 400, 700, 1000, 1000, 1200][..]),
+        )
+    };
     let status = prop::sample::select(&[0, 1, 1, 2, 2, 2, 3, 4, 4, 4, 5, 6, 8, 9][..]);
     let amount = prop_oneof![9 => Just(1000), 1 => Just(500)];
     let kind = prop::sample::select(&[OperationKind::Refund, OperationKind::Capture][..]);
@@ -38,18 +48,37 @@ fn happening() -> impl Strategy<Value = Happening> {
 
 fn play(desk: &mut Desk, happening: Happening, sent: &mut HashSet<String>) {
     match happening {
-        Happening::Read { status, remaining, amount, reply } => {
-            let reading = Reading { amount: Some(dinars(amount)), ..desk.reading(status, remaining) };
-            let Some(operation) = desk.show(reading) else { return };
-            let outcomes = [Outcome::NotSent, Outcome::Accepted, Outcome::Refused("no".into()), Outcome::Unknown("?".into())];
-            assert!(reply == 0 || sent.insert(operation.id.to_string()), "P8: sent twice");
+        Happening::Read {
+            status,
+            remaining,
+            amount,
+            reply,
+        } => {
+            let reading = Reading {
+                amount: Some(dinars(amount)),
+                ..desk.reading(status, remaining)
+            };
+            let Some(operation) = desk.show(reading) else {
+                return;
+            };
+            let outcomes = [
+                Outcome::NotSent,
+                Outcome::Accepted,
+                Outcome::Refused("no".into()),
+                Outcome::Unknown("?".into()),
+            ];
+            assert!(
+                reply == 0 || sent.insert(operation.id.to_string()),
+                "P8: sent twice"
+            );
             desk.observe(Observation::Sent(outcomes[usize::from(reply)].clone()));
         }
         Happening::Forgotten => drop(desk.answer(Answer::NotFound)),
         Happening::Wait(minutes) => desk.wait_minutes(minutes),
         Happening::Ask(kind, amount, key) => {
             let amount = amount.and_then(|amount| dinars(amount).to_amount());
-            desk.apply(|draft| requests::operate(draft, kind, amount, &key.to_string())).ok();
+            desk.apply(|draft| requests::operate(draft, kind, amount, &key.to_string()))
+                .ok();
         }
         Happening::Cancel => drop(desk.apply(requests::cancel)),
         Happening::Close(resolution) => drop(desk.close(resolution)),

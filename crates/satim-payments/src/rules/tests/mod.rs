@@ -9,7 +9,10 @@ use satim::{Balance, Currency, Language, OrderNumber, OrderState};
 
 use super::attempts::{self, Knowledge};
 use super::{Answer, Draft, Observation, Timing, decide, reviews};
-use crate::model::{Capture, EventType, Metadata, Operation, Payment, PaymentId, Reading, Resolution, ReviewReason, Status};
+use crate::model::{
+    Capture, EventType, Metadata, Operation, Payment, PaymentId, Reading, Resolution, ReviewReason,
+    Status,
+};
 
 const TIMING: Timing = Timing {
     poll_interval: SignedDuration::from_secs(15),
@@ -54,19 +57,35 @@ impl Desk {
             operations: Vec::new(),
             reviews: Vec::new(),
         };
-        let mut desk = Self { payment, now, events: Vec::new() };
-        desk.apply(|draft| attempts::start(draft, Knowledge::Nothing, OrderNumber::random()).map(drop)).unwrap();
-        desk.apply(|draft| attempts::registered(draft, 0, &"order-1".parse().unwrap(), "form")).unwrap();
+        let mut desk = Self {
+            payment,
+            now,
+            events: Vec::new(),
+        };
+        desk.apply(|draft| {
+            attempts::start(draft, Knowledge::Nothing, OrderNumber::random()).map(drop)
+        })
+        .unwrap();
+        desk.apply(|draft| attempts::registered(draft, 0, &"order-1".parse().unwrap(), "form"))
+            .unwrap();
         desk
     }
 
     /// As the store does: all of the change, or none of it.
-    fn apply<T>(&mut self, rule: impl FnOnce(&mut Draft) -> Result<T, crate::Error>) -> Result<T, crate::Error> {
+    fn apply<T>(
+        &mut self,
+        rule: impl FnOnce(&mut Draft) -> Result<T, crate::Error>,
+    ) -> Result<T, crate::Error> {
         let mut draft = Draft::new(self.payment.clone(), self.now, TIMING);
         let result = rule(&mut draft)?;
         let decision = draft.finish();
         self.payment = decision.payment;
-        self.events.extend(decision.events.into_iter().map(|event| (event.id, event.kind)));
+        self.events.extend(
+            decision
+                .events
+                .into_iter()
+                .map(|event| (event.id, event.kind)),
+        );
         Ok(result)
     }
 
@@ -102,7 +121,12 @@ impl Desk {
 
     fn answer(&mut self, answer: Answer) -> Option<Operation> {
         let hints = self.payment.attempts[0].watch.hints;
-        self.observe(Observation::Read { attempt: 0, began_at: self.now, hints, answer })
+        self.observe(Observation::Read {
+            attempt: 0,
+            began_at: self.now,
+            hints,
+            answer,
+        })
     }
 
     fn show(&mut self, reading: Reading) -> Option<Operation> {
@@ -115,7 +139,10 @@ impl Desk {
 
     /// Closes the oldest open review.
     fn close(&mut self, resolution: Resolution) -> Result<(), crate::Error> {
-        let review = self.payment.review().ok_or(crate::Error::not_found("review"))?;
+        let review = self
+            .payment
+            .review()
+            .ok_or(crate::Error::not_found("review"))?;
         let id = review.id.clone();
         self.apply(|draft| reviews::close(draft, &id, resolution, None))
     }

@@ -6,7 +6,10 @@ use crate::rules::{journal::Outcome, requests};
 fn p4_nothing_is_paid_or_authorized_before_an_acknowledgement() {
     for (capture, status) in [(Capture::Automatic, 2), (Capture::Manual, 1)] {
         let mut desk = Desk::new(capture);
-        desk.show(Reading { acknowledged: false, ..desk.reading(status, Some(1000)) });
+        desk.show(Reading {
+            acknowledged: false,
+            ..desk.reading(status, Some(1000))
+        });
         assert_eq!((desk.payment.status, desk.events.len()), (Status::Open, 0));
         desk.read(status, Some(1000));
         assert_eq!(desk.events.len(), 1);
@@ -19,23 +22,47 @@ fn p4_a_missing_total_is_not_a_full_refund() {
     desk.read(2, None);
     assert_eq!(desk.payment.amount_captured, dinars(1000));
     desk.read(4, None);
-    assert_eq!((desk.payment.status, desk.payment.amount_refunded), (Status::Paid, Balance::ZERO));
+    assert_eq!(
+        (desk.payment.status, desk.payment.amount_refunded),
+        (Status::Paid, Balance::ZERO)
+    );
     desk.wait_minutes(15);
     desk.read(4, None);
-    assert_eq!(desk.review_reason(), Some(ReviewReason::InconsistentReading));
+    assert_eq!(
+        desk.review_reason(),
+        Some(ReviewReason::InconsistentReading)
+    );
 }
 
 #[test]
 fn p5_a_term_that_is_wrong_or_missing_pays_nothing() {
     let spoilers: [(fn(&mut Reading), _); 8] = [
-        (|it| it.amount = Some(dinars(999)), ReviewReason::AmountMismatch),
+        (
+            |it| it.amount = Some(dinars(999)),
+            ReviewReason::AmountMismatch,
+        ),
         (|it| it.amount = None, ReviewReason::AmountMismatch),
-        (|it| it.remaining = Some(dinars(999)), ReviewReason::AmountMismatch),
-        (|it| it.remaining = Some(dinars(1001)), ReviewReason::AmountMismatch),
-        (|it| it.currency = Some("643".into()), ReviewReason::CurrencyMismatch),
+        (
+            |it| it.remaining = Some(dinars(999)),
+            ReviewReason::AmountMismatch,
+        ),
+        (
+            |it| it.remaining = Some(dinars(1001)),
+            ReviewReason::AmountMismatch,
+        ),
+        (
+            |it| it.currency = Some("643".into()),
+            ReviewReason::CurrencyMismatch,
+        ),
         (|it| it.currency = None, ReviewReason::CurrencyMismatch),
-        (|it| it.order_number = Some("other".into()), ReviewReason::OrderNumberMismatch),
-        (|it| it.order_number = None, ReviewReason::OrderNumberMismatch),
+        (
+            |it| it.order_number = Some("other".into()),
+            ReviewReason::OrderNumberMismatch,
+        ),
+        (
+            |it| it.order_number = None,
+            ReviewReason::OrderNumberMismatch,
+        ),
     ];
     for (spoil, reason) in spoilers {
         let mut desk = Desk::new(Capture::Automatic);
@@ -53,7 +80,10 @@ fn p5_a_term_that_is_wrong_or_missing_pays_nothing() {
 fn p5_a_reversal_fails_the_attempt_before_money_and_the_payment_after() {
     let mut before = Desk::new(Capture::Automatic);
     before.read(3, Some(0));
-    assert_eq!((before.payment.status, before.event_types()), (Status::Open, vec![EventType::AttemptFailed]));
+    assert_eq!(
+        (before.payment.status, before.event_types()),
+        (Status::Open, vec![EventType::AttemptFailed])
+    );
 
     let mut after = Desk::new(Capture::Automatic);
     after.read(2, Some(1000));
@@ -67,7 +97,10 @@ fn p5_money_first_seen_all_refunded_is_a_review() {
     let mut desk = Desk::new(Capture::Automatic);
     desk.read(4, Some(0));
     assert_eq!(desk.review_reason(), Some(ReviewReason::AlreadyRefunded));
-    assert_eq!(desk.payment.resolutions(&desk.payment.reviews[0]), [Resolution::Dismiss]);
+    assert_eq!(
+        desk.payment.resolutions(&desk.payment.reviews[0]),
+        [Resolution::Dismiss]
+    );
 }
 
 #[test]
@@ -87,10 +120,16 @@ fn p6_a_person_accepts_only_what_the_gateway_now_shows() {
     desk.read(1, Some(0));
     desk.read(2, None);
     desk.read(0, Some(0));
-    assert_eq!(desk.close(Resolution::Accept).unwrap_err().code(), "resolution_not_possible");
+    assert_eq!(
+        desk.close(Resolution::Accept).unwrap_err().code(),
+        "resolution_not_possible"
+    );
     desk.read(2, Some(400));
     desk.close(Resolution::Accept).unwrap();
-    assert_eq!((desk.payment.status, desk.payment.amount_captured), (Status::Paid, dinars(400)));
+    assert_eq!(
+        (desk.payment.status, desk.payment.amount_captured),
+        (Status::Paid, dinars(400))
+    );
 }
 
 #[test]
@@ -99,7 +138,10 @@ fn p6_dismissed_money_comes_back_if_its_amount_is_restated() {
     desk.read(2, Some(50));
     desk.close(Resolution::Dismiss).unwrap();
     desk.read(2, Some(1000));
-    assert_eq!((desk.payment.status, desk.review_reason()), (Status::Open, Some(ReviewReason::InconsistentReading)));
+    assert_eq!(
+        (desk.payment.status, desk.review_reason()),
+        (Status::Open, Some(ReviewReason::InconsistentReading))
+    );
 }
 
 #[test]
@@ -112,7 +154,10 @@ fn j5_a_second_cancellation_is_another_event() {
     desk.close(Resolution::Dismiss).unwrap();
     desk.apply(requests::cancel).unwrap();
     let (first, last) = (&desk.events[0], desk.events.last().unwrap());
-    assert_eq!((first.1, last.1), (EventType::Cancelled, EventType::Cancelled));
+    assert_eq!(
+        (first.1, last.1),
+        (EventType::Cancelled, EventType::Cancelled)
+    );
     assert_ne!(first.0, last.0);
 }
 
@@ -132,7 +177,10 @@ fn p7_money_moving_backwards_changes_nothing_and_is_reviewed_if_it_lasts() {
         assert_eq!(desk.payment.version, version, "status {status}");
         desk.wait_minutes(1);
         desk.read(status, Some(remaining));
-        assert_eq!(desk.review_reason(), Some(ReviewReason::InconsistentReading));
+        assert_eq!(
+            desk.review_reason(),
+            Some(ReviewReason::InconsistentReading)
+        );
         assert_eq!(desk.payment.balance(), dinars(600));
     }
 }
@@ -145,7 +193,10 @@ fn p7_an_order_that_the_gateway_has_forgotten_is_reviewed_if_that_lasts() {
     assert_eq!(desk.review_reason(), None);
     desk.wait_minutes(15);
     desk.answer(Answer::NotFound);
-    assert_eq!((desk.payment.status, desk.review_reason()), (Status::Paid, Some(ReviewReason::UnknownOrder)));
+    assert_eq!(
+        (desk.payment.status, desk.review_reason()),
+        (Status::Paid, Some(ReviewReason::UnknownOrder))
+    );
 }
 
 #[test]
@@ -153,19 +204,27 @@ fn p9_the_next_operation_waits_until_a_read_shows_the_last() {
     let mut desk = Desk::new(Capture::Automatic);
     desk.read(2, Some(1000));
     let refund = |desk: &mut Desk, amount: &str, key: &str| {
-        desk.apply(|draft| requests::operate(draft, OperationKind::Refund, amount.parse().ok(), key))
+        desk.apply(|draft| {
+            requests::operate(draft, OperationKind::Refund, amount.parse().ok(), key)
+        })
     };
     refund(&mut desk, "300", "first").unwrap();
     assert!(desk.read(2, Some(1000)).is_some());
     desk.observe(Observation::Sent(Outcome::Accepted));
 
-    assert_eq!(refund(&mut desk, "701", "too much").unwrap_err().code(), "amount_over_balance");
+    assert_eq!(
+        refund(&mut desk, "701", "too much").unwrap_err().code(),
+        "amount_over_balance"
+    );
     refund(&mut desk, "700", "second").unwrap();
     assert_eq!(desk.read(2, Some(1000)), None);
     desk.wait_minutes(15);
     assert_eq!(desk.read(2, Some(1000)), None);
     assert_eq!(desk.review_reason(), Some(ReviewReason::OperationNotShown));
-    assert_eq!(desk.read(4, Some(700)).unwrap().amount.to_string(), "700.00");
+    assert_eq!(
+        desk.read(4, Some(700)).unwrap().amount.to_string(),
+        "700.00"
+    );
     assert_eq!(desk.review_reason(), None);
 }
 
@@ -173,7 +232,8 @@ fn p9_the_next_operation_waits_until_a_read_shows_the_last() {
 fn p9_a_refusal_beside_a_changed_total_is_a_review() {
     let mut desk = Desk::new(Capture::Automatic);
     desk.read(2, Some(1000));
-    desk.apply(|draft| requests::operate(draft, OperationKind::Refund, "300".parse().ok(), "key")).unwrap();
+    desk.apply(|draft| requests::operate(draft, OperationKind::Refund, "300".parse().ok(), "key"))
+        .unwrap();
     desk.read(2, Some(1000));
     desk.observe(Observation::Sent(Outcome::Refused("code 7".into())));
     desk.read(4, Some(700));
@@ -187,7 +247,10 @@ fn p10_a_hold_on_an_automatic_payment_is_pending_and_then_a_review() {
     let mut desk = Desk::new(Capture::Automatic);
     desk.read(1, Some(0));
     assert_eq!((desk.payment.status, desk.events.len()), (Status::Open, 0));
-    assert_eq!(desk.payment.check_payable(desk.now).unwrap_err().code(), "payment_in_review");
+    assert_eq!(
+        desk.payment.check_payable(desk.now).unwrap_err().code(),
+        "payment_in_review"
+    );
     desk.wait_minutes(15);
     desk.read(1, Some(0));
     assert_eq!(desk.review_reason(), Some(ReviewReason::UnexpectedHold));
@@ -203,15 +266,22 @@ fn p10_status_8_is_a_capture_only_after_our_own() {
     let mut desk = Desk::new(Capture::Manual);
     desk.read(1, Some(0));
     desk.read(8, Some(400));
-    assert_eq!((desk.payment.status, desk.review_reason()), (Status::Authorized, Some(ReviewReason::UnknownStatus)));
+    assert_eq!(
+        (desk.payment.status, desk.review_reason()),
+        (Status::Authorized, Some(ReviewReason::UnknownStatus))
+    );
 
     let mut ours = Desk::new(Capture::Manual);
     ours.read(1, Some(0));
-    ours.apply(|draft| requests::operate(draft, OperationKind::Capture, "400".parse().ok(), "key")).unwrap();
+    ours.apply(|draft| requests::operate(draft, OperationKind::Capture, "400".parse().ok(), "key"))
+        .unwrap();
     ours.read(1, Some(0));
     ours.observe(Observation::Sent(Outcome::Accepted));
     ours.read(8, Some(400));
-    assert_eq!((ours.payment.status, ours.payment.amount_captured), (Status::Paid, dinars(400)));
+    assert_eq!(
+        (ours.payment.status, ours.payment.amount_captured),
+        (Status::Paid, dinars(400))
+    );
 }
 
 #[test]
@@ -220,19 +290,32 @@ fn p10_a_hold_whose_capture_was_never_seen_is_a_review() {
         let mut desk = Desk::new(Capture::Manual);
         desk.read(1, Some(0));
         desk.read(status, remaining);
-        assert_eq!(desk.event_types(), [EventType::Authorized, EventType::NeedsReview]);
-        assert_eq!(desk.review_reason(), Some(ReviewReason::CapturedAmountUnknown));
+        assert_eq!(
+            desk.event_types(),
+            [EventType::Authorized, EventType::NeedsReview]
+        );
+        assert_eq!(
+            desk.review_reason(),
+            Some(ReviewReason::CapturedAmountUnknown)
+        );
     }
 }
 
 #[test]
 fn j5_the_same_fact_has_the_same_id_whenever_it_is_learnt() {
     let mut first = Desk::new(Capture::Automatic);
-    let mut restored = Desk { payment: first.payment.clone(), now: first.now, events: Vec::new() };
+    let mut restored = Desk {
+        payment: first.payment.clone(),
+        now: first.now,
+        events: Vec::new(),
+    };
     first.read(2, Some(1000));
     first.read(4, Some(900));
     first.read(4, Some(500));
     restored.wait_minutes(90);
     restored.read(4, Some(500));
-    assert_eq!(restored.events, [first.events[0].clone(), first.events[2].clone()]);
+    assert_eq!(
+        restored.events,
+        [first.events[0].clone(), first.events[2].clone()]
+    );
 }

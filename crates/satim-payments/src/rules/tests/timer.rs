@@ -5,7 +5,9 @@ use crate::rules::schedule::next_appointment;
 fn follow_the_timer(desk: &mut Desk, status: i64, remaining: u64, reads: usize) -> Vec<i64> {
     let start = desk.now;
     let mut minutes = Vec::new();
-    while let Some(next) = next_appointment(&desk.payment, &TIMING).filter(|_| minutes.len() < reads) {
+    while let Some(next) =
+        next_appointment(&desk.payment, &TIMING).filter(|_| minutes.len() < reads)
+    {
         desk.now = next.at;
         desk.read(status, Some(remaining));
         minutes.push(desk.now.duration_since(start).as_mins());
@@ -18,8 +20,14 @@ fn p3_a_refused_attempt_is_read_past_its_deadline_and_then_hours_apart() {
     let mut desk = Desk::new(Capture::Automatic);
     let minutes = follow_the_timer(&mut desk, 6, 0, 1000);
     assert_eq!(minutes.len(), 23 * 4 + 3);
-    assert_eq!(minutes[minutes.len() - 4..], [23, 23 + 120, 23 + 480, 23 + 1440]);
-    assert_eq!(desk.event_types(), [EventType::AttemptFailed, EventType::Expired]);
+    assert_eq!(
+        minutes[minutes.len() - 4..],
+        [23, 23 + 120, 23 + 480, 23 + 1440]
+    );
+    assert_eq!(
+        desk.event_types(),
+        [EventType::AttemptFailed, EventType::Expired]
+    );
 }
 
 #[test]
@@ -30,7 +38,12 @@ fn p3_only_a_read_begun_after_the_deadline_lets_a_payment_expire() {
     desk.observe(Observation::Time);
     desk.answer(Answer::None);
     let answer = Answer::Order(Box::new(desk.reading(0, Some(0))));
-    desk.observe(Observation::Read { attempt: 0, began_at, hints: 0, answer });
+    desk.observe(Observation::Read {
+        attempt: 0,
+        began_at,
+        hints: 0,
+        answer,
+    });
     assert_eq!(desk.payment.status, Status::Open);
     desk.read(0, Some(0));
     assert_eq!(desk.payment.status, Status::Expired);

@@ -1,0 +1,130 @@
+//! Counts the database's own work, not time, to show that no query grows with the books.
+
+use std::pin::pin;
+
+use futures_util::{StreamExt, TryStreamExt};
+use jiff::civil::date;
+use satim_inbox::{Clock, Outbox};
+use satim_payments::{Capture, CsvStyle, Filter, Period, Resolution, Status};
+use satim_simulator::{Endpoint, Fault};
+use testkit::{TestDatabase, on_both_engines};
+
+use crate::meter::Meter;
+use crate::shop::{Shop, client, minutes, opening_time, simulator};
+
+/// Enough for the largest step, which reads one batch of a reconciliation.
+const ROWS_A_STEP: i64 = 10_000;
+
+/// Each was paid in February, refunded in part, and had a review. `key` is its 32 digits.
+const FILL: [&str; 5] = [
+    "INSERT INTO pay_payments SELECT $1, $2, 'pay_' || key, 'old' || n, 'partially_refunded', 100000, 100000, 100,
+        'DZD', NULL, 'fr', 'automatic', NULL, '{}', key, 1, $3 + n, $3, $3 + n FROM numbers",
+    r#"INSERT INTO pay_attempts SELECT $1, $2, 'pay_' || key, 0, 'att_' || key, 'o' || n, 'old' || n, 'form', 'refunded',
+        NULL, NULL, NULL, $3 + n, $3, TRUE, 'paying', '{"state":"none"}', '{}', NULL, FALSE FROM numbers"#,
+    "INSERT INTO pay_operations SELECT $1, $2, 'pay_' || key, 0, 'op_' || key, 'att_' || key, 'refund', 100,
+        NULL, 'succeeded', NULL, $3, NULL, NULL, FALSE FROM numbers",
+    r#"INSERT INTO pay_reviews SELECT $1, $2, 'pay_' || key, 0, 'rev_' || key, 'att_' || key, NULL, 'unknown_status',
+        '{}', $3, '{"resolution":"dismiss","at":"2027-02-01T09:00:00Z"}' FROM numbers"#,
+    "INSERT INTO pay_history (app, environment, payment_id, at, kind, subject, state)
+     SELECT $1, $2, 'pay_' || key, $3, 'event', 'evt_' || key, 'payment.paid' FROM numbers",
+];
+
+/// `SATIM_PAYMENTS=1000000` tries larger books.
+async fn fill(shop: &Shop) {
+    let payments = std::env::var("SATIM_PAYMENTS").map_or(30_000, |it| it.parse::<u32>().unwrap());
+    let numbers = format!(
+        "WITH RECURSIVE counted (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < {payments}),
+         numbers AS (SELECT n, '0000000000000000000000' || (1000000000 + n) AS key FROM counted)"
+    );
+    for insert in FILL {
+        let query = shop.outbox.database().scoped(format!("{numbers} {insert}"));
+        let query = query.bind(opening_time() - minutes(28 * 24 * 60));
+        query.timeout(minutes(60)).execute().await.unwrap();
+    }
+}
+
+/// Every call that a request, a job or a report makes. Gives those that read too many rows.
+async fn costly_steps(shop: &Shop, meter: &Meter) -> Vec<(&'static str, i64)> {
+    let mut costly = Vec::new();
+    macro_rules! step {
+        ($name:expr, $call:expr) => {{
+            let before = meter.rows_read().await;
+            let result = $call.await;
+            let rows = meter.rows_read().await - before;
+            if !(0..ROWS_A_STEP).contains(&rows) {
+                costly.push(($name, rows));
+            }
+            result
+        }};
+    }
+    let payments = &shop.payments;
+    let (id, order) = step!("paying", shop.settled(Capture::Automatic));
+    let payment = step!("by id", shop.get(&id));
+    let order_id = order.parse().unwrap();
+    step!("by reference", shop.create(&payment.reference, Capture::Automatic));
+    step!("by token", payments.get_by_checkout_token(&payment.checkout_token)).unwrap();
+    step!("by order", payments.get_by_order_id(&order_id)).unwrap();
+    shop.gateway.fault(Endpoint::Refund, Fault::Http(503));
+    step!("refund", shop.refund(&id, "key", Some(100))).unwrap();
+    step!("attention", payments.attention()).unwrap();
+
+    let filters: [(&str, &dyn Fn(&mut Filter)); 11] = [
+        ("list", &|_| ()),
+        ("reference", &|it| it.reference = Some("old7".into())),
+        ("search", &|it| it.search = Some("old7".into())),
+        ("rare status", &|it| it.status = Some(Status::Reversed)),
+        ("common status", &|it| it.status = Some(Status::PartiallyRefunded)),
+        ("in review", &|it| it.in_review = Some(true)),
+        ("not in review", &|it| it.in_review = Some(false)),
+        ("unknown operation", &|it| it.unknown_operation = true),
+        ("period", &|it| (it.created_from, it.created_before) = (Some(opening_time()), Some(payments.now()))),
+        ("status and reference", &|it| (it.status, it.reference) = (Some(Status::PartiallyRefunded), Some("old7".into()))),
+        ("status and review", &|it| (it.status, it.in_review) = (Some(Status::PartiallyRefunded), Some(true))),
+    ];
+    for (name, set) in filters {
+        let mut filter = Filter::default();
+        set(&mut filter);
+        step!(name, payments.list(&filter, None, 100)).unwrap();
+        step!(name, payments.list(&filter, Some(id.as_str()), 100)).unwrap();
+    }
+    step!("review", shop.close(&id, Resolution::Succeeded)).unwrap();
+    step!("timeline", payments.timeline(&id)).unwrap();
+
+    let year = Period::new(date(2027, 1, 1), date(2027, 12, 31)).unwrap();
+    let day = Period::new(date(2027, 3, 1), date(2027, 3, 1)).unwrap();
+    step!("day totals", payments.day_totals(year)).unwrap();
+    step!("refusals", payments.refusals(year)).unwrap();
+    step!("count of a day", payments.count_to_reconcile(day)).unwrap();
+    let start = payments.reconcile(year).take(1).try_collect::<Vec<_>>();
+    step!("start of a reconciliation", shop.attend(start)).unwrap();
+    let mut export = pin!(payments.export_csv(Filter::default(), CsvStyle::Comma));
+    step!("start of an export", export.try_next()).unwrap();
+    costly
+}
+
+on_both_engines!(
+    async fn no_query_reads_a_whole_table(place: &TestDatabase) {
+        let meter = Meter::open(place).await;
+        let (database, gateway) = (meter.database.clone(), simulator().await);
+        let outbox = Outbox::new(database.clone().with_clock(Clock::manual(opening_time())));
+        let shop = Shop::assemble(outbox, client(&gateway), gateway).await;
+        let analyze = || database.query("ANALYZE").timeout(minutes(60)).execute();
+
+        // PostgreSQL settles on a plan after five runs of a statement.
+        for round in 0..7 {
+            if round == 1 && place.is_postgres() {
+                for table in ["payments", "attempts", "operations", "reviews", "history"] {
+                    let no_surprises = format!("ALTER TABLE pay_{table} SET (autovacuum_enabled = false)");
+                    database.query(no_surprises).execute().await.unwrap();
+                }
+                // The worst that autovacuum can do: note that the tables hold a row or two.
+                analyze().await.unwrap();
+            }
+            costly_steps(&shop, &meter).await;
+        }
+        fill(&shop).await;
+        let with_stale_statistics = costly_steps(&shop, &meter).await;
+        analyze().await.unwrap();
+        assert_eq!((with_stale_statistics, costly_steps(&shop, &meter).await), (vec![], vec![]));
+    }
+);
