@@ -6,13 +6,18 @@ use testkit::{TestDatabase, on_both_engines};
 use crate::shop::{Shop, minutes};
 
 on_both_engines!(
-    async fn p1_the_attempt_is_stored_first_and_a_cancelled_payment_gives_no_form(database: &TestDatabase) {
+    async fn p1_the_attempt_is_stored_first_and_a_cancelled_payment_gives_no_form(
+        database: &TestDatabase,
+    ) {
         let shop = Shop::open(database).await;
         let id = shop.create("cart", Capture::Automatic).await;
         shop.gateway.fault(Endpoint::Register, Fault::HoldAfter);
         let meanwhile = async {
             let call = shop.gateway.held_call().await;
-            assert_eq!(call.field("orderNumber"), Some(shop.get(&id).await.attempts[0].order_number.to_string()));
+            assert_eq!(
+                call.field("orderNumber"),
+                Some(shop.get(&id).await.attempts[0].order_number.to_string())
+            );
             // J6: this would wait for ever if the registration held a transaction.
             shop.payments.cancel(&id, None).await.unwrap();
             shop.gateway.release();
@@ -26,7 +31,10 @@ on_both_engines!(
         let shop = Shop::open(database).await;
         let id = shop.create("cart", Capture::Automatic).await;
         shop.gateway.fault(Endpoint::Register, Fault::LoseReply);
-        assert_eq!(shop.click(&id).await.unwrap_err().code(), "gateway_unavailable");
+        assert_eq!(
+            shop.click(&id).await.unwrap_err().code(),
+            "gateway_unavailable"
+        );
 
         let order = shop.click(&id).await.unwrap();
         let ledger = shop.gateway.orders();
@@ -46,14 +54,22 @@ on_both_engines!(
             _ = shop.gateway.held_call() => {}
         }
         let clicks = join_all((0..8).map(|_| shop.payments.start_attempt(&id)));
-        let (pages, _) = shop.attend(async { tokio::join!(clicks, async { shop.gateway.release() }) }).await;
+        let (pages, _) = shop
+            .attend(async { tokio::join!(clicks, async { shop.gateway.release() }) })
+            .await;
 
         let ledger = shop.gateway.orders();
         assert_eq!(ledger.len(), 1);
-        assert!(pages.into_iter().all(|page| page.unwrap().form_url == ledger[0].form_url));
+        assert!(
+            pages
+                .into_iter()
+                .all(|page| page.unwrap().form_url == ledger[0].form_url)
+        );
     }
 
-    async fn p2_an_attempt_with_no_order_id_is_abandoned_after_the_timeout(database: &TestDatabase) {
+    async fn p2_an_attempt_with_no_order_id_is_abandoned_after_the_timeout(
+        database: &TestDatabase,
+    ) {
         let shop = Shop::open(database).await;
         let id = shop.create("cart", Capture::Automatic).await;
         shop.gateway.fault(Endpoint::Register, Fault::HoldAfter);
@@ -78,9 +94,18 @@ on_both_engines!(
         shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
 
         shop.gateway.fault(Target::Any, Fault::Http(502));
-        assert_eq!(shop.click(&id).await.unwrap_err().code(), "gateway_unavailable");
-        assert_eq!(shop.click(&id).await.unwrap_err().code(), "payment_not_open");
-        assert_eq!((shop.get(&id).await.status, shop.gateway.orders().len()), (Status::Paid, 1));
+        assert_eq!(
+            shop.click(&id).await.unwrap_err().code(),
+            "gateway_unavailable"
+        );
+        assert_eq!(
+            shop.click(&id).await.unwrap_err().code(),
+            "payment_not_open"
+        );
+        assert_eq!(
+            (shop.get(&id).await.status, shop.gateway.orders().len()),
+            (Status::Paid, 1)
+        );
     }
 
     async fn a_page_that_is_about_to_end_is_replaced(database: &TestDatabase) {
@@ -96,9 +121,14 @@ on_both_engines!(
         let shop = Shop::open(database).await;
         let id = shop.create("cart", Capture::Automatic).await;
         for _ in 0..MAX_ATTEMPTS {
-            shop.gateway.pay(&shop.click(&id).await.unwrap(), cards::WRONG_CVV).unwrap();
+            shop.gateway
+                .pay(&shop.click(&id).await.unwrap(), cards::WRONG_CVV)
+                .unwrap();
         }
-        assert_eq!(shop.click(&id).await.unwrap_err().code(), "too_many_attempts");
+        assert_eq!(
+            shop.click(&id).await.unwrap_err().code(),
+            "too_many_attempts"
+        );
         assert_eq!(shop.gateway.orders().len(), MAX_ATTEMPTS);
     }
 );

@@ -14,10 +14,20 @@ const MOMENTS: u32 = 6;
 const ABOUT_TO_SEND: u32 = 2;
 
 /// Has a second worker begin a refund, and gives its run, stopped at that moment.
-async fn stopped_at(shop: &Shop, id: &PaymentId, wire: &Wire, moment: u32) -> impl Future<Output = ()> + use<> {
+async fn stopped_at(
+    shop: &Shop,
+    id: &PaymentId,
+    wire: &Wire,
+    moment: u32,
+) -> impl Future<Output = ()> + use<> {
     let its_own_clock = Clock::manual(shop.payments.now());
-    let other = wire.serve(shop.outbox.database().clone().with_clock(its_own_clock)).await;
-    shop.payments.refund(id, NewOperation::new("key").amount(dinars(300))).await.unwrap();
+    let other = wire
+        .serve(shop.outbox.database().clone().with_clock(its_own_clock))
+        .await;
+    shop.payments
+        .refund(id, NewOperation::new("key").amount(dinars(300)))
+        .await
+        .unwrap();
     wire.freeze_at(moment);
     let mut run = Box::pin(async move { other.work().await });
     tokio::select! {
@@ -35,7 +45,11 @@ on_both_engines!(
             shop.pass(minutes(30)).await;
 
             let retried = shop.refund(&id, "key", Some(300)).await.unwrap();
-            let ends = (retried.status, shop.calls(&order, Endpoint::Refund), shop.review(&id).await);
+            let ends = (
+                retried.status,
+                shop.calls(&order, Endpoint::Refund),
+                shop.review(&id).await,
+            );
             let expected = match moment {
                 ABOUT_TO_SEND => (OperationStatus::Unknown, 0, Some("operation_unknown")),
                 _ => (OperationStatus::Succeeded, 1, None),
@@ -59,8 +73,15 @@ on_both_engines!(
             assert_eq!(shop.get(&id).await, before, "at moment {moment}");
 
             shop.pass(POLL_INTERVAL * 2).await;
-            assert_eq!(shop.get(&id).await.operations[0].status, OperationStatus::Succeeded);
-            assert_eq!(shop.calls(&order, Endpoint::Refund), 1, "at moment {moment}");
+            assert_eq!(
+                shop.get(&id).await.operations[0].status,
+                OperationStatus::Succeeded
+            );
+            assert_eq!(
+                shop.calls(&order, Endpoint::Refund),
+                1,
+                "at moment {moment}"
+            );
             shop.agreed_status(&id, &order).await;
         }
     }
@@ -71,11 +92,17 @@ on_both_engines!(
         let shop = wire.serve(direct.outbox.database().clone()).await;
         let (id, order) = shop.settled(Capture::Automatic).await;
         wire.refuse_connections(3);
-        assert_eq!(shop.refund(&id, "key", Some(300)).await.unwrap().status, OperationStatus::Pending);
+        assert_eq!(
+            shop.refund(&id, "key", Some(300)).await.unwrap().status,
+            OperationStatus::Pending
+        );
         assert_eq!(shop.calls(&order, Endpoint::Refund), 0);
 
         shop.pass(POLL_INTERVAL * 4).await;
-        assert_eq!(shop.get(&id).await.operations[0].status, OperationStatus::Succeeded);
+        assert_eq!(
+            shop.get(&id).await.operations[0].status,
+            OperationStatus::Succeeded
+        );
         assert_eq!(shop.calls(&order, Endpoint::Refund), 1);
     }
 );

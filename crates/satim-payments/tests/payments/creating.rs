@@ -10,26 +10,51 @@ on_both_engines!(
         let shop = Shop::open(database).await;
         let mut new = NewPayment::new(" طلب-7 ", dinars(1500));
         new.description = Some("<b>Deux</b>\nlivres".into());
-        new.metadata = r#"{"big": 12345678901234567890.10, "nul": "\u0000"}"#.parse().unwrap();
+        new.metadata = r#"{"big": 12345678901234567890.10, "nul": "\u0000"}"#
+            .parse()
+            .unwrap();
         new.return_url = Some("https://shop.example.dz/merci?cart=7".into());
         new.expires_at = Some("2027-03-02T10:00:00.123456789Z".parse().unwrap());
         let created = shop.payments.create(new).await.unwrap().payment;
 
         assert_eq!(created.reference, "طلب-7");
         assert_eq!(shop.get(&created.id).await, created);
-        assert_eq!(shop.payments.get_by_checkout_token(&created.checkout_token).await.unwrap(), created);
-        assert!(serde_json::to_string(&created).unwrap().contains("12345678901234567890.10"));
-        shop.click(&created.id).await.expect("the gateway takes what is left of the description");
+        assert_eq!(
+            shop.payments
+                .get_by_checkout_token(&created.checkout_token)
+                .await
+                .unwrap(),
+            created
+        );
+        assert!(
+            serde_json::to_string(&created)
+                .unwrap()
+                .contains("12345678901234567890.10")
+        );
+        shop.click(&created.id)
+            .await
+            .expect("the gateway takes what is left of the description");
     }
 
     async fn p5_racing_requests_for_one_reference_make_one_payment(database: &TestDatabase) {
         let shop = Shop::open(database).await;
         let requests = (0..12).map(|_| shop.payments.create(NewPayment::new("cart", dinars(1000))));
-        let answers: Vec<_> = join_all(requests).await.into_iter().map(Result::unwrap).collect();
+        let answers: Vec<_> = join_all(requests)
+            .await
+            .into_iter()
+            .map(Result::unwrap)
+            .collect();
         assert_eq!(answers.iter().filter(|answer| answer.is_new).count(), 1);
-        assert!(answers.iter().all(|answer| answer.payment.id == answers[0].payment.id));
+        assert!(
+            answers
+                .iter()
+                .all(|answer| answer.payment.id == answers[0].payment.id)
+        );
 
-        let other_terms = shop.payments.create(NewPayment::new("cart", dinars(2000))).await;
+        let other_terms = shop
+            .payments
+            .create(NewPayment::new("cart", dinars(2000)))
+            .await;
         assert_eq!(other_terms.unwrap_err().code(), "reference_in_use");
     }
 
@@ -37,7 +62,10 @@ on_both_engines!(
         let shop = Shop::open(database).await;
         let first = shop.create("cart", Capture::Automatic).await;
         for _ in 0..2 {
-            assert_eq!(shop.payments.cancel(&first, None).await.unwrap().status, Status::Cancelled);
+            assert_eq!(
+                shop.payments.cancel(&first, None).await.unwrap().status,
+                Status::Cancelled
+            );
         }
         let second = shop.create("cart", Capture::Automatic).await;
         shop.skip(minutes(24 * 60));
@@ -58,16 +86,30 @@ on_both_engines!(
             ("description", |new| new.description = Some("x".repeat(513))),
             ("amount", |new| new.amount = dinars(49)),
             ("amount", |new| new.amount = "100.50".parse().unwrap()),
-            ("return_url", |new| new.return_url = Some("javascript:alert(1)".into())),
-            ("return_url", |new| new.return_url = Some("http://localhost/back".into())),
+            ("return_url", |new| {
+                new.return_url = Some("javascript:alert(1)".into())
+            }),
+            ("return_url", |new| {
+                new.return_url = Some("http://localhost/back".into())
+            }),
             ("expires_at", |new| new.expires_at = Some(opening_time())),
         ];
         for (field, spoil) in spoilers {
             let mut new = NewPayment::new("cart", dinars(1000));
             spoil(&mut new);
-            assert_eq!(shop.payments.create(new).await.unwrap_err().field(), Some(field));
+            assert_eq!(
+                shop.payments.create(new).await.unwrap_err().field(),
+                Some(field)
+            );
         }
-        assert!(shop.payments.list(&Filter::default(), None, 10).await.unwrap().payments.is_empty());
+        assert!(
+            shop.payments
+                .list(&Filter::default(), None, 10)
+                .await
+                .unwrap()
+                .payments
+                .is_empty()
+        );
     }
 
     async fn j2_another_app_or_environment_sees_nothing(database: &TestDatabase) {
@@ -75,11 +117,35 @@ on_both_engines!(
         let (id, order) = shop.settled(Capture::Automatic).await;
         let reference = shop.get(&id).await.reference;
         for (app, environment) in [("other", Environment::Test), ("shop", Environment::Live)] {
-            let theirs = Database::open(database.url(), Scope::new(app, environment).unwrap()).await.unwrap();
-            let other = Shop::assemble(Outbox::new(theirs), client(&shop.gateway), shop.gateway.clone()).await;
-            assert_eq!(other.payments.get(&id).await.unwrap_err().code(), "not_found");
-            assert!(other.payments.get_by_order_id(&order.parse().unwrap()).await.is_err());
-            assert!(other.payments.list(&Filter::default(), None, 10).await.unwrap().payments.is_empty());
+            let theirs = Database::open(database.url(), Scope::new(app, environment).unwrap())
+                .await
+                .unwrap();
+            let other = Shop::assemble(
+                Outbox::new(theirs),
+                client(&shop.gateway),
+                shop.gateway.clone(),
+            )
+            .await;
+            assert_eq!(
+                other.payments.get(&id).await.unwrap_err().code(),
+                "not_found"
+            );
+            assert!(
+                other
+                    .payments
+                    .get_by_order_id(&order.parse().unwrap())
+                    .await
+                    .is_err()
+            );
+            assert!(
+                other
+                    .payments
+                    .list(&Filter::default(), None, 10)
+                    .await
+                    .unwrap()
+                    .payments
+                    .is_empty()
+            );
             assert_ne!(other.create(&reference, Capture::Automatic).await, id);
         }
     }
@@ -89,7 +155,13 @@ on_both_engines!(
 fn metadata_is_a_small_shallow_object() {
     let nested = |depth| format!("{}1{}", r#"{"a":"#.repeat(depth), "}".repeat(depth));
     let long = format!(r#"{{"a":"{}"}}"#, "x".repeat(8192));
-    for (json, cause) in [("[1]", "object"), ("{", "read"), (&nested(33), "32"), (&nested(1000), "read"), (&long, "8192")] {
+    for (json, cause) in [
+        ("[1]", "object"),
+        ("{", "read"),
+        (&nested(33), "32"),
+        (&nested(1000), "read"),
+        (&long, "8192"),
+    ] {
         let error = json.parse::<Metadata>().unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }

@@ -5,16 +5,27 @@ use testkit::{TestDatabase, on_both_engines};
 use crate::shop::{Shop, dinars, minutes};
 
 on_both_engines!(
-    async fn p10_a_hold_is_authorized_once_and_captured_in_full_or_in_part(database: &TestDatabase) {
+    async fn p10_a_hold_is_authorized_once_and_captured_in_full_or_in_part(
+        database: &TestDatabase,
+    ) {
         let shop = Shop::open(database).await;
         for (asked, captured) in [(None, 1000), (Some(400), 400)] {
             let (id, order) = shop.settled(Capture::Manual).await;
             shop.pass(minutes(60)).await;
-            assert_eq!(shop.refund(&id, "early", None).await.unwrap_err().code(), "payment_not_paid");
-            let too_much = shop.payments.capture(&id, NewOperation::new("key").amount(dinars(1001))).await;
+            assert_eq!(
+                shop.refund(&id, "early", None).await.unwrap_err().code(),
+                "payment_not_paid"
+            );
+            let too_much = shop
+                .payments
+                .capture(&id, NewOperation::new("key").amount(dinars(1001)))
+                .await;
             assert_eq!(too_much.unwrap_err().code(), "amount_over_balance");
 
-            shop.payments.capture(&id, NewOperation::new("key").amount(asked.map(dinars))).await.unwrap();
+            shop.payments
+                .capture(&id, NewOperation::new("key").amount(asked.map(dinars)))
+                .await
+                .unwrap();
             shop.work().await;
             assert_eq!(shop.get(&id).await.amount_captured, dinars(captured).into());
             let again = shop.payments.capture(&id, NewOperation::new("again")).await;
@@ -30,10 +41,22 @@ on_both_engines!(
         let shop = Shop::open(database).await;
         let (id, order) = shop.settled(Capture::Manual).await;
         shop.gateway.fault(Endpoint::Deposit, Fault::LoseReply);
-        shop.payments.capture(&id, NewOperation::new("key").amount(dinars(400))).await.unwrap();
+        shop.payments
+            .capture(&id, NewOperation::new("key").amount(dinars(400)))
+            .await
+            .unwrap();
         shop.pass(minutes(30)).await;
-        assert_eq!(shop.get(&id).await.operations[0].status, OperationStatus::Succeeded);
-        assert_eq!((shop.agreed_status(&id, &order).await, shop.calls(&order, Endpoint::Deposit)), ("paid", 1));
+        assert_eq!(
+            shop.get(&id).await.operations[0].status,
+            OperationStatus::Succeeded
+        );
+        assert_eq!(
+            (
+                shop.agreed_status(&id, &order).await,
+                shop.calls(&order, Endpoint::Deposit)
+            ),
+            ("paid", 1)
+        );
     }
 
     async fn cancelling_a_hold_reverses_it_once(database: &TestDatabase) {
@@ -51,6 +74,9 @@ on_both_engines!(
     async fn a_paid_payment_cannot_be_cancelled(database: &TestDatabase) {
         let shop = Shop::open(database).await;
         let (id, _) = shop.settled(Capture::Automatic).await;
-        assert_eq!(shop.payments.cancel(&id, None).await.unwrap_err().code(), "payment_not_open");
+        assert_eq!(
+            shop.payments.cancel(&id, None).await.unwrap_err().code(),
+            "payment_not_open"
+        );
     }
 );

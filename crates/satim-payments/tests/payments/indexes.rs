@@ -61,8 +61,15 @@ async fn costly_steps(shop: &Shop, meter: &Meter) -> Vec<(&'static str, i64)> {
     let (id, order) = step!("paying", shop.settled(Capture::Automatic));
     let payment = step!("by id", shop.get(&id));
     let order_id = order.parse().unwrap();
-    step!("by reference", shop.create(&payment.reference, Capture::Automatic));
-    step!("by token", payments.get_by_checkout_token(&payment.checkout_token)).unwrap();
+    step!(
+        "by reference",
+        shop.create(&payment.reference, Capture::Automatic)
+    );
+    step!(
+        "by token",
+        payments.get_by_checkout_token(&payment.checkout_token)
+    )
+    .unwrap();
     step!("by order", payments.get_by_order_id(&order_id)).unwrap();
     shop.gateway.fault(Endpoint::Refund, Fault::Http(503));
     step!("refund", shop.refund(&id, "key", Some(100))).unwrap();
@@ -73,13 +80,21 @@ async fn costly_steps(shop: &Shop, meter: &Meter) -> Vec<(&'static str, i64)> {
         ("reference", &|it| it.reference = Some("old7".into())),
         ("search", &|it| it.search = Some("old7".into())),
         ("rare status", &|it| it.status = Some(Status::Reversed)),
-        ("common status", &|it| it.status = Some(Status::PartiallyRefunded)),
+        ("common status", &|it| {
+            it.status = Some(Status::PartiallyRefunded)
+        }),
         ("in review", &|it| it.in_review = Some(true)),
         ("not in review", &|it| it.in_review = Some(false)),
         ("unknown operation", &|it| it.unknown_operation = true),
-        ("period", &|it| (it.created_from, it.created_before) = (Some(opening_time()), Some(payments.now()))),
-        ("status and reference", &|it| (it.status, it.reference) = (Some(Status::PartiallyRefunded), Some("old7".into()))),
-        ("status and review", &|it| (it.status, it.in_review) = (Some(Status::PartiallyRefunded), Some(true))),
+        ("period", &|it| {
+            (it.created_from, it.created_before) = (Some(opening_time()), Some(payments.now()))
+        }),
+        ("status and reference", &|it| {
+            (it.status, it.reference) = (Some(Status::PartiallyRefunded), Some("old7".into()))
+        }),
+        ("status and review", &|it| {
+            (it.status, it.in_review) = (Some(Status::PartiallyRefunded), Some(true))
+        }),
     ];
     for (name, set) in filters {
         let mut filter = Filter::default();
@@ -114,7 +129,8 @@ on_both_engines!(
         for round in 0..7 {
             if round == 1 && place.is_postgres() {
                 for table in ["payments", "attempts", "operations", "reviews", "history"] {
-                    let no_surprises = format!("ALTER TABLE pay_{table} SET (autovacuum_enabled = false)");
+                    let no_surprises =
+                        format!("ALTER TABLE pay_{table} SET (autovacuum_enabled = false)");
                     database.query(no_surprises).execute().await.unwrap();
                 }
                 // The worst that autovacuum can do: note that the tables hold a row or two.
@@ -125,6 +141,9 @@ on_both_engines!(
         fill(&shop).await;
         let with_stale_statistics = costly_steps(&shop, &meter).await;
         analyze().await.unwrap();
-        assert_eq!((with_stale_statistics, costly_steps(&shop, &meter).await), (vec![], vec![]));
+        assert_eq!(
+            (with_stale_statistics, costly_steps(&shop, &meter).await),
+            (vec![], vec![])
+        );
     }
 );

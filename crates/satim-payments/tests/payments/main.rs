@@ -4,11 +4,10 @@
 mod attempts;
 mod crashes;
 mod creating;
-mod indexes;
-mod meter;
-mod workers;
 mod example;
 mod holds;
+mod indexes;
+mod meter;
 mod paying;
 mod refunds;
 mod reports;
@@ -16,3 +15,4 @@ mod restoring;
 mod reviews;
 mod shop;
 mod simulation;
+mod workers;

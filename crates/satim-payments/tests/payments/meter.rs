@@ -19,7 +19,9 @@ pub(crate) struct Meter {
 
 enum Gauge {
     Sqlite(Arc<AtomicI64>),
-    Postgres { _other_connections: Vec<Transaction> },
+    Postgres {
+        _other_connections: Vec<Transaction>,
+    },
 }
 
 impl Meter {
@@ -30,18 +32,34 @@ impl Meter {
             while occupied.len() + 1 < POSTGRES_CONNECTIONS {
                 occupied.push(database.snapshot().await.unwrap());
             }
-            return Self { database, gauge: Gauge::Postgres { _other_connections: occupied } };
+            return Self {
+                database,
+                gauge: Gauge::Postgres {
+                    _other_connections: occupied,
+                },
+            };
         }
-        let file = SqliteConnectOptions::new().filename(place.url()).journal_mode(SqliteJournalMode::Wal);
-        let pool = SqlitePoolOptions::new().max_connections(1).connect_lazy_with(file.create_if_missing(true));
+        let file = SqliteConnectOptions::new()
+            .filename(place.url())
+            .journal_mode(SqliteJournalMode::Wal);
+        let pool = SqlitePoolOptions::new()
+            .max_connections(1)
+            .connect_lazy_with(file.create_if_missing(true));
         let rows = Arc::<AtomicI64>::default();
         let gauge = Gauge::Sqlite(Arc::clone(&rows));
         let mut connection = pool.acquire().await.unwrap();
         // Scanning a row takes SQLite at least three instructions.
         let count = move || rows.fetch_add(10, Ordering::Relaxed) >= 0;
-        connection.lock_handle().await.unwrap().set_progress_handler(30, count);
+        connection
+            .lock_handle()
+            .await
+            .unwrap()
+            .set_progress_handler(30, count);
         drop(connection);
-        Self { database: Database::from_sqlite_pool(pool, scope()).await.unwrap(), gauge }
+        Self {
+            database: Database::from_sqlite_pool(pool, scope()).await.unwrap(),
+            gauge,
+        }
     }
 
     /// No fewer than the rows read so far.
@@ -49,7 +67,11 @@ impl Meter {
         if let Gauge::Sqlite(rows) = &self.gauge {
             return rows.load(Ordering::Relaxed);
         }
-        self.database.query("SELECT pg_stat_force_next_flush()").execute().await.unwrap();
+        self.database
+            .query("SELECT pg_stat_force_next_flush()")
+            .execute()
+            .await
+            .unwrap();
         let counted = self.database.query(
             "SELECT CAST(SUM(seq_tup_read) + (SELECT SUM(idx_tup_read) FROM pg_stat_user_indexes) AS BIGINT) AS total
              FROM pg_stat_user_tables",

@@ -19,7 +19,10 @@ on_both_engines!(
         let (id, order) = shop.at_the_gateway(Capture::Automatic).await;
         shop.gateway.pay(&order, cards::INSUFFICIENT_FUNDS).unwrap();
         let refused = shop.sync(&id).await;
-        assert_eq!(refused.attempts[0].refusal, Some(satim::RefusalCause::InsufficientFunds));
+        assert_eq!(
+            refused.attempts[0].refusal,
+            Some(satim::RefusalCause::InsufficientFunds)
+        );
 
         shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
         shop.pass(POLL_INTERVAL).await;
@@ -38,7 +41,10 @@ on_both_engines!(
             ids.push((shop.click(&id).await.unwrap(), id));
         }
         shop.pass(minutes(15)).await;
-        assert_eq!(shop.click(&ids[1].1).await.unwrap_err().code(), "payment_expired");
+        assert_eq!(
+            shop.click(&ids[1].1).await.unwrap_err().code(),
+            "payment_expired"
+        );
         assert_eq!(shop.get(&ids[1].1).await.status, Status::Open);
 
         shop.gateway.pay(&ids[0].0, cards::ACCEPTED).unwrap();
@@ -51,29 +57,42 @@ on_both_engines!(
         let shop = Shop::open(database).await;
         let (reversed, reversed_order) = shop.at_the_gateway(Capture::Automatic).await;
         shop.gateway.pay(&reversed_order, cards::ACCEPTED).unwrap();
-        shop.gateway.switch(|switches| switches.reverse_unacknowledged_after = None);
+        shop.gateway
+            .switch(|switches| switches.reverse_unacknowledged_after = None);
         let (kept, kept_order) = shop.at_the_gateway(Capture::Automatic).await;
         shop.gateway.pay(&kept_order, cards::ACCEPTED).unwrap();
 
-        shop.gateway.fault_until_cleared(Target::Any, Fault::Http(503));
+        shop.gateway
+            .fault_until_cleared(Target::Any, Fault::Http(503));
         for _ in 0..26 {
             shop.skip(minutes(60));
             shop.work().await;
         }
         assert_eq!(shop.get(&kept).await.status, Status::Open);
-        assert_eq!(shop.payments.attention().await.unwrap().unreadable_attempts, 2);
+        assert_eq!(
+            shop.payments.attention().await.unwrap().unreadable_attempts,
+            2
+        );
 
         shop.gateway.clear_faults();
         shop.pass(POLL_INTERVAL * 4).await;
         assert_eq!(shop.events(&kept).await, ["paid"]);
         assert_eq!(shop.events(&reversed).await, ["attempt_failed", "expired"]);
-        assert_eq!(shop.payments.attention().await.unwrap().unreadable_attempts, 0);
+        assert_eq!(
+            shop.payments.attention().await.unwrap().unreadable_attempts,
+            0
+        );
     }
 
     async fn p4_money_is_acknowledged_once_and_then_read_with_status(database: &TestDatabase) {
         let shop = Shop::open(database).await;
         let (id, order) = shop.settled(Capture::Automatic).await;
-        let reads = || (shop.calls(&order, Endpoint::Acknowledge), shop.calls(&order, Endpoint::Status));
+        let reads = || {
+            (
+                shop.calls(&order, Endpoint::Acknowledge),
+                shop.calls(&order, Endpoint::Status),
+            )
+        };
         assert_eq!(reads(), (1, 0));
         shop.sync(&id).await;
         assert_eq!(reads(), (1, 1));
@@ -84,26 +103,47 @@ on_both_engines!(
         assert_eq!(shop.agreed_status(&id, &order).await, "paid");
     }
 
-    async fn p4_a_terminal_with_three_endpoints_takes_and_refunds_but_cannot_hold(database: &TestDatabase) {
+    async fn p4_a_terminal_with_three_endpoints_takes_and_refunds_but_cannot_hold(
+        database: &TestDatabase,
+    ) {
         for access in [Access::Denied, Access::Absent] {
             let shop = Shop::open(database).await;
-            shop.gateway.switch(|switches| switches.undocumented_endpoints = access);
-            let id = shop.create(&format!("{access:?}"), Capture::Automatic).await;
+            shop.gateway
+                .switch(|switches| switches.undocumented_endpoints = access);
+            let id = shop
+                .create(&format!("{access:?}"), Capture::Automatic)
+                .await;
             let order = shop.click(&id).await.unwrap();
             shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
             shop.sync(&id).await;
-            assert_eq!(shop.refund(&id, "key", Some(300)).await.unwrap().status.as_str(), "succeeded");
+            assert_eq!(
+                shop.refund(&id, "key", Some(300))
+                    .await
+                    .unwrap()
+                    .status
+                    .as_str(),
+                "succeeded"
+            );
             shop.gateway.refund(&order, 0).unwrap();
             shop.sync(&id).await;
             assert_eq!(shop.agreed_status(&id, &order).await, "refunded");
-            assert_eq!(shop.calls(&order, Endpoint::Status), 1, "the denial is remembered");
+            assert_eq!(
+                shop.calls(&order, Endpoint::Status),
+                1,
+                "the denial is remembered"
+            );
 
             let hold = shop.create("hold", Capture::Manual).await;
-            assert_eq!(shop.click(&hold).await.unwrap_err().code(), "holds_unavailable");
+            assert_eq!(
+                shop.click(&hold).await.unwrap_err().code(),
+                "holds_unavailable"
+            );
         }
     }
 
-    async fn p5_partly_refunded_before_we_saw_it_is_paid_and_then_refunded(database: &TestDatabase) {
+    async fn p5_partly_refunded_before_we_saw_it_is_paid_and_then_refunded(
+        database: &TestDatabase,
+    ) {
         let shop = Shop::open(database).await;
         let (id, order) = shop.at_the_gateway(Capture::Automatic).await;
         shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
@@ -111,9 +151,15 @@ on_both_engines!(
         shop.sync(&id).await;
 
         let histories = shop.outbox.timeline(id.as_str()).await.unwrap();
-        let data: Vec<serde_json::Value> = histories.iter().map(|it| it.event.data().unwrap()).collect();
+        let data: Vec<serde_json::Value> = histories
+            .iter()
+            .map(|it| it.event.data().unwrap())
+            .collect();
         assert_eq!(shop.events(&id).await, ["paid", "refunded"]);
-        assert_eq!((&data[0]["status"], &data[0]["amount_refunded"]), (&"paid".into(), &"0.00".into()));
+        assert_eq!(
+            (&data[0]["status"], &data[0]["amount_refunded"]),
+            (&"paid".into(), &"0.00".into())
+        );
         assert_eq!(data[1]["amount_refunded"], "250.00");
         assert!(data[0]["version"].as_i64() < data[1]["version"].as_i64());
     }
@@ -131,9 +177,18 @@ on_both_engines!(
             shop.skip(minutes(24 * 60));
             shop.work().await;
         }
-        assert_eq!(shop.events(&refunded).await, ["paid", "refunded", "refunded"]);
-        assert_eq!(shop.agreed_status(&refunded, &refunded_order).await, "refunded");
-        assert_eq!(shop.agreed_status(&reversed, &reversed_order).await, "reversed");
+        assert_eq!(
+            shop.events(&refunded).await,
+            ["paid", "refunded", "refunded"]
+        );
+        assert_eq!(
+            shop.agreed_status(&refunded, &refunded_order).await,
+            "refunded"
+        );
+        assert_eq!(
+            shop.agreed_status(&reversed, &reversed_order).await,
+            "reversed"
+        );
     }
 
     async fn j4_a_hint_is_only_served_by_a_read_begun_after_it(database: &TestDatabase) {
@@ -144,7 +199,10 @@ on_both_engines!(
         let meanwhile = async {
             shop.gateway.held_call().await;
             shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
-            shop.payments.wake(&id, &order.parse().unwrap()).await.unwrap();
+            shop.payments
+                .wake(&id, &order.parse().unwrap())
+                .await
+                .unwrap();
             shop.gateway.release();
         };
         tokio::join!(shop.work(), meanwhile);
@@ -156,7 +214,12 @@ on_both_engines!(
         let shop = Shop::open(database).await;
         let (id, order) = shop.at_the_gateway(Capture::Automatic).await;
         shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
-        let rename = |from, to| shop.outbox.database().query(format!("ALTER TABLE {from} RENAME TO {to}")).execute();
+        let rename = |from, to| {
+            shop.outbox
+                .database()
+                .query(format!("ALTER TABLE {from} RENAME TO {to}"))
+                .execute()
+        };
 
         shop.payments.sync(&id).await.unwrap();
         let claim = shop.worker.claim().await.unwrap().pop().unwrap();

@@ -7,12 +7,20 @@ use crate::shop::{Shop, dinars, minutes};
 
 async fn back_up(shop: &Shop) -> TempDir {
     let folder = TempDir::new().unwrap();
-    shop.outbox.database().backup(&folder.path().join("backup.db")).await.unwrap();
+    shop.outbox
+        .database()
+        .backup(&folder.path().join("backup.db"))
+        .await
+        .unwrap();
     folder
 }
 
 async fn restore(shop: &Shop, backup: &TempDir) -> Shop {
-    let restored = Shop::reopen(backup.path().join("backup.db").to_str().unwrap(), shop.gateway.clone()).await;
+    let restored = Shop::reopen(
+        backup.path().join("backup.db").to_str().unwrap(),
+        shop.gateway.clone(),
+    )
+    .await;
     restored.payments.after_restore().await.unwrap();
     restored.outbox.database().after_restore().await.unwrap();
     restored
@@ -20,7 +28,10 @@ async fn restore(shop: &Shop, backup: &TempDir) -> Shop {
 
 async fn event_ids(shop: &Shop, id: &PaymentId) -> Vec<String> {
     let histories = shop.outbox.timeline(id.as_str()).await.unwrap();
-    histories.iter().map(|history| history.event.id().into()).collect()
+    histories
+        .iter()
+        .map(|history| history.event.id().into())
+        .collect()
 }
 
 #[tokio::test]
@@ -28,14 +39,23 @@ async fn p11_a_refund_that_was_queued_in_the_backup_is_not_sent_again() {
     let database = TestDatabase::sqlite();
     let shop = Shop::open(&database).await;
     let (id, order) = shop.settled(Capture::Automatic).await;
-    shop.payments.refund(&id, NewOperation::new("key").amount(dinars(300))).await.unwrap();
+    shop.payments
+        .refund(&id, NewOperation::new("key").amount(dinars(300)))
+        .await
+        .unwrap();
     let backup = back_up(&shop).await;
     shop.work().await;
 
     let restored = restore(&shop, &backup).await;
-    assert_eq!(restored.get(&id).await.operations[0].status, OperationStatus::Unknown);
+    assert_eq!(
+        restored.get(&id).await.operations[0].status,
+        OperationStatus::Unknown
+    );
     restored.pass(minutes(30)).await;
-    assert_eq!(restored.get(&id).await.operations[0].status, OperationStatus::Succeeded);
+    assert_eq!(
+        restored.get(&id).await.operations[0].status,
+        OperationStatus::Succeeded
+    );
     assert_eq!(restored.calls(&order, Endpoint::Refund), 1);
     assert_eq!(event_ids(&restored, &id).await, event_ids(&shop, &id).await);
 }
@@ -49,10 +69,19 @@ async fn p11_retrying_a_refund_that_is_newer_than_the_backup_goes_to_a_person() 
     shop.refund(&id, "key", Some(300)).await.unwrap();
 
     let restored = restore(&shop, &backup).await;
-    assert_eq!(restored.refund(&id, "key", Some(300)).await.unwrap().status, OperationStatus::Unknown);
+    assert_eq!(
+        restored.refund(&id, "key", Some(300)).await.unwrap().status,
+        OperationStatus::Unknown
+    );
     restored.close(&id, Resolution::Succeeded).await.unwrap();
     assert_eq!(restored.calls(&order, Endpoint::Refund), 1);
 
-    assert_eq!(restored.refund(&id, "new", Some(300)).await.unwrap().status, OperationStatus::Succeeded);
-    assert_eq!(restored.agreed_status(&id, &order).await, "partially_refunded");
+    assert_eq!(
+        restored.refund(&id, "new", Some(300)).await.unwrap().status,
+        OperationStatus::Succeeded
+    );
+    assert_eq!(
+        restored.agreed_status(&id, &order).await,
+        "partially_refunded"
+    );
 }

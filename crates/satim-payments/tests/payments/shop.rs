@@ -36,7 +36,11 @@ pub(crate) fn client(gateway: &Simulator) -> ClientBuilder {
 }
 
 pub(crate) async fn simulator() -> Simulator {
-    Simulator::builder().frozen_at(opening_time()).start().await.unwrap()
+    Simulator::builder()
+        .frozen_at(opening_time())
+        .start()
+        .await
+        .unwrap()
 }
 
 pub(crate) fn scope() -> Scope {
@@ -44,7 +48,10 @@ pub(crate) fn scope() -> Scope {
 }
 
 pub(crate) async fn open_database(location: &str, clock: Clock) -> Database {
-    Database::open(location, scope()).await.unwrap().with_clock(clock)
+    Database::open(location, scope())
+        .await
+        .unwrap()
+        .with_clock(clock)
 }
 
 pub(crate) struct Shop {
@@ -64,13 +71,25 @@ impl Shop {
         Self::assemble(Outbox::new(database), client(&gateway), gateway).await
     }
 
-    pub(crate) async fn assemble(outbox: Outbox, client: ClientBuilder, gateway: Simulator) -> Self {
+    pub(crate) async fn assemble(
+        outbox: Outbox,
+        client: ClientBuilder,
+        gateway: Simulator,
+    ) -> Self {
         let builder = Payments::builder(client.build().unwrap(), "https://pay.example.dz");
-        let builder = builder.poll_interval(POLL_INTERVAL).reads_per_second(0).patience(Duration::ZERO);
+        let builder = builder
+            .poll_interval(POLL_INTERVAL)
+            .reads_per_second(0)
+            .patience(Duration::ZERO);
         let payments = builder.open(outbox.clone()).await.unwrap();
         let worker = Worker::new(outbox.database().clone()).lease(LEASE).unwrap();
         let worker = payments.register_job(worker).unwrap();
-        Self { gateway, outbox, payments, worker }
+        Self {
+            gateway,
+            outbox,
+            payments,
+            worker,
+        }
     }
 
     pub(crate) async fn work(&self) {
@@ -125,9 +144,11 @@ impl Shop {
     }
 
     pub(crate) async fn at_the_gateway(&self, capture: Capture) -> (PaymentId, String) {
-        let id = self.create(&format!("cart-{}", self.gateway.orders().len()), capture).await;
+        let id = self
+            .create(&format!("cart-{}", self.gateway.orders().len()), capture)
+            .await;
         // A first attempt needs no read, and so no worker.
-let page = self.payments.start_attempt(&id).await.unwrap();
+        let page = self.payments.start_attempt(&id).await.unwrap();
         (id, page.order_id.to_string())
     }
 
@@ -150,7 +171,12 @@ let page = self.payments.start_attempt(&id).await.unwrap();
     }
 
     /// Asks for a refund, lets the job run, and gives the operation as it then stands.
-    pub(crate) async fn refund(&self, id: &PaymentId, key: &str, amount: Option<u64>) -> Result<Operation, Error> {
+    pub(crate) async fn refund(
+        &self,
+        id: &PaymentId,
+        key: &str,
+        amount: Option<u64>,
+    ) -> Result<Operation, Error> {
         let request = NewOperation::new(key).amount(amount.map(dinars));
         self.payments.refund(id, request.clone()).await?;
         self.work().await;
@@ -158,26 +184,49 @@ let page = self.payments.start_attempt(&id).await.unwrap();
     }
 
     /// Closes the oldest open review.
-    pub(crate) async fn close(&self, id: &PaymentId, resolution: Resolution) -> Result<Payment, Error> {
-        let review = self.get(id).await.review().expect("an open review").id.clone();
-        self.attend(self.payments.close_review(&review, resolution, "accounts", Some("checked"))).await?;
+    pub(crate) async fn close(
+        &self,
+        id: &PaymentId,
+        resolution: Resolution,
+    ) -> Result<Payment, Error> {
+        let review = self
+            .get(id)
+            .await
+            .review()
+            .expect("an open review")
+            .id
+            .clone();
+        self.attend(
+            self.payments
+                .close_review(&review, resolution, "accounts", Some("checked")),
+        )
+        .await?;
         Ok(self.get(id).await)
     }
 
     /// The payment's events, without their common prefix.
     pub(crate) async fn events(&self, id: &PaymentId) -> Vec<String> {
         let histories = self.outbox.timeline(id.as_str()).await.unwrap();
-        histories.iter().map(|history| history.event.event_type().replace("payment.", "")).collect()
+        histories
+            .iter()
+            .map(|history| history.event.event_type().replace("payment.", ""))
+            .collect()
     }
 
     pub(crate) async fn review(&self, id: &PaymentId) -> Option<&'static str> {
-        self.get(id).await.review().map(|review| review.reason.as_str())
+        self.get(id)
+            .await
+            .review()
+            .map(|review| review.reason.as_str())
     }
 
     /// Fails unless our totals are the ledger's, and gives the status.
     pub(crate) async fn agreed_status(&self, id: &PaymentId, order: &str) -> &'static str {
         let (payment, ledger) = (self.get(id).await, self.gateway.order(order).unwrap());
-        let totals = (payment.amount_captured.centimes(), payment.amount_refunded.centimes());
+        let totals = (
+            payment.amount_captured.centimes(),
+            payment.amount_refunded.centimes(),
+        );
         assert_eq!(totals, (ledger.captured, ledger.refunded));
         payment.status.as_str()
     }

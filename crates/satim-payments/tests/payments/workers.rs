@@ -11,7 +11,9 @@ use testkit::{TestDatabase, on_both_engines};
 use crate::shop::{Shop, client, minutes, open_database};
 
 on_both_engines!(
-    async fn p5_twenty_returns_race_the_timer_on_two_instances_and_make_one_event(database: &TestDatabase) {
+    async fn p5_twenty_returns_race_the_timer_on_two_instances_and_make_one_event(
+        database: &TestDatabase,
+    ) {
         let first = Shop::open(database).await;
         let (id, order) = first.at_the_gateway(Capture::Automatic).await;
         first.gateway.pay(&order, cards::ACCEPTED).unwrap();
@@ -19,7 +21,9 @@ on_both_engines!(
         let second = Shop::reopen(database.url(), first.gateway.clone()).await;
 
         let returns = async |shop: &Shop| {
-            let answers = shop.attend(join_all((0..10).map(|_| shop.payments.sync(&id)))).await;
+            let answers = shop
+                .attend(join_all((0..10).map(|_| shop.payments.sync(&id))))
+                .await;
             assert!(answers.iter().all(Result::is_ok));
         };
         tokio::join!(returns(&first), returns(&second));
@@ -27,7 +31,9 @@ on_both_engines!(
         assert_eq!(first.calls(&order, Endpoint::Acknowledge), 1);
     }
 
-    async fn timed_reads_are_capped_and_wait_behind_customers_and_open_attempts(database: &TestDatabase) {
+    async fn timed_reads_are_capped_and_wait_behind_customers_and_open_attempts(
+        database: &TestDatabase,
+    ) {
         let shop = Shop::open(database).await;
         let mut old_orders = Vec::new();
         for _ in 0..4 {
@@ -42,19 +48,37 @@ on_both_engines!(
 
         let clock = Clock::manual(shop.payments.now());
         let capped = open_database(database.url(), clock.clone()).await;
-        let builder = Payments::builder(client(&shop.gateway).build().unwrap(), "https://pay.example.dz");
-        let payments = builder.reads_per_second(1).open(Outbox::new(capped.clone())).await.unwrap();
+        let builder = Payments::builder(
+            client(&shop.gateway).build().unwrap(),
+            "https://pay.example.dz",
+        );
+        let payments = builder
+            .reads_per_second(1)
+            .open(Outbox::new(capped.clone()))
+            .await
+            .unwrap();
         let worker = payments.register_job(Worker::new(capped)).unwrap();
-        let rereads = || old_orders.iter().map(|order| shop.calls(order, Endpoint::Status)).sum::<usize>();
+        let rereads = || {
+            old_orders
+                .iter()
+                .map(|order| shop.calls(order, Endpoint::Status))
+                .sum::<usize>()
+        };
 
         // The second's one timed read goes to the open attempt, though the others are long overdue.
         assert_eq!(worker.run_due().await.unwrap(), 1);
-        let (seen, unseen) = (shop.get(&open).await.status, shop.get(&waiting).await.status);
+        let (seen, unseen) = (
+            shop.get(&open).await.status,
+            shop.get(&waiting).await.status,
+        );
         assert_eq!((seen, unseen, rereads()), (Status::Paid, Status::Open, 0));
 
         shop.payments.sync(&waiting).await.unwrap();
         worker.run_due().await.unwrap();
-        assert_eq!((shop.get(&waiting).await.status, rereads()), (Status::Paid, 0));
+        assert_eq!(
+            (shop.get(&waiting).await.status, rereads()),
+            (Status::Paid, 0)
+        );
 
         for second in 1..=4 {
             clock.advance(Duration::from_secs(1));

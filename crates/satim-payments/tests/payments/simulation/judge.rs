@@ -10,37 +10,86 @@ pub(super) async fn judge(story: &mut Story) {
     for id in story.payments.clone() {
         let payment = story.shop.get(&id).await;
         let events = story.shop.events(&id).await;
-        story.log.push(format!("ends {} {} {}: {events:?}", payment.status, payment.amount_captured, payment.amount_refunded));
+        story.log.push(format!(
+            "ends {} {} {}: {events:?}",
+            payment.status, payment.amount_captured, payment.amount_refunded
+        ));
         let paid_events = events.iter().filter(|event| *event == "paid").count();
-        assert_eq!(paid_events, usize::from(payment.paid_at.is_some()), "one paid event for a paid payment");
-        assert_eq!(events.iter().filter(|event| *event == "needs_review").count(), payment.reviews.len());
+        assert_eq!(
+            paid_events,
+            usize::from(payment.paid_at.is_some()),
+            "one paid event for a paid payment"
+        );
+        assert_eq!(
+            events
+                .iter()
+                .filter(|event| *event == "needs_review")
+                .count(),
+            payment.reviews.len()
+        );
 
         for attempt in &payment.attempts {
-            let Some(order_id) = &attempt.order_id else { continue };
+            let Some(order_id) = &attempt.order_id else {
+                continue;
+            };
             let ledger = story.shop.gateway.order(order_id.as_str()).unwrap();
             known_orders += usize::from(ledger.paid_at.is_some());
             judge_money(&payment, attempt, &ledger);
-            for operation in payment.operations.iter().filter(|it| it.attempt_id == attempt.id) {
+            for operation in payment
+                .operations
+                .iter()
+                .filter(|it| it.attempt_id == attempt.id)
+            {
                 judge_operation(story, &payment, operation, &ledger);
             }
         }
     }
-    let paid_orders = story.shop.gateway.orders().into_iter().filter(|order| order.paid_at.is_some());
-    assert_eq!(paid_orders.count(), known_orders, "every paid order belongs to a payment");
+    let paid_orders = story
+        .shop
+        .gateway
+        .orders()
+        .into_iter()
+        .filter(|order| order.paid_at.is_some());
+    assert_eq!(
+        paid_orders.count(),
+        known_orders,
+        "every paid order belongs to a payment"
+    );
 }
 
 fn judge_money(payment: &Payment, attempt: &Attempt, ledger: &Order) {
-    let reviews = || payment.reviews.iter().filter(|review| review.attempt_id == attempt.id);
+    let reviews = || {
+        payment
+            .reviews
+            .iter()
+            .filter(|review| review.attempt_id == attempt.id)
+    };
     if payment.paying_attempt() != Some(attempt) {
         let has_money = ledger.remaining > 0 || ledger.status == Status::Held;
-        assert!(!has_money || reviews().any(|it| it.is_open()), "money that is not counted is in review: {payment:#?}");
+        assert!(
+            !has_money || reviews().any(|it| it.is_open()),
+            "money that is not counted is in review: {payment:#?}"
+        );
     } else if !reviews().any(|review| review.reason == ReviewReason::CapturedAmountUnknown) {
-        let totals = (payment.amount_captured.centimes(), payment.amount_refunded.centimes());
-        assert_eq!(totals, (ledger.captured, ledger.refunded), "our totals are the gateway's: {payment:#?}");
-        assert_eq!(payment.status.as_str() == "authorized", ledger.status == Status::Held);
+        let totals = (
+            payment.amount_captured.centimes(),
+            payment.amount_refunded.centimes(),
+        );
+        assert_eq!(
+            totals,
+            (ledger.captured, ledger.refunded),
+            "our totals are the gateway's: {payment:#?}"
+        );
+        assert_eq!(
+            payment.status.as_str() == "authorized",
+            ledger.status == Status::Held
+        );
     } else {
         let agrees = payment.balance().centimes() == ledger.remaining;
-        assert!(agrees || reviews().any(|it| it.is_open()), "our balance is the gateway's: {payment:#?}");
+        assert!(
+            agrees || reviews().any(|it| it.is_open()),
+            "our balance is the gateway's: {payment:#?}"
+        );
     }
 }
 
@@ -51,23 +100,53 @@ fn judge_operation(story: &Story, payment: &Payment, operation: &Operation, ledg
         OperationKind::Capture => (Endpoint::Deposit, Some(operation.amount.centimes())),
         _ => (Endpoint::Reverse, None),
     };
-    let looks_alike = |it: &&Operation| (&it.attempt_id, it.kind, it.amount) == (&operation.attempt_id, operation.kind, operation.amount);
+    let looks_alike = |it: &&Operation| {
+        (&it.attempt_id, it.kind, it.amount)
+            == (&operation.attempt_id, operation.kind, operation.amount)
+    };
     let alike: Vec<_> = payment.operations.iter().filter(looks_alike).collect();
     let with_status = |status| alike.iter().filter(|it| it.status == status).count();
-    let calls: Vec<_> = ledger.calls_to(endpoint).into_iter().filter(|call| call.amount == amount).collect();
+    let calls: Vec<_> = ledger
+        .calls_to(endpoint)
+        .into_iter()
+        .filter(|call| call.amount == amount)
+        .collect();
     let applied = calls.iter().filter(|call| call.applied).count();
-    let by_hand = story.console.iter().filter(|it| **it == (ledger.id.clone(), endpoint, amount)).count();
+    let by_hand = story
+        .console
+        .iter()
+        .filter(|it| **it == (ledger.id.clone(), endpoint, amount))
+        .count();
 
-    assert!(calls.len() <= alike.len(), "an operation was sent twice: {calls:#?}");
-    assert!(with_status(OperationStatus::Succeeded) <= applied + by_hand, "succeeded, yet no money moved: {payment:#?}");
-    let questioned = payment.reviews.iter().any(|review| review.reason == ReviewReason::PossibleDuplicate);
+    assert!(
+        calls.len() <= alike.len(),
+        "an operation was sent twice: {calls:#?}"
+    );
+    assert!(
+        with_status(OperationStatus::Succeeded) <= applied + by_hand,
+        "succeeded, yet no money moved: {payment:#?}"
+    );
+    let questioned = payment
+        .reviews
+        .iter()
+        .any(|review| review.reason == ReviewReason::PossibleDuplicate);
     let not_failed = alike.len() - with_status(OperationStatus::Failed);
-    assert!(applied <= not_failed || questioned, "failed, yet money moved: {payment:#?}");
+    assert!(
+        applied <= not_failed || questioned,
+        "failed, yet money moved: {payment:#?}"
+    );
 
-    let in_review = payment.reviews.iter().any(|it| it.is_open() && it.operation_id.as_ref() == Some(&operation.id));
+    let in_review = payment
+        .reviews
+        .iter()
+        .any(|it| it.is_open() && it.operation_id.as_ref() == Some(&operation.id));
     match operation.status {
-        OperationStatus::Pending => assert!(payment.review().is_some(), "pending for ever: {payment:#?}"),
-        OperationStatus::Unknown => assert!(in_review, "unknown, and nobody was asked: {payment:#?}"),
+        OperationStatus::Pending => {
+            assert!(payment.review().is_some(), "pending for ever: {payment:#?}")
+        }
+        OperationStatus::Unknown => {
+            assert!(in_review, "unknown, and nobody was asked: {payment:#?}")
+        }
         _ => {}
     }
 }

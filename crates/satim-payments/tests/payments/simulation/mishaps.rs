@@ -22,9 +22,32 @@ impl Story {
     pub(super) fn fault(&mut self, order: &str) -> String {
         use Endpoint::{Acknowledge, Deposit, Refund, Register, Reverse, Status};
         let late = Fault::ApplyLate(minutes(self.dice.random_range(1..10)));
-        let fault = self.pick(&[Fault::LoseReply, Fault::LoseReply, late, late, Fault::Http(503), Fault::Empty, Fault::ErrorCode(7)]);
-        let endpoint = self.pick(&[Refund, Refund, Refund, Refund, Deposit, Reverse, Register, Acknowledge, Status]);
-        let lie = self.pick(&[Misreport::Older, Misreport::NoTotals, Misreport::Status(9), Misreport::Currency("978".into())]);
+        let fault = self.pick(&[
+            Fault::LoseReply,
+            Fault::LoseReply,
+            late,
+            late,
+            Fault::Http(503),
+            Fault::Empty,
+            Fault::ErrorCode(7),
+        ]);
+        let endpoint = self.pick(&[
+            Refund,
+            Refund,
+            Refund,
+            Refund,
+            Deposit,
+            Reverse,
+            Register,
+            Acknowledge,
+            Status,
+        ]);
+        let lie = self.pick(&[
+            Misreport::Older,
+            Misreport::NoTotals,
+            Misreport::Status(9),
+            Misreport::Currency("978".into()),
+        ]);
         let (gateway, times) = (&self.shop.gateway, self.dice.random_range(1..8));
         match self.dice.random_range(0..12) {
             0 => {
@@ -35,8 +58,14 @@ impl Story {
                 self.wire.refuse_connections(times);
                 format!("{times} operations get no connection")
             }
-            2 => format!("{order} is misreported, {lie:?}: {}", gateway.misreport(order, lie.clone()).is_ok()),
-            3 => format!("{order} is reported truly: {}", gateway.clear_misreports(order).is_ok()),
+            2 => format!(
+                "{order} is misreported, {lie:?}: {}",
+                gateway.misreport(order, lie.clone()).is_ok()
+            ),
+            3 => format!(
+                "{order} is reported truly: {}",
+                gateway.clear_misreports(order).is_ok()
+            ),
             _ => {
                 gateway.fault(endpoint, fault);
                 format!("{endpoint:?} will meet {fault:?}")
@@ -50,12 +79,18 @@ impl Story {
             return self.wait().await;
         }
         let wire = Wire::to(&self.shop.gateway);
-        let database = self.shop.outbox.database().clone().with_clock(Clock::manual(self.shop.payments.now()));
+        let database = self
+            .shop
+            .outbox
+            .database()
+            .clone()
+            .with_clock(Clock::manual(self.shop.payments.now()));
         let other = wire.serve(database).await;
         let mut claims = other.worker.claim().await.unwrap();
         let counted: Vec<_> = claims.iter().map(|claim| self.count(claim)).collect();
         // Its other claims are dropped: their leases lapse.
-        let Some((claim, (payment, claims_before))) = claims.pop().zip(counted.last().cloned()) else {
+        let Some((claim, (payment, claims_before))) = claims.pop().zip(counted.last().cloned())
+        else {
             return "nothing is due".into();
         };
         let moment = self.dice.random_range(0..4);
@@ -65,12 +100,23 @@ impl Story {
             () = &mut run => return "a second worker ran a job".into(),
             () = wire.frozen() => {}
         }
-        self.frozen = Some(Frozen { payment, claims_before, wire, run });
+        self.frozen = Some(Frozen {
+            payment,
+            claims_before,
+            wire,
+            run,
+        });
         format!("a second worker freezes at moment {moment}")
     }
 
     pub(super) async fn thaw(&mut self) -> String {
-        let Some(Frozen { payment, claims_before, wire, run }) = self.frozen.take() else {
+        let Some(Frozen {
+            payment,
+            claims_before,
+            wire,
+            run,
+        }) = self.frozen.take()
+        else {
             return "nobody is frozen".into();
         };
         if self.dice.random_ratio(1, 3) {
@@ -81,7 +127,10 @@ impl Story {
         wire.thaw();
         run.await;
         let overtaken = self.claims[&payment] > claims_before;
-        assert!(!overtaken || self.shop.get(&id).await == before, "J3: a worker that lost its lease changed the payment");
+        assert!(
+            !overtaken || self.shop.get(&id).await == before,
+            "J3: a worker that lost its lease changed the payment"
+        );
         format!("the frozen worker resumes; overtaken: {overtaken}")
     }
 
@@ -92,5 +141,4 @@ impl Story {
         self.shop = self.wire.serve(self.shop.outbox.database().clone()).await;
         "the service is killed just after claiming, and starts again".into()
     }
-
 }

@@ -21,7 +21,10 @@ fn seeds(by_default: Range<u64>) -> Range<u64> {
     let Ok(chosen) = std::env::var("SATIM_SEEDS") else {
         return by_default;
     };
-    let number = |text: &str| text.parse::<u64>().expect("SATIM_SEEDS is a number, or a range such as 0..100");
+    let number = |text: &str| {
+        text.parse::<u64>()
+            .expect("SATIM_SEEDS is a number, or a range such as 0..100")
+    };
     match chosen.split_once("..") {
         Some((first, end)) => number(first)..number(end),
         None => number(&chosen)..number(&chosen) + 1,
@@ -37,7 +40,11 @@ async fn play(seed: u64, database: &TestDatabase) -> Vec<String> {
         judge::judge(&mut story).await;
     });
     let failed = verdict.catch_unwind().await.is_err();
-    assert!(!failed, "{}\nseed {seed} failed; replay it with SATIM_SEEDS={seed}", story.log.join("\n"));
+    assert!(
+        !failed,
+        "{}\nseed {seed} failed; replay it with SATIM_SEEDS={seed}",
+        story.log.join("\n")
+    );
     story.log
 }
 
@@ -60,6 +67,9 @@ async fn the_promise_holds_through_random_faults_on_postgres() {
 #[tokio::test]
 async fn a_seed_replays_exactly() {
     for seed in 0..5 {
-        assert_eq!(play(seed, &TestDatabase::sqlite()).await, play(seed, &TestDatabase::sqlite()).await);
+        assert_eq!(
+            play(seed, &TestDatabase::sqlite()).await,
+            play(seed, &TestDatabase::sqlite()).await
+        );
     }
 }

@@ -32,21 +32,40 @@ pub(super) struct Story {
 impl Story {
     pub(super) async fn begin(seed: u64, database: &TestDatabase) -> Self {
         let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let gateway = Simulator::builder().seed(seed).frozen_at(opening_time()).without_socket();
+        let gateway = Simulator::builder()
+            .seed(seed)
+            .frozen_at(opening_time())
+            .without_socket();
         if dice.random_ratio(1, 5) {
             gateway.switch(|switches| switches.undocumented_endpoints = Access::Denied);
         }
         let scope = Scope::new(&format!("seed-{seed}"), Environment::Test).unwrap();
         let database = Database::open(database.url(), scope).await.unwrap();
         let wire = Wire::to(&gateway);
-        let shop = wire.serve(database.with_clock(Clock::manual(opening_time()))).await;
+        let shop = wire
+            .serve(database.with_clock(Clock::manual(opening_time())))
+            .await;
         let mut payments = Vec::new();
         for number in 0..dice.random_range(1..=2) {
-            let capture = if dice.random_ratio(1, 3) { Capture::Manual } else { Capture::Automatic };
+            let capture = if dice.random_ratio(1, 3) {
+                Capture::Manual
+            } else {
+                Capture::Automatic
+            };
             payments.push(shop.create(&format!("cart-{number}"), capture).await);
         }
         let (console, log, forms) = (Vec::new(), Vec::new(), Vec::new());
-        Self { shop, payments, console, log, dice, wire, forms, frozen: None, claims: HashMap::new() }
+        Self {
+            shop,
+            payments,
+            console,
+            log,
+            dice,
+            wire,
+            forms,
+            frozen: None,
+            claims: HashMap::new(),
+        }
     }
 
     pub(super) async fn unfold(&mut self) {
@@ -69,7 +88,8 @@ impl Story {
             if self.dice.random_ratio(1, 2) {
                 self.work().await;
             }
-            self.log.push(format!("{}: {line}", self.shop.gateway.now()));
+            self.log
+                .push(format!("{}: {line}", self.shop.gateway.now()));
         }
     }
 
@@ -123,5 +143,4 @@ impl Story {
         self.work().await;
         format!("{time:?} pass")
     }
-
 }
