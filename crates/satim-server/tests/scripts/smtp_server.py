@@ -1,6 +1,6 @@
 """An SMTP server on loopback that demands TLS and a login, and prints each mail as a JSON line.
 
-Usage: smtp_server.py PORT starttls|implicit CERTIFICATE KEY
+Usage: smtp_server.py starttls|implicit CERTIFICATE KEY
 """
 
 import asyncio
@@ -42,7 +42,7 @@ def check_login(
     return AuthResult(success=login == (b"shop", b"mail-password"), handled=False)
 
 
-async def serve(port: int, starttls: bool, context: ssl.SSLContext) -> None:
+async def serve(starttls: bool, context: ssl.SSLContext) -> None:
     def connection() -> SMTP:
         return SMTP(
             Mailbox(),
@@ -57,13 +57,13 @@ async def serve(port: int, starttls: bool, context: ssl.SSLContext) -> None:
 
     loop = asyncio.get_running_loop()
     server = await loop.create_server(
-        connection, "127.0.0.1", port, ssl=None if starttls else context
+        connection, "127.0.0.1", 0, ssl=None if starttls else context
     )
-    print("ready", flush=True)
+    print(f"listening on 127.0.0.1:{server.sockets[0].getsockname()[1]}", flush=True)
     await server.serve_forever()
 
 
 if __name__ == "__main__":
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    tls.load_cert_chain(sys.argv[3], sys.argv[4])
-    asyncio.run(serve(int(sys.argv[1]), sys.argv[2] == "starttls", tls))
+    tls.load_cert_chain(sys.argv[2], sys.argv[3])
+    asyncio.run(serve(sys.argv[1] == "starttls", tls))

@@ -1,0 +1,16 @@
+//! The customer's pages and receipts.
+
+mod browser;
+mod captcha;
+mod customer;
+mod mail;
+mod pages;
+mod results;
+mod settings;
+
+/// A plain PNG logo.
+fn png(width: u32, height: u32) -> Vec<u8> {
+    let mut picture = tiny_skia::Pixmap::new(width, height).unwrap();
+    picture.fill(tiny_skia::Color::from_rgba8(0xc9, 0x8a, 0x1b, 0xff));
+    picture.encode_png().unwrap()
+}
