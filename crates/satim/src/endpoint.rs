@@ -41,6 +41,11 @@ impl Endpoint {
         matches!(self, Self::Register | Self::RegisterPreAuth)
     }
 
+    /// Whether the call changes nothing at the gateway.
+    pub(crate) fn is_read(self) -> bool {
+        matches!(self, Self::Status | Self::StatusExtended)
+    }
+
     pub(crate) fn returns_order(self) -> bool {
         matches!(
             self,

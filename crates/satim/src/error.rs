@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Order;
+use crate::{Order, OrderNumber};
 use crate::text::stable_names;
 
 /// Why a call failed, and whether it may have taken effect all the same.
@@ -32,6 +32,7 @@ struct Details {
     gateway_code: Option<i64>,
     gateway_message: Option<String>,
     order: Option<Order>,
+    order_number: Option<OrderNumber>,
 }
 
 /// What went wrong.
@@ -135,6 +136,11 @@ impl Error {
         self.0.order.as_ref()
     }
 
+    /// The number that a failed registration tried, which may have been drawn at random.
+    pub fn order_number(&self) -> Option<&OrderNumber> {
+        self.0.order_number.as_ref()
+    }
+
     pub(crate) fn new(kind: ErrorKind, outcome: Outcome, message: impl fmt::Display) -> Self {
         Self(Box::new(Details {
             kind,
@@ -145,6 +151,7 @@ impl Error {
             gateway_code: None,
             gateway_message: None,
             order: None,
+            order_number: None,
         }))
     }
 
@@ -177,6 +184,11 @@ impl Error {
     pub(crate) fn with_gateway_code(mut self, code: i64, message: Option<String>) -> Self {
         self.0.gateway_code = Some(code);
         self.0.gateway_message = message;
+        self
+    }
+
+    pub(crate) fn with_order_number(mut self, number: OrderNumber) -> Self {
+        self.0.order_number = Some(number);
         self
     }
 

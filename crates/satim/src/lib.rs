@@ -1,7 +1,10 @@
 //! Client and callback handler for SATIM, Algeria's CIB and Edahabia card gateway.
-#![allow(dead_code, unused_imports)]
 
 mod address;
+#[cfg(feature = "blocking")]
+pub mod blocking;
+pub mod callback;
+mod client;
 mod credentials;
 mod endpoint;
 mod environment;
@@ -9,10 +12,13 @@ mod error;
 mod language;
 mod money;
 mod order;
+mod registration;
 mod reply;
 mod text;
+mod transport;
 
 pub use address::ReturnUrl;
+pub use client::{Accepted, Capabilities, Capability, CircuitState, Client, ClientBuilder};
 pub use credentials::Credentials;
 pub use endpoint::Endpoint;
 pub use environment::Environment;
@@ -20,4 +26,6 @@ pub use error::{Error, ErrorKind, Outcome};
 pub use language::Language;
 pub use money::{Amount, Balance, Currency};
 pub use order::{Expected, Order, OrderId, OrderNumber, OrderState, RefusalCause};
+pub use registration::{FormUrl, RegisteredOrder, Registration};
 pub use reply::MAX_REPLY_BYTES;
+pub use transport::{Request, Response, Transport, TransportError};

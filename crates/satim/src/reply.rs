@@ -25,7 +25,7 @@ pub(crate) struct Reply {
 impl Reply {
     pub(crate) fn parse(body: &[u8]) -> Result<Self, Error> {
         if body.len() > MAX_REPLY_BYTES {
-            return Err(Self::too_large());
+            return Err(Error::unreadable(format_args!("is over {MAX_REPLY_BYTES} bytes (MAX_REPLY_BYTES)")));
         }
         let body = String::from_utf8_lossy(body).into_owned();
         match serde_json::from_str(&body) {
@@ -33,12 +33,6 @@ impl Reply {
             _ if body.trim().is_empty() => Err(Error::unreadable("is empty")),
             _ => Err(Error::unreadable("is not a JSON object")),
         }
-    }
-
-    pub(crate) fn too_large() -> Error {
-        Error::unreadable(format_args!(
-            "is over {MAX_REPLY_BYTES} bytes (MAX_REPLY_BYTES)"
-        ))
     }
 
     pub(crate) fn body(&self) -> &str {

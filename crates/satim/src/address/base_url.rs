@@ -42,6 +42,15 @@ impl BaseUrl {
         format!("{}/{endpoint}", self.as_str())
     }
 
+    pub(crate) fn form_origins(&self) -> Vec<String> {
+        let mut origins = FORM_HOSTS.map(|host| format!("https://{host}")).to_vec();
+        let own = self.0.origin().ascii_serialization();
+        if !origins.contains(&own) {
+            origins.push(own);
+        }
+        origins
+    }
+
     /// Returns the normalised URL of a payment page, if customers may be sent to it (A10).
     pub(crate) fn trust_form_url(&self, text: &str) -> Result<String, Error> {
         let untrusted = |what: &str| {
@@ -49,13 +58,11 @@ impl BaseUrl {
             Error::new(ErrorKind::UntrustedFormUrl, Outcome::Unknown, message)
         };
         let url = parse_web_url("form_url", text).map_err(|_| untrusted("not a plain web URL"))?;
-        let is_satim = url.scheme() == "https"
-            && url.port().is_none()
-            && url.domain().is_some_and(|host| FORM_HOSTS.contains(&host));
-        if is_satim || url.origin() == self.0.origin() {
+        let origin = url.origin().ascii_serialization();
+        if self.form_origins().contains(&origin) {
             return Ok(url.into());
         }
-        let origin = quote(&url.origin().ascii_serialization());
+        let origin = quote(&origin);
         Err(untrusted(&format!(
             "on {origin}, which is neither SATIM over HTTPS nor the base URL"
         )))

@@ -1,0 +1,121 @@
+//! The client: its settings here, its calls in the modules below.
+
+mod breaker;
+mod builder;
+mod capabilities;
+mod coalescer;
+mod exchange;
+mod operations;
+mod reads;
+mod register;
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use breaker::CircuitState;
+pub use builder::ClientBuilder;
+pub use capabilities::{Capabilities, Capability};
+pub(crate) use exchange::REQUEST_ID_FIELD;
+pub use operations::Accepted;
+
+use crate::address::BaseUrl;
+use crate::transport::AnyTransport;
+use crate::{Credentials, Endpoint, Environment, Error, Language};
+
+type Observer = Box<dyn Fn(Endpoint, Duration, Option<&Error>) + Send + Sync>;
+
+/// A connection to one terminal at the gateway. Build one, and clone it freely: clones share the
+/// connections and the circuit breaker.
+///
+/// It runs on Tokio. Any of its futures may be dropped at any point; what was being sent then has
+/// an unknown outcome.
+#[derive(Clone)]
+pub struct Client {
+    shared: Arc<Shared>,
+    breaker: Arc<breaker::Breaker>,
+    language: Language,
+    max_retries: u32,
+    coalesces: bool,
+}
+
+struct Shared {
+    environment: Environment,
+    credentials: Credentials,
+    base_url: BaseUrl,
+    timeout: Duration,
+    allow_centimes: bool,
+    transport: Box<dyn AnyTransport>,
+    observer: Option<Observer>,
+    coalescer: coalescer::Coalescer,
+}
+
+impl Client {
+    /// A client with the default settings.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the system has no certificate authorities.
+    pub fn new(environment: Environment, credentials: Credentials) -> Result<Self, Error> {
+        Self::builder(environment, credentials).build()
+    }
+
+    /// Starts on a client with other settings.
+    pub fn builder(environment: Environment, credentials: Credentials) -> ClientBuilder {
+        ClientBuilder::new(environment, credentials)
+    }
+
+    /// A copy that asks for another language.
+    #[must_use]
+    pub fn with_language(&self, language: Language) -> Self {
+        Self { language, ..self.clone() }
+    }
+
+    /// A copy whose calls never share a request that is already under way. Read with it when
+    /// something, such as a callback, says that the order has just changed.
+    #[must_use]
+    pub fn without_coalescing(&self) -> Self {
+        Self { coalesces: false, ..self.clone() }
+    }
+
+    /// A copy that makes exactly one request of its own for each call, for a caller with its own timer.
+    #[must_use]
+    pub fn without_retries(&self) -> Self {
+        Self { max_retries: 0, ..self.without_coalescing() }
+    }
+
+    /// The platform that the client was built for.
+    pub fn environment(&self) -> Environment {
+        self.shared.environment
+    }
+
+    /// Where requests go, with no slash at the end.
+    pub fn base_url(&self) -> &str {
+        self.shared.base_url.as_str()
+    }
+
+    /// How long one request may take.
+    pub fn timeout(&self) -> Duration {
+        self.shared.timeout
+    }
+
+    /// Whether the circuit breaker lets calls through.
+    pub fn circuit_state(&self) -> CircuitState {
+        self.breaker.state()
+    }
+
+    /// Every origin that a payment page may be on, for a `form-action` content security policy.
+    pub fn trusted_form_origins(&self) -> Vec<String> {
+        self.shared.base_url.form_origins()
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Client")
+            .field("environment", &self.environment())
+            .field("base_url", &self.base_url())
+            .field("circuit", &self.circuit_state())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,3 @@
+//! The SDK, as a shop uses it.
+
+mod callback;
