@@ -7,8 +7,8 @@ use tracing::Instrument;
 use tracing::instrument::WithSubscriber;
 
 use crate::{
-    Accepted, Amount, Capabilities, Currency, Error, Expected, Language, Order, OrderId, OrderNumber, RegisteredOrder,
-    Registration,
+    Accepted, Amount, Capabilities, Currency, Error, Expected, Language, Order, OrderId,
+    OrderNumber, RegisteredOrder, Registration,
 };
 
 /// A [`crate::Client`] whose calls wait for their answer. Clones share one background thread.
@@ -61,8 +61,15 @@ impl Client {
     ///
     /// Fails if the system cannot start the background thread.
     pub fn new(client: crate::Client) -> std::io::Result<Self> {
-        let runtime = Builder::new_multi_thread().worker_threads(1).thread_name("satim").enable_all().build()?;
-        Ok(Self { client, background: Arc::new(Background(Some(runtime))) })
+        let runtime = Builder::new_multi_thread()
+            .worker_threads(1)
+            .thread_name("satim")
+            .enable_all()
+            .build()?;
+        Ok(Self {
+            client,
+            background: Arc::new(Background(Some(runtime))),
+        })
     }
 
     /// The wrapped client, for what needs no waiting: its settings, its circuit, `check_amount`.
@@ -73,7 +80,10 @@ impl Client {
     /// A copy that asks for another language.
     #[must_use]
     pub fn with_language(&self, language: Language) -> Self {
-        Self { client: self.client.with_language(language), ..self.clone() }
+        Self {
+            client: self.client.with_language(language),
+            ..self.clone()
+        }
     }
 
     /// Waits for [`crate::Client::confirm`], and fails as it does.
@@ -104,8 +114,14 @@ impl Client {
     fn wait<T: Send + 'static>(&self, call: impl Future<Output = T> + Send + 'static) -> T {
         let (sender, answer) = mpsc::channel();
         if let Some(runtime) = &self.background.0 {
-            runtime.spawn(async move { sender.send(call.await) }.in_current_span().with_current_subscriber());
+            runtime.spawn(
+                async move { sender.send(call.await) }
+                    .in_current_span()
+                    .with_current_subscriber(),
+            );
         }
-        answer.recv().expect("the caller's transport or observer panicked")
+        answer
+            .recv()
+            .expect("the caller's transport or observer panicked")
     }
 }

@@ -68,20 +68,29 @@ impl Client {
     /// A copy that asks for another language.
     #[must_use]
     pub fn with_language(&self, language: Language) -> Self {
-        Self { language, ..self.clone() }
+        Self {
+            language,
+            ..self.clone()
+        }
     }
 
     /// A copy whose calls never share a request that is already under way. Read with it when
     /// something, such as a callback, says that the order has just changed.
     #[must_use]
     pub fn without_coalescing(&self) -> Self {
-        Self { coalesces: false, ..self.clone() }
+        Self {
+            coalesces: false,
+            ..self.clone()
+        }
     }
 
     /// A copy that makes exactly one request of its own for each call, for a caller with its own timer.
     #[must_use]
     pub fn without_retries(&self) -> Self {
-        Self { max_retries: 0, ..self.without_coalescing() }
+        Self {
+            max_retries: 0,
+            ..self.without_coalescing()
+        }
     }
 
     /// The platform that the client was built for.

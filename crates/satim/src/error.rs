@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::{Order, OrderNumber};
 use crate::text::stable_names;
+use crate::{Order, OrderNumber};
 
 /// Why a call failed, and whether it may have taken effect all the same.
 ///

@@ -17,7 +17,8 @@ use crate::{Amount, Currency, Error, Language, OrderNumber, ReturnUrl};
 pub(crate) const MIN_CENTIMES: u64 = 5000;
 const MAX_DESCRIPTION_CHARS: usize = 512;
 const MAX_REQUEST_ID_CHARS: usize = 128;
-const SESSION_TIMEOUTS: RangeInclusive<Duration> = Duration::from_secs(600)..=Duration::from_secs(86_400);
+const SESSION_TIMEOUTS: RangeInclusive<Duration> =
+    Duration::from_secs(600)..=Duration::from_secs(86_400);
 
 /// An order to create. Each setter checks its value and returns a changed copy, so one
 /// registration can be the base of many (A2).
@@ -80,27 +81,42 @@ impl Registration {
 
     /// The shop's number for the order. By default each registration draws a random one.
     pub fn order_number(&self, order_number: OrderNumber) -> Self {
-        Self { order_number: Some(order_number), ..self.clone() }
+        Self {
+            order_number: Some(order_number),
+            ..self.clone()
+        }
     }
 
     /// Another currency than the dinar.
     pub fn currency(&self, currency: Currency) -> Self {
-        Self { currency, ..self.clone() }
+        Self {
+            currency,
+            ..self.clone()
+        }
     }
 
     /// The language of the payment page, if it is not the client's.
     pub fn language(&self, language: Language) -> Self {
-        Self { language: Some(language), ..self.clone() }
+        Self {
+            language: Some(language),
+            ..self.clone()
+        }
     }
 
     /// Where the customer goes without having paid. By default it is the return URL.
     pub fn fail_url(&self, url: ReturnUrl) -> Self {
-        Self { fail_url: Some(url), ..self.clone() }
+        Self {
+            fail_url: Some(url),
+            ..self.clone()
+        }
     }
 
     /// Where the gateway may send callbacks about this order.
     pub fn callback_url(&self, url: ReturnUrl) -> Self {
-        Self { callback_url: Some(url), ..self.clone() }
+        Self {
+            callback_url: Some(url),
+            ..self.clone()
+        }
     }
 
     /// What the payment page says is being bought. A blank one is left out.
@@ -110,7 +126,10 @@ impl Registration {
     /// Fails over 512 characters, and on `<`, `>` or a control character.
     pub fn description(&self, description: impl AsRef<str>) -> Result<Self, Error> {
         let description = plain_text("description", description.as_ref(), MAX_DESCRIPTION_CHARS)?;
-        Ok(Self { description: Some(description).filter(|text| !text.is_empty()), ..self.clone() })
+        Ok(Self {
+            description: Some(description).filter(|text| !text.is_empty()),
+            ..self.clone()
+        })
     }
 
     /// How long the customer has to pay, in whole seconds.
@@ -120,9 +139,15 @@ impl Registration {
     /// Fails under 10 minutes and over 24 hours.
     pub fn session_timeout(&self, timeout: Duration) -> Result<Self, Error> {
         if !SESSION_TIMEOUTS.contains(&timeout) {
-            return Err(Error::invalid("session_timeout", "must be from 600 to 86400 seconds"));
+            return Err(Error::invalid(
+                "session_timeout",
+                "must be from 600 to 86400 seconds",
+            ));
         }
-        Ok(Self { session_timeout: Some(timeout), ..self.clone() })
+        Ok(Self {
+            session_timeout: Some(timeout),
+            ..self.clone()
+        })
     }
 
     /// A key by which the gateway may recognise this registration, which is then retried.
@@ -132,7 +157,10 @@ impl Registration {
     /// Fails unless it is 1 to 128 ASCII letters, digits, `_` or `-`.
     pub fn external_request_id(&self, id: impl AsRef<str>) -> Result<Self, Error> {
         let id = identifier("external_request_id", id.as_ref(), MAX_REQUEST_ID_CHARS)?;
-        Ok(Self { request_id: Some(id), ..self.clone() })
+        Ok(Self {
+            request_id: Some(id),
+            ..self.clone()
+        })
     }
 
     /// A value stored with the order, such as `udf1` to `udf5` or `fundingTypeIndicator`. The
@@ -149,20 +177,45 @@ impl Registration {
         Ok(changed)
     }
 
-    pub(crate) fn form(&self, number: &OrderNumber, terminal_id: &str) -> Result<Vec<(&'static str, String)>, Error> {
+    pub(crate) fn form(
+        &self,
+        number: &OrderNumber,
+        terminal_id: &str,
+    ) -> Result<Vec<(&'static str, String)>, Error> {
         let fields = [
             ("orderNumber", Some(number.to_string())),
             ("amount", Some(self.amount.centimes().to_string())),
             ("currency", Some(self.currency.code().to_owned())),
             ("returnUrl", Some(self.return_url.to_string())),
-            ("failUrl", Some(self.fail_url.as_ref().unwrap_or(&self.return_url).to_string())),
-            ("jsonParams", Some(self.user_fields.to_json(number, terminal_id)?)),
+            (
+                "failUrl",
+                Some(
+                    self.fail_url
+                        .as_ref()
+                        .unwrap_or(&self.return_url)
+                        .to_string(),
+                ),
+            ),
+            (
+                "jsonParams",
+                Some(self.user_fields.to_json(number, terminal_id)?),
+            ),
             ("description", self.description.clone()),
-            ("sessionTimeoutSecs", self.session_timeout.map(|timeout| timeout.as_secs().to_string())),
-            ("dynamicCallbackUrl", self.callback_url.as_ref().map(ReturnUrl::to_string)),
+            (
+                "sessionTimeoutSecs",
+                self.session_timeout
+                    .map(|timeout| timeout.as_secs().to_string()),
+            ),
+            (
+                "dynamicCallbackUrl",
+                self.callback_url.as_ref().map(ReturnUrl::to_string),
+            ),
             (REQUEST_ID_FIELD, self.request_id.clone()),
         ];
-        Ok(fields.into_iter().filter_map(|(name, value)| Some((name, value?))).collect())
+        Ok(fields
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value?)))
+            .collect())
     }
 }
 
@@ -170,10 +223,16 @@ impl Registration {
 fn plain_text(field: &'static str, text: &str, max_chars: usize) -> Result<String, Error> {
     let text = text.trim();
     if text.chars().nth(max_chars).is_some() {
-        return Err(Error::invalid(field, format_args!("must be at most {max_chars} characters")));
+        return Err(Error::invalid(
+            field,
+            format_args!("must be at most {max_chars} characters"),
+        ));
     }
     if text.contains(['<', '>']) || text.contains(char::is_control) {
-        return Err(Error::invalid(field, "must be one line, with no <, > or control character"));
+        return Err(Error::invalid(
+            field,
+            "must be one line, with no <, > or control character",
+        ));
     }
     Ok(text.to_owned())
 }
@@ -182,7 +241,10 @@ fn identifier(field: &'static str, text: &str, max_chars: usize) -> Result<Strin
     let text = text.trim();
     let allowed = |b: u8| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'-');
     if !(1..=max_chars).contains(&text.len()) || !text.bytes().all(allowed) {
-        return Err(Error::invalid(field, format_args!("must be 1 to {max_chars} ASCII letters, digits, _ or -")));
+        return Err(Error::invalid(
+            field,
+            format_args!("must be 1 to {max_chars} ASCII letters, digits, _ or -"),
+        ));
     }
     Ok(text.to_owned())
 }

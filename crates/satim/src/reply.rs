@@ -25,7 +25,9 @@ pub(crate) struct Reply {
 impl Reply {
     pub(crate) fn parse(body: &[u8]) -> Result<Self, Error> {
         if body.len() > MAX_REPLY_BYTES {
-            return Err(Error::unreadable(format_args!("is over {MAX_REPLY_BYTES} bytes (MAX_REPLY_BYTES)")));
+            return Err(Error::unreadable(format_args!(
+                "is over {MAX_REPLY_BYTES} bytes (MAX_REPLY_BYTES)"
+            )));
         }
         let body = String::from_utf8_lossy(body).into_owned();
         match serde_json::from_str(&body) {

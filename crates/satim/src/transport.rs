@@ -38,16 +38,25 @@ pub trait Transport: Send + Sync + 'static {
     ///
     /// Stop reading a body once it is over [`MAX_REPLY_BYTES`](crate::MAX_REPLY_BYTES), and return
     /// what was read: the client refuses it.
-    fn send(&self, request: &Request) -> impl Future<Output = Result<Response, TransportError>> + Send;
+    fn send(
+        &self,
+        request: &Request,
+    ) -> impl Future<Output = Result<Response, TransportError>> + Send;
 }
 
 /// [`Transport`] in a form that can be boxed.
 pub(crate) trait AnyTransport: Send + Sync {
-    fn send_boxed<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, TransportError>>;
+    fn send_boxed<'a>(
+        &'a self,
+        request: &'a Request,
+    ) -> BoxFuture<'a, Result<Response, TransportError>>;
 }
 
 impl<T: Transport> AnyTransport for T {
-    fn send_boxed<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, TransportError>> {
+    fn send_boxed<'a>(
+        &'a self,
+        request: &'a Request,
+    ) -> BoxFuture<'a, Result<Response, TransportError>> {
         Box::pin(self.send(request))
     }
 }
@@ -77,7 +86,10 @@ impl Request {
             ("accept", "application/json"),
             ("cache-control", "no-store, no-cache"),
             ("pragma", "no-cache"),
-            ("user-agent", concat!("satim-rs/", env!("CARGO_PKG_VERSION"))),
+            (
+                "user-agent",
+                concat!("satim-rs/", env!("CARGO_PKG_VERSION")),
+            ),
         ]
     }
 
@@ -89,7 +101,9 @@ impl Request {
 
 impl fmt::Debug for Request {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Request").field("url", &self.url).finish_non_exhaustive()
+        f.debug_struct("Request")
+            .field("url", &self.url)
+            .finish_non_exhaustive()
     }
 }
 
@@ -103,13 +117,18 @@ pub struct Response {
 impl Response {
     /// An answer with this HTTP status and body.
     pub fn new(status: u16, body: impl Into<Vec<u8>>) -> Self {
-        Self { status, body: body.into() }
+        Self {
+            status,
+            body: body.into(),
+        }
     }
 }
 
 impl fmt::Debug for Response {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Response").field("status", &self.status).finish_non_exhaustive()
+        f.debug_struct("Response")
+            .field("status", &self.status)
+            .finish_non_exhaustive()
     }
 }
 
@@ -121,7 +140,9 @@ impl fmt::Debug for Response {
 #[non_exhaustive]
 pub enum TransportError {
     /// No connection could be made.
-    #[error("could not connect to the gateway: check the base URL, DNS, the firewall and any proxy")]
+    #[error(
+        "could not connect to the gateway: check the base URL, DNS, the firewall and any proxy"
+    )]
     Unreachable,
     /// No connection was made in time.
     #[error("could not connect to the gateway in time")]

@@ -16,7 +16,8 @@ const KEY_BITS: RangeInclusive<usize> = 1024..=8192;
 pub(super) fn public_key(pem: &str) -> Result<ParsedPublicKey, Error> {
     let der = decode_pem(pem)?;
     let not_rsa = |_| invalid("is not an RSA public key");
-    let bits = PublicKey::from_der(&der).map_err(not_rsa)?.modulus_len() * 8;
+    // In PKCS#1 form a key is its modulus and a few bytes more, and sizes come in steps of 256 bits.
+    let bits = PublicKey::from_der(&der).map_err(not_rsa)?.as_ref().len() / 32 * 256;
     if !KEY_BITS.contains(&bits) {
         let (least, most) = KEY_BITS.into_inner();
         return Err(invalid(&format!("has {bits} bits, not {least} to {most}")));

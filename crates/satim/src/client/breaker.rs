@@ -49,8 +49,15 @@ impl State {
 
 impl Breaker {
     pub(super) fn new(threshold: u32, wait: Duration) -> Self {
-        let state = State { phase: Phase::Closed { failures: 0 }, era: 0 };
-        Self { threshold, wait, state: Mutex::new(state) }
+        let state = State {
+            phase: Phase::Closed { failures: 0 },
+            era: 0,
+        };
+        Self {
+            threshold,
+            wait,
+            state: Mutex::new(state),
+        }
     }
 
     pub(super) fn state(&self) -> CircuitState {
@@ -65,13 +72,22 @@ impl Breaker {
         let mut state = self.lock();
         match state.phase {
             Phase::Closed { .. } => {}
-            Phase::Open { since } | Phase::HalfOpen { probing_since: Some(since) } if since.elapsed() < self.wait => {
+            Phase::Open { since }
+            | Phase::HalfOpen {
+                probing_since: Some(since),
+            } if since.elapsed() < self.wait => {
                 return None;
             }
             // A probe that has said nothing for the whole wait is replaced.
-            _ => state.enter(Phase::HalfOpen { probing_since: Some(Instant::now()) }),
+            _ => state.enter(Phase::HalfOpen {
+                probing_since: Some(Instant::now()),
+            }),
         }
-        Some(Permit { breaker: self, era: state.era, is_healthy: None })
+        Some(Permit {
+            breaker: self,
+            era: state.era,
+            is_healthy: None,
+        })
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
@@ -101,17 +117,23 @@ impl Drop for Permit<'_> {
         match (state.phase, self.is_healthy) {
             // A caller who gave up has learnt nothing about the gateway.
             (Phase::Closed { .. }, None) => {}
-            (_, None) => state.enter(Phase::HalfOpen { probing_since: None }),
+            (_, None) => state.enter(Phase::HalfOpen {
+                probing_since: None,
+            }),
             (Phase::Closed { .. }, Some(true)) => state.phase = Phase::Closed { failures: 0 },
             (Phase::Closed { failures }, Some(false)) if failures + 1 < self.breaker.threshold => {
-                state.phase = Phase::Closed { failures: failures + 1 };
+                state.phase = Phase::Closed {
+                    failures: failures + 1,
+                };
             }
             (_, Some(true)) => {
                 state.enter(Phase::Closed { failures: 0 });
                 tracing::info!("the gateway answers again: the circuit is closed");
             }
             (_, Some(false)) => {
-                state.enter(Phase::Open { since: Instant::now() });
+                state.enter(Phase::Open {
+                    since: Instant::now(),
+                });
                 tracing::warn!(wait = ?self.breaker.wait, "the gateway keeps failing: the circuit is open");
             }
         }

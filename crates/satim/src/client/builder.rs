@@ -56,7 +56,10 @@ impl ClientBuilder {
     /// Another address than the environment's, such as a simulator's. It must be HTTPS, unless it
     /// is `localhost` or a loopback or private address.
     pub fn base_url(self, url: impl AsRef<str>) -> Self {
-        Self { base_url: url.as_ref().into(), ..self }
+        Self {
+            base_url: url.as_ref().into(),
+            ..self
+        }
     }
 
     /// The language of payment pages and of the gateway's messages. French by default.
@@ -71,18 +74,28 @@ impl ClientBuilder {
 
     /// How often a call that is safe to repeat is tried again. 2 by default; over 10 counts as 10.
     pub fn max_retries(self, retries: u32) -> Self {
-        Self { max_retries: retries.min(MOST_RETRIES), ..self }
+        Self {
+            max_retries: retries.min(MOST_RETRIES),
+            ..self
+        }
     }
 
     /// After so many failures in a row, calls are held back for so long. 5 and 30 seconds by default.
     pub fn circuit_breaker(self, failure_threshold: u32, open_for: Duration) -> Self {
-        Self { failure_threshold, open_for, ..self }
+        Self {
+            failure_threshold,
+            open_for,
+            ..self
+        }
     }
 
     /// Lets an order be registered for an amount like 806.50. Off by default: it is not known
     /// whether every terminal takes centimes.
     pub fn allow_centimes(self, allow_centimes: bool) -> Self {
-        Self { allow_centimes, ..self }
+        Self {
+            allow_centimes,
+            ..self
+        }
     }
 
     /// Trusts the authorities in a PEM or DER file, as well as the system's.
@@ -100,13 +113,22 @@ impl ClientBuilder {
 
     /// Sends requests through `transport` instead of the built-in HTTPS client.
     pub fn transport(self, transport: impl Transport) -> Self {
-        Self { transport: Some(Box::new(transport)), ..self }
+        Self {
+            transport: Some(Box::new(transport)),
+            ..self
+        }
     }
 
     /// Is told of each request, retries included: how long it took, and its error if it failed.
     /// Calls that the circuit breaker holds back make no request.
-    pub fn observer(self, observer: impl Fn(Endpoint, Duration, Option<&Error>) + Send + Sync + 'static) -> Self {
-        Self { observer: Some(Box::new(observer)), ..self }
+    pub fn observer(
+        self,
+        observer: impl Fn(Endpoint, Duration, Option<&Error>) + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            observer: Some(Box::new(observer)),
+            ..self
+        }
     }
 
     /// Checks the settings and makes the client. Nothing is sent.
@@ -120,11 +142,17 @@ impl ClientBuilder {
             return Err(Error::invalid("timeout", "must be from 1 to 300 seconds"));
         }
         if self.failure_threshold == 0 || self.open_for.is_zero() {
-            return Err(Error::invalid("circuit_breaker", "needs a threshold and a wait above zero"));
+            return Err(Error::invalid(
+                "circuit_breaker",
+                "needs a threshold and a wait above zero",
+            ));
         }
         let transport = match self.transport {
             Some(_) if self.https.ca_file.is_some() || self.https.proxy.is_some() => {
-                return Err(Error::invalid("transport", "would ignore ca_file and proxy: set one or the others"));
+                return Err(Error::invalid(
+                    "transport",
+                    "would ignore ca_file and proxy: set one or the others",
+                ));
             }
             Some(transport) => transport,
             None => Box::new(Https::new(&self.https, self.timeout, base_url.is_https())?),
@@ -150,6 +178,8 @@ impl ClientBuilder {
 
 impl fmt::Debug for ClientBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ClientBuilder").field("environment", &self.environment).finish_non_exhaustive()
+        f.debug_struct("ClientBuilder")
+            .field("environment", &self.environment)
+            .finish_non_exhaustive()
     }
 }

@@ -52,12 +52,17 @@ pub struct Capabilities(BTreeMap<Endpoint, Capability>);
 impl Capabilities {
     /// What was found of one call. Registrations are never tried, since they would create orders.
     pub fn get(&self, endpoint: Endpoint) -> Capability {
-        self.0.get(&endpoint).copied().unwrap_or(Capability::Unknown)
+        self.0
+            .get(&endpoint)
+            .copied()
+            .unwrap_or(Capability::Unknown)
     }
 
     /// The calls that were tried.
     pub fn iter(&self) -> impl Iterator<Item = (Endpoint, Capability)> {
-        self.0.iter().map(|(endpoint, capability)| (*endpoint, *capability))
+        self.0
+            .iter()
+            .map(|(endpoint, capability)| (*endpoint, *capability))
     }
 }
 
@@ -72,8 +77,15 @@ impl Client {
     pub async fn check_capabilities(&self) -> Result<Capabilities, Error> {
         // Calls that the shop never makes must not open the circuit for those it does.
         let breaker = Arc::new(Breaker::new(u32::MAX, Duration::ZERO));
-        let client = Self { breaker, ..self.without_retries() };
-        let (id, amount, dinars) = (OrderId::sentinel(), Amount::from_centimes(MIN_CENTIMES)?, Currency::Dzd);
+        let client = Self {
+            breaker,
+            ..self.without_retries()
+        };
+        let (id, amount, dinars) = (
+            OrderId::sentinel(),
+            Amount::from_centimes(MIN_CENTIMES)?,
+            Currency::Dzd,
+        );
 
         let status = Capability::of(&client.status(&id).await);
         let mut found = BTreeMap::from([(Endpoint::Status, status)]);
@@ -86,11 +98,26 @@ impl Client {
             found.insert(Endpoint::Acknowledge, Capability::Available);
         }
         found.extend([
-            (Endpoint::StatusExtended, Capability::of(&client.status_extended(&id).await)),
-            (Endpoint::Deposit, Capability::of(&client.deposit(&id, Some(amount), dinars).await)),
-            (Endpoint::Refund, Capability::of(&client.refund(&id, amount, dinars).await)),
-            (Endpoint::Reverse, Capability::of(&client.reverse(&id).await)),
-            (Endpoint::Decline, Capability::of(&client.decline(&id, &OrderNumber::from_index(0)).await)),
+            (
+                Endpoint::StatusExtended,
+                Capability::of(&client.status_extended(&id).await),
+            ),
+            (
+                Endpoint::Deposit,
+                Capability::of(&client.deposit(&id, Some(amount), dinars).await),
+            ),
+            (
+                Endpoint::Refund,
+                Capability::of(&client.refund(&id, amount, dinars).await),
+            ),
+            (
+                Endpoint::Reverse,
+                Capability::of(&client.reverse(&id).await),
+            ),
+            (
+                Endpoint::Decline,
+                Capability::of(&client.decline(&id, &OrderNumber::from_index(0)).await),
+            ),
         ]);
         Ok(Capabilities(found))
     }

@@ -35,20 +35,34 @@ struct Flights {
 
 impl Coalescer {
     /// The flight under way for `key`, or else a new one that runs `call`.
-    pub(super) fn share(&self, key: Key, call: impl Future<Output = Answer> + Send + 'static) -> Shared<Flight> {
+    pub(super) fn share(
+        &self,
+        key: Key,
+        call: impl Future<Output = Answer> + Send + 'static,
+    ) -> Shared<Flight> {
         let mut flights = self.lock();
-        if let Some(flight) = flights.by_key.get(&key).and_then(|(_, flight)| flight.upgrade()) {
+        if let Some(flight) = flights
+            .by_key
+            .get(&key)
+            .and_then(|(_, flight)| flight.upgrade())
+        {
             return flight;
         }
         flights.started += 1;
         let number = flights.started;
-        let landing = Landing { coalescer: self.clone(), key, number };
+        let landing = Landing {
+            coalescer: self.clone(),
+            key,
+            number,
+        };
         let flight = async move {
             let _landing = landing;
             call.await
         };
         let flight = flight.boxed().shared();
-        flights.by_key.extend(flight.downgrade().map(|weak| (key, (number, weak))));
+        flights
+            .by_key
+            .extend(flight.downgrade().map(|weak| (key, (number, weak))));
         flight
     }
 
@@ -60,7 +74,9 @@ impl Coalescer {
     }
 
     fn forget_reads(&self) {
-        self.lock().by_key.retain(|Key(endpoint, _), _| !endpoint.is_read());
+        self.lock()
+            .by_key
+            .retain(|Key(endpoint, _), _| !endpoint.is_read());
     }
 
     fn lock(&self) -> MutexGuard<'_, Flights> {
@@ -86,7 +102,11 @@ struct Landing {
 impl Drop for Landing {
     fn drop(&mut self) {
         let mut flights = self.coalescer.lock();
-        if flights.by_key.get(&self.key).is_some_and(|(number, _)| *number == self.number) {
+        if flights
+            .by_key
+            .get(&self.key)
+            .is_some_and(|(number, _)| *number == self.number)
+        {
             flights.by_key.remove(&self.key);
         }
     }

@@ -16,8 +16,18 @@ const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 pub(crate) const REQUEST_ID_FIELD: &str = "externalRequestId";
 
 impl Client {
-    pub(super) async fn call(&self, endpoint: Endpoint, language: Language, fields: &[(&str, &str)]) -> Answer {
-        let field = |names: &[&str]| fields.iter().find(|(name, _)| names.contains(name)).map(|(_, value)| *value);
+    pub(super) async fn call(
+        &self,
+        endpoint: Endpoint,
+        language: Language,
+        fields: &[(&str, &str)],
+    ) -> Answer {
+        let field = |names: &[&str]| {
+            fields
+                .iter()
+                .find(|(name, _)| names.contains(name))
+                .map(|(_, value)| *value)
+        };
         let span = tracing::info_span!(
             "satim",
             endpoint = endpoint.as_str(),
@@ -26,7 +36,8 @@ impl Client {
         );
         let request = self.request(endpoint, language, fields);
         // A7: nothing else is safe to send twice.
-        let is_repeatable = endpoint.is_read() || (endpoint.is_registration() && field(&[REQUEST_ID_FIELD]).is_some());
+        let is_repeatable = endpoint.is_read()
+            || (endpoint.is_registration() && field(&[REQUEST_ID_FIELD]).is_some());
         let retries = if is_repeatable { self.max_retries } else { 0 };
 
         let coalescer = &self.shared.coalescer;
@@ -35,7 +46,12 @@ impl Client {
             return self.persist(&request, retries).instrument(span).await;
         }
         let (key, client) = (Key::of(&request), self.clone());
-        coalescer.share(key, async move { client.persist(&request, retries).await }.instrument(span)).await
+        coalescer
+            .share(
+                key,
+                async move { client.persist(&request, retries).await }.instrument(span),
+            )
+            .await
     }
 
     fn request(&self, endpoint: Endpoint, language: Language, fields: &[(&str, &str)]) -> Request {
@@ -44,7 +60,11 @@ impl Client {
             .append_pair("language", language.to_wire())
             .extend_pairs(fields)
             .finish();
-        Request { endpoint, url: self.shared.base_url.join(endpoint), body: body.into() }
+        Request {
+            endpoint,
+            url: self.shared.base_url.join(endpoint),
+            body: body.into(),
+        }
     }
 
     async fn persist(&self, request: &Request, retries: u32) -> Answer {
@@ -61,7 +81,8 @@ impl Client {
                 // An earlier try may have taken effect, whatever became of this one.
                 Err(error)
                     if last.outcome() == Outcome::Unknown
-                        && (error.outcome() == Outcome::NotSent || !request.endpoint().is_read()) =>
+                        && (error.outcome() == Outcome::NotSent
+                            || !request.endpoint().is_read()) =>
                 {
                     Err(error.with_outcome(Outcome::Unknown))
                 }
@@ -73,14 +94,27 @@ impl Client {
 
     async fn attempt(&self, request: &Request) -> Answer {
         let Some(permit) = self.breaker.admit() else {
-            let message = "the gateway has been failing, so the circuit breaker held this call back";
-            return Err(Error::new(ErrorKind::CircuitOpen, Outcome::NotSent, message));
+            let message =
+                "the gateway has been failing, so the circuit breaker held this call back";
+            return Err(Error::new(
+                ErrorKind::CircuitOpen,
+                Outcome::NotSent,
+                message,
+            ));
         };
         let started = Instant::now();
         let sent = timeout(self.timeout(), self.shared.transport.send_boxed(request)).await;
-        let reply = sent.unwrap_or(Err(TransportError::Timeout)).map_err(TransportError::into_error).and_then(read);
+        let reply = sent
+            .unwrap_or(Err(TransportError::Timeout))
+            .map_err(TransportError::into_error)
+            .and_then(read);
         // An error code or a 4xx shows that the gateway is up.
-        permit.report(reply.as_ref().err().is_none_or(|error| matches!(error.http_status(), Some(400..=499))));
+        permit.report(
+            reply
+                .as_ref()
+                .err()
+                .is_none_or(|error| matches!(error.http_status(), Some(400..=499))),
+        );
         let answer = reply.and_then(|reply| {
             reply.check(request.endpoint(), Some(&self.shared.credentials))?;
             Ok(Arc::new(reply))
@@ -88,7 +122,9 @@ impl Client {
 
         let (elapsed, error) = (started.elapsed(), answer.as_ref().err());
         match error {
-            Some(error) => tracing::debug!(?elapsed, kind = %error.kind(), outcome = %error.outcome(), "the request failed"),
+            Some(error) => {
+                tracing::debug!(?elapsed, kind = %error.kind(), outcome = %error.outcome(), "the request failed")
+            }
             None => tracing::debug!(?elapsed, "the gateway answered"),
         }
         if let Some(observer) = &self.shared.observer {
@@ -105,17 +141,36 @@ fn read(Response { status, body }: Response) -> Result<Reply, Error> {
     };
     let (kind, outcome, meaning) = match status {
         200..=299 => return Reply::parse(&body),
-        401 if is_about_the_order() => (ErrorKind::UnknownOrder, Outcome::Refused, "the gateway has no such order"),
+        401 if is_about_the_order() => (
+            ErrorKind::UnknownOrder,
+            Outcome::Refused,
+            "the gateway has no such order",
+        ),
         401 | 403 => (
             ErrorKind::InvalidCredentials,
             Outcome::Refused,
             "the credentials are wrong or belong to the other environment, or the terminal is not entitled to this call",
         ),
-        404 => (ErrorKind::Http, Outcome::Refused, "the gateway does not offer this call, or the base URL is wrong"),
-        300..=399 => (ErrorKind::Http, Outcome::Unknown, "the gateway answered with a redirect, which is never followed"),
-        _ => (ErrorKind::Http, Outcome::Unknown, "the gateway answered with an error"),
+        404 => (
+            ErrorKind::Http,
+            Outcome::Refused,
+            "the gateway does not offer this call, or the base URL is wrong",
+        ),
+        300..=399 => (
+            ErrorKind::Http,
+            Outcome::Unknown,
+            "the gateway answered with a redirect, which is never followed",
+        ),
+        _ => (
+            ErrorKind::Http,
+            Outcome::Unknown,
+            "the gateway answered with an error",
+        ),
     };
-    Err(Error::new(kind, outcome, format_args!("{meaning} (HTTP {status})")).with_http_status(status))
+    Err(
+        Error::new(kind, outcome, format_args!("{meaning} (HTTP {status})"))
+            .with_http_status(status),
+    )
 }
 
 fn is_transient(error: &Error) -> bool {

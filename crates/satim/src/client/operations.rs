@@ -31,8 +31,14 @@ impl Client {
     ///
     /// Fails unless the gateway says yes. If the [`outcome`](Error::outcome) is unknown the refund
     /// may have been made, and **repeating it may refund twice**: watch [`Order::refunded`](crate::Order::refunded).
-    pub async fn refund(&self, id: &OrderId, amount: Amount, currency: Currency) -> Result<Accepted, Error> {
-        self.move_money(Endpoint::Refund, id, amount.centimes(), currency).await
+    pub async fn refund(
+        &self,
+        id: &OrderId,
+        amount: Amount,
+        currency: Currency,
+    ) -> Result<Accepted, Error> {
+        self.move_money(Endpoint::Refund, id, amount.centimes(), currency)
+            .await
     }
 
     /// Captures held money: so much, or with `None` all of it.
@@ -40,8 +46,19 @@ impl Client {
     /// # Errors
     ///
     /// Fails unless the gateway says yes. See [`Error::outcome`] before repeating it.
-    pub async fn deposit(&self, id: &OrderId, amount: Option<Amount>, currency: Currency) -> Result<Accepted, Error> {
-        self.move_money(Endpoint::Deposit, id, amount.map_or(0, Amount::centimes), currency).await
+    pub async fn deposit(
+        &self,
+        id: &OrderId,
+        amount: Option<Amount>,
+        currency: Currency,
+    ) -> Result<Accepted, Error> {
+        self.move_money(
+            Endpoint::Deposit,
+            id,
+            amount.map_or(0, Amount::centimes),
+            currency,
+        )
+        .await
     }
 
     /// Voids a hold, or a payment that the bank has not settled yet.
@@ -50,7 +67,8 @@ impl Client {
     ///
     /// Fails unless the gateway says yes. See [`Error::outcome`] before repeating it.
     pub async fn reverse(&self, id: &OrderId) -> Result<Accepted, Error> {
-        self.operate(Endpoint::Reverse, &[("orderId", id.as_str())]).await
+        self.operate(Endpoint::Reverse, &[("orderId", id.as_str())])
+            .await
     }
 
     /// Closes an order that is not paid, so that nobody can pay it.
@@ -59,15 +77,39 @@ impl Client {
     ///
     /// Fails unless the gateway says yes. See [`Error::outcome`] before repeating it.
     pub async fn decline(&self, id: &OrderId, number: &OrderNumber) -> Result<Accepted, Error> {
-        self.operate(Endpoint::Decline, &[("orderId", id.as_str()), ("orderNumber", number.as_str())]).await
+        self.operate(
+            Endpoint::Decline,
+            &[("orderId", id.as_str()), ("orderNumber", number.as_str())],
+        )
+        .await
     }
 
-    async fn move_money(&self, endpoint: Endpoint, id: &OrderId, centimes: u64, currency: Currency) -> Result<Accepted, Error> {
+    async fn move_money(
+        &self,
+        endpoint: Endpoint,
+        id: &OrderId,
+        centimes: u64,
+        currency: Currency,
+    ) -> Result<Accepted, Error> {
         let amount = centimes.to_string();
-        self.operate(endpoint, &[("orderId", id.as_str()), ("amount", &amount), ("currency", currency.code())]).await
+        self.operate(
+            endpoint,
+            &[
+                ("orderId", id.as_str()),
+                ("amount", &amount),
+                ("currency", currency.code()),
+            ],
+        )
+        .await
     }
 
-    async fn operate(&self, endpoint: Endpoint, fields: &[(&str, &str)]) -> Result<Accepted, Error> {
-        self.call(endpoint, self.language, fields).await.map(Accepted)
+    async fn operate(
+        &self,
+        endpoint: Endpoint,
+        fields: &[(&str, &str)],
+    ) -> Result<Accepted, Error> {
+        self.call(endpoint, self.language, fields)
+            .await
+            .map(Accepted)
     }
 }

@@ -13,7 +13,11 @@ impl Client {
     ///
     /// Fails as [`acknowledge`](Self::acknowledge) does, and with
     /// [`Mismatch`](crate::ErrorKind::Mismatch) if a paid order is not the one expected.
-    pub async fn confirm(&self, id: &OrderId, expected: impl Into<Expected>) -> Result<Order, Error> {
+    pub async fn confirm(
+        &self,
+        id: &OrderId,
+        expected: impl Into<Expected>,
+    ) -> Result<Order, Error> {
         let expected = expected.into();
         self.acknowledge(id).await?.verified_if_paid(expected)
     }
@@ -25,7 +29,8 @@ impl Client {
     ///
     /// Fails if the gateway cannot be read or has no such order. A refused card is not an error.
     pub async fn acknowledge(&self, id: &OrderId) -> Result<Order, Error> {
-        self.read(Endpoint::Acknowledge, ("mdOrder", id.as_str())).await
+        self.read(Endpoint::Acknowledge, ("mdOrder", id.as_str()))
+            .await
     }
 
     /// Reads an order without acknowledging it. It is retried, and overlapping reads share a request.
@@ -43,7 +48,8 @@ impl Client {
     ///
     /// Fails as [`status`](Self::status) does.
     pub async fn status_extended(&self, id: &OrderId) -> Result<Order, Error> {
-        self.read(Endpoint::StatusExtended, ("orderId", id.as_str())).await
+        self.read(Endpoint::StatusExtended, ("orderId", id.as_str()))
+            .await
     }
 
     /// Finds an order by the shop's number, such as one whose registration got no reply.
@@ -53,12 +59,17 @@ impl Client {
     ///
     /// Fails as [`status`](Self::status) does.
     pub async fn status_by_number(&self, number: &OrderNumber) -> Result<Order, Error> {
-        self.read(Endpoint::StatusExtended, ("orderNumber", number.as_str())).await
+        self.read(Endpoint::StatusExtended, ("orderNumber", number.as_str()))
+            .await
     }
 
     /// Reads many orders, at most `concurrency` at a time (0 counts as 1). There is a result for
     /// each id, in the order given.
-    pub async fn status_many(&self, ids: &[OrderId], concurrency: usize) -> Vec<Result<Order, Error>> {
+    pub async fn status_many(
+        &self,
+        ids: &[OrderId],
+        concurrency: usize,
+    ) -> Vec<Result<Order, Error>> {
         // Unordered, so that one slow order does not hold up those behind it.
         let mut results: Vec<_> = stream::iter(0..ids.len())
             .map(|place| async move { (place, self.status(&ids[place]).await) })

@@ -16,13 +16,18 @@ impl Registration {
             let problem = "decides the order number and the external request id: set neither";
             return Err(Error::invalid("reference", problem));
         }
-        let mode = if endpoint == Endpoint::RegisterPreAuth { "preauth" } else { "register" };
+        let mode = if endpoint == Endpoint::RegisterPreAuth {
+            "preauth"
+        } else {
+            "register"
+        };
         let (centimes, currency) = (self.amount.centimes(), self.currency.code());
         let key = Sha256::digest(format!("{mode}|{reference}|{centimes}|{currency}"));
         // The amount is left out, so that a cart whose total changed cannot be paid twice.
         let number = Sha256::digest(format!("ordnum|{mode}|{reference}|{currency}"));
         let index = u64::from_be_bytes(std::array::from_fn(|place| number[place]));
-        self.order_number(OrderNumber::from_index(index)).external_request_id(format!("dk_{}", hex::encode(key)))
+        self.order_number(OrderNumber::from_index(index))
+            .external_request_id(format!("dk_{}", hex::encode(key)))
     }
 }
 

@@ -13,11 +13,21 @@ pub struct RegisteredOrder {
 }
 
 impl RegisteredOrder {
-    pub(crate) fn from_reply(reply: &Reply, order_number: OrderNumber, base_url: &BaseUrl) -> Result<Self, Error> {
+    pub(crate) fn from_reply(
+        reply: &Reply,
+        order_number: OrderNumber,
+        base_url: &BaseUrl,
+    ) -> Result<Self, Error> {
         let order_id = reply.verbatim(&["/orderId"]).and_then(|id| id.parse().ok());
         let order_id = order_id.ok_or_else(|| Error::unreadable("has no usable orderId"))?;
-        let form_url = reply.verbatim(&["/formUrl"]).ok_or_else(|| Error::unreadable("has no formUrl"))?;
-        Ok(Self { order_id, order_number, form_url: FormUrl(base_url.trust_form_url(&form_url)?) })
+        let form_url = reply
+            .verbatim(&["/formUrl"])
+            .ok_or_else(|| Error::unreadable("has no formUrl"))?;
+        Ok(Self {
+            order_id,
+            order_number,
+            form_url: FormUrl(base_url.trust_form_url(&form_url)?),
+        })
     }
 
     /// The gateway's id, which every later call needs. Store it before redirecting the customer.

@@ -17,26 +17,40 @@ impl UserFields {
     pub(super) fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let name = identifier("user_field_name", name, MAX_NAME_CHARS)?;
         if name.eq_ignore_ascii_case(TERMINAL) {
-            return Err(Error::invalid("user_field_name", "must not be force_terminal_id, which the credentials set"));
+            return Err(Error::invalid(
+                "user_field_name",
+                "must not be force_terminal_id, which the credentials set",
+            ));
         }
         let value = plain_text("user_field", value, MAX_VALUE_CHARS)?;
         if value.is_empty() {
             return Err(Error::invalid("user_field", "must not be empty"));
         }
         if name == "fundingTypeIndicator" && !matches!(value.as_str(), "CP" | "698") {
-            return Err(Error::invalid("user_field", "fundingTypeIndicator must be CP or 698"));
+            return Err(Error::invalid(
+                "user_field",
+                "fundingTypeIndicator must be CP or 698",
+            ));
         }
         self.0.insert(name, value);
         Ok(())
     }
 
     pub(super) fn to_json(&self, number: &OrderNumber, terminal_id: &str) -> Result<String, Error> {
-        let given = self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let given = self
+            .0
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.as_str()));
         // The later of two wins: the caller's `udf1` over ours, our terminal over anything (A4).
-        let fields = [("udf1", number.as_str())].into_iter().chain(given).chain([(TERMINAL, terminal_id)]);
+        let fields = [("udf1", number.as_str())]
+            .into_iter()
+            .chain(given)
+            .chain([(TERMINAL, terminal_id)]);
         let json = fields.collect::<serde_json::Value>().to_string();
         if json.chars().count() > MAX_JSON_CHARS {
-            let problem = format_args!("must come to at most {MAX_JSON_CHARS} characters of JSON, with the terminal id");
+            let problem = format_args!(
+                "must come to at most {MAX_JSON_CHARS} characters of JSON, with the terminal id"
+            );
             return Err(Error::invalid("user_fields", problem));
         }
         Ok(json)

@@ -25,8 +25,16 @@ pub(crate) struct Https {
 }
 
 impl Https {
-    pub(crate) fn new(settings: &HttpsSettings, timeout: Duration, is_https: bool) -> Result<Self, Error> {
-        let authorities = settings.ca_file.as_deref().map(read_authorities).transpose()?;
+    pub(crate) fn new(
+        settings: &HttpsSettings,
+        timeout: Duration,
+        is_https: bool,
+    ) -> Result<Self, Error> {
+        let authorities = settings
+            .ca_file
+            .as_deref()
+            .map(read_authorities)
+            .transpose()?;
         let proxy = settings.proxy.as_ref().map(parse_proxy).transpose()?;
         let build = |idle_connections| {
             let mut builder = reqwest::Client::builder()
@@ -43,19 +51,36 @@ impl Https {
             }
             let extra = authorities.iter().flatten().cloned();
             // Without TLS there is no need for the system's authorities, which may be absent.
-            builder = if is_https || proxy.is_some() { builder.tls_certs_merge(extra) } else { builder.tls_certs_only(extra) };
+            builder = if is_https || proxy.is_some() {
+                builder.tls_certs_merge(extra)
+            } else {
+                builder.tls_certs_only(extra)
+            };
             builder.build().map_err(|_| match authorities {
-                Some(_) => Error::invalid("ca_file", "holds a certificate that cannot be used as an authority"),
-                None => Error::invalid("ca_file", "is needed, since this system has no certificate authorities"),
+                Some(_) => Error::invalid(
+                    "ca_file",
+                    "holds a certificate that cannot be used as an authority",
+                ),
+                None => Error::invalid(
+                    "ca_file",
+                    "is needed, since this system has no certificate authorities",
+                ),
             })
         };
-        Ok(Self { pooled: build(usize::MAX)?, unpooled: build(0)? })
+        Ok(Self {
+            pooled: build(usize::MAX)?,
+            unpooled: build(0)?,
+        })
     }
 }
 
 impl Transport for Https {
     async fn send(&self, request: &Request) -> Result<Response, TransportError> {
-        let client = if request.endpoint().is_operation() { &self.unpooled } else { &self.pooled };
+        let client = if request.endpoint().is_operation() {
+            &self.unpooled
+        } else {
+            &self.pooled
+        };
         let mut post = client.post(request.url()).body(request.body().to_owned());
         for (name, value) in request.headers() {
             post = post.header(*name, *value);
@@ -63,7 +88,11 @@ impl Transport for Https {
         let mut response = post.send().await.map_err(|error| classify(&error))?;
         let mut body = Vec::new();
         while body.len() <= MAX_REPLY_BYTES {
-            match response.chunk().await.map_err(|_| TransportError::Interrupted)? {
+            match response
+                .chunk()
+                .await
+                .map_err(|_| TransportError::Interrupted)?
+            {
                 Some(chunk) => body.extend_from_slice(&chunk),
                 None => break,
             }
@@ -74,10 +103,13 @@ impl Transport for Https {
 
 /// Connecting covers DNS, TCP, a proxy's tunnel and the TLS handshake: all before the request.
 fn classify(error: &reqwest::Error) -> TransportError {
-    let mut causes = std::iter::successors(std::error::Error::source(error), |cause| cause.source());
+    let mut causes =
+        std::iter::successors(std::error::Error::source(error), |cause| cause.source());
     match (error.is_connect(), error.is_timeout()) {
         (true, true) => TransportError::ConnectTimeout,
-        (true, false) if causes.any(|cause| cause.to_string().contains("certificate")) => TransportError::Certificate,
+        (true, false) if causes.any(|cause| cause.to_string().contains("certificate")) => {
+            TransportError::Certificate
+        }
         (true, false) => TransportError::Unreachable,
         (false, true) => TransportError::Timeout,
         (false, false) => TransportError::Interrupted,
@@ -85,15 +117,20 @@ fn classify(error: &reqwest::Error) -> TransportError {
 }
 
 fn read_authorities(path: &Path) -> Result<Vec<Certificate>, Error> {
-    let invalid = |problem: &str| Error::invalid("ca_file", format_args!("{} {problem}", path.display()));
-    let bytes = std::fs::read(path).map_err(|cause| invalid(&format!("cannot be read: {cause}")))?;
+    let invalid =
+        |problem: &str| Error::invalid("ca_file", format_args!("{} {problem}", path.display()));
+    let bytes =
+        std::fs::read(path).map_err(|cause| invalid(&format!("cannot be read: {cause}")))?;
     // Browsers export a `.cer` as DER, which opens with a long-form ASN.1 sequence.
     let found = if bytes.starts_with(&[0x30, 0x82]) {
         Certificate::from_der(&bytes).map(|certificate| vec![certificate])
     } else {
         Certificate::from_pem_bundle(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes))
     };
-    found.ok().filter(|found| !found.is_empty()).ok_or_else(|| invalid("holds no certificate in PEM or DER form"))
+    found
+        .ok()
+        .filter(|found| !found.is_empty())
+        .ok_or_else(|| invalid("holds no certificate in PEM or DER form"))
 }
 
 /// The error never repeats the URL, which may hold a password.
@@ -102,5 +139,10 @@ fn parse_proxy(text: &SecretString) -> Result<Proxy, Error> {
         .ok()
         .filter(|url| matches!(url.scheme(), "http" | "https"))
         .and_then(|url| Proxy::all(url).ok())
-        .ok_or_else(|| Error::invalid("proxy", "must be a URL like http://host:3128, with any login percent-encoded"))
+        .ok_or_else(|| {
+            Error::invalid(
+                "proxy",
+                "must be a URL like http://host:3128, with any login percent-encoded",
+            )
+        })
 }
