@@ -12,12 +12,11 @@ use anyhow::{Context, bail, ensure};
 use jiff::Timestamp;
 use satim_inbox::Database;
 
+use crate::cli::sqlite_files::{self, log_of};
 use crate::secrets;
 use crate::service::Service;
 use crate::settings::{DatabaseLocation, Settings};
 
-/// SQLite keeps this log beside a database while anybody has it open, and after a crash.
-const LOG: &str = "-wal";
 const INTEGRITY_TIMEOUT: Duration = Duration::from_secs(3600);
 
 /// Gives the number of operations that became unknown, and where the replaced database now is.
@@ -28,13 +27,10 @@ pub(super) async fn put_back(backup: &Path, settings: Settings) -> anyhow::Resul
     // The log is beside the real file, not beside a link to it.
     let database = fs::canonicalize(database).unwrap_or_else(|_| database.into());
     ensure_unused(&database, &settings).await?;
-    let now = Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ");
-    let [copy, kept] = ["restoring", "replaced"].map(|role| with_suffix(&database, &format!(".{role}-{now}")));
+    let [copy, kept] = ["restoring", "replaced"].map(|role| sqlite_files::beside(&database, role));
 
     let unknown = prepare(backup, &copy, settings).await.map_err(|error| {
-        for suffix in ["", LOG, "-shm"] {
-            drop(fs::remove_file(with_suffix(&copy, suffix)));
-        }
+        sqlite_files::remove(&copy);
         error.context(format!("{} was not restored, and nothing has changed", backup.display()))
     })?;
     let kept = database.exists().then_some(kept);
@@ -49,7 +45,7 @@ pub(super) async fn put_back(backup: &Path, settings: Settings) -> anyhow::Resul
 /// The last program to close a database folds its log in and removes it. If ours stays, we were
 /// not the last.
 async fn ensure_unused(database: &Path, settings: &Settings) -> anyhow::Result<()> {
-    let (name, log) = (database.display(), with_suffix(database, LOG));
+    let (name, log) = (database.display(), log_of(database));
     if !log.exists() {
         return Ok(());
     }
@@ -62,7 +58,7 @@ async fn ensure_unused(database: &Path, settings: &Settings) -> anyhow::Result<(
 }
 
 async fn prepare(backup: &Path, copy: &Path, mut settings: Settings) -> anyhow::Result<u64> {
-    ensure!(!with_suffix(backup, LOG).exists(), "it is a database in use, or one that crashed: copy it with `satim backup`");
+    ensure!(!log_of(backup).exists(), "it is a database in use, or one that crashed: copy it with `satim backup`");
     let mut source = File::open(backup)?;
     let mut target = secrets::create_new(copy).with_context(|| format!("cannot write {}", copy.display()))?;
     io::copy(&mut source, &mut target)?;
@@ -79,7 +75,7 @@ async fn prepare(backup: &Path, copy: &Path, mut settings: Settings) -> anyhow::
     };
     let unknown = marked.await;
     service.database.close().await;
-    ensure!(!with_suffix(copy, LOG).exists(), "its copy could not be closed: is the disk full?");
+    ensure!(!log_of(copy).exists(), "its copy could not be closed: is the disk full?");
     unknown
 }
 
@@ -92,10 +88,4 @@ async fn ensure_sound(copy: &Database, opened_at: Timestamp) -> anyhow::Result<(
     let verdict: String = verdict.get("integrity_check")?;
     ensure!(verdict == "ok", "it is damaged: {verdict}");
     Ok(())
-}
-
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
 }

@@ -1,0 +1,139 @@
+//! Straight calls of the SDK, with no database.
+//!
+//! Values are taken as text and parsed here, so that a bad one is an `invalid_argument` like any
+//! other that the SDK refuses.
+
+mod printing;
+mod register;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use satim::{Client, Expected};
+
+use self::printing::Answer;
+use super::Output;
+use crate::settings::Settings;
+
+/// Call the gateway directly, with no database
+///
+/// Nothing is journalled: a command that is run twice is sent twice. For the service's own
+/// payments, use its API or its console.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  satim gateway register --amount 1500 --return-url https://example.dz/merci
+  satim gateway confirm V721uPPfNNofVQAAABL3 --amount 1500
+  satim gateway refund V721uPPfNNofVQAAABL3 --amount 500 --json")]
+pub(super) struct Arguments {
+    /// The language of the payment page and of messages: fr, ar or en
+    #[arg(long, global = true, default_value = "fr")]
+    language: String,
+    #[command(subcommand)]
+    call: Call,
+}
+
+#[derive(clap::Subcommand)]
+enum Call {
+    Register(register::Arguments),
+    /// Acknowledge an order, and check that a paid one has this amount
+    ///
+    /// SATIM cancels a payment that is never acknowledged. Any state is a success: read it.
+    #[command(after_help = "Example:\n  satim gateway confirm V721uPPfNNofVQAAABL3 --amount 1500")]
+    Confirm {
+        #[command(flatten)]
+        order: Order,
+        #[command(flatten)]
+        money: Money,
+    },
+    /// Read an order, without acknowledging it
+    #[command(after_help = "Example:\n  satim gateway status V721uPPfNNofVQAAABL3 --extended")]
+    Status {
+        #[command(flatten)]
+        order: Order,
+        /// Use getOrderStatusExtended.do
+        #[arg(long)]
+        extended: bool,
+    },
+    /// Give back all or part of a payment
+    #[command(after_help = "Example:\n  satim gateway refund V721uPPfNNofVQAAABL3 --amount 500")]
+    Refund {
+        #[command(flatten)]
+        order: Order,
+        #[command(flatten)]
+        money: Money,
+    },
+    /// Capture a hold
+    #[command(after_help = "Example:\n  satim gateway deposit V721uPPfNNofVQAAABL3 --amount 1200")]
+    Deposit {
+        #[command(flatten)]
+        order: Order,
+        /// In dinars, as 1500 or 1500.50 [default: all that is held]
+        #[arg(long, allow_negative_numbers = true)]
+        amount: Option<String>,
+        /// DZD, USD or EUR
+        #[arg(long, default_value = "DZD")]
+        currency: String,
+    },
+    /// Release a hold, or void a payment
+    #[command(after_help = "Example:\n  satim gateway reverse V721uPPfNNofVQAAABL3")]
+    Reverse(Order),
+    /// Close an order that is not paid
+    #[command(after_help = "Example:\n  satim gateway decline V721uPPfNNofVQAAABL3 --order-number 1042")]
+    Decline {
+        #[command(flatten)]
+        order: Order,
+        /// The number that it was registered under
+        #[arg(long, value_name = "NUMBER")]
+        order_number: String,
+    },
+}
+
+#[derive(clap::Args)]
+struct Order {
+    /// The order's id at the gateway
+    id: String,
+}
+
+#[derive(clap::Args)]
+struct Money {
+    /// In dinars, as 1500 or 1500.50
+    #[arg(long, allow_negative_numbers = true)]
+    amount: String,
+    /// DZD, USD or EUR
+    #[arg(long, default_value = "DZD")]
+    currency: String,
+}
+
+pub(super) async fn run(arguments: Arguments, config: &Path, output: Output) -> anyhow::Result<ExitCode> {
+    let moves_money = matches!(arguments.call, Call::Refund { .. } | Call::Deposit { .. } | Call::Reverse(_));
+    match call(arguments, config).await {
+        Ok(answer) => answer.print(output).map(|()| ExitCode::SUCCESS),
+        Err(error) => printing::failure(&error, moves_money, output).map(|()| ExitCode::FAILURE),
+    }
+}
+
+async fn call(Arguments { language, call }: Arguments, config: &Path) -> anyhow::Result<Answer> {
+    // The rules for serving, such as a public URL when live, do not concern a single call.
+    let settings = Settings::read(config)?;
+    let account = settings.gateway.as_ref().with_context(|| format!("{} has no [gateway]", config.display()))?;
+    let language = language.parse()?;
+    let client: Client = account.client(settings.environment)?.language(language).build()?;
+    let accepted = |_| Answer::Accepted;
+    Ok(match call {
+        Call::Register(arguments) => Answer::Registered(register::call(arguments, &client, &settings).await?),
+        Call::Confirm { order, money } => {
+            let expected = Expected::new(money.amount.parse()?).currency(money.currency.parse()?);
+            Answer::Order(client.confirm(&order.id.parse()?, expected).await?, language)
+        }
+        Call::Status { order, extended: false } => Answer::Order(client.status(&order.id.parse()?).await?, language),
+        Call::Status { order, extended: true } => Answer::Order(client.status_extended(&order.id.parse()?).await?, language),
+        Call::Refund { order, money } => accepted(client.refund(&order.id.parse()?, money.amount.parse()?, money.currency.parse()?).await?),
+        Call::Deposit { order, amount, currency } => {
+            let amount = amount.as_deref().map(str::parse).transpose()?;
+            accepted(client.deposit(&order.id.parse()?, amount, currency.parse()?).await?)
+        }
+        Call::Reverse(order) => accepted(client.reverse(&order.id.parse()?).await?),
+        Call::Decline { order, order_number } => accepted(client.decline(&order.id.parse()?, &order_number.parse()?).await?),
+    })
+}
