@@ -31,7 +31,7 @@ impl Period {
         if last < first {
             return Err(Error::invalid("to", format!("must not be before {first}")));
         }
-        let midnight = |day: Date| day.to_zoned(ALGIERS.clone()).map(|zoned| zoned.timestamp());
+        let midnight = |day: Date| ALGIERS.to_timestamp(day.at(0, 0, 0, 0));
         let start = midnight(first).map_err(|_| Error::invalid("from", "is out of range"))?;
         let end = last
             .tomorrow()
