@@ -15,21 +15,29 @@ from aiosmtpd.smtp import SMTP, AuthResult, Envelope, LoginPassword, Session
 
 class Mailbox:
     async def handle_RCPT(
-        self, _server: SMTP, _session: Session, envelope: Envelope, address: str, _options: list[str]
+        self,
+        _server: SMTP,
+        _session: Session,
+        envelope: Envelope,
+        address: str,
+        _options: list[str],
     ) -> str:
         if address.startswith("nobody@"):
             return f"550 5.1.1 <{address}> is unknown"
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
-    async def handle_DATA(self, _server: SMTP, _session: Session, envelope: Envelope) -> str:
+    async def handle_DATA(
+        self, _server: SMTP, _session: Session, envelope: Envelope
+    ) -> str:
         mail = email.message_from_bytes(envelope.content, policy=email.policy.default)
         summary = {
             "recipients": envelope.rcpt_tos,
             "headers": {name: str(value) for name, value in mail.items()},
             "text": mail.get_body().get_content(),
             "attachments": {
-                part.get_filename(): part.get_content().hex() for part in mail.iter_attachments()
+                part.get_filename(): part.get_content().hex()
+                for part in mail.iter_attachments()
             },
         }
         print(json.dumps(summary), flush=True)
@@ -37,7 +45,11 @@ class Mailbox:
 
 
 def check_login(
-    _server: SMTP, _session: Session, _envelope: Envelope, _mechanism: str, login: LoginPassword
+    _server: SMTP,
+    _session: Session,
+    _envelope: Envelope,
+    _mechanism: str,
+    login: LoginPassword,
 ) -> AuthResult:
     return AuthResult(success=login == (b"shop", b"mail-password"), handled=False)
 

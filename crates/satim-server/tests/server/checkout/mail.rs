@@ -27,7 +27,8 @@ impl MailServer {
         let authority = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
         let stranger = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
         folder.write("stranger.pem", stranger.cert.pem());
-        let mut command = Command::new("python3");
+        // The system's own Python: a virtual environment on the PATH would not see its packages.
+        let mut command = Command::new("/usr/bin/python3");
         command.arg(repository_root().join("crates/satim-server/tests/scripts/smtp_server.py")).arg(tls);
         command.arg(folder.write("mail.pem", authority.cert.pem()));
         command.arg(folder.write("mail.key", authority.signing_key.serialize_pem()));
@@ -75,7 +76,7 @@ async fn failed_job(shop: &Shop, reason: &str) -> Value {
 }
 
 on_both_engines!(
-    #[ignore = "needs Python with aiosmtpd"]
+    #[ignore = "needs Debian's python3-aiosmtpd"]
     async fn a_mail_outlasts_its_server_being_down_and_a_restart(database: &TestDatabase) {
         let name = r#"shop.name = "مكتبة\r\nBcc: other@example.dz""#;
         let (smtp, mut shop) = MailServer::start(database, "starttls", &format!("{name}\njobs.lease = '3s'")).await;
@@ -120,7 +121,7 @@ on_both_engines!(
 );
 
 #[tokio::test]
-#[ignore = "needs Python with aiosmtpd"]
+#[ignore = "needs Debian's python3-aiosmtpd"]
 async fn an_unknown_address_is_given_up_and_never_logged() {
     let database = TestDatabase::sqlite();
     let (smtp, shop) = MailServer::start(&database, "implicit", "log.level = 'debug'").await;
@@ -134,7 +135,7 @@ async fn an_unknown_address_is_given_up_and_never_logged() {
 }
 
 #[tokio::test]
-#[ignore = "needs Python with aiosmtpd"]
+#[ignore = "needs Debian's python3-aiosmtpd"]
 async fn a_mail_waits_while_the_server_is_untrusted_or_refuses_the_login() {
     for (setting, reason) in [("mail.ca_file = 'stranger.pem'", "certificate"), ("mail.password = 'old'", "code 535")] {
         let database = TestDatabase::sqlite();
