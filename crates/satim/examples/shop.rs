@@ -14,8 +14,12 @@ use axum::extract::{Request, State};
 use axum::http::{StatusCode, Uri};
 use axum::response::{Html, Redirect};
 use axum::routing::get;
-use satim::callback::{BoxError, Callback, Handler, MAX_CALLBACK_BYTES, Rejection, Verified, Verifier};
-use satim::{Amount, Client, Credentials, Environment, Expected, Language, OrderId, Registration, ReturnUrl};
+use satim::callback::{
+    BoxError, Callback, Handler, MAX_CALLBACK_BYTES, Rejection, Verified, Verifier,
+};
+use satim::{
+    Amount, Client, Credentials, Environment, Expected, Language, OrderId, Registration, ReturnUrl,
+};
 use satim_simulator::{CALLBACK_SECRET, PASSWORD, Simulator, TERMINAL_ID, USERNAME};
 use tokio::net::TcpListener;
 
@@ -59,18 +63,30 @@ async fn main() -> Result<(), BoxError> {
 impl Shop {
     pub(crate) async fn open(gateway_url: &str, poll_interval: Duration) -> Result<Self, BoxError> {
         let credentials = Credentials::new(USERNAME, PASSWORD, TERMINAL_ID)?;
-        let client = Client::builder(Environment::Test, credentials).base_url(gateway_url).build()?;
+        let client = Client::builder(Environment::Test, credentials)
+            .base_url(gateway_url)
+            .build()?;
 
         let sales = Sales::default();
         let records = sales.clone();
-        let lookup = move |id| ready(Ok(records.lock().get(&id).map(|sale| sale.expected.clone())));
+        let lookup = move |id| {
+            ready(Ok(records
+                .lock()
+                .get(&id)
+                .map(|sale| sale.expected.clone())))
+        };
         let handler = Handler::builder(client.clone(), lookup)
             .verifier(Verifier::hmac([CALLBACK_SECRET])?)
             .build()?;
 
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         let origin = format!("http://{}", listener.local_addr()?);
-        let shop = Self { origin, client, handler, sales };
+        let shop = Self {
+            origin,
+            client,
+            handler,
+            sales,
+        };
         let routes = Router::new()
             .route("/", get(Html(HOME)).post(buy))
             .route("/return", get(come_back))
@@ -110,7 +126,11 @@ impl Shop {
     }
 
     pub(crate) fn books_shipped(&self) -> u32 {
-        self.sales.lock().values().map(|sale| sale.books_shipped).sum()
+        self.sales
+            .lock()
+            .values()
+            .map(|sale| sale.books_shipped)
+            .sum()
     }
 
     /// The browser may never come back, callbacks may never come, and SATIM reverses a payment
@@ -136,21 +156,34 @@ type Refusal = (StatusCode, String);
 
 fn refuse(rejection: Rejection) -> Refusal {
     let status = StatusCode::from_u16(rejection.http_status());
-    (status.unwrap_or(StatusCode::INTERNAL_SERVER_ERROR), rejection.to_string())
+    (
+        status.unwrap_or(StatusCode::INTERNAL_SERVER_ERROR),
+        rejection.to_string(),
+    )
 }
 
 async fn buy(State(shop): State<Shop>) -> Result<Redirect, Refusal> {
     shop.register().await.map_err(|error| {
         eprintln!("No order was registered: {error}");
-        (StatusCode::SERVICE_UNAVAILABLE, "Payments are unavailable. Please try again.".into())
+        (
+            StatusCode::SERVICE_UNAVAILABLE,
+            "Payments are unavailable. Please try again.".into(),
+        )
     })
 }
 
 async fn come_back(State(shop): State<Shop>, uri: Uri) -> Result<String, Refusal> {
     let link = Callback::from_query(uri.query().unwrap_or("")).map_err(refuse)?;
-    let verified = shop.handler.reconcile(link.order_id()).await.map_err(refuse)?;
+    let verified = shop
+        .handler
+        .reconcile(link.order_id())
+        .await
+        .map_err(refuse)?;
     shop.settle(&verified);
-    let (message, books) = (verified.order().message(Language::English), shop.books_shipped());
+    let (message, books) = (
+        verified.order().message(Language::English),
+        shop.books_shipped(),
+    );
     Ok(format!("{message}\nBooks shipped by this shop: {books}"))
 }
 

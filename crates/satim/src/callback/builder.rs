@@ -97,10 +97,16 @@ impl HandlerBuilder {
             )
         })?;
         if self.max_callbacks_per_window == 0 {
-            return Err(Error::invalid("max_callbacks_per_window", "must be at least 1"));
+            return Err(Error::invalid(
+                "max_callbacks_per_window",
+                "must be at least 1",
+            ));
         }
         if self.rate_limit_window < MIN_WINDOW {
-            return Err(Error::invalid("rate_limit_window", "must be at least one second"));
+            return Err(Error::invalid(
+                "rate_limit_window",
+                "must be at least one second",
+            ));
         }
         if self.store.is_none() && !self.suppress_multi_instance_warning {
             tracing::warn!(
@@ -110,7 +116,8 @@ impl HandlerBuilder {
         }
         let window = SlidingWindow::new(self.max_callbacks_per_window, self.rate_limit_window);
         Ok(Handler(Arc::new(Parts {
-            client: self.client,
+            // A read that began before a callback came may not have its news.
+            client: self.client.without_coalescing(),
             lookup: self.lookup,
             verifier,
             window: Mutex::new(window),

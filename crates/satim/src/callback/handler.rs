@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use futures_util::TryFutureExt;
 use futures_util::future::{BoxFuture, try_join};
 use tokio::time::Instant;
 
@@ -94,8 +93,8 @@ impl Handler {
         }
 
         let (marked, expected) = try_join(
-            store.is_marked(id).map_err(Rejection::Store),
-            lookup(id.clone()).map_err(Rejection::Lookup),
+            async { store.is_marked(id).await.map_err(Rejection::Store) },
+            async { lookup(id.clone()).await.map_err(Rejection::Lookup) },
         )
         .await?;
         let expected = expected.ok_or(Rejection::UnknownOrder)?;

@@ -115,7 +115,10 @@ impl fmt::Debug for Verifier {
     }
 }
 
-fn check_with(callback: &Callback, matches: impl Fn(&[u8], &[u8]) -> bool) -> Result<(), Rejection> {
+fn check_with(
+    callback: &Callback,
+    matches: impl Fn(&[u8], &[u8]) -> bool,
+) -> Result<(), Rejection> {
     let checksum = callback.checksum().ok_or(BadSignature("has no checksum"))?;
     let checksum =
         hex::decode(checksum).map_err(|_| BadSignature("has a checksum that is not hex"))?;

@@ -1,7 +1,9 @@
+#![allow(clippy::unwrap_used)]
+
 mod concurrency;
 mod example;
+mod logs;
 mod options;
-#[cfg(feature = "redis")]
 mod redis;
 mod shop;
 mod signatures;

@@ -37,7 +37,10 @@ async fn held<F: Future + Unpin>(shop: &Shop, endpoint: Endpoint, mut future: F)
 }
 
 fn fulfilments(answers: &[Verified]) -> usize {
-    answers.iter().filter(|answer| answer.should_fulfil()).count()
+    answers
+        .iter()
+        .filter(|answer| answer.should_fulfil())
+        .count()
 }
 
 #[tokio::test]
@@ -133,7 +136,11 @@ async fn a_call_dropped_at_any_await_leaves_exactly_one_fulfilment() {
         drop(first);
 
         let next = call(&handler, &callback).await;
-        assert_eq!(next.should_fulfil(), finished.is_none(), "after {polls} polls");
+        assert_eq!(
+            next.should_fulfil(),
+            finished.is_none(),
+            "after {polls} polls"
+        );
         if let Some(first) = finished {
             assert!(first.should_fulfil() && polls > 1);
             break;
@@ -159,8 +166,12 @@ impl<S: ProcessedOrders> ProcessedOrders for Abreast<S> {
 /// Two handlers both find each order unmarked, so only the mark can tell them apart.
 pub(super) async fn assert_one_instance_wins(stores: [impl ProcessedOrders; 2]) {
     let (shop, barrier) = (Shop::open().await, Arc::new(Barrier::new(2)));
-    let handlers = stores
-        .map(|store| shop.builder().store(Abreast(store, Arc::clone(&barrier))).build().unwrap());
+    let handlers = stores.map(|store| {
+        shop.builder()
+            .store(Abreast(store, Arc::clone(&barrier)))
+            .build()
+            .unwrap()
+    });
     for _ in 0..20 {
         let (id, callback) = shop.paid().await;
         for expected in [1, 0] {

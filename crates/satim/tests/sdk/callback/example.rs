@@ -28,12 +28,23 @@ impl Visit {
             switches.strict_fields = true;
             switches.undocumented_endpoints = Access::Denied;
         });
-        let shop = bookshop::Shop::open(&gateway.base_url(), poll_interval).await.unwrap();
-        let browser = reqwest::Client::builder().tls_certs_only([]).no_proxy().build().unwrap();
+        let shop = bookshop::Shop::open(&gateway.base_url(), poll_interval)
+            .await
+            .unwrap();
+        let browser = reqwest::Client::builder()
+            .tls_certs_only([])
+            .no_proxy()
+            .build()
+            .unwrap();
         let page = browser.post(&shop.origin).send().await.unwrap();
         let order = gateway.orders().remove(0);
         assert_eq!(page.url().as_str(), order.form_url);
-        Self { gateway, shop, browser, order_id: order.id }
+        Self {
+            gateway,
+            shop,
+            browser,
+            order_id: order.id,
+        }
     }
 
     /// Pays on the card page, and gives the shop's page that follows.
@@ -41,7 +52,12 @@ impl Visit {
         let page = self.gateway.order(&self.order_id).unwrap().form_url;
         let submit = |field| self.browser.post(&page).form(&[field]).send();
         submit(("card", card)).await.unwrap();
-        submit(("password", cards::PASSWORD)).await.unwrap().text().await.unwrap()
+        submit(("password", cards::PASSWORD))
+            .await
+            .unwrap()
+            .text()
+            .await
+            .unwrap()
     }
 }
 
@@ -59,11 +75,19 @@ async fn the_shop_ships_at_the_customers_return_and_not_for_a_refused_card() {
 #[tokio::test]
 async fn the_shop_ships_once_for_a_repeated_callback_by_get_or_post() {
     for is_post in [false, true] {
-        let Visit { gateway, shop, order_id, .. } = Visit::begin(CallbackMode::Repeat, NEVER).await;
+        let Visit {
+            gateway,
+            shop,
+            order_id,
+            ..
+        } = Visit::begin(CallbackMode::Repeat, NEVER).await;
         gateway.switch(|switches| switches.post_callbacks = is_post);
         gateway.pay(&order_id, cards::ACCEPTED).unwrap();
 
-        eventually("both tries end", || ready(gateway.callbacks()[0].tries.len() >= 2)).await;
+        eventually("both tries end", || {
+            ready(gateway.callbacks()[0].tries.len() >= 2)
+        })
+        .await;
         assert_eq!(gateway.callbacks()[0].delivery, Delivery::Delivered);
         assert_eq!(shop.books_shipped(), 1);
     }
@@ -71,8 +95,12 @@ async fn the_shop_ships_once_for_a_repeated_callback_by_get_or_post() {
 
 #[tokio::test]
 async fn the_shop_ships_and_keeps_its_money_with_no_return_and_no_callback() {
-    let Visit { gateway, shop, order_id, .. } =
-        Visit::begin(CallbackMode::Drop, Duration::from_millis(20)).await;
+    let Visit {
+        gateway,
+        shop,
+        order_id,
+        ..
+    } = Visit::begin(CallbackMode::Drop, Duration::from_millis(20)).await;
     gateway.pay(&order_id, cards::ACCEPTED).unwrap();
 
     eventually("the book is shipped", || ready(shop.books_shipped() == 1)).await;
@@ -85,8 +113,16 @@ async fn the_shop_answers_a_rejection_with_its_status() {
     let visit = Visit::begin(CallbackMode::Drop, NEVER).await;
     visit.gateway.pay(&visit.order_id, cards::ACCEPTED).unwrap();
     let unsigned = format!("callback?mdOrder={}&status=1", visit.order_id);
-    for (path, status) in [("callback", 400), (&unsigned, 400), ("return?orderId=other", 404)] {
-        let reply = visit.browser.get(format!("{}/{path}", visit.shop.origin)).send().await;
+    for (path, status) in [
+        ("callback", 400),
+        (&unsigned, 400),
+        ("return?orderId=other", 404),
+    ] {
+        let reply = visit
+            .browser
+            .get(format!("{}/{path}", visit.shop.origin))
+            .send()
+            .await;
         assert_eq!(reply.unwrap().status(), status, "{path}");
     }
     assert_eq!(visit.shop.books_shipped(), 0);

@@ -40,7 +40,14 @@ impl Redis {
     fn start(&mut self) {
         let process = Command::new("redis-server")
             .args(["--bind", "127.0.0.1", "--port", &self.port.to_string()])
-            .args(["--requirepass", PASSWORD, "--appendonly", "yes", "--appendfsync", "always"])
+            .args([
+                "--requirepass",
+                PASSWORD,
+                "--appendonly",
+                "yes",
+                "--appendfsync",
+                "always",
+            ])
             .current_dir(&self.directory)
             .stdout(Stdio::null())
             .spawn();
@@ -55,7 +62,9 @@ impl Redis {
 
     async fn store(&self, prefix: &str) -> RedisStore {
         eventually_some("Redis answers", async || {
-            let store = RedisStore::connect(&url(self.port, PASSWORD), prefix).await.ok()?;
+            let store = RedisStore::connect(&url(self.port, PASSWORD), prefix)
+                .await
+                .ok()?;
             store.contains(&id("ready")).await.ok().map(|_| store)
         })
         .await
@@ -135,11 +144,18 @@ async fn while_redis_is_down_callbacks_are_put_off_and_none_is_lost_or_doubled()
 
     redis.crash();
     let rejection = handler.inspect(&during).await.unwrap_err();
-    assert_eq!((rejection.reason(), rejection.http_status()), ("store", 503));
+    assert_eq!(
+        (rejection.reason(), rejection.http_status()),
+        ("store", 503)
+    );
 
     redis.start();
     let redelivery = async || handler.inspect(&during).await.ok();
-    assert!(eventually_some("the store reconnects", redelivery).await.should_fulfil());
+    assert!(
+        eventually_some("the store reconnects", redelivery)
+            .await
+            .should_fulfil()
+    );
     assert!(handler.inspect(&before).await.unwrap().is_duplicate());
 }
 
@@ -162,7 +178,9 @@ async fn a_mark_whose_reply_is_lost_still_wins() {
     let (redis, lose_reply) = (Redis::launch(), Arc::new(AtomicBool::new(false)));
     let direct = redis.store(PREFIX).await;
     let port = relay(redis.port, Arc::clone(&lose_reply)).await;
-    let relayed = RedisStore::connect(&url(port, PASSWORD), PREFIX).await.unwrap();
+    let relayed = RedisStore::connect(&url(port, PASSWORD), PREFIX)
+        .await
+        .unwrap();
 
     lose_reply.store(true, Ordering::SeqCst);
     assert!(relayed.mark(&id("A1")).await.unwrap());

@@ -33,7 +33,7 @@ impl Shop {
             switches.callback_url = "http://127.0.0.1/callback".parse().ok();
         });
         let credentials = Credentials::new(USERNAME, PASSWORD, TERMINAL_ID).unwrap();
-        let client = Client::builder(Environment::Test, credentials).base_url(&gateway.base_url());
+        let client = Client::builder(Environment::Test, credentials).base_url(gateway.base_url());
         Self {
             client: client.build().unwrap().without_retries(),
             gateway,
@@ -62,7 +62,10 @@ impl Shop {
     }
 
     pub(super) fn record(&self, id: &OrderId, expected: impl Into<Expected>) {
-        self.records.lock().unwrap().insert(id.clone(), expected.into());
+        self.records
+            .lock()
+            .unwrap()
+            .insert(id.clone(), expected.into());
     }
 
     pub(super) fn forget(&self, id: &OrderId) {
@@ -117,7 +120,12 @@ impl Marks {
     }
 
     fn enter(&self, method: &str) -> Result<(), BoxError> {
-        let broken = self.0.lock().unwrap().broken_method.take_if(|broken| *broken == method);
+        let broken = self
+            .0
+            .lock()
+            .unwrap()
+            .broken_method
+            .take_if(|broken| *broken == method);
         broken.map_or(Ok(()), |method| Err(format!("{method} is broken").into()))
     }
 }

@@ -59,7 +59,11 @@ fn the_signed_text_is_decoded_sorted_by_case_and_without_the_alias() {
     let checksum = sign("clé", "Zone;وهران;empty;;mdOrder;A1;note;thé & café;");
     let fields = "note=th%C3%A9+%26+caf%C3%A9&mdOrder=A1&sign_alias=any&empty&Zone=وهران";
     for checksum in [checksum.to_lowercase(), checksum] {
-        check(&with_secret("clé"), &format!("{fields}&checksum={checksum}")).unwrap();
+        check(
+            &with_secret("clé"),
+            &format!("{fields}&checksum={checksum}"),
+        )
+        .unwrap();
     }
 }
 
@@ -70,7 +74,12 @@ fn any_change_to_a_signed_callback_is_refused() {
     let fields = "mdOrder=A1&status=0";
     check(&verifier, &signed(fields, &checksum)).unwrap();
 
-    for changed in ["mdOrder=A1&status=1", "mdOrder=A2&status=0", "mdOrder=A1", "mdOrder=A1&status=0&x="] {
+    for changed in [
+        "mdOrder=A1&status=1",
+        "mdOrder=A2&status=0",
+        "mdOrder=A1",
+        "mdOrder=A1&status=0&x=",
+    ] {
         assert_refused(&verifier, &signed(changed, &checksum), "does not match");
     }
     for changed in ["", &checksum[..62], &format!("{checksum}00")] {
@@ -78,7 +87,11 @@ fn any_change_to_a_signed_callback_is_refused() {
     }
     assert_refused(&verifier, &signed(fields, "zz"), "not hex");
     assert_refused(&verifier, fields, "no checksum");
-    assert_refused(&with_secret("other"), &signed(fields, &checksum), "does not match");
+    assert_refused(
+        &with_secret("other"),
+        &signed(fields, &checksum),
+        "does not match",
+    );
 }
 
 #[test]
@@ -86,10 +99,17 @@ fn a_signed_callback_cannot_be_cut_anew_to_name_another_order() {
     let verifier = with_secret("key");
     let checksum = sign("key", "mdOrder;A1;note;x;orderId;B2;");
     let signed = |fields| format!("{fields}&checksum={checksum}");
-    for fields in ["mdOrder=A1&note=x;orderId;B2", "mdOrder=A1&note=x&orderId=B2"] {
+    for fields in [
+        "mdOrder=A1&note=x;orderId;B2",
+        "mdOrder=A1&note=x&orderId=B2",
+    ] {
         assert_eq!(check(&verifier, &signed(fields)).unwrap(), "A1");
     }
-    assert_refused(&verifier, &signed("mdOrder;A1;note=x&orderId=B2"), "inside another");
+    assert_refused(
+        &verifier,
+        &signed("mdOrder;A1;note=x&orderId=B2"),
+        "inside another",
+    );
 
     let checksum = sign("key", "amount;5;mdOrder;A1;note;x;mdOrder;B2;");
     let hidden = format!("amount=5;mdOrder;A1;note;x&mdOrder=B2&checksum={checksum}");
@@ -137,8 +157,17 @@ fn rsa_is_sha_512_whatever_the_alias_says() {
     let verifier = Verifier::rsa(&pem).unwrap();
     let [sha_512, sha_256] = [&RSA_PKCS1_SHA512, &RSA_PKCS1_SHA256].map(|padding| {
         let mut signature = [0; 256];
-        key.sign(padding, &SystemRandom::new(), b"mdOrder;A1;", &mut signature).unwrap();
-        format!("mdOrder=A1&sign_alias=SHA-256&checksum={}", hex::encode(signature))
+        key.sign(
+            padding,
+            &SystemRandom::new(),
+            b"mdOrder;A1;",
+            &mut signature,
+        )
+        .unwrap();
+        format!(
+            "mdOrder=A1&sign_alias=SHA-256&checksum={}",
+            hex::encode(signature)
+        )
     });
 
     check(&verifier, &sha_512).unwrap();
@@ -156,7 +185,10 @@ fn what_is_not_an_rsa_public_key_is_named() {
         (String::new(), "one PEM block"),
         (PUBLISHED_KEY.repeat(2), "one PEM block"),
         (PUBLISHED_KEY[..100].to_owned(), "one PEM block"),
-        (PUBLISHED_KEY.replace("PUBLIC KEY", "CERTIFICATE"), "openssl x509"),
+        (
+            PUBLISHED_KEY.replace("PUBLIC KEY", "CERTIFICATE"),
+            "openssl x509",
+        ),
         (PUBLISHED_KEY.replace("PUBLIC", "PRIVATE"), "private key"),
         (PUBLISHED_KEY.replace("MIGf", "MI?f"), "not base64"),
         (PUBLISHED_KEY.replace("MIGf", "AAAA"), "not an RSA"),

@@ -37,7 +37,11 @@ fn every_source_gives_the_same_order() {
         Callback::from_request(&get),
         Callback::from_request(&untyped),
         post("/cb", FORM, "mdOrder=Ab-1"),
-        post("/cb", "Application/X-WWW-Form-Urlencoded ; charset=UTF-8", "mdOrder=Ab-1"),
+        post(
+            "/cb",
+            "Application/X-WWW-Form-Urlencoded ; charset=UTF-8",
+            "mdOrder=Ab-1",
+        ),
         post("/cb?mdOrder=Ab-1", "text/plain", "mdOrder=B"),
         post("/cb?shop=7", FORM, "shop=7&mdOrder=Ab-1"),
     ] {
@@ -48,7 +52,10 @@ fn every_source_gives_the_same_order() {
 #[test]
 fn order_id_outranks_md_order_unless_the_callback_is_signed() {
     assert_eq!(id(Callback::from_query("mdOrder=M&orderId=O")), "O");
-    assert_eq!(id(Callback::from_query("mdOrder=M&orderId=O&checksum=00")), "M");
+    assert_eq!(
+        id(Callback::from_query("mdOrder=M&orderId=O&checksum=00")),
+        "M"
+    );
     assert_eq!(id(Callback::from_query("orderId=O&checksum=00")), "O");
 }
 
@@ -63,7 +70,17 @@ fn a_callback_that_names_no_order_is_refused() {
 #[test]
 fn an_id_is_1_to_128_letters_digits_or_hyphens() {
     assert_eq!(id(Callback::from_id(&"z".repeat(128))).len(), 128);
-    for bad in ["", "  ", &"z".repeat(129), "a b", "../a", "<b>", "a';--", "é", "a\0"] {
+    for bad in [
+        "",
+        "  ",
+        &"z".repeat(129),
+        "a b",
+        "../a",
+        "<b>",
+        "a';--",
+        "é",
+        "a\0",
+    ] {
         assert_refused(Callback::from_id(bad), "1 to 128");
         assert_refused(Callback::from_map([("mdOrder", bad)]), "1 to 128");
     }

@@ -42,7 +42,8 @@ async fn a_replay_shows_the_order_as_it_is_now() {
 async fn a_terminal_without_the_status_call_acknowledges_a_replay() {
     for access in [Access::Denied, Access::Absent] {
         let shop = Shop::open().await;
-        shop.gateway.switch(|switches| switches.undocumented_endpoints = access);
+        shop.gateway
+            .switch(|switches| switches.undocumented_endpoints = access);
         let (handler, (id, callback)) = (shop.handler(), shop.paid().await);
 
         assert!(handler.inspect(&callback).await.unwrap().should_fulfil());
@@ -59,18 +60,28 @@ async fn a_replay_is_not_acknowledged_because_the_status_call_is_down() {
     handler.inspect(&callback).await.unwrap();
     shop.gateway.fault(Status, Fault::Http(503));
 
-    assert_eq!(answer(&handler.inspect(&callback).await.unwrap_err()), ("gateway", 503));
+    assert_eq!(
+        answer(&handler.inspect(&callback).await.unwrap_err()),
+        ("gateway", 503)
+    );
     assert_eq!(shop.reads(&id), [Acknowledge, Status]);
 }
 
 #[tokio::test]
 async fn what_a_callback_claims_is_not_believed() {
     let shop = Shop::open().await;
-    let handler = shop.bare_builder().verifier(Verifier::unverified()).build().unwrap();
+    let handler = shop
+        .bare_builder()
+        .verifier(Verifier::unverified())
+        .build()
+        .unwrap();
     let id = shop.order().await;
     let claim = format!("mdOrder={id}&operation=deposited&status=1&amount=150000");
 
-    let verified = handler.inspect(&Callback::from_query(&claim).unwrap()).await.unwrap();
+    let verified = handler
+        .inspect(&Callback::from_query(&claim).unwrap())
+        .await
+        .unwrap();
     assert!(verified.order().is_pending() && !verified.should_fulfil());
 }
 
@@ -79,7 +90,10 @@ async fn an_unknown_order_costs_no_call_to_the_gateway() {
     let shop = Shop::open().await;
     let (handler, (id, callback)) = (shop.handler(), shop.paid().await);
     shop.forget(&id);
-    assert_eq!(answer(&handler.inspect(&callback).await.unwrap_err()), ("unknown_order", 404));
+    assert_eq!(
+        answer(&handler.inspect(&callback).await.unwrap_err()),
+        ("unknown_order", 404)
+    );
     assert_eq!(shop.reads(&id), []);
 
     shop.record(&id, price());
@@ -97,17 +111,27 @@ async fn a_paid_order_that_differs_from_the_records_is_never_handed_over() {
     ] {
         let (id, callback) = shop.paid().await;
         let number = shop.gateway.order(id.as_str()).unwrap().order_number;
-        shop.record(&id, Expected::new(price()).order_number(number.parse().unwrap()));
+        shop.record(
+            &id,
+            Expected::new(price()).order_number(number.parse().unwrap()),
+        );
 
         for is_replay in [false, true] {
-            shop.gateway.misreport(id.as_str(), misreport.clone()).unwrap();
+            shop.gateway
+                .misreport(id.as_str(), misreport.clone())
+                .unwrap();
             let rejection = handler.inspect(&callback).await.unwrap_err();
             assert_eq!(answer(&rejection), ("mismatch", 409));
-            assert!(matches!(rejection, Rejection::Mismatch(error) if error.field() == Some(field)));
+            assert!(
+                matches!(rejection, Rejection::Mismatch(error) if error.field() == Some(field))
+            );
             assert_eq!(marks.has(&id), is_replay);
 
             shop.gateway.clear_misreports(id.as_str()).unwrap();
-            assert_eq!(handler.inspect(&callback).await.unwrap().should_fulfil(), !is_replay);
+            assert_eq!(
+                handler.inspect(&callback).await.unwrap().should_fulfil(),
+                !is_replay
+            );
         }
     }
 }
@@ -118,7 +142,9 @@ async fn a8_only_a_paid_reversed_or_refunded_order_is_marked() {
     let handler = shop.builder().store(marks.clone()).build().unwrap();
     for status in -1..=12 {
         let (id, callback) = shop.paid().await;
-        shop.gateway.misreport(id.as_str(), Misreport::Status(status)).unwrap();
+        shop.gateway
+            .misreport(id.as_str(), Misreport::Status(status))
+            .unwrap();
 
         let verified = handler.inspect(&callback).await.unwrap();
         assert_eq!(marks.has(&id), (2..=4).contains(&status), "status {status}");
@@ -132,34 +158,67 @@ async fn a8_a_good_card_after_a_refused_one_is_fulfilled() {
     let shop = Shop::open().await;
     let (handler, id) = (shop.handler(), shop.order().await);
 
-    let refused = handler.inspect(&shop.pay(&id, cards::INSUFFICIENT_FUNDS)).await.unwrap();
+    let refused = handler
+        .inspect(&shop.pay(&id, cards::INSUFFICIENT_FUNDS))
+        .await
+        .unwrap();
     assert_eq!(refused.order().state(), OrderState::Rejected);
-    assert!(handler.inspect(&shop.pay(&id, cards::ACCEPTED)).await.unwrap().should_fulfil());
+    assert!(
+        handler
+            .inspect(&shop.pay(&id, cards::ACCEPTED))
+            .await
+            .unwrap()
+            .should_fulfil()
+    );
 }
 
 #[tokio::test]
 async fn a8_a_hold_is_fulfilled_at_its_capture() {
     let shop = Shop::open().await;
     let handler = shop.handler();
-    let registered = shop.client.register_pre_auth(&Shop::registration()).await.unwrap();
+    let registered = shop
+        .client
+        .register_pre_auth(&Shop::registration())
+        .await
+        .unwrap();
     let id = registered.order_id();
     shop.record(id, price());
 
-    let held = handler.inspect(&shop.pay(id, cards::ACCEPTED)).await.unwrap();
+    let held = handler
+        .inspect(&shop.pay(id, cards::ACCEPTED))
+        .await
+        .unwrap();
     assert!(held.order().is_pre_authorized() && !held.should_fulfil());
     shop.gateway.deposit(id.as_str(), 0).unwrap();
-    assert!(handler.inspect(&shop.last_callback()).await.unwrap().should_fulfil());
+    assert!(
+        handler
+            .inspect(&shop.last_callback())
+            .await
+            .unwrap()
+            .should_fulfil()
+    );
 }
 
 #[tokio::test]
 async fn a_failed_read_leaves_the_order_to_the_next_delivery() {
     let shop = Shop::open().await;
     let handler = shop.handler();
-    for fault in [Fault::Http(503), Fault::Html, Fault::LoseReply, Fault::ErrorCode(7)] {
+    for fault in [
+        Fault::Http(503),
+        Fault::Html,
+        Fault::LoseReply,
+        Fault::ErrorCode(7),
+    ] {
         let (_, callback) = shop.paid().await;
         shop.gateway.fault(Acknowledge, fault);
-        assert_eq!(answer(&handler.inspect(&callback).await.unwrap_err()), ("gateway", 503));
-        assert!(handler.inspect(&callback).await.unwrap().should_fulfil(), "{fault}");
+        assert_eq!(
+            answer(&handler.inspect(&callback).await.unwrap_err()),
+            ("gateway", 503)
+        );
+        assert!(
+            handler.inspect(&callback).await.unwrap().should_fulfil(),
+            "{fault}"
+        );
     }
 }
 
@@ -172,7 +231,10 @@ async fn a_failed_store_leaves_the_order_to_the_next_delivery() {
         marks.break_once(method);
         let rejection = handler.inspect(&callback).await.unwrap_err();
         assert_eq!(answer(&rejection), ("store", 503));
-        assert_eq!(rejection.source().unwrap().to_string(), format!("{method} is broken"));
+        assert_eq!(
+            rejection.source().unwrap().to_string(),
+            format!("{method} is broken")
+        );
         assert!(handler.inspect(&callback).await.unwrap().should_fulfil());
     }
 }
@@ -182,9 +244,15 @@ async fn a_failed_lookup_is_not_an_unknown_order() {
     let shop = Shop::open().await;
     let (id, callback) = shop.paid().await;
     let lookup = |_| ready(Err::<Option<Amount>, _>("the database is down".into()));
-    let handler = Handler::builder(shop.client.clone(), lookup).verifier(signed()).build().unwrap();
+    let handler = Handler::builder(shop.client.clone(), lookup)
+        .verifier(signed())
+        .build()
+        .unwrap();
 
-    assert_eq!(answer(&handler.inspect(&callback).await.unwrap_err()), ("lookup", 503));
+    assert_eq!(
+        answer(&handler.inspect(&callback).await.unwrap_err()),
+        ("lookup", 503)
+    );
     assert_eq!(shop.reads(&id), []);
 }
 
@@ -197,12 +265,25 @@ async fn verify_gives_none_for_a_refusal_and_an_error_for_a_failure() {
     let unsigned = Callback::from_id(id.as_str()).unwrap();
     assert!(handler.verify(&unsigned).await.unwrap().is_none());
     shop.gateway.fault(Acknowledge, Fault::Empty);
-    assert_eq!(handler.verify(&callback).await.unwrap_err().reason(), "gateway");
-    assert!(handler.verify(&callback).await.unwrap().unwrap().should_fulfil());
+    assert_eq!(
+        handler.verify(&callback).await.unwrap_err().reason(),
+        "gateway"
+    );
+    assert!(
+        handler
+            .verify(&callback)
+            .await
+            .unwrap()
+            .unwrap()
+            .should_fulfil()
+    );
     shop.forget(&id);
     assert!(handler.verify(&callback).await.unwrap().is_none());
     shop.record(&id, price());
-    assert!(handler.verify(&callback).await.unwrap().is_none(), "the window is full");
+    assert!(
+        handler.verify(&callback).await.unwrap().is_none(),
+        "the window is full"
+    );
 }
 
 #[tokio::test]
