@@ -43,6 +43,19 @@ struct PaymentPage<'a> {
     timeline: Vec<Line>,
 }
 
+impl PaymentPage<'_> {
+    /// Each with its label, in centimes.
+    fn amounts(&self) -> [(String, u64); 4] {
+        let (t, payment) = (self.frame.t, self.payment);
+        [
+            (t.get("console-amount-asked"), payment.amount.centimes()),
+            (t.get("console-captured"), payment.amount_captured.centimes()),
+            (t.get("console-refunded"), payment.amount_refunded.centimes()),
+            (t.get("console-net"), payment.balance().centimes()),
+        ]
+    }
+}
+
 pub(in crate::console) async fn show(Extension(visit): Extension<Visit>, Path(id): Path<String>) -> Answer {
     let (frame, payment) = (visit.frame(), &visit.payment(&id).await?);
     let entries = visit.payments()?.timeline(&payment.id).await?;

@@ -82,9 +82,9 @@ async fn operate(visit: &Visit, session: &Session, id: &str, kind: OperationKind
     let seen: usize = visit.field("seen").parse().or(Err(Failure::UnreadableForm))?;
     let amount: Amount = visit.field("amount").parse().or(Err(Failure::UnreadableForm))?;
     // Whoever has moved money since, perhaps under another key, the operator must see it first.
-    if let Some(next) = payment.operations.get(seen) {
-        let is_the_same = (next.kind, next.amount) == (kind, amount);
-        return Ok(if is_the_same { show_outcome(visit, &payment, &next.id) } else { overtaken(visit, &payment) });
+    if seen != payment.operations.len() {
+        let the_same = payment.operations.get(seen).filter(|next| (next.kind, next.amount) == (kind, amount));
+        return Ok(the_same.map_or_else(|| overtaken(visit, &payment), |next| show_outcome(visit, &payment, &next.id)));
     }
     let request = NewOperation::new(format!("satim-console:{seen}")).amount(amount).actor(session.name());
     let outcome = match kind {

@@ -29,6 +29,7 @@ pub(super) struct Bar {
 impl Chart {
     pub(super) fn new(days: &[(Date, Takings)], frame: &Frame) -> Self {
         let step = round_step(days.iter().map(|(_, takings)| takings.captured).max().unwrap_or_default());
+        // Centimes over dinars are a percentage already.
         let height = |centimes: u64| centimes as f64 / (step * GRID_STEPS) as f64;
         let day_width = 100.0 / days.len() as f64;
         let bar_width = day_width * BAR_SHARE_OF_ITS_DAY;
