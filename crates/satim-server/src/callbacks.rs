@@ -24,19 +24,39 @@ const REMEMBERED_PAYMENTS: usize = 10_000;
 type Budgets = Arc<DefaultKeyedRateLimiter<PaymentId>>;
 
 pub(crate) fn router(service: &Service) -> Router {
-    let budgets = Budgets::new(DefaultKeyedRateLimiter::keyed(Quota::per_minute(MAX_CALLBACKS_PER_MINUTE)));
-    Router::new().route(PATH, get(receive).post(receive)).with_state((service.clone(), budgets))
+    let budgets = Budgets::new(DefaultKeyedRateLimiter::keyed(Quota::per_minute(
+        MAX_CALLBACKS_PER_MINUTE,
+    )));
+    Router::new()
+        .route(PATH, get(receive).post(receive))
+        .with_state((service.clone(), budgets))
 }
 
-async fn receive(State((service, budgets)): State<(Service, Budgets)>, request: Request) -> Result<(), Problem> {
-    let account = service.settings.gateway.as_ref().filter(|account| account.callback_modes() > 0);
+async fn receive(
+    State((service, budgets)): State<(Service, Budgets)>,
+    request: Request,
+) -> Result<(), Problem> {
+    let account = service
+        .settings
+        .gateway
+        .as_ref()
+        .filter(|account| account.callback_modes() > 0);
     let (Some(account), Ok(payments)) = (account, service.payments()) else {
-        return Err(Problem::new(StatusCode::NOT_FOUND, "not_found", "callbacks are off"));
+        return Err(Problem::new(
+            StatusCode::NOT_FOUND,
+            "not_found",
+            "callbacks are off",
+        ));
     };
     let (head, body) = request.into_parts();
-    let callback = Callback::from_request(&Request::from_parts(head, read_body(body).await?)).map_err(refuse)?;
+    let callback = Callback::from_request(&Request::from_parts(head, read_body(body).await?))
+        .map_err(refuse)?;
     let Ok(Some(verifier)) = account.callback_verifier(payments.now()) else {
-        return Err(Problem::new(StatusCode::BAD_REQUEST, "invalid_callback", "every callback secret has expired"));
+        return Err(Problem::new(
+            StatusCode::BAD_REQUEST,
+            "invalid_callback",
+            "every callback secret has expired",
+        ));
     };
     verifier.check(&callback).map_err(refuse)?;
 
@@ -46,8 +66,14 @@ async fn receive(State((service, budgets)): State<(Service, Budgets)>, request: 
         budgets.retain_recent();
     }
     if budgets.check_key(&payment.id).is_err() {
-        let detail = format!("a payment takes {MAX_CALLBACKS_PER_MINUTE} callbacks a minute (MAX_CALLBACKS_PER_MINUTE)");
-        return Err(Problem::new(StatusCode::TOO_MANY_REQUESTS, "too_many_callbacks", detail));
+        let detail = format!(
+            "a payment takes {MAX_CALLBACKS_PER_MINUTE} callbacks a minute (MAX_CALLBACKS_PER_MINUTE)"
+        );
+        return Err(Problem::new(
+            StatusCode::TOO_MANY_REQUESTS,
+            "too_many_callbacks",
+            detail,
+        ));
     }
     Ok(payments.wake(&payment.id, callback.order_id()).await?)
 }

@@ -20,9 +20,16 @@ pub(crate) fn end(text: &str) -> Result<Timestamp, String> {
 fn moment(text: &str, edge: fn(&Period) -> Timestamp) -> Result<Timestamp, String> {
     let text = text.trim();
     // A time without an offset would parse as its date, and so lose its hours.
-    let day = text.parse::<Date>().ok().filter(|_| !text.contains(['T', 't', ' ']));
-    let edge_of_day = day.and_then(|day| Period::new(day, day).ok()).map(|day| edge(&day));
-    edge_of_day.or_else(|| text.parse().ok()).ok_or_else(|| SHAPES.into())
+    let day = text
+        .parse::<Date>()
+        .ok()
+        .filter(|_| !text.contains(['T', 't', ' ']));
+    let edge_of_day = day
+        .and_then(|day| Period::new(day, day).ok())
+        .map(|day| edge(&day));
+    edge_of_day
+        .or_else(|| text.parse().ok())
+        .ok_or_else(|| SHAPES.into())
 }
 
 #[cfg(test)]
@@ -31,14 +38,29 @@ mod tests {
 
     #[test]
     fn a_date_is_its_whole_day_in_algiers() {
-        assert_eq!(start("2027-01-15").unwrap().to_string(), "2027-01-14T23:00:00Z");
-        assert_eq!(end(" 2027-01-15 ").unwrap().to_string(), "2027-01-15T23:00:00Z");
+        assert_eq!(
+            start("2027-01-15").unwrap().to_string(),
+            "2027-01-14T23:00:00Z"
+        );
+        assert_eq!(
+            end(" 2027-01-15 ").unwrap().to_string(),
+            "2027-01-15T23:00:00Z"
+        );
     }
 
     #[test]
     fn a_time_needs_its_offset() {
-        assert_eq!(end("2027-01-15T08:00:00+01:00").unwrap().to_string(), "2027-01-15T07:00:00Z");
-        for ambiguous in ["2027-01-15T08:00:00", "2027-01-15 08", "01/02/2027", "9999-12-31", ""] {
+        assert_eq!(
+            end("2027-01-15T08:00:00+01:00").unwrap().to_string(),
+            "2027-01-15T07:00:00Z"
+        );
+        for ambiguous in [
+            "2027-01-15T08:00:00",
+            "2027-01-15 08",
+            "01/02/2027",
+            "9999-12-31",
+            "",
+        ] {
             assert_eq!(end(ambiguous).unwrap_err(), SHAPES, "{ambiguous}");
         }
     }

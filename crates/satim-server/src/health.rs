@@ -13,7 +13,10 @@ use crate::service::Service;
 
 pub(crate) fn router(service: &Service) -> Router {
     Router::new()
-        .route("/metrics", get(metrics).route_layer(from_fn_with_state(service.clone(), require_api_key)))
+        .route(
+            "/metrics",
+            get(metrics).route_layer(from_fn_with_state(service.clone(), require_api_key)),
+        )
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
         .with_state(service.clone())
@@ -27,5 +30,11 @@ async fn ready(State(service): State<Service>) -> Result<&'static str, Problem> 
 
 async fn metrics(State(service): State<Service>) -> impl IntoResponse {
     let text = service.metrics.render(&service).await;
-    ([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
+    (
+        [(
+            CONTENT_TYPE,
+            "application/openmetrics-text; version=1.0.0; charset=utf-8",
+        )],
+        text,
+    )
 }

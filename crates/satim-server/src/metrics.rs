@@ -15,7 +15,9 @@ use satim::{CircuitState, Endpoint};
 
 use crate::service::Service;
 
-const SECONDS: [f64; 11] = [0.005, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0];
+const SECONDS: [f64; 11] = [
+    0.005, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0,
+];
 
 type Labels<const N: usize> = [(&'static str, String); N];
 type Durations<const N: usize> = Family<Labels<N>, Histogram>;
@@ -38,35 +40,67 @@ impl Metrics {
 
     pub(crate) fn count_request(&self, route: &str, status: StatusCode, took: Duration) {
         let labels = [("route", route.into()), ("status", status.as_str().into())];
-        self.requests.get_or_create(&labels).observe(took.as_secs_f64());
+        self.requests
+            .get_or_create(&labels)
+            .observe(took.as_secs_f64());
     }
 
-    pub(crate) fn gateway_observer(&self) -> impl Fn(Endpoint, Duration, Option<&satim::Error>) + Send + Sync + use<> {
+    pub(crate) fn gateway_observer(
+        &self,
+    ) -> impl Fn(Endpoint, Duration, Option<&satim::Error>) + Send + Sync + use<> {
         let (calls, errors) = (self.gateway_calls.clone(), self.gateway_errors.clone());
         move |endpoint, took, error| {
             let endpoint = ("endpoint", endpoint.to_string());
-            calls.get_or_create(std::array::from_ref(&endpoint)).observe(took.as_secs_f64());
+            calls
+                .get_or_create(std::array::from_ref(&endpoint))
+                .observe(took.as_secs_f64());
             if let Some(error) = error {
-                errors.get_or_create(&[endpoint, ("kind", error.kind().to_string())]).inc();
+                errors
+                    .get_or_create(&[endpoint, ("kind", error.kind().to_string())])
+                    .inc();
             }
         }
     }
 
     pub(crate) async fn render(&self, service: &Service) -> String {
         let mut registry = Registry::with_prefix("satim");
-        registry.register("http_request_duration_seconds", "Requests answered", self.requests.clone());
-        registry.register("gateway_request_duration_seconds", "Requests to the gateway", self.gateway_calls.clone());
-        registry.register("gateway_errors", "Requests to the gateway that failed", self.gateway_errors.clone());
+        registry.register(
+            "http_request_duration_seconds",
+            "Requests answered",
+            self.requests.clone(),
+        );
+        registry.register(
+            "gateway_request_duration_seconds",
+            "Requests to the gateway",
+            self.gateway_calls.clone(),
+        );
+        registry.register(
+            "gateway_errors",
+            "Requests to the gateway that failed",
+            self.gateway_errors.clone(),
+        );
         if let Some(gateway) = &service.gateway {
             let is_open = gateway.client.circuit_state() != CircuitState::Closed;
-            gauge(&mut registry, "gateway_circuit_open", "1 while calls to the gateway are held back", is_open.into());
+            gauge(
+                &mut registry,
+                "gateway_circuit_open",
+                "1 while calls to the gateway are held back",
+                is_open.into(),
+            );
         }
         // An outage leaves these out rather than failing the scrape, when it is needed most.
         let is_up = read_backlog(&mut registry, service).await.is_ok();
-        gauge(&mut registry, "database_up", "1 if the database answered this scrape", is_up.into());
+        gauge(
+            &mut registry,
+            "database_up",
+            "1 if the database answered this scrape",
+            is_up.into(),
+        );
 
         let mut text = String::new();
-        text::encode(&mut text, &registry).map(|()| text).unwrap_or_default()
+        text::encode(&mut text, &registry)
+            .map(|()| text)
+            .unwrap_or_default()
     }
 }
 
@@ -74,15 +108,36 @@ async fn read_backlog(registry: &mut Registry, service: &Service) -> anyhow::Res
     let stats = service.database.stats().await?;
     let oldest_due = Family::<Labels<1>, Gauge<f64, AtomicU64>>::default();
     for kind in stats.kinds {
-        oldest_due.get_or_create(&[("kind", kind.kind)]).set(kind.oldest_due.as_secs_f64());
+        oldest_due
+            .get_or_create(&[("kind", kind.kind)])
+            .set(kind.oldest_due.as_secs_f64());
     }
-    registry.register("oldest_due_job_age_seconds", "How long the oldest due job has waited", oldest_due);
+    registry.register(
+        "oldest_due_job_age_seconds",
+        "How long the oldest due job has waited",
+        oldest_due,
+    );
     gauge(registry, "dead_jobs", "Dead letters", stats.dead);
     if let Ok(payments) = service.payments() {
         let attention = payments.attention().await?;
-        gauge(registry, "open_reviews", "Reviews that wait for a person", attention.open_reviews);
-        gauge(registry, "unknown_operations", "Operations whose outcome is unknown", attention.unknown_operations);
-        gauge(registry, "unreadable_attempts", "Attempts whose last read failed", attention.unreadable_attempts);
+        gauge(
+            registry,
+            "open_reviews",
+            "Reviews that wait for a person",
+            attention.open_reviews,
+        );
+        gauge(
+            registry,
+            "unknown_operations",
+            "Operations whose outcome is unknown",
+            attention.unknown_operations,
+        );
+        gauge(
+            registry,
+            "unreadable_attempts",
+            "Attempts whose last read failed",
+            attention.unreadable_attempts,
+        );
     }
     Ok(())
 }

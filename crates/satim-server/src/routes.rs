@@ -15,7 +15,11 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         .merge(service.intake.router())
         .fallback(async || Problem::not_found("route"))
         .method_not_allowed_fallback(async || {
-            Problem::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", "this route does not take that method")
+            Problem::new(
+                StatusCode::METHOD_NOT_ALLOWED,
+                "method_not_allowed",
+                "this route does not take that method",
+            )
         });
     Ok(http::observe(router, service))
 }

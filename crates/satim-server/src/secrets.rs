@@ -12,7 +12,10 @@ pub(crate) fn new_api_key() -> String {
 }
 
 pub(crate) fn new_webhook_secret() -> String {
-    format!("whsec_{}", BASE64_STANDARD.encode(rand::random::<[u8; 33]>()))
+    format!(
+        "whsec_{}",
+        BASE64_STANDARD.encode(rand::random::<[u8; 33]>())
+    )
 }
 
 /// Writes a file that only its owner can read. Fails if it exists.
@@ -20,5 +23,9 @@ pub(crate) fn write_new(path: &Path, text: &str) -> io::Result<()> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(path)?.write_all(text.as_bytes())
+    options
+        .write(true)
+        .create_new(true)
+        .open(path)?
+        .write_all(text.as_bytes())
 }

@@ -49,11 +49,21 @@ impl Service {
             Some(account) => Some(Gateway::open(&settings, account, &outbox, &metrics).await?),
             None => None,
         };
-        Ok(Self(Arc::new(Parts { settings, database, outbox, intake, metrics, gateway })))
+        Ok(Self(Arc::new(Parts {
+            settings,
+            database,
+            outbox,
+            intake,
+            metrics,
+            gateway,
+        })))
     }
 
     pub(crate) fn payments(&self) -> anyhow::Result<&Payments> {
-        let gateway = self.gateway.as_ref().context("the settings have no [gateway], so there are no payments")?;
+        let gateway = self
+            .gateway
+            .as_ref()
+            .context("the settings have no [gateway], so there are no payments")?;
         Ok(&gateway.payments)
     }
 
@@ -74,16 +84,27 @@ impl Service {
         if let Some(gateway) = &self.gateway {
             worker = gateway.payments.register_job(worker)?;
         }
-        Ok(worker.deliver(&self.outbox)?.reread(&self.intake)?.prune(retention)?)
+        Ok(worker
+            .deliver(&self.outbox)?
+            .reread(&self.intake)?
+            .prune(retention)?)
     }
 }
 
 impl Gateway {
-    async fn open(settings: &Settings, account: &settings::Gateway, outbox: &Outbox, metrics: &Metrics) -> anyhow::Result<Self> {
-        let client = account.client(settings.environment)?.observer(metrics.gateway_observer());
+    async fn open(
+        settings: &Settings,
+        account: &settings::Gateway,
+        outbox: &Outbox,
+        metrics: &Metrics,
+    ) -> anyhow::Result<Self> {
+        let client = account
+            .client(settings.environment)?
+            .observer(metrics.gateway_observer());
         let client = client.build().context("[gateway]")?;
         let public_url = settings.public_url();
-        let mut payments = Payments::builder(client.clone(), &public_url).allow_private_urls(settings.allow_private_urls);
+        let mut payments = Payments::builder(client.clone(), &public_url)
+            .allow_private_urls(settings.allow_private_urls);
         if account.callback_modes() > 0 {
             payments = payments.callback_url(format!("{public_url}{}", callbacks::PATH));
         }
@@ -96,7 +117,10 @@ impl Gateway {
         if let Some(cap) = account.reads_per_second {
             payments = payments.reads_per_second(cap);
         }
-        Ok(Self { client, payments: payments.open(outbox.clone()).await? })
+        Ok(Self {
+            client,
+            payments: payments.open(outbox.clone()).await?,
+        })
     }
 }
 

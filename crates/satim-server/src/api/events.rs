@@ -46,7 +46,16 @@ struct Feed {
     (status = 200, description = "A page of events", body = inline(Feed)),
     (status = 409, description = "The cursor dates from before a restore", body = Problem, content_type = "application/problem+json"),
 ))]
-async fn list_events(State(service): State<Service>, Parameters(query): Parameters<FeedQuery>) -> Result<Json<Feed>, Problem> {
-    let page = service.outbox.events(query.cursor, query.limit.unwrap_or(DEFAULT_PAGE_SIZE)).await?;
-    Ok(Json(Feed { data: page.events, next_cursor: page.next.to_string() }))
+async fn list_events(
+    State(service): State<Service>,
+    Parameters(query): Parameters<FeedQuery>,
+) -> Result<Json<Feed>, Problem> {
+    let page = service
+        .outbox
+        .events(query.cursor, query.limit.unwrap_or(DEFAULT_PAGE_SIZE))
+        .await?;
+    Ok(Json(Feed {
+        data: page.events,
+        next_cursor: page.next.to_string(),
+    }))
 }

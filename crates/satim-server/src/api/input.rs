@@ -37,7 +37,8 @@ impl<S: Send + Sync, T: FromStr<Err: Display>> FromRequestParts<S> for Id<T> {
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
         let text = Path::<String>::from_request_parts(parts, state).await;
         let id = text.map(|Path(text)| text).unwrap_or_default().parse();
-        id.map(Self).map_err(|error| Problem::new(StatusCode::NOT_FOUND, "not_found", error))
+        id.map(Self)
+            .map_err(|error| Problem::new(StatusCode::NOT_FOUND, "not_found", error))
     }
 }
 
@@ -45,7 +46,9 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Parameters<T> 
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
-        let pairs = pairs(&parts.uri)?.into_iter().map(|(name, value)| (name, Value::String(value)));
+        let pairs = pairs(&parts.uri)?
+            .into_iter()
+            .map(|(name, value)| (name, Value::String(value)));
         read(MapDeserializer::new(pairs)).map(Self)
     }
 }
@@ -56,7 +59,10 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
     async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
         // Were it ignored, `refunds?amount=100` would refund everything.
         if let Some((name, _)) = pairs(request.uri())?.first() {
-            return Err(Problem::invalid(&shorten(name), "this route takes no query: send its fields as JSON"));
+            return Err(Problem::invalid(
+                &shorten(name),
+                "this route takes no query: send its fields as JSON",
+            ));
         }
         let bytes = read_body(request.into_body()).await?;
         let json = match bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes) {
@@ -64,7 +70,8 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
             json => json,
         };
         let malformed = |detail| Problem::new(StatusCode::BAD_REQUEST, "malformed_json", detail);
-        let json: &RawValue = serde_json::from_slice(json).map_err(|error| malformed(format!("the body is not JSON: {error}")))?;
+        let json: &RawValue = serde_json::from_slice(json)
+            .map_err(|error| malformed(format!("the body is not JSON: {error}")))?;
         if !json.get().starts_with('{') {
             return Err(malformed("the body must be a JSON object".into()));
         }
@@ -77,15 +84,25 @@ fn pairs(uri: &Uri) -> Result<Vec<(String, String)>, Problem> {
     Ok(pairs.0)
 }
 
-fn read<'de, T: Deserialize<'de>>(fields: impl Deserializer<'de, Error = serde_json::Error>) -> Result<T, Problem> {
+fn read<'de, T: Deserialize<'de>>(
+    fields: impl Deserializer<'de, Error = serde_json::Error>,
+) -> Result<T, Problem> {
     serde_path_to_error::deserialize(fields).map_err(|error| {
         let (path, error) = (error.path().to_string(), error.into_inner());
         let position = format!(" at line {} column {}", error.line(), error.column());
         let message = error.to_string();
         let message = message.trim_end_matches(&position);
         // Of a missing or repeated field, serde gives the name only in its message.
-        let field = if path == "." { message.split('`').nth(1).unwrap_or(&path) } else { &path };
-        let detail = if message.contains(field) { message.into() } else { format!("{field}: {message}") };
+        let field = if path == "." {
+            message.split('`').nth(1).unwrap_or(&path)
+        } else {
+            &path
+        };
+        let detail = if message.contains(field) {
+            message.into()
+        } else {
+            format!("{field}: {message}")
+        };
         Problem::invalid(&shorten(field), shorten(&detail))
     })
 }

@@ -121,20 +121,36 @@ struct JobQuery {
 #[utoipa::path(get, path = "/v1/jobs", tag = "Jobs", params(JobQuery), responses(
     (status = 200, description = "A page of jobs", body = inline(List<JobView>)),
 ))]
-async fn list_jobs(State(service): State<Service>, Parameters(query): Parameters<JobQuery>) -> Result<Json<List<JobView>>, Problem> {
+async fn list_jobs(
+    State(service): State<Service>,
+    Parameters(query): Parameters<JobQuery>,
+) -> Result<Json<List<JobView>>, Problem> {
     let mut filter = JobFilter::default();
     (filter.state, filter.kind, filter.cursor) = (query.state, query.kind, query.cursor);
-    let page = service.database.jobs(&filter, query.limit.unwrap_or(DEFAULT_PAGE_SIZE)).await?;
+    let page = service
+        .database
+        .jobs(&filter, query.limit.unwrap_or(DEFAULT_PAGE_SIZE))
+        .await?;
     let data = page.jobs.into_iter().map(JobView::from).collect();
-    Ok(Json(List { data, next_cursor: page.next.map(|id| id.to_string()) }))
+    Ok(Json(List {
+        data,
+        next_cursor: page.next.map(|id| id.to_string()),
+    }))
 }
 
 /// Get a job
 #[utoipa::path(get, path = "/v1/jobs/{id}", tag = "Jobs", params(("id" = String, Path)), responses(
     (status = 200, description = "The job as it stands", body = JobView),
 ))]
-async fn get_job(State(service): State<Service>, Id(id): Id<JobId>) -> Result<Json<JobView>, Problem> {
-    let job = service.database.job(id).await?.ok_or_else(|| Problem::not_found("job"))?;
+async fn get_job(
+    State(service): State<Service>,
+    Id(id): Id<JobId>,
+) -> Result<Json<JobView>, Problem> {
+    let job = service
+        .database
+        .job(id)
+        .await?
+        .ok_or_else(|| Problem::not_found("job"))?;
     Ok(Json(job.into()))
 }
 
@@ -144,11 +160,18 @@ async fn get_job(State(service): State<Service>, Id(id): Id<JobId>) -> Result<Js
 #[utoipa::path(post, path = "/v1/jobs/{id}/replay", tag = "Jobs", params(("id" = String, Path)), responses(
     (status = 200, description = "The job, due now", body = JobView),
 ))]
-async fn replay_job(service: State<Service>, Id(id): Id<JobId>, _: Body<Nothing>) -> Result<Json<JobView>, Problem> {
+async fn replay_job(
+    service: State<Service>,
+    Id(id): Id<JobId>,
+    _: Body<Nothing>,
+) -> Result<Json<JobView>, Problem> {
     let conflict = |code, detail| Err(Problem::new(StatusCode::CONFLICT, code, detail));
     match service.database.replay(id).await? {
         Replay::Running => conflict("job_running", "the job is running now"),
-        Replay::AlreadyApplied => conflict("job_applied", "the job has had its effect, which must not happen twice"),
+        Replay::AlreadyApplied => conflict(
+            "job_applied",
+            "the job has had its effect, which must not happen twice",
+        ),
         _ => get_job(service, Id(id)).await,
     }
 }
@@ -176,7 +199,10 @@ struct Replayed {
 #[utoipa::path(post, path = "/v1/jobs/replay", tag = "Jobs", request_body = Option<ReplayRequest>, responses(
     (status = 200, description = "They are due now", body = inline(Replayed)),
 ))]
-async fn replay_dead_jobs(State(service): State<Service>, Body(period): Body<ReplayRequest>) -> Result<Json<Replayed>, Problem> {
+async fn replay_dead_jobs(
+    State(service): State<Service>,
+    Body(period): Body<ReplayRequest>,
+) -> Result<Json<Replayed>, Problem> {
     let replayed = service.database.replay_dead(period.from, period.to).await?;
     Ok(Json(Replayed { replayed }))
 }

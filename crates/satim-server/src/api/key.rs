@@ -9,10 +9,21 @@ use crate::http::Problem;
 use crate::service::Service;
 
 /// Runs before the body is read, and never touches the database.
-pub(crate) async fn require_api_key(State(service): State<Service>, request: Request, next: Next) -> Result<Response, Problem> {
-    let refuse = |detail| Problem::new(StatusCode::UNAUTHORIZED, "unauthorized", detail).at("Authorization");
-    let given = bearer(request.headers()).ok_or_else(|| refuse("send an API key, as `Authorization: Bearer <key>`"))?;
-    if !service.settings.api_keys.live_at(Timestamp::now()).any(|key| key.is(given)) {
+pub(crate) async fn require_api_key(
+    State(service): State<Service>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    let refuse =
+        |detail| Problem::new(StatusCode::UNAUTHORIZED, "unauthorized", detail).at("Authorization");
+    let given = bearer(request.headers())
+        .ok_or_else(|| refuse("send an API key, as `Authorization: Bearer <key>`"))?;
+    if !service
+        .settings
+        .api_keys
+        .live_at(Timestamp::now())
+        .any(|key| key.is(given))
+    {
         return Err(refuse("this API key is not among api_keys, or has expired"));
     }
     Ok(next.run(request).await)

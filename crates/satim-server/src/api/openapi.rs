@@ -7,7 +7,10 @@ use satim_payments::EventType;
 use utoipa::openapi::path::{Operation, OperationBuilder, ParameterBuilder, ParameterIn};
 use utoipa::openapi::request_body::RequestBodyBuilder;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
-use utoipa::openapi::{Content, HttpMethod, OpenApi, PathItem, Paths, PathsBuilder, Ref, Required, Response, ResponseBuilder};
+use utoipa::openapi::{
+    Content, HttpMethod, OpenApi, PathItem, Paths, PathsBuilder, Ref, Required, Response,
+    ResponseBuilder,
+};
 use utoipa::{OpenApi as _, PartialSchema};
 
 use super::schemas;
@@ -27,7 +30,10 @@ const EVERY_ROUTES_ERRORS: [(&str, &str); 4] = [
     ("401", "No valid API key"),
     ("404", "There is no such thing"),
     ("422", "A bad or unknown field: see `field`"),
-    ("503", "The database or the gateway is down. Send the same request again"),
+    (
+        "503",
+        "The database or the gateway is down. Send the same request again",
+    ),
 ];
 const POST_ERRORS: [(&str, &str); 3] = [
     ("400", "Malformed JSON, or a missing idempotency key"),
@@ -36,13 +42,21 @@ const POST_ERRORS: [(&str, &str); 3] = [
 ];
 const SIGNATURE_HEADERS: [(&str, &str); 3] = [
     ("webhook-id", "The event's id"),
-    ("webhook-timestamp", "When this try was signed, in Unix seconds"),
-    ("webhook-signature", "One Standard Webhooks signature for each unexpired secret"),
+    (
+        "webhook-timestamp",
+        "When this try was signed, in Unix seconds",
+    ),
+    (
+        "webhook-signature",
+        "One Standard Webhooks signature for each unexpired secret",
+    ),
 ];
 
 pub(super) fn route(routes: OpenApi) -> anyhow::Result<MethodRouter<Service>> {
     let json = Bytes::from(document(routes).to_pretty_json()?);
-    Ok(get(async move || ([(CONTENT_TYPE, "application/json")], json.clone())))
+    Ok(get(async move || {
+        ([(CONTENT_TYPE, "application/json")], json.clone())
+    }))
 }
 
 fn document(routes: OpenApi) -> OpenApi {
@@ -57,7 +71,10 @@ fn document(routes: OpenApi) -> OpenApi {
         }
     }
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
-    document.components.get_or_insert_default().add_security_scheme("api_key", bearer);
+    document
+        .components
+        .get_or_insert_default()
+        .add_security_scheme("api_key", bearer);
     document.webhooks = Some(webhooks());
     document
 }
@@ -65,14 +82,22 @@ fn document(routes: OpenApi) -> OpenApi {
 fn add_errors(operation: &mut Operation, errors: &[(&str, &str)]) {
     for (status, description) in errors {
         let problem = Content::new(Some(Ref::from_schema_name("Problem")));
-        let response = ResponseBuilder::new().description(*description).content("application/problem+json", problem);
-        operation.responses.responses.insert((*status).into(), response.into());
+        let response = ResponseBuilder::new()
+            .description(*description)
+            .content("application/problem+json", problem);
+        operation
+            .responses
+            .responses
+            .insert((*status).into(), response.into());
     }
 }
 
 fn webhooks() -> Paths {
     let body = RequestBodyBuilder::new()
-        .content("application/json", Content::new(Some(Ref::from_schema_name("PaymentEvent"))))
+        .content(
+            "application/json",
+            Content::new(Some(Ref::from_schema_name("PaymentEvent"))),
+        )
         .required(Some(Required::True));
     let headers = SIGNATURE_HEADERS.map(|(name, description)| {
         ParameterBuilder::new()
@@ -88,8 +113,18 @@ fn webhooks() -> Paths {
         .securities(Some([]))
         .parameters(Some(headers))
         .request_body(Some(body.build()))
-        .response("2XX", Response::new("The shop has stored the event. After any other answer, it is sent again"))
+        .response(
+            "2XX",
+            Response::new(
+                "The shop has stored the event. After any other answer, it is sent again",
+            ),
+        )
         .build();
-    let add = |paths: PathsBuilder, kind: &EventType| paths.path(kind.as_str(), PathItem::new(HttpMethod::Post, delivery.clone()));
+    let add = |paths: PathsBuilder, kind: &EventType| {
+        paths.path(
+            kind.as_str(),
+            PathItem::new(HttpMethod::Post, delivery.clone()),
+        )
+    };
     EventType::ALL.iter().fold(PathsBuilder::new(), add).build()
 }

@@ -29,7 +29,12 @@ pub(super) fn routes() -> OpenApiRouter<Service> {
 #[into_params(parameter_in = Header)]
 struct Idempotency {
     /// Your name for this one movement of money. However often it is sent, it is one operation.
-    #[param(rename = "Idempotency-Key", min_length = 1, max_length = 255, example = "return-7")]
+    #[param(
+        rename = "Idempotency-Key",
+        min_length = 1,
+        max_length = 255,
+        example = "return-7"
+    )]
     key: String,
 }
 
@@ -37,9 +42,14 @@ impl<S: Sync> FromRequestParts<S> for Idempotency {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
-        let key = parts.headers.get(KEY_HEADER).and_then(|key| str::from_utf8(key.as_bytes()).ok());
+        let key = parts
+            .headers
+            .get(KEY_HEADER)
+            .and_then(|key| str::from_utf8(key.as_bytes()).ok());
         let key = key.filter(|key| !key.trim().is_empty()).ok_or_else(|| {
-            let detail = format!("send an {KEY_HEADER} header, in UTF-8, so that a repeat moves no money twice");
+            let detail = format!(
+                "send an {KEY_HEADER} header, in UTF-8, so that a repeat moves no money twice"
+            );
             Problem::new(StatusCode::BAD_REQUEST, "missing_idempotency_key", detail).at(KEY_HEADER)
         })?;
         Ok(Self { key: key.into() })
@@ -73,8 +83,18 @@ enum OperationResponses {
 }
 
 fn respond(operation: Operation) -> (StatusCode, Json<Operation>) {
-    let is_settled = matches!(operation.status, OperationStatus::Succeeded | OperationStatus::Failed);
-    (if is_settled { StatusCode::OK } else { StatusCode::ACCEPTED }, Json(operation))
+    let is_settled = matches!(
+        operation.status,
+        OperationStatus::Succeeded | OperationStatus::Failed
+    );
+    (
+        if is_settled {
+            StatusCode::OK
+        } else {
+            StatusCode::ACCEPTED
+        },
+        Json(operation),
+    )
 }
 
 /// Refund a payment, or part of it
@@ -85,7 +105,12 @@ fn respond(operation: Operation) -> (StatusCode, Json<Operation>) {
     post, path = "/v1/payments/{id}/refunds", tag = "Operations", params(("id" = String, Path), Idempotency),
     request_body = Option<OperationRequest>, responses(OperationResponses),
 )]
-async fn refund_payment(Books(payments): Books, Id(id): Id<PaymentId>, key: Idempotency, Body(request): Body<OperationRequest>) -> Result<(StatusCode, Json<Operation>), Problem> {
+async fn refund_payment(
+    Books(payments): Books,
+    Id(id): Id<PaymentId>,
+    key: Idempotency,
+    Body(request): Body<OperationRequest>,
+) -> Result<(StatusCode, Json<Operation>), Problem> {
     Ok(respond(payments.refund(&id, request.under(key)).await?))
 }
 
@@ -96,7 +121,12 @@ async fn refund_payment(Books(payments): Books, Id(id): Id<PaymentId>, key: Idem
     post, path = "/v1/payments/{id}/capture", tag = "Operations", params(("id" = String, Path), Idempotency),
     request_body = Option<OperationRequest>, responses(OperationResponses),
 )]
-async fn capture_payment(Books(payments): Books, Id(id): Id<PaymentId>, key: Idempotency, Body(request): Body<OperationRequest>) -> Result<(StatusCode, Json<Operation>), Problem> {
+async fn capture_payment(
+    Books(payments): Books,
+    Id(id): Id<PaymentId>,
+    key: Idempotency,
+    Body(request): Body<OperationRequest>,
+) -> Result<(StatusCode, Json<Operation>), Problem> {
     Ok(respond(payments.capture(&id, request.under(key)).await?))
 }
 
@@ -106,6 +136,10 @@ async fn capture_payment(Books(payments): Books, Id(id): Id<PaymentId>, key: Ide
 #[utoipa::path(post, path = "/v1/payments/{id}/cancel", tag = "Operations", params(("id" = String, Path)), responses(
     (status = 200, description = "The payment as it stands", body = schemas::Payment),
 ))]
-async fn cancel_payment(Books(payments): Books, Id(id): Id<PaymentId>, _: Body<Nothing>) -> Result<Json<Payment>, Problem> {
+async fn cancel_payment(
+    Books(payments): Books,
+    Id(id): Id<PaymentId>,
+    _: Body<Nothing>,
+) -> Result<Json<Payment>, Problem> {
     Ok(Json(payments.cancel(&id, Some(ACTOR)).await?))
 }

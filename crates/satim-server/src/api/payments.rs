@@ -4,7 +4,9 @@ use axum::Json;
 use axum::http::StatusCode;
 use jiff::Timestamp;
 use satim::{Amount, Currency, Language};
-use satim_payments::{Capture, Entry, Filter, Metadata, NewPayment, Payment, PaymentId, PaymentPage, Status};
+use satim_payments::{
+    Capture, Entry, Filter, Metadata, NewPayment, Payment, PaymentId, PaymentPage, Status,
+};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
@@ -67,7 +69,10 @@ struct PaymentRequest {
     (status = 201, description = "A new payment. Send the customer to its `checkout_url`", body = schemas::Payment),
     (status = 200, description = "The payment that this reference already has", body = schemas::Payment),
 ))]
-async fn create_payment(Books(payments): Books, Body(request): Body<PaymentRequest>) -> Result<(StatusCode, Json<Payment>), Problem> {
+async fn create_payment(
+    Books(payments): Books,
+    Body(request): Body<PaymentRequest>,
+) -> Result<(StatusCode, Json<Payment>), Problem> {
     let mut new = NewPayment::new(request.reference, request.amount);
     new.currency = request.currency.unwrap_or_default();
     new.description = request.description;
@@ -77,7 +82,11 @@ async fn create_payment(Books(payments): Books, Body(request): Body<PaymentReque
     new.metadata = request.metadata;
     new.expires_at = request.expires_at;
     let created = payments.create(new).await?;
-    let status = if created.is_new { StatusCode::CREATED } else { StatusCode::OK };
+    let status = if created.is_new {
+        StatusCode::CREATED
+    } else {
+        StatusCode::OK
+    };
     Ok((status, Json(created.payment)))
 }
 
@@ -114,7 +123,10 @@ struct PaymentQuery {
 #[utoipa::path(get, path = "/v1/payments", tag = "Payments", params(PaymentQuery), responses(
     (status = 200, description = "A page of payments", body = inline(List<schemas::Payment>)),
 ))]
-async fn list_payments(Books(payments): Books, Parameters(query): Parameters<PaymentQuery>) -> Result<Json<List<Payment>>, Problem> {
+async fn list_payments(
+    Books(payments): Books,
+    Parameters(query): Parameters<PaymentQuery>,
+) -> Result<Json<List<Payment>>, Problem> {
     let mut filter = Filter::default();
     filter.reference = query.reference;
     filter.search = query.search;
@@ -123,15 +135,23 @@ async fn list_payments(Books(payments): Books, Parameters(query): Parameters<Pay
     filter.created_from = query.from;
     filter.created_before = query.to;
     let limit = query.limit.unwrap_or(DEFAULT_PAGE_SIZE);
-    let page = payments.list(&filter, query.cursor.as_deref(), limit).await?;
-    Ok(Json(List { data: page.payments, next_cursor: page.next_cursor }))
+    let page = payments
+        .list(&filter, query.cursor.as_deref(), limit)
+        .await?;
+    Ok(Json(List {
+        data: page.payments,
+        next_cursor: page.next_cursor,
+    }))
 }
 
 /// Get a payment
 #[utoipa::path(get, path = "/v1/payments/{id}", tag = "Payments", params(("id" = String, Path)), responses(
     (status = 200, description = "The payment as it stands", body = schemas::Payment),
 ))]
-async fn get_payment(Books(payments): Books, Id(id): Id<PaymentId>) -> Result<Json<Payment>, Problem> {
+async fn get_payment(
+    Books(payments): Books,
+    Id(id): Id<PaymentId>,
+) -> Result<Json<Payment>, Problem> {
     Ok(Json(payments.get(&id).await?))
 }
 
@@ -141,7 +161,11 @@ async fn get_payment(Books(payments): Books, Id(id): Id<PaymentId>) -> Result<Js
 #[utoipa::path(post, path = "/v1/payments/{id}/attempts", tag = "Payments", params(("id" = String, Path)), responses(
     (status = 200, description = "Send the customer to `form_url`", body = schemas::PaymentPage),
 ))]
-async fn start_attempt(Books(payments): Books, Id(id): Id<PaymentId>, _: Body<Nothing>) -> Result<Json<PaymentPage>, Problem> {
+async fn start_attempt(
+    Books(payments): Books,
+    Id(id): Id<PaymentId>,
+    _: Body<Nothing>,
+) -> Result<Json<PaymentPage>, Problem> {
     Ok(Json(payments.start_attempt(&id).await?))
 }
 
@@ -152,7 +176,11 @@ async fn start_attempt(Books(payments): Books, Id(id): Id<PaymentId>, _: Body<No
 #[utoipa::path(post, path = "/v1/payments/{id}/sync", tag = "Payments", params(("id" = String, Path)), responses(
     (status = 200, description = "The payment as it stands", body = schemas::Payment),
 ))]
-async fn sync_payment(Books(payments): Books, Id(id): Id<PaymentId>, _: Body<Nothing>) -> Result<Json<Payment>, Problem> {
+async fn sync_payment(
+    Books(payments): Books,
+    Id(id): Id<PaymentId>,
+    _: Body<Nothing>,
+) -> Result<Json<Payment>, Problem> {
     Ok(Json(payments.sync(&id).await?.payment))
 }
 
@@ -160,6 +188,12 @@ async fn sync_payment(Books(payments): Books, Id(id): Id<PaymentId>, _: Body<Not
 #[utoipa::path(get, path = "/v1/payments/{id}/timeline", tag = "Payments", params(("id" = String, Path)), responses(
     (status = 200, description = "All that happened to it, oldest first, on one page", body = inline(List<schemas::TimelineEntry>)),
 ))]
-async fn get_timeline(Books(payments): Books, Id(id): Id<PaymentId>) -> Result<Json<List<Entry>>, Problem> {
-    Ok(Json(List { data: payments.timeline(&id).await?, next_cursor: None }))
+async fn get_timeline(
+    Books(payments): Books,
+    Id(id): Id<PaymentId>,
+) -> Result<Json<List<Entry>>, Problem> {
+    Ok(Json(List {
+        data: payments.timeline(&id).await?,
+        next_cursor: None,
+    }))
 }

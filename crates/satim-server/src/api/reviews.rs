@@ -34,7 +34,11 @@ struct ClosureRequest {
     post, path = "/v1/reviews/{id}/close", tag = "Reviews", params(("id" = String, Path)), request_body = ClosureRequest,
     responses((status = 200, description = "The review's payment", body = schemas::Payment)),
 )]
-async fn close_review(Books(payments): Books, Id(id): Id<ReviewId>, Body(request): Body<ClosureRequest>) -> Result<Json<Payment>, Problem> {
+async fn close_review(
+    Books(payments): Books,
+    Id(id): Id<ReviewId>,
+    Body(request): Body<ClosureRequest>,
+) -> Result<Json<Payment>, Problem> {
     let closed = payments.close_review(&id, request.resolution, ACTOR, request.note.as_deref());
     Ok(Json(closed.await?))
 }

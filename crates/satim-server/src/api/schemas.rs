@@ -1,8 +1,8 @@
 //! The libraries' JSON, described for OpenAPI. A test holds these to what is really sent.
 #![expect(dead_code, reason = "these types only describe")]
 
-use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Schema, Type};
 use utoipa::openapi::RefOr;
+use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Schema, Type};
 use utoipa::{PartialSchema, ToSchema};
 
 /// Describes a type by hand.
@@ -43,15 +43,34 @@ named! {
     Status = satim_payments::Status::ALL;
 }
 
-described!(Time = text().format(Some(utoipa::openapi::SchemaFormat::KnownFormat(utoipa::openapi::KnownFormat::DateTime))));
+described!(
+    Time = text().format(Some(utoipa::openapi::SchemaFormat::KnownFormat(
+        utoipa::openapi::KnownFormat::DateTime
+    )))
+);
 
-described!(Amount = text().description(Some("Dinars, with two decimals.")).pattern(Some(r"^[0-9]+\.[0-9]{2}$")).examples(["1500.00"]));
+described!(
+    Amount = text()
+        .description(Some("Dinars, with two decimals."))
+        .pattern(Some(r"^[0-9]+\.[0-9]{2}$"))
+        .examples(["1500.00"])
+);
 
 described!(
     RequestedAmount = OneOfBuilder::new()
-        .description(Some("Dinars, above zero, with at most two decimals. A number is read exactly."))
-        .item(text().pattern(Some(r"^[0-9]{1,10}(\.[0-9]{1,2})?$")).examples(["1500.00"]))
-        .item(ObjectBuilder::new().schema_type(Type::Number).exclusive_minimum(Some(0)))
+        .description(Some(
+            "Dinars, above zero, with at most two decimals. A number is read exactly."
+        ))
+        .item(
+            text()
+                .pattern(Some(r"^[0-9]{1,10}(\.[0-9]{1,2})?$"))
+                .examples(["1500.00"])
+        )
+        .item(
+            ObjectBuilder::new()
+                .schema_type(Type::Number)
+                .exclusive_minimum(Some(0))
+        )
 );
 
 fn text() -> ObjectBuilder {

@@ -14,15 +14,21 @@ use serde_json::value::RawValue;
 use crate::dates;
 
 /// A text, read with `FromStr`. Null is as good as absent.
-pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(field: D) -> Result<Option<T>, D::Error> {
+pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+    field: D,
+) -> Result<Option<T>, D::Error> {
     text_with(field, str::parse)
 }
 
-pub(super) fn period_start<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Timestamp>, D::Error> {
+pub(super) fn period_start<'de, D: Deserializer<'de>>(
+    field: D,
+) -> Result<Option<Timestamp>, D::Error> {
     text_with(field, dates::start)
 }
 
-pub(super) fn period_end<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Timestamp>, D::Error> {
+pub(super) fn period_end<'de, D: Deserializer<'de>>(
+    field: D,
+) -> Result<Option<Timestamp>, D::Error> {
     text_with(field, dates::end)
 }
 
@@ -33,7 +39,10 @@ pub(super) fn time<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Timesta
 
 pub(super) fn limit<'de, D: Deserializer<'de>>(field: D) -> Result<Option<usize>, D::Error> {
     text_with(field, |text| {
-        let limit = text.parse().ok().filter(|limit| (1..=MAX_PAGE_SIZE).contains(limit));
+        let limit = text
+            .parse()
+            .ok()
+            .filter(|limit| (1..=MAX_PAGE_SIZE).contains(limit));
         limit.ok_or_else(|| format!("limit must be a whole number from 1 to {MAX_PAGE_SIZE}"))
     })
 }
@@ -46,7 +55,9 @@ pub(super) fn amount<'de, D: Deserializer<'de>>(field: D) -> Result<Amount, D::E
 }
 
 /// Null is refused: it is more often a variable left unset than a wish to move all the money.
-pub(super) fn part_of_amount<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Amount>, D::Error> {
+pub(super) fn part_of_amount<'de, D: Deserializer<'de>>(
+    field: D,
+) -> Result<Option<Amount>, D::Error> {
     amount(field).map(Some)
 }
 
@@ -58,7 +69,13 @@ pub(super) fn metadata<'de, D: Deserializer<'de>>(field: D) -> Result<Metadata, 
     }
 }
 
-fn text_with<'de, D: Deserializer<'de>, T, E: Display>(field: D, parse: impl Fn(&str) -> Result<T, E>) -> Result<Option<T>, D::Error> {
+fn text_with<'de, D: Deserializer<'de>, T, E: Display>(
+    field: D,
+    parse: impl Fn(&str) -> Result<T, E>,
+) -> Result<Option<T>, D::Error> {
     let text = Option::<String>::deserialize(field)?;
-    text.as_deref().map(parse).transpose().map_err(Error::custom)
+    text.as_deref()
+        .map(parse)
+        .transpose()
+        .map_err(Error::custom)
 }

@@ -46,13 +46,21 @@ enum Command {
 pub(crate) fn main() -> ExitCode {
     let cli = Cli::parse();
     let runtime = tokio::runtime::Runtime::new().map_err(anyhow::Error::from);
-    runtime.and_then(|runtime| runtime.block_on(run(cli))).unwrap_or_else(|error| {
-        output::fail(&error);
-        ExitCode::FAILURE
-    })
+    runtime
+        .and_then(|runtime| runtime.block_on(run(cli)))
+        .unwrap_or_else(|error| {
+            output::fail(&error);
+            ExitCode::FAILURE
+        })
 }
 
-async fn run(Cli { config, json, command }: Cli) -> anyhow::Result<ExitCode> {
+async fn run(
+    Cli {
+        config,
+        json,
+        command,
+    }: Cli,
+) -> anyhow::Result<ExitCode> {
     let output = Output { json };
     match command {
         Command::Dev(arguments) => dev::run(arguments, output).await,

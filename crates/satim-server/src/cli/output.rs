@@ -23,7 +23,9 @@ impl Output {
 
 pub(super) fn fail(error: &anyhow::Error) {
     // The reader has all it wanted, as in `satim payments export | head`.
-    let reader_left = error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe);
+    let reader_left = error
+        .downcast_ref()
+        .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe);
     if !reader_left {
         drop(writeln!(io::stderr(), "satim: {error:#}"));
     }

@@ -32,23 +32,33 @@ pub(super) async fn run(arguments: Arguments, config: &Path) -> anyhow::Result<E
 }
 
 pub(super) async fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
-    TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))
+    TcpListener::bind(address)
+        .await
+        .with_context(|| format!("cannot listen on {address}"))
 }
 
 /// Does all that can fail, and gives the future that serves until a signal comes.
-pub(super) fn prepare(service: &Service, listener: TcpListener, runs_jobs: bool) -> anyhow::Result<impl Future<Output = ()>> {
+pub(super) fn prepare(
+    service: &Service,
+    listener: TcpListener,
+    runs_jobs: bool,
+) -> anyhow::Result<impl Future<Output = ()>> {
     let router = routes::router(service)?;
     let worker = Some(service.worker()?).filter(|_| runs_jobs);
     let stop = stop_requested()?;
     for source in service.intake.unheard_sources() {
-        tracing::warn!(source, "no webhook wants this source's events: they will only be in /v1/events");
+        tracing::warn!(
+            source,
+            "no webhook wants this source's events: they will only be in /v1/events"
+        );
     }
     tracing::info!(address = %listener.local_addr()?, version = env!("CARGO_PKG_VERSION"), "listening");
 
     Ok(async move {
         // Requests in flight may be waiting for a job, so the worker stops after them.
         let drained = CancellationToken::new();
-        let worker = worker.map(|worker| tokio::spawn(worker.run(drained.clone().cancelled_owned())));
+        let worker =
+            worker.map(|worker| tokio::spawn(worker.run(drained.clone().cancelled_owned())));
         let stop = async {
             stop.await;
             tracing::info!("stopping, once what is in flight has finished");

@@ -19,7 +19,10 @@ pub(super) struct Arguments {
 pub(super) async fn run(arguments: Arguments, output: Output) -> anyhow::Result<ExitCode> {
     logs::start(logs::WARNINGS);
     let stop = signals::stop_requested()?;
-    let simulator = Simulator::builder().listener(serve::listen(arguments.listen).await?).start().await?;
+    let simulator = Simulator::builder()
+        .listener(serve::listen(arguments.listen).await?)
+        .start()
+        .await?;
     let (url, base_url) = (simulator.url(), simulator.base_url());
     output.print(
         &json!({

@@ -18,8 +18,13 @@ pub(crate) async fn read_body(body: Body) -> Result<Bytes, Problem> {
         Ok(whole) => Ok(whole.to_bytes()),
         Err(error) if error.is::<LengthLimitError>() => Err(too_large()),
         Err(_) => {
-            let detail = format!("the body did not arrive whole within {SEND_TIMEOUT:?} (SEND_TIMEOUT)");
-            Err(Problem::new(StatusCode::BAD_REQUEST, "incomplete_body", detail))
+            let detail =
+                format!("the body did not arrive whole within {SEND_TIMEOUT:?} (SEND_TIMEOUT)");
+            Err(Problem::new(
+                StatusCode::BAD_REQUEST,
+                "incomplete_body",
+                detail,
+            ))
         }
     }
 }

@@ -24,14 +24,25 @@ const MAX_HEADER_BYTES: usize = 64 * 1024;
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(65);
 
 /// Serves until `shutdown`, then finishes the requests in flight.
-pub(crate) async fn serve(mut listener: TcpListener, router: Router, shutdown: impl Future<Output = ()>) {
+pub(crate) async fn serve(
+    mut listener: TcpListener,
+    router: Router,
+    shutdown: impl Future<Output = ()>,
+) {
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(SEND_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);
+    http.timer(TokioTimer::new())
+        .header_read_timeout(SEND_TIMEOUT)
+        .max_buf_size(MAX_HEADER_BYTES);
     let slots = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     let connections = GracefulShutdown::new();
     let mut shutdown = pin!(shutdown);
     loop {
-        let next = async { (Arc::clone(&slots).acquire_owned().await, Listener::accept(&mut listener).await) };
+        let next = async {
+            (
+                Arc::clone(&slots).acquire_owned().await,
+                Listener::accept(&mut listener).await,
+            )
+        };
         let (slot, (stream, peer)) = tokio::select! {
             next = next => next,
             () = &mut shutdown => break,
@@ -39,7 +50,9 @@ pub(crate) async fn serve(mut listener: TcpListener, router: Router, shutdown: i
         tune(&stream);
         let router = router.clone();
         let handle = service_fn(move |mut request: hyper::Request<_>| {
-            request.extensions_mut().insert(Peer(peer.ip().to_canonical()));
+            request
+                .extensions_mut()
+                .insert(Peer(peer.ip().to_canonical()));
             router.clone().oneshot(request)
         });
         let connection = connections.watch(http.serve_connection(TokioIo::new(stream), handle));
@@ -50,7 +63,10 @@ pub(crate) async fn serve(mut listener: TcpListener, router: Router, shutdown: i
         });
     }
     drop(listener);
-    if tokio::time::timeout(DRAIN_TIMEOUT, connections.shutdown()).await.is_err() {
+    if tokio::time::timeout(DRAIN_TIMEOUT, connections.shutdown())
+        .await
+        .is_err()
+    {
         tracing::warn!("some requests did not finish in time, and were cut off");
     }
 }

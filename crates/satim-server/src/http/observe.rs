@@ -21,7 +21,14 @@ const MAX_REQUEST_ID_BYTES: usize = 64;
 const UNLOGGED_ROUTES: [&str; 4] = ["/hooks/{source}", "/healthz", "/readyz", "/metrics"];
 
 pub(crate) fn observe(router: Router, service: &Service) -> Router {
-    let panicked = |_| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", "this is a bug").into_response();
+    let panicked = |_| {
+        Problem::new(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "internal",
+            "this is a bug",
+        )
+        .into_response()
+    };
     router.layer(
         ServiceBuilder::new()
             .layer(from_fn_with_state(service.clone(), record))
@@ -42,13 +49,21 @@ async fn record(State(service): State<Service>, mut request: Request, next: Next
         next.run(request).await
     } else {
         let (method, request_id) = (request.method().clone(), id.to_str().unwrap_or_default());
-        let response = next.run(request).instrument(tracing::info_span!("request", request_id)).await;
-        let (status, ms) = (response.status().as_u16(), started.elapsed().as_millis() as u64);
+        let response = next
+            .run(request)
+            .instrument(tracing::info_span!("request", request_id))
+            .await;
+        let (status, ms) = (
+            response.status().as_u16(),
+            started.elapsed().as_millis() as u64,
+        );
         let cause = response.extensions().get::<Problem>().map(Problem::for_log);
         tracing::info!(request_id, %method, route, status, ms, cause, "request");
         response
     };
-    service.metrics.count_request(route, response.status(), started.elapsed());
+    service
+        .metrics
+        .count_request(route, response.status(), started.elapsed());
     response.headers_mut().insert(REQUEST_ID, id);
     response
 }
@@ -56,7 +71,9 @@ async fn record(State(service): State<Service>, mut request: Request, next: Next
 /// The caller's own, if it is fit for a log.
 fn request_id(request: &Request) -> HeaderValue {
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_.".contains(byte);
-    let is_fit = |id: &&HeaderValue| (1..=MAX_REQUEST_ID_BYTES).contains(&id.len()) && id.as_bytes().iter().all(is_plain);
+    let is_fit = |id: &&HeaderValue| {
+        (1..=MAX_REQUEST_ID_BYTES).contains(&id.len()) && id.as_bytes().iter().all(is_plain)
+    };
     let given = request.headers().get(REQUEST_ID).filter(is_fit).cloned();
     given.unwrap_or_else(|| rand::random::<u64>().into())
 }

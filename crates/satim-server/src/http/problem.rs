@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::StatusCode;
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use serde::Serialize;
@@ -45,7 +45,10 @@ impl Problem {
     }
 
     pub(crate) fn at(self, field: &str) -> Self {
-        Self { field: Some(field.into()), ..self }
+        Self {
+            field: Some(field.into()),
+            ..self
+        }
     }
 
     pub(crate) fn invalid(field: &str, detail: impl Display) -> Self {
@@ -53,14 +56,25 @@ impl Problem {
     }
 
     pub(crate) fn not_found(noun: &str) -> Self {
-        Self::new(StatusCode::NOT_FOUND, "not_found", format!("there is no such {noun}"))
+        Self::new(
+            StatusCode::NOT_FOUND,
+            "not_found",
+            format!("there is no such {noun}"),
+        )
     }
 
     /// The database's own words go to the log, not to the caller.
     fn storage(cause: impl Display) -> Self {
         let detail = "the database is unavailable: send the same request again";
-        let problem = Self::new(StatusCode::SERVICE_UNAVAILABLE, "database_unavailable", detail);
-        Self { private_cause: Some(cause.to_string().into()), ..problem }
+        let problem = Self::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "database_unavailable",
+            detail,
+        );
+        Self {
+            private_cause: Some(cause.to_string().into()),
+            ..problem
+        }
     }
 
     /// Never the caller's own text, which a detail may repeat.
@@ -83,7 +97,10 @@ impl From<satim_payments::Error> for Problem {
             ErrorKind::Gateway => StatusCode::SERVICE_UNAVAILABLE,
             _ => return Self::storage(error),
         };
-        Self { field: error.field().map(Into::into), ..Self::new(status, error.code(), &error) }
+        Self {
+            field: error.field().map(Into::into),
+            ..Self::new(status, error.code(), &error)
+        }
     }
 }
 
@@ -91,8 +108,12 @@ impl From<satim_inbox::Error> for Problem {
     fn from(error: satim_inbox::Error) -> Self {
         use satim_inbox::ErrorKind;
         match error.kind() {
-            ErrorKind::Invalid => Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid_field", error),
-            ErrorKind::StaleCursor => Self::new(StatusCode::CONFLICT, "stale_cursor", error).at("cursor"),
+            ErrorKind::Invalid => {
+                Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid_field", error)
+            }
+            ErrorKind::StaleCursor => {
+                Self::new(StatusCode::CONFLICT, "stale_cursor", error).at("cursor")
+            }
             _ => Self::storage(error),
         }
     }
@@ -103,10 +124,19 @@ impl IntoResponse for Problem {
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
         let advice = match status {
             StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
-            StatusCode::SERVICE_UNAVAILABLE | StatusCode::TOO_MANY_REQUESTS => Some([(RETRY_AFTER, RETRY_AFTER_SECONDS)]),
+            StatusCode::SERVICE_UNAVAILABLE | StatusCode::TOO_MANY_REQUESTS => {
+                Some([(RETRY_AFTER, RETRY_AFTER_SECONDS)])
+            }
             _ => None,
         };
         let content_type = [(CONTENT_TYPE, "application/problem+json")];
-        (status, content_type, advice, Extension(self.clone()), Json(self)).into_response()
+        (
+            status,
+            content_type,
+            advice,
+            Extension(self.clone()),
+            Json(self),
+        )
+            .into_response()
     }
 }

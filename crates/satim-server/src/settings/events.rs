@@ -42,7 +42,8 @@ pub(crate) struct Reread {
 
 impl Webhook {
     pub(crate) fn build(&self) -> Result<satim_inbox::Webhook> {
-        let mut webhook = satim_inbox::Webhook::new(&self.name, &self.url, self.secrets.for_signing())?;
+        let mut webhook =
+            satim_inbox::Webhook::new(&self.name, &self.url, self.secrets.for_signing())?;
         if let Some(patterns) = &self.events {
             webhook = webhook.events(patterns)?;
         }
@@ -58,7 +59,8 @@ impl Webhook {
 
 impl Source {
     pub(crate) fn build(&self) -> Result<satim_inbox::Source> {
-        let mut source = satim_inbox::Source::new(&self.name, self.scheme, self.secrets.for_signing())?;
+        let mut source =
+            satim_inbox::Source::new(&self.name, self.scheme, self.secrets.for_signing())?;
         if let Some(patterns) = &self.events {
             source = source.events(patterns)?;
         }

@@ -23,7 +23,10 @@ pub(super) fn resolve(path: impl AsRef<Path>) -> PathBuf {
 
 pub(super) fn read<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
     let name = path.display();
-    ensure!(path.exists(), "there is no {name}: `satim init` writes one, and `satim dev` needs none");
+    ensure!(
+        path.exists(),
+        "there is no {name}: `satim init` writes one, and `satim dev` needs none"
+    );
     let text = text_of(path)?;
     FOLDER.set(path.parent().map(Path::to_owned).unwrap_or_default());
 
@@ -32,13 +35,20 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
         let before = error.span().and_then(|span| text.get(..span.start));
         let line = before.map(|before| format!(", line {}", before.matches('\n').count() + 1));
         match key {
-            "." if error.message().starts_with("missing field") => anyhow!("{name}: {}", error.message()),
+            "." if error.message().starts_with("missing field") => {
+                anyhow!("{name}: {}", error.message())
+            }
             "." => anyhow!("{name}{}: {}", line.unwrap_or_default(), error.message()),
-            _ => anyhow!("{name}{}: {key}: {}", line.unwrap_or_default(), error.message()),
+            _ => anyhow!(
+                "{name}{}: {key}: {}",
+                line.unwrap_or_default(),
+                error.message()
+            ),
         }
     };
     let document = toml::Deserializer::parse(&text).map_err(|error| explain(".", &error))?;
-    serde_path_to_error::deserialize(document).map_err(|error| explain(&error.path().to_string(), error.inner()))
+    serde_path_to_error::deserialize(document)
+        .map_err(|error| explain(&error.path().to_string(), error.inner()))
 }
 
 /// UTF-8, or UTF-16 with its byte order mark, as Notepad and PowerShell save it.
@@ -53,6 +63,9 @@ pub(super) fn text_of(path: &Path) -> anyhow::Result<String> {
         "{name} is longer than {MAX_SETTINGS_BYTES} bytes (MAX_SETTINGS_BYTES)"
     );
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!is_malformed && !text.contains('\0'), "{name} is not Unicode text: save it as UTF-8");
+    ensure!(
+        !is_malformed && !text.contains('\0'),
+        "{name} is not Unicode text: save it as UTF-8"
+    );
     Ok(text.into_owned())
 }

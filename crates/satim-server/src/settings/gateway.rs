@@ -52,14 +52,22 @@ impl Gateway {
 
     /// How many of the three ways to treat callbacks are set. With none, they are off.
     pub(crate) fn callback_modes(&self) -> usize {
-        let modes = [!self.callback_secrets.is_empty(), self.callback_public_key.is_some(), self.allow_unverified_callbacks];
+        let modes = [
+            !self.callback_secrets.is_empty(),
+            self.callback_public_key.is_some(),
+            self.allow_unverified_callbacks,
+        ];
         modes.into_iter().filter(|is_set| *is_set).count()
     }
 
     /// What checks a callback that arrives at `now`. None if callbacks are off, or if all their
     /// secrets have expired.
     pub(crate) fn callback_verifier(&self, now: Timestamp) -> anyhow::Result<Option<Verifier>> {
-        let secrets: Vec<_> = self.callback_secrets.live_at(now).map(Secret::expose).collect();
+        let secrets: Vec<_> = self
+            .callback_secrets
+            .live_at(now)
+            .map(Secret::expose)
+            .collect();
         Ok(if !secrets.is_empty() {
             Some(Verifier::hmac(secrets).context("gateway.callback_secrets")?)
         } else if let Some(key) = &self.callback_public_key {

@@ -79,7 +79,10 @@ pub(crate) enum LogFormat {
 
 impl Default for Log {
     fn default() -> Self {
-        Self { format: LogFormat::Json, level: LevelFilter::INFO }
+        Self {
+            format: LogFormat::Json,
+            level: LevelFilter::INFO,
+        }
     }
 }
 
@@ -96,7 +99,12 @@ impl Settings {
     pub(crate) fn load(path: &Path) -> anyhow::Result<Self> {
         let settings = Self::read(path)?;
         let faults = settings.faults();
-        anyhow::ensure!(faults.is_empty(), "{}: {}", path.display(), faults.join("\n  and "));
+        anyhow::ensure!(
+            faults.is_empty(),
+            "{}: {}",
+            path.display(),
+            faults.join("\n  and ")
+        );
         Ok(settings)
     }
 

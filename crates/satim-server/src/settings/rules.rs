@@ -21,8 +21,13 @@ impl Settings {
             self.check_gateway(gateway, &mut faults);
         }
         if self.is_live() {
-            let tests_only = self.settings_for_tests().into_iter().filter(|(is_set, _)| *is_set);
-            faults.extend(tests_only.map(|(_, what)| format!("{what} is for tests, and refused when live")));
+            let tests_only = self
+                .settings_for_tests()
+                .into_iter()
+                .filter(|(is_set, _)| *is_set);
+            faults.extend(
+                tests_only.map(|(_, what)| format!("{what} is for tests, and refused when live")),
+            );
         }
         faults
     }
@@ -32,8 +37,14 @@ impl Settings {
         let base_url = gateway.and_then(|gateway| gateway.base_url.as_deref());
         vec![
             (!self.checkout.captcha, "checkout.captcha = false"),
-            (self.allow_private_urls && gateway.is_some(), "allow_private_urls = true"),
-            (base_url.is_some_and(is_test_gateway), "this gateway.base_url"),
+            (
+                self.allow_private_urls && gateway.is_some(),
+                "allow_private_urls = true",
+            ),
+            (
+                base_url.is_some_and(is_test_gateway),
+                "this gateway.base_url",
+            ),
             (
                 gateway.is_some_and(|gateway| gateway.terminal_id.is(satim_simulator::TERMINAL_ID)),
                 "the simulator's gateway.terminal_id",
@@ -49,39 +60,69 @@ impl Settings {
         };
         match ReturnUrl::allow_private(url) {
             Err(error) => faults.push(format!("public_url: {error}")),
-            Ok(url) if url.as_str().contains(['?', '#']) => faults.push("public_url must have no query".into()),
+            Ok(url) if url.as_str().contains(['?', '#']) => {
+                faults.push("public_url must have no query".into())
+            }
             Ok(url) if needs_https && !url.as_str().starts_with("https:") => {
                 faults.push("public_url must be HTTPS when live".into());
             }
-            Ok(_) if self.gateway.is_some() && !self.allow_private_urls && ReturnUrl::public(url).is_err() => {
-                faults.push("public_url is on a private host: in test, set allow_private_urls = true".into());
+            Ok(_)
+                if self.gateway.is_some()
+                    && !self.allow_private_urls
+                    && ReturnUrl::public(url).is_err() =>
+            {
+                faults.push(
+                    "public_url is on a private host: in test, set allow_private_urls = true"
+                        .into(),
+                );
             }
             Ok(_) => {}
         }
     }
 
     fn check_api_keys(&self, faults: &mut Vec<String>) {
-        let any_key = |is_bad: &dyn Fn(&str) -> bool| self.api_keys.all().any(|key| is_bad(key.expose()));
+        let any_key =
+            |is_bad: &dyn Fn(&str) -> bool| self.api_keys.all().any(|key| is_bad(key.expose()));
         if any_key(&|key| !key.bytes().all(|byte| byte.is_ascii_graphic())) {
-            faults.push("api_keys: a key goes in an HTTP header, so it must be ASCII with no space".into());
+            faults.push(
+                "api_keys: a key goes in an HTTP header, so it must be ASCII with no space".into(),
+            );
         }
         if self.is_live() && any_key(&|key| key.len() < MIN_LIVE_API_KEY_CHARS) {
-            faults.push(format!("api_keys: when live, a key needs at least {MIN_LIVE_API_KEY_CHARS} characters"));
+            faults.push(format!(
+                "api_keys: when live, a key needs at least {MIN_LIVE_API_KEY_CHARS} characters"
+            ));
         }
         let signing = (self.webhooks.iter().map(|webhook| &webhook.secrets))
             .chain(self.sources.iter().map(|source| &source.secrets))
             .chain(self.gateway.iter().map(|gateway| &gateway.callback_secrets));
-        if signing.flat_map(super::Secrets::all).any(|secret| any_key(&|key| secret.is(key))) {
-            faults.push("api_keys: an API key is also used as a signing secret; give each its own value".into());
+        if signing
+            .flat_map(super::Secrets::all)
+            .any(|secret| any_key(&|key| secret.is(key)))
+        {
+            faults.push(
+                "api_keys: an API key is also used as a signing secret; give each its own value"
+                    .into(),
+            );
         }
     }
 
     fn check_events(&self, faults: &mut Vec<String>) {
         for webhook in &self.webhooks {
-            faults.extend(webhook.build().err().map(|error| format!("the webhook {:?}: {error}", webhook.name)));
+            faults.extend(
+                webhook
+                    .build()
+                    .err()
+                    .map(|error| format!("the webhook {:?}: {error}", webhook.name)),
+            );
         }
         for source in &self.sources {
-            faults.extend(source.build().err().map(|error| format!("the source {:?}: {error}", source.name)));
+            faults.extend(
+                source
+                    .build()
+                    .err()
+                    .map(|error| format!("the source {:?}: {error}", source.name)),
+            );
             // A source's name begins the types of its events, so this one could forge payment.paid.
             if source.name.eq_ignore_ascii_case("payment") {
                 faults.push(r#"sources: the name "payment" is kept for our own events"#.into());
@@ -90,9 +131,16 @@ impl Settings {
     }
 
     fn check_gateway(&self, gateway: &Gateway, faults: &mut Vec<String>) {
-        let client = gateway.client(self.environment).and_then(|client| anyhow::Context::context(client.build(), "[gateway]"));
+        let client = gateway
+            .client(self.environment)
+            .and_then(|client| anyhow::Context::context(client.build(), "[gateway]"));
         faults.extend(client.err().map(|error| format!("{error:#}")));
-        faults.extend(gateway.callback_verifier(Timestamp::MIN).err().map(|error| format!("{error:#}")));
+        faults.extend(
+            gateway
+                .callback_verifier(Timestamp::MIN)
+                .err()
+                .map(|error| format!("{error:#}")),
+        );
         if gateway.callback_modes() > 1 {
             faults.push("[gateway]: set only one of callback_secrets, callback_public_key and allow_unverified_callbacks".into());
         }
@@ -102,6 +150,7 @@ impl Settings {
 /// SATIM's test platform, or anything on this machine or its network.
 fn is_test_gateway(base_url: &str) -> bool {
     let host = |url: &str| Url::parse(url).ok()?.host_str().map(str::to_owned);
-    let is_satim_test = host(base_url).is_some_and(|host| host.starts_with("test") && host.ends_with(".satim.dz"));
+    let is_satim_test =
+        host(base_url).is_some_and(|host| host.starts_with("test") && host.ends_with(".satim.dz"));
     is_satim_test || ReturnUrl::public(base_url).is_err()
 }

@@ -43,12 +43,17 @@ impl Secret {
 }
 
 fn fetch(table: &Table) -> anyhow::Result<String> {
-    if let Some(key) = table.keys().find(|key| !["value", "env", "file"].contains(&key.as_str())) {
+    if let Some(key) = table
+        .keys()
+        .find(|key| !["value", "env", "file"].contains(&key.as_str()))
+    {
         bail!("unknown field `{key}`: a secret {SHAPES}");
     }
     let only = table.iter().next().filter(|_| table.len() == 1);
     match only.and_then(|(key, value)| Some((key.as_str(), value.as_str()?))) {
-        Some(("env", name)) => std::env::var(name).map_err(|_| anyhow!("the environment variable {name} is not set")),
+        Some(("env", name)) => {
+            std::env::var(name).map_err(|_| anyhow!("the environment variable {name} is not set"))
+        }
         Some(("file", path)) => file::text_of(&file::resolve(path)),
         Some((_, literal)) => Ok(literal.into()),
         None => bail!(SHAPES),
@@ -66,7 +71,10 @@ impl Secrets {
     }
 
     pub(crate) fn live_at(&self, now: Timestamp) -> impl Iterator<Item = &Secret> {
-        let live = self.0.iter().filter(move |(_, end)| end.is_none_or(|end| now < end));
+        let live = self
+            .0
+            .iter()
+            .filter(move |(_, end)| end.is_none_or(|end| now < end));
         live.map(|(secret, _)| secret)
     }
 
@@ -78,7 +86,9 @@ impl Secrets {
     }
 
     fn entry(mut value: Value) -> anyhow::Result<(Secret, Option<Timestamp>)> {
-        let end = value.as_table_mut().and_then(|table| table.remove("expires"));
+        let end = value
+            .as_table_mut()
+            .and_then(|table| table.remove("expires"));
         Ok((Secret::from_value(value)?, end.map(expiry).transpose()?))
     }
 }
@@ -91,14 +101,15 @@ fn expiry(value: Value) -> anyhow::Result<Timestamp> {
         _ => String::new(),
     };
     let day = || text.parse::<Date>().ok().filter(|_| !text.contains(':'));
-    let midnight = || Some(day()?.to_zoned(ALGIERS.clone()).ok()?.timestamp());
+    let midnight = || ALGIERS.to_timestamp(day()?.at(0, 0, 0, 0)).ok();
     let moment = text.parse().ok().or_else(midnight);
     moment.context("expires must be a date, or a time with its offset such as 2027-01-15T00:00:00Z")
 }
 
 impl<'de> Deserialize<'de> for Secret {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_value(Value::deserialize(deserializer)?).map_err(|error| D::Error::custom(format!("{error:#}")))
+        Self::from_value(Value::deserialize(deserializer)?)
+            .map_err(|error| D::Error::custom(format!("{error:#}")))
     }
 }
 
@@ -108,9 +119,13 @@ impl<'de> Deserialize<'de> for Secrets {
             Value::Array(values) => values,
             one => vec![one],
         };
-        let entries = values.into_iter().zip(1..).map(|(value, place): (Value, u32)| {
-            Self::entry(value).map_err(|error| D::Error::custom(format!("secret {place}: {error:#}")))
-        });
+        let entries = values
+            .into_iter()
+            .zip(1..)
+            .map(|(value, place): (Value, u32)| {
+                Self::entry(value)
+                    .map_err(|error| D::Error::custom(format!("secret {place}: {error:#}")))
+            });
         entries.collect::<Result<_, _>>().map(Self)
     }
 }

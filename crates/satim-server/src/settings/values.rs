@@ -54,8 +54,13 @@ impl TryFrom<String> for Network {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let range = text.trim().parse().or_else(|_| text.trim().parse::<IpAddr>().map(IpNet::from));
-        range.map(Self).map_err(|_| "must be an IP address, or a range such as 10.0.0.0/8")
+        let range = text
+            .trim()
+            .parse()
+            .or_else(|_| text.trim().parse::<IpAddr>().map(IpNet::from));
+        range
+            .map(Self)
+            .map_err(|_| "must be an IP address, or a range such as 10.0.0.0/8")
     }
 }
 
@@ -90,6 +95,11 @@ impl Default for DatabaseLocation {
 }
 
 /// For `deserialize_with`, on a type that can be parsed from text.
-pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(deserializer: D) -> Result<T, D::Error> {
-    String::deserialize(deserializer)?.trim().parse().map_err(D::Error::custom)
+pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    String::deserialize(deserializer)?
+        .trim()
+        .parse()
+        .map_err(D::Error::custom)
 }

@@ -26,7 +26,11 @@ on_both_engines!(
             write(database, &fixtures.join(name)).await;
         }
         for fixture in fs::read_dir(fixtures).unwrap() {
-            let copy = if database.is_postgres() { TestDatabase::postgres().await } else { TestDatabase::sqlite() };
+            let copy = if database.is_postgres() {
+                TestDatabase::postgres().await
+            } else {
+                TestDatabase::sqlite()
+            };
             read(&copy, &fixture.unwrap().path()).await;
         }
     }
@@ -36,7 +40,14 @@ async fn read(database: &TestDatabase, fixture: &Path) {
     let (data, answers) = files(database, fixture);
     if database.is_postgres() {
         let mut psql = Command::new("psql");
-        psql.args(["--quiet", "--set=ON_ERROR_STOP=1", "--dbname", database.url(), "--file"]).arg(data);
+        psql.args([
+            "--quiet",
+            "--set=ON_ERROR_STOP=1",
+            "--dbname",
+            database.url(),
+            "--file",
+        ])
+        .arg(data);
         assert!(psql.output().await.unwrap().status.success());
     } else {
         fs::copy(data, database.url()).unwrap();
@@ -49,8 +60,16 @@ async fn read(database: &TestDatabase, fixture: &Path) {
 
     // A key that was used then must still name the same refund, or a retry would refund twice.
     let refunded = &then["/v1/payments?reference=refunded"]["data"][0];
-    let repeat = server.api(Method::POST, &format!("/v1/payments/{}/refunds", text(refunded, "id")));
-    let repeat = Reply::to(repeat.header("idempotency-key", "return-1").json(&json!({ "amount": 500 }))).await;
+    let repeat = server.api(
+        Method::POST,
+        &format!("/v1/payments/{}/refunds", text(refunded, "id")),
+    );
+    let repeat = Reply::to(
+        repeat
+            .header("idempotency-key", "return-1")
+            .json(&json!({ "amount": 500 })),
+    )
+    .await;
     assert_eq!(repeat.json(200)["id"], refunded["operations"][0]["id"]);
 }
 
@@ -59,18 +78,28 @@ fn assert_kept(place: &str, then: &Value, now: &Value) {
     match (then, now) {
         (Value::Object(then), Value::Object(now)) => {
             for (key, value) in then {
-                assert_kept(&format!("{place}.{key}"), value, now.get(key).unwrap_or(&json!("gone")));
+                assert_kept(
+                    &format!("{place}.{key}"),
+                    value,
+                    now.get(key).unwrap_or(&json!("gone")),
+                );
             }
         }
         (Value::Array(then), Value::Array(now)) if then.len() == now.len() => {
-            then.iter().zip(now).for_each(|(then, now)| assert_kept(&format!("{place}[]"), then, now));
+            then.iter()
+                .zip(now)
+                .for_each(|(then, now)| assert_kept(&format!("{place}[]"), then, now));
         }
         _ => assert_eq!(then, now, "{place}"),
     }
 }
 
 fn files(database: &TestDatabase, fixture: &Path) -> (PathBuf, PathBuf) {
-    let data = fixture.join(if database.is_postgres() { "postgres.sql" } else { "sqlite.db" });
+    let data = fixture.join(if database.is_postgres() {
+        "postgres.sql"
+    } else {
+        "sqlite.db"
+    });
     (data.clone(), data.with_extension("json"))
 }
 
@@ -86,10 +115,24 @@ async fn write(database: &TestDatabase, fixture: &Path) {
     trade(Shop::open_with(database, SETTINGS).await).await;
     let (folder, server) = serve_without_worker(database).await;
     let payments = server.get("/v1/payments").await.json(200);
-    let timelines = payments["data"].as_array().unwrap().iter().map(|it| format!("/v1/payments/{}/timeline", text(it, "id")));
-    let lists = ["payments", "payments?reference=refunded", "payments?review=true", "events", "jobs"];
+    let timelines = payments["data"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| format!("/v1/payments/{}/timeline", text(it, "id")));
+    let lists = [
+        "payments",
+        "payments?reference=refunded",
+        "payments?review=true",
+        "events",
+        "jobs",
+    ];
     let mut said = Answers::new();
-    for path in lists.map(|list| format!("/v1/{list}")).into_iter().chain(timelines) {
+    for path in lists
+        .map(|list| format!("/v1/{list}"))
+        .into_iter()
+        .chain(timelines)
+    {
         said.insert(path.clone(), server.get(&path).await.json(200));
     }
 
@@ -99,7 +142,13 @@ async fn write(database: &TestDatabase, fixture: &Path) {
     let mut dump = folder.command(&["backup"]);
     if database.is_postgres() {
         dump = Command::new("pg_dump");
-        dump.args(["--no-owner", "--no-privileges", "--dbname", database.url(), "--file"]);
+        dump.args([
+            "--no-owner",
+            "--no-privileges",
+            "--dbname",
+            database.url(),
+            "--file",
+        ]);
     }
     assert!(dump.arg(data).status().await.unwrap().success());
 }
@@ -110,13 +159,18 @@ async fn trade(shop: Shop) {
         "reference": "open", "amount": "99", "currency": "EUR", "language": "ar", "description": "كتاب « Nedjma »",
         "return_url": "https://example.dz/merci", "metadata": { "cart": [1, 2] },
     });
-    shop.attempt(text(&shop.create_with(request).await, "id")).await;
+    shop.attempt(text(&shop.create_with(request).await, "id"))
+        .await;
 
     let (refunded, _) = shop.paid("refunded").await;
-    Reply::to(shop.operation(&refunded, "refunds", "return-1", json!({ "amount": 500 }))).await.json(200);
+    Reply::to(shop.operation(&refunded, "refunds", "return-1", json!({ "amount": 500 })))
+        .await
+        .json(200);
     shop.delivered(&refunded, "payment.refunded").await;
 
-    let hold = shop.create_with(json!({ "reference": "held", "amount": "700", "capture": "manual" })).await;
+    let hold = shop
+        .create_with(json!({ "reference": "held", "amount": "700", "capture": "manual" }))
+        .await;
     shop.pay(text(&hold, "id"), cards::ACCEPTED).await;
     shop.until_status(text(&hold, "id"), "authorized").await;
 
@@ -128,18 +182,38 @@ async fn trade(shop: Shop) {
     for (reference, resolution) in [("in-review", None), ("reviewed", Some("refund"))] {
         let id = shop.create(reference).await;
         let order = shop.attempt(&id).await;
-        shop.server.post(&format!("/v1/payments/{id}/cancel"), json!({})).await.json(200);
+        shop.server
+            .post(&format!("/v1/payments/{id}/cancel"), json!({}))
+            .await
+            .json(200);
         shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
-        let payment = shop.until(&id, "a review", |payment| !payment["review"].is_null()).await;
+        let payment = shop
+            .until(&id, "a review", |payment| !payment["review"].is_null())
+            .await;
         if let Some(resolution) = resolution {
             let close = format!("/v1/reviews/{}/close", text(&payment["review"], "id"));
-            shop.server.post(&close, json!({ "resolution": resolution, "note": "Payé trop tard" })).await.json(200);
+            shop.server
+                .post(
+                    &close,
+                    json!({ "resolution": resolution, "note": "Payé trop tard" }),
+                )
+                .await
+                .json(200);
         }
     }
 
     let (unknown, _) = shop.paid("unknown-refund").await;
     shop.gateway.fault(Endpoint::Refund, Fault::Http(502));
-    Reply::to(shop.operation(&unknown, "refunds", "return-2", json!({}))).await.json(202);
-    eventually("a failed delivery", || async { shop.server.get("/v1/jobs").await.text().contains(r#""status":500"#) }).await;
+    Reply::to(shop.operation(&unknown, "refunds", "return-2", json!({})))
+        .await
+        .json(202);
+    eventually("a failed delivery", || async {
+        shop.server
+            .get("/v1/jobs")
+            .await
+            .text()
+            .contains(r#""status":500"#)
+    })
+    .await;
     shop.server.kill().await;
 }

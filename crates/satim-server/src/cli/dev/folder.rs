@@ -28,7 +28,12 @@ impl Folder {
     }
 
     /// The settings go through a file, so that every other command can be given them too.
-    pub(super) fn settings(&self, listen: SocketAddr, simulator: &Simulator, forward_to: Option<&str>) -> anyhow::Result<Settings> {
+    pub(super) fn settings(
+        &self,
+        listen: SocketAddr,
+        simulator: &Simulator,
+        forward_to: Option<&str>,
+    ) -> anyhow::Result<Settings> {
         let base_url = simulator.base_url();
         let mut text = format!(
             r#"# `satim dev` writes this file anew at each start. Other commands take it as --config.
@@ -52,7 +57,9 @@ allow_centimes = true
 "#
         );
         if let Some(url) = forward_to.map(toml::Value::from) {
-            text += &format!("\n[[webhooks]]\nname = \"shop\"\nurl = {url}\nsecrets = [{{ file = \"webhook-secret\" }}]\n");
+            text += &format!(
+                "\n[[webhooks]]\nname = \"shop\"\nurl = {url}\nsecrets = [{{ file = \"webhook-secret\" }}]\n"
+            );
         }
         let file = self.path.join("dev.toml");
         fs::write(&file, text).with_context(|| format!("cannot write {}", file.display()))?;
@@ -66,5 +73,8 @@ fn keep(file: &Path, fresh: &str) -> anyhow::Result<String> {
         Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
         _ => fs::read_to_string(file),
     };
-    Ok(kept.with_context(|| format!("cannot use {}", file.display()))?.trim().into())
+    Ok(kept
+        .with_context(|| format!("cannot use {}", file.display()))?
+        .trim()
+        .into())
 }

@@ -36,11 +36,18 @@ pub(super) struct Arguments {
 
 pub(super) async fn run(arguments: Arguments, output: Output) -> anyhow::Result<ExitCode> {
     logs::start(logs::WARNINGS);
-    let listener = serve::listen(arguments.listen).await.context("choose another address with --listen")?;
+    let listener = serve::listen(arguments.listen)
+        .await
+        .context("choose another address with --listen")?;
     let address = listener.local_addr()?;
-    let simulator = Simulator::builder().listen((address.ip(), 0).into()).start().await?;
+    let simulator = Simulator::builder()
+        .listen((address.ip(), 0).into())
+        .start()
+        .await?;
     let folder = Folder::open(arguments.data)?;
-    let service = Service::open(folder.settings(address, &simulator, arguments.forward_to.as_deref())?).await?;
+    let service =
+        Service::open(folder.settings(address, &simulator, arguments.forward_to.as_deref())?)
+            .await?;
 
     let cursor = service.outbox.latest_cursor().await?;
     let sample = sample_payment(service.payments()?).await?;
@@ -58,10 +65,23 @@ async fn sample_payment(payments: &Payments) -> anyhow::Result<Payment> {
     Ok(payments.create(new).await?.payment)
 }
 
-fn welcome(output: Output, url: &str, folder: &Folder, simulator: &Simulator, sample: &Payment) -> anyhow::Result<()> {
-    let Folder { api_key, webhook_secret, .. } = folder;
+fn welcome(
+    output: Output,
+    url: &str,
+    folder: &Folder,
+    simulator: &Simulator,
+    sample: &Payment,
+) -> anyhow::Result<()> {
+    let Folder {
+        api_key,
+        webhook_secret,
+        ..
+    } = folder;
     let (checkout_url, simulator_url) = (&sample.checkout_url, simulator.url());
-    let card = cards::ALL.iter().find(|card| card.number == cards::ACCEPTED).context("no test card")?;
+    let card = cards::ALL
+        .iter()
+        .find(|card| card.number == cards::ACCEPTED)
+        .context("no test card")?;
     let text = format!(
         r#"satim is running against a simulator. No money moves.
 
@@ -92,15 +112,24 @@ Events:"#,
 async fn print_events(outbox: Outbox, mut cursor: Cursor, output: Output) -> std::io::Result<()> {
     loop {
         tokio::time::sleep(FEED_POLL).await;
-        let Ok(page) = outbox.events(Some(cursor), satim_inbox::limits::MAX_PAGE_SIZE).await else {
+        let Ok(page) = outbox
+            .events(Some(cursor), satim_inbox::limits::MAX_PAGE_SIZE)
+            .await
+        else {
             continue;
         };
         cursor = page.next;
         for event in page.events {
             let payment: Value = event.data().unwrap_or_default();
-            let about = ["reference", "amount", "currency"].map(|key| payment[key].as_str().unwrap_or_default());
-            let time = event.timestamp().to_zoned(satim_payments::ALGIERS.clone()).strftime("%T");
-            output.print(&event, format_args!("  {time}  {}  {}", event.event_type(), about.join(" ")))?;
+            let about = ["reference", "amount", "currency"]
+                .map(|key| payment[key].as_str().unwrap_or_default());
+            let time = satim_payments::ALGIERS
+                .to_datetime(event.timestamp())
+                .strftime("%T");
+            output.print(
+                &event,
+                format_args!("  {time}  {}  {}", event.event_type(), about.join(" ")),
+            )?;
         }
     }
 }

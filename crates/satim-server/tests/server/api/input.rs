@@ -11,7 +11,11 @@ async fn create(shop: &Shop, body: impl Into<reqwest::Body>) -> Reply {
 on_both_engines!(
     async fn a_bad_field_is_named_with_its_cause_and_changes_nothing(database: &TestDatabase) {
         let shop = Shop::open(database).await;
-        let deep = format!(r#""metadata": {}1{}"#, r#"{"a":"#.repeat(100_000), "}".repeat(100_000));
+        let deep = format!(
+            r#""metadata": {}1{}"#,
+            r#"{"a":"#.repeat(100_000),
+            "}".repeat(100_000)
+        );
         let amounts = [
             (r#""0""#, "greater than zero"),
             (r#""-5""#, "negative"),
@@ -29,30 +33,71 @@ on_both_engines!(
             ("capture", r#""capture": "later""#, "automatic, manual"),
             ("description", r#""description": 7"#, "expected a string"),
             ("description", r#""description": "a\u0000b""#, "control"),
-            ("return_url", r#""return_url": "javascript:alert(1)""#, "http"),
+            (
+                "return_url",
+                r#""return_url": "javascript:alert(1)""#,
+                "http",
+            ),
             ("metadata", r#""metadata": "text""#, "object"),
             ("metadata", &deep, "at most"),
-            ("expires_at", r#""expires_at": "2099-01-01T10:00""#, "offset"),
-            ("expires_at", r#""expires_at": "2001-01-01T10:00:00Z""#, "future"),
+            (
+                "expires_at",
+                r#""expires_at": "2099-01-01T10:00""#,
+                "offset",
+            ),
+            (
+                "expires_at",
+                r#""expires_at": "2001-01-01T10:00:00Z""#,
+                "future",
+            ),
             ("ammount", r#""ammount": "1""#, "unknown field"),
             ("amount", r#""amount": "9000""#, "duplicate"),
         ];
-        let amounts = amounts.map(|(amount, cause)| ("amount", format!(r#"{{"reference": "a", "amount": {amount}}}"#), cause));
-        let others = others.map(|(field, more, cause)| (field, format!(r#"{{"reference": "a", "amount": 100, {more}}}"#), cause));
+        let amounts = amounts.map(|(amount, cause)| {
+            (
+                "amount",
+                format!(r#"{{"reference": "a", "amount": {amount}}}"#),
+                cause,
+            )
+        });
+        let others = others.map(|(field, more, cause)| {
+            (
+                field,
+                format!(r#"{{"reference": "a", "amount": 100, {more}}}"#),
+                cause,
+            )
+        });
         let missing = [
             ("reference", r#"{"amount": 100}"#.to_owned(), "missing"),
-            ("reference", r#"{"reference": " ", "amount": 100}"#.to_owned(), "empty"),
+            (
+                "reference",
+                r#"{"reference": " ", "amount": 100}"#.to_owned(),
+                "empty",
+            ),
             ("amount", r#"{"reference": "a"}"#.to_owned(), "missing"),
         ];
         for (field, body, cause) in amounts.into_iter().chain(others).chain(missing) {
             let problem = create(&shop, body).await.problem(422, "invalid_field");
             assert_eq!(problem["field"], field, "{problem}");
-            assert!(text(&problem, "detail").contains(cause), "no {cause:?} in {problem}");
+            assert!(
+                text(&problem, "detail").contains(cause),
+                "no {cause:?} in {problem}"
+            );
         }
-        for malformed in [&b"{\"reference\": "[..], b"[1]", b"reference=a&amount=100", b"{\"a\": \"\xff\"}"] {
-            create(&shop, malformed).await.problem(400, "malformed_json");
+        for malformed in [
+            &b"{\"reference\": "[..],
+            b"[1]",
+            b"reference=a&amount=100",
+            b"{\"a\": \"\xff\"}",
+        ] {
+            create(&shop, malformed)
+                .await
+                .problem(400, "malformed_json");
         }
-        assert_eq!(shop.server.get("/v1/payments").await.json(200)["data"], json!([]));
+        assert_eq!(
+            shop.server.get("/v1/payments").await.json(200)["data"],
+            json!([])
+        );
     }
 
     async fn a_payment_is_the_same_however_its_request_was_written(database: &TestDatabase) {
@@ -68,7 +113,9 @@ on_both_engines!(
         ] {
             assert_eq!(create(&shop, same).await.json(200)["id"], created["id"]);
         }
-        create(&shop, r#"{"reference": "كتاب-1", "amount": 1500}"#).await.problem(409, "reference_in_use");
+        create(&shop, r#"{"reference": "كتاب-1", "amount": 1500}"#)
+            .await
+            .problem(409, "reference_in_use");
     }
 
     async fn a_refund_that_is_not_plainly_meant_moves_nothing(database: &TestDatabase) {
@@ -76,12 +123,24 @@ on_both_engines!(
         let (id, order) = shop.paid("order-1").await;
         let refund = |route, body| Reply::to(shop.operation(&id, route, "key", body));
 
-        shop.server.post(&format!("/v1/payments/{id}/refunds"), json!({})).await.problem(400, "missing_idempotency_key");
-        refund("refunds?amount=100", json!({})).await.problem(422, "invalid_field");
-        for body in [json!({ "amount": null }), json!({ "amount": 0 }), json!({ "amount": "" }), json!({ "ammount": 100 })] {
+        shop.server
+            .post(&format!("/v1/payments/{id}/refunds"), json!({}))
+            .await
+            .problem(400, "missing_idempotency_key");
+        refund("refunds?amount=100", json!({}))
+            .await
+            .problem(422, "invalid_field");
+        for body in [
+            json!({ "amount": null }),
+            json!({ "amount": 0 }),
+            json!({ "amount": "" }),
+            json!({ "ammount": 100 }),
+        ] {
             refund("refunds", body).await.problem(422, "invalid_field");
         }
-        refund("refunds", json!({ "amount": 1501 })).await.problem(422, "amount_over_balance");
+        refund("refunds", json!({ "amount": 1501 }))
+            .await
+            .problem(422, "amount_over_balance");
         assert_eq!(shop.gateway.order(&order).unwrap().refunded, 0);
         assert_eq!(shop.payment(&id).await["operations"], json!([]));
     }
@@ -90,9 +149,21 @@ on_both_engines!(
         let shop = Shop::open(database).await;
         let absent = format!("pay_{}", "0".repeat(32));
         for id in [&absent, "x", "%00", "%ff", "job_99999999999999999999"] {
-            shop.server.get(&format!("/v1/payments/{id}")).await.problem(404, "not_found");
-            shop.server.post(&format!("/v1/jobs/{id}/replay"), json!({})).await.problem(404, "not_found");
-            let close = shop.server.post(&format!("/v1/reviews/{id}/close"), json!({ "resolution": "dismiss" })).await;
+            shop.server
+                .get(&format!("/v1/payments/{id}"))
+                .await
+                .problem(404, "not_found");
+            shop.server
+                .post(&format!("/v1/jobs/{id}/replay"), json!({}))
+                .await
+                .problem(404, "not_found");
+            let close = shop
+                .server
+                .post(
+                    &format!("/v1/reviews/{id}/close"),
+                    json!({ "resolution": "dismiss" }),
+                )
+                .await;
             close.problem(404, "not_found");
         }
     }
@@ -101,7 +172,13 @@ on_both_engines!(
         let keys = r#"api_keys = ["new", { value = "old", expires = 2999-01-01 }, { value = "gone", expires = 2001-01-01 }]"#;
         let folder = Folder::new(database).with(keys);
         let server = folder.serve().await;
-        let with = |key: &str| Reply::to(server.request(Method::GET, "/v1/events").header("authorization", key));
+        let with = |key: &str| {
+            Reply::to(
+                server
+                    .request(Method::GET, "/v1/events")
+                    .header("authorization", key),
+            )
+        };
         for good in ["Bearer new", "bearer  old"] {
             with(good).await.json(200);
         }

@@ -4,7 +4,12 @@ use testkit::{TestDatabase, on_both_engines};
 use crate::harness::{Folder, Shop, text};
 
 fn references(page: &Value) -> Vec<&str> {
-    page["data"].as_array().unwrap().iter().map(|payment| text(payment, "reference")).collect()
+    page["data"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|payment| text(payment, "reference"))
+        .collect()
 }
 
 on_both_engines!(
@@ -13,12 +18,20 @@ on_both_engines!(
         shop.create("a").await;
         let (_, order) = shop.paid("b").await;
         shop.create("c").await;
-        let list = async |query: &str| shop.server.get(&format!("/v1/payments?{query}")).await.json(200);
+        let list = async |query: &str| {
+            shop.server
+                .get(&format!("/v1/payments?{query}"))
+                .await
+                .json(200)
+        };
 
         let first = list("limit=2").await;
         assert_eq!(references(&first), ["c", "b"]);
         let second = list(&format!("limit=2&cursor={}", text(&first, "next_cursor"))).await;
-        assert_eq!((references(&second), &second["next_cursor"]), (vec!["a"], &json!(null)));
+        assert_eq!(
+            (references(&second), &second["next_cursor"]),
+            (vec!["a"], &json!(null))
+        );
 
         let b_created = text(&first["data"][1], "created_at");
         for (query, expected) in [
@@ -27,7 +40,10 @@ on_both_engines!(
             (&format!("search={order}"), vec!["b"]),
             ("status=open", vec!["c", "a"]),
             ("review=true", vec![]),
-            ("review=false&from=2001-01-01&to=2999-01-01", vec!["c", "b", "a"]),
+            (
+                "review=false&from=2001-01-01&to=2999-01-01",
+                vec!["c", "b", "a"],
+            ),
             (&format!("from={b_created}"), vec!["c", "b"]),
             (&format!("to={b_created}"), vec!["a"]),
         ] {
@@ -49,10 +65,17 @@ on_both_engines!(
             ("events?cursor=x", "cursor"),
             ("jobs?state=gone", "state"),
         ] {
-            let problem = shop.server.get(&format!("/v1/{path}")).await.problem(422, "invalid_field");
+            let problem = shop
+                .server
+                .get(&format!("/v1/{path}"))
+                .await
+                .problem(422, "invalid_field");
             assert_eq!(problem["field"], field, "{path}");
         }
-        shop.server.get("/v1/jobs?kind=%00").await.problem(422, "invalid_field");
+        shop.server
+            .get("/v1/jobs?kind=%00")
+            .await
+            .problem(422, "invalid_field");
     }
 
     async fn an_inbox_alone_has_a_feed_and_no_payments(database: &TestDatabase) {

@@ -20,7 +20,10 @@ async fn the_manuals_copy_is_what_is_served() {
         std::fs::write(&copy, served.text() + "\n").unwrap();
     }
     let copy: Value = serde_json::from_slice(&std::fs::read(copy).unwrap()).unwrap();
-    assert!(served.json(200) == copy, "the API has changed: run again with SATIM_UPDATE_SNAPSHOTS=1, and read the diff");
+    assert!(
+        served.json(200) == copy,
+        "the API has changed: run again with SATIM_UPDATE_SNAPSHOTS=1, and read the diff"
+    );
 }
 
 #[tokio::test]
@@ -32,13 +35,35 @@ async fn each_schema_has_exactly_the_fields_that_are_sent() {
     let (paid, _) = shop.paid("paid").await;
     let refund = Reply::to(shop.operation(&paid, "refunds", "key", json!({}))).await;
     let late = shop.create("late").await;
-    let page = shop.server.post(&format!("/v1/payments/{late}/attempts"), json!({})).await.json(200);
-    shop.server.post(&format!("/v1/payments/{late}/cancel"), json!({})).await.json(200);
-    shop.gateway.pay(page["order_id"].as_str().unwrap(), cards::ACCEPTED).unwrap();
-    let in_review = shop.until(&late, "a review", |payment| !payment["review"].is_null()).await;
-    let timeline = shop.server.get(&format!("/v1/payments/{paid}/timeline")).await.json(200);
+    let page = shop
+        .server
+        .post(&format!("/v1/payments/{late}/attempts"), json!({}))
+        .await
+        .json(200);
+    shop.server
+        .post(&format!("/v1/payments/{late}/cancel"), json!({}))
+        .await
+        .json(200);
+    shop.gateway
+        .pay(page["order_id"].as_str().unwrap(), cards::ACCEPTED)
+        .unwrap();
+    let in_review = shop
+        .until(&late, "a review", |payment| !payment["review"].is_null())
+        .await;
+    let timeline = shop
+        .server
+        .get(&format!("/v1/payments/{paid}/timeline"))
+        .await
+        .json(200);
 
-    let keys = |object: &Value| object.as_object().unwrap().keys().cloned().collect::<BTreeSet<_>>();
+    let keys = |object: &Value| {
+        object
+            .as_object()
+            .unwrap()
+            .keys()
+            .cloned()
+            .collect::<BTreeSet<_>>()
+    };
     for (name, sent) in [
         ("Payment", &in_review),
         ("Attempt", &in_review["attempts"][0]),
@@ -48,7 +73,10 @@ async fn each_schema_has_exactly_the_fields_that_are_sent() {
         ("PaymentPage", &page),
         ("TimelineEntry", &timeline["data"][0]),
         ("Event", &shop.server.events().await[0]),
-        ("PaymentEvent", &shop.delivered(&paid, "payment.paid").await.json()),
+        (
+            "PaymentEvent",
+            &shop.delivered(&paid, "payment.paid").await.json(),
+        ),
     ] {
         assert_eq!(keys(&schemas[name]["properties"]), keys(sent), "{name}");
     }

@@ -26,7 +26,10 @@ pub(crate) struct Ran {
 impl Folder {
     /// With no settings file.
     pub(crate) fn empty() -> Self {
-        Self { directory: TempDir::new().expect("a directory"), settings: Table::new() }
+        Self {
+            directory: TempDir::new().expect("a directory"),
+            settings: Table::new(),
+        }
     }
 
     /// With the settings of an inbox alone, on a free port.
@@ -66,7 +69,11 @@ impl Folder {
     /// The binary, about to run in this folder.
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_satim"));
-        command.args(arguments).current_dir(self.path()).stdin(Stdio::null()).kill_on_drop(true);
+        command
+            .args(arguments)
+            .current_dir(self.path())
+            .stdin(Stdio::null())
+            .kill_on_drop(true);
         command
     }
 

@@ -18,5 +18,7 @@ pub(crate) const WEBHOOK_SECRET: &str = "whsec_c2F0aW0tdGVzdC13ZWJob29rLXNlY3Jld
 
 /// The text at a key that must hold one.
 pub(crate) fn text<'a>(object: &'a serde_json::Value, key: &str) -> &'a str {
-    object[key].as_str().unwrap_or_else(|| panic!("no text at {key} in {object}"))
+    object[key]
+        .as_str()
+        .unwrap_or_else(|| panic!("no text at {key} in {object}"))
 }

@@ -18,7 +18,11 @@ impl Reply {
     pub(crate) async fn try_to(request: RequestBuilder) -> reqwest::Result<Self> {
         let response = request.send().await?;
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
-        Ok(Self { status, headers, body: response.bytes().await?.into() })
+        Ok(Self {
+            status,
+            headers,
+            body: response.bytes().await?.into(),
+        })
     }
 
     pub(crate) fn text(&self) -> String {

@@ -31,13 +31,20 @@ pub(crate) struct Server {
 
 impl Process {
     pub(crate) fn start(mut command: Command) -> Self {
-        command.stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+        command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .kill_on_drop(true);
         let mut child = command.spawn().expect("a started program");
         let lines = Lines::default();
         tokio::spawn(collect(child.stdout.take().expect("a pipe"), lines.clone()));
         tokio::spawn(collect(child.stderr.take().expect("a pipe"), lines.clone()));
         let pid = Pid::from_raw(child.id().expect("a process id") as i32);
-        Self { child: Mutex::new(child), pid, lines }
+        Self {
+            child: Mutex::new(child),
+            pid,
+            lines,
+        }
     }
 
     /// All that it has printed and logged so far.
@@ -47,12 +54,23 @@ impl Process {
 
     /// Waits for the first line that holds this text.
     pub(crate) async fn line_with(&self, text: &str) -> String {
-        let find = || self.lines.lock().expect("a lock").iter().find(|line| line.contains(text)).cloned();
+        let find = || {
+            self.lines
+                .lock()
+                .expect("a lock")
+                .iter()
+                .find(|line| line.contains(text))
+                .cloned()
+        };
         eventually_some(&format!("a line with {text:?}"), || async {
             // The task that reads a pipe holds the lines until that pipe ends.
             let has_ended = Arc::strong_count(&self.lines) == 1;
             let line = find();
-            assert!(line.is_some() || !has_ended, "it ended without {text:?}:\n{}", self.output());
+            assert!(
+                line.is_some() || !has_ended,
+                "it ended without {text:?}:\n{}",
+                self.output()
+            );
             line
         })
         .await
@@ -65,7 +83,13 @@ impl Process {
     /// Sends the signal, and waits for the end.
     pub(crate) async fn end(&self, signal: Signal) -> ExitStatus {
         self.signal(signal);
-        let status = || self.child.lock().expect("a lock").try_wait().expect("a status");
+        let status = || {
+            self.child
+                .lock()
+                .expect("a lock")
+                .try_wait()
+                .expect("a status")
+        };
         eventually_some("the end of the process", || async { status() }).await
     }
 }
@@ -75,7 +99,9 @@ impl Drop for Process {
         if std::thread::panicking() {
             let output = self.output();
             let last: Vec<_> = output.lines().rev().take(40).collect();
-            last.iter().rev().for_each(|line| eprintln!("[{}] {line}", self.pid));
+            last.iter()
+                .rev()
+                .for_each(|line| eprintln!("[{}] {line}", self.pid));
         }
     }
 }
@@ -91,9 +117,17 @@ impl Server {
     /// Starts it, and waits until it listens.
     pub(crate) async fn start(command: Command) -> Self {
         let process = Process::start(command);
-        let line: Value = serde_json::from_str(&process.line_with(r#""listening""#).await).expect("a JSON log");
-        let http = Client::builder().no_proxy().redirect(redirect::Policy::none()).tls_certs_only([]);
-        Self { url: format!("http://{}", super::text(&line, "address")), process, http: http.build().expect("a client") }
+        let line: Value =
+            serde_json::from_str(&process.line_with(r#""listening""#).await).expect("a JSON log");
+        let http = Client::builder()
+            .no_proxy()
+            .redirect(redirect::Policy::none())
+            .tls_certs_only([]);
+        Self {
+            url: format!("http://{}", super::text(&line, "address")),
+            process,
+            http: http.build().expect("a client"),
+        }
     }
 
     /// `kill -9`.
@@ -128,7 +162,10 @@ impl Server {
                 data if data.is_empty() => return events,
                 data => events.extend_from_slice(data),
             }
-            path = format!("/v1/events?limit=100&cursor={}", super::text(&page, "next_cursor"));
+            path = format!(
+                "/v1/events?limit=100&cursor={}",
+                super::text(&page, "next_cursor")
+            );
         }
     }
 }

@@ -45,7 +45,12 @@ impl Shop {
             [r#""250ms""#; 200].join(","),
         );
         let folder = folder.with(&usual).with(settings);
-        Self { server: folder.serve().await, gateway, webhook, folder }
+        Self {
+            server: folder.serve().await,
+            gateway,
+            webhook,
+            folder,
+        }
     }
 
     /// `kill -9`, then a new instance, on another port.
@@ -56,7 +61,9 @@ impl Shop {
 
     /// Creates a payment of 1500 dinars, and gives its id.
     pub(crate) async fn create(&self, reference: &str) -> String {
-        let payment = self.create_with(json!({ "reference": reference, "amount": "1500.00" })).await;
+        let payment = self
+            .create_with(json!({ "reference": reference, "amount": "1500.00" }))
+            .await;
         text(&payment, "id").into()
     }
 
@@ -66,7 +73,11 @@ impl Shop {
 
     /// Starts an attempt, and gives its order's id.
     pub(crate) async fn attempt(&self, id: &str) -> String {
-        let page = self.server.post(&format!("/v1/payments/{id}/attempts"), json!({})).await.json(200);
+        let page = self
+            .server
+            .post(&format!("/v1/payments/{id}/attempts"), json!({}))
+            .await
+            .json(200);
         text(&page, "order_id").into()
     }
 
@@ -86,22 +97,42 @@ impl Shop {
     }
 
     /// A refund or a capture, still to be sent. `route` is `refunds` or `capture`.
-    pub(crate) fn operation(&self, id: &str, route: &str, key: &str, body: Value) -> RequestBuilder {
-        let request = self.server.api(Method::POST, &format!("/v1/payments/{id}/{route}"));
+    pub(crate) fn operation(
+        &self,
+        id: &str,
+        route: &str,
+        key: &str,
+        body: Value,
+    ) -> RequestBuilder {
+        let request = self
+            .server
+            .api(Method::POST, &format!("/v1/payments/{id}/{route}"));
         request.header("idempotency-key", key).json(&body)
     }
 
     pub(crate) async fn payment(&self, id: &str) -> Value {
-        self.server.get(&format!("/v1/payments/{id}")).await.json(200)
+        self.server
+            .get(&format!("/v1/payments/{id}"))
+            .await
+            .json(200)
     }
 
     /// Waits until `holds` is true of the payment, and gives it.
-    pub(crate) async fn until(&self, id: &str, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
-        eventually_some(what, || async { Some(self.payment(id).await).filter(&holds) }).await
+    pub(crate) async fn until(
+        &self,
+        id: &str,
+        what: &str,
+        holds: impl Fn(&Value) -> bool,
+    ) -> Value {
+        eventually_some(what, || async {
+            Some(self.payment(id).await).filter(&holds)
+        })
+        .await
     }
 
     pub(crate) async fn until_status(&self, id: &str, status: &str) -> Value {
-        self.until(id, status, |payment| payment["status"] == status).await
+        self.until(id, status, |payment| payment["status"] == status)
+            .await
     }
 
     /// The types of the payment's events in the feed, oldest first.
