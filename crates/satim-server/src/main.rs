@@ -5,16 +5,22 @@
 
 mod api;
 mod callbacks;
+mod checkout;
 mod cli;
 mod dates;
 mod health;
 mod http;
+mod i18n;
 mod logs;
+mod mail;
 mod metrics;
+mod page;
+mod receipt;
 mod routes;
 mod secrets;
 mod service;
 mod settings;
+mod tables;
 
 fn main() -> std::process::ExitCode {
     cli::main()

@@ -5,11 +5,12 @@ use axum::http::StatusCode;
 
 use crate::http::{self, Problem};
 use crate::service::Service;
-use crate::{api, callbacks, health};
+use crate::{api, callbacks, checkout, health};
 
 pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
     let router = Router::new()
         .merge(api::router(service)?)
+        .merge(checkout::router(service)?)
         .merge(health::router(service))
         .merge(callbacks::router(service))
         .merge(service.intake.router())

@@ -8,7 +8,10 @@ use satim::Client;
 use satim_inbox::{Database, Intake, Outbox, Retention, Worker};
 use satim_payments::Payments;
 
-use crate::callbacks;
+use crate::i18n::Texts;
+use crate::mail::Mailer;
+use crate::receipt::Receipts;
+use crate::{callbacks, tables};
 use crate::metrics::Metrics;
 use crate::settings::{self, Settings, Wait};
 
@@ -22,6 +25,8 @@ pub(crate) struct Parts {
     pub outbox: Outbox,
     pub intake: Intake,
     pub metrics: Metrics,
+    pub texts: Texts,
+    pub receipts: Receipts,
     /// None without `[gateway]`: the service is then an inbox alone.
     pub gateway: Option<Gateway>,
 }
@@ -36,6 +41,7 @@ impl Service {
     pub(crate) async fn open(settings: Settings) -> anyhow::Result<Self> {
         let database = Database::open(settings.database.expose(), settings.scope()?).await;
         let database = database.context("cannot open the database")?;
+        tables::migrate(&database).await?;
         let mut outbox = Outbox::new(database.clone());
         for webhook in &settings.webhooks {
             outbox = outbox.with_webhook(webhook.build()?)?;
@@ -45,6 +51,8 @@ impl Service {
             intake = intake.with_source(source.build()?)?;
         }
         let metrics = Metrics::new();
+        let texts = settings.texts()?;
+        let receipts = Receipts::new(&settings.shop, texts.clone());
         let gateway = match &settings.gateway {
             Some(account) => Some(Gateway::open(&settings, account, &outbox, &metrics).await?),
             None => None,
@@ -53,9 +61,7 @@ impl Service {
             settings,
             database,
             outbox,
-            intake,
-            metrics,
-            gateway,
+            intake, metrics, texts, receipts, gateway,
         })))
     }
 
@@ -83,6 +89,10 @@ impl Service {
         }
         if let Some(gateway) = &self.gateway {
             worker = gateway.payments.register_job(worker)?;
+            if let Some(mail) = &self.settings.mail {
+                let mailer = Mailer::new(mail, gateway.payments.clone(), self.receipts.clone(), self.texts.clone())?;
+                worker = worker.register(Mailer::kind()?, mailer)?;
+            }
         }
         Ok(worker
             .deliver(&self.outbox)?

@@ -8,6 +8,7 @@ mod key;
 mod openapi;
 mod operations;
 mod payments;
+mod receipt;
 mod reviews;
 mod schemas;
 mod values;
@@ -35,6 +36,7 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
     let (router, routes) = OpenApiRouter::new()
         .merge(payments::routes())
         .merge(operations::routes())
+        .merge(receipt::routes())
         .merge(reviews::routes())
         .merge(events::routes())
         .merge(jobs::routes())

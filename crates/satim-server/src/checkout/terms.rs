@@ -3,10 +3,10 @@
 use askama::Template;
 use axum::http::StatusCode;
 use axum::response::Response;
-use url::Url;
 
 use super::visit::{Frame, Visit};
 use crate::page;
+use crate::settings::Link;
 
 #[derive(Template)]
 #[template(path = "checkout/terms.html")]
@@ -22,7 +22,7 @@ struct Section {
 }
 
 /// Each kind of terms, with the shop's own page for it if there is one.
-fn kinds(visit: &Visit) -> [(&'static str, Option<&Url>); 2] {
+fn kinds(visit: &Visit) -> [(&'static str, Option<&Link>); 2] {
     [
         ("payment", visit.checkout.settings.payment_terms_url.as_ref()),
         ("sale", visit.checkout.shop.terms_url.as_ref()),
@@ -31,7 +31,7 @@ fn kinds(visit: &Visit) -> [(&'static str, Option<&Url>); 2] {
 
 /// Where to read the terms of online payment, then those of sale.
 pub(super) fn links(visit: &Visit) -> [String; 2] {
-    kinds(visit).map(|(id, url)| url.map_or_else(|| visit.link(&format!("/terms#{id}")), Url::to_string))
+    kinds(visit).map(|(id, url)| url.map_or_else(|| visit.link(&format!("/terms#{id}")), |link| link.0.clone()))
 }
 
 /// `GET /pay/{token}/terms`

@@ -83,7 +83,7 @@ impl<'a> Frame<'a> {
             script: &checkout.script,
             shop_logo: checkout.shop_logo.as_ref().map(|logo| &*logo.url),
             support_logo: checkout.support_logo.as_ref().map(|logo| &*logo.url),
-            shop_url: checkout.shop.url.as_ref().map(|url| url.as_str()),
+            shop_url: checkout.shop.url.as_ref().map(|link| &*link.0),
             link: String::new(),
         }
     }

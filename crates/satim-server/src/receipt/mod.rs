@@ -78,7 +78,7 @@ pub(crate) fn money(amount: Balance, currency: Currency) -> String {
 
 /// `31/12/2026 12:59`, in Algiers.
 pub(crate) fn local_time(time: Timestamp) -> String {
-    time.to_zoned(ALGIERS.clone()).strftime("%d/%m/%Y %H:%M").to_string()
+    ALGIERS.to_datetime(time).strftime("%d/%m/%Y %H:%M").to_string()
 }
 
 #[cfg(test)]

@@ -9,13 +9,16 @@ use serde::Deserialize;
 use super::FilePath;
 
 const MAX_IMAGE_BYTES: u64 = 512 * 1024;
-const PNG: &str = "image/png";
+const PNG: MediaType = "image/png";
+
+/// Named, because serde would try to borrow a field that is spelled `&str`.
+type MediaType = &'static str;
 
 /// An image that browsers can show. Its content tells its type, whatever the file is called.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "FilePath")]
 pub(crate) struct Image {
-    pub media_type: &'static str,
+    pub media_type: MediaType,
     pub bytes: Bytes,
 }
 
@@ -44,7 +47,7 @@ impl TryFrom<FilePath> for Image {
     }
 }
 
-fn media_type(bytes: &[u8]) -> Option<&'static str> {
+fn media_type(bytes: &[u8]) -> Option<MediaType> {
     let is_svg = || {
         let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
         // Without its namespace, a browser draws nothing.

@@ -4,6 +4,8 @@ mod checkout;
 mod events;
 mod file;
 mod gateway;
+mod image;
+mod mail;
 mod rules;
 mod secret;
 mod shop;
@@ -16,10 +18,14 @@ use satim::Environment;
 use serde::Deserialize;
 use tracing::level_filters::LevelFilter;
 
+use crate::i18n::Texts;
+
 pub(crate) use checkout::Checkout;
 pub(crate) use gateway::Gateway;
+pub(crate) use image::Image;
+pub(crate) use mail::{Mail, MailRoute, MailServer, MailTls};
 pub(crate) use secret::{Secret, Secrets};
-pub(crate) use shop::Shop;
+pub(crate) use shop::{Color, Link, Shop};
 pub(crate) use values::{DatabaseLocation, FilePath, Network, Wait};
 
 #[derive(Debug, Deserialize)]
@@ -45,6 +51,7 @@ pub(crate) struct Settings {
     pub shop: Shop,
     #[serde(default)]
     pub checkout: Checkout,
+    pub mail: Option<Mail>,
     pub gateway: Option<Gateway>,
     #[serde(default)]
     pub jobs: Jobs,
@@ -115,6 +122,10 @@ impl Settings {
             settings.shop.name.clone_from(&settings.app);
         }
         Ok(settings)
+    }
+
+    pub(crate) fn texts(&self) -> anyhow::Result<Texts> {
+        Texts::load(&self.shop.name, &self.checkout.texts)
     }
 
     pub(crate) fn is_live(&self) -> bool {

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use satim::ReturnUrl;
 use url::Url;
 
-use super::{Gateway, Settings};
+use super::{Gateway, MailRoute, Settings};
 
 /// A shorter key could be guessed.
 const MIN_LIVE_API_KEY_CHARS: usize = 16;
@@ -17,6 +17,7 @@ impl Settings {
         self.check_public_url(&mut faults);
         self.check_api_keys(&mut faults);
         self.check_events(&mut faults);
+        faults.extend(self.texts().err().map(|error| format!("{error:#}")));
         if let Some(gateway) = &self.gateway {
             self.check_gateway(gateway, &mut faults);
         }
@@ -37,6 +38,7 @@ impl Settings {
         let base_url = gateway.and_then(|gateway| gateway.base_url.as_deref());
         vec![
             (!self.checkout.captcha, "checkout.captcha = false"),
+            (self.mail.as_ref().is_some_and(|mail| matches!(mail.route, MailRoute::Directory(_))), "mail.directory"),
             (
                 self.allow_private_urls && gateway.is_some(),
                 "allow_private_urls = true",

@@ -46,6 +46,10 @@ allow_private_urls = true
 [shop]
 name = "Boutique d'essai"
 
+[mail]
+from = "Boutique d'essai <recus@example.dz>"
+directory = "mail"
+
 [gateway]
 base_url = "{base_url}"
 username = "{USERNAME}"
