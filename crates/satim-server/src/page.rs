@@ -47,7 +47,11 @@ impl Policy<'_> {
 
     fn header(&self) -> String {
         let digest = |source: &str| BASE64_STANDARD.encode(Sha256::digest(source));
-        let targets: String = self.form_targets.iter().map(|it| format!(" {it}")).collect();
+        let targets: String = self
+            .form_targets
+            .iter()
+            .map(|it| format!(" {it}"))
+            .collect();
         format!(
             "default-src 'none'; style-src 'sha256-{}'; script-src 'sha256-{}'; \
              img-src 'self' data:; form-action 'self'{targets}; base-uri 'none'; \

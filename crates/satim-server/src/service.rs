@@ -10,10 +10,10 @@ use satim_payments::Payments;
 
 use crate::i18n::Texts;
 use crate::mail::Mailer;
-use crate::receipt::Receipts;
-use crate::{callbacks, tables};
 use crate::metrics::Metrics;
+use crate::receipt::Receipts;
 use crate::settings::{self, Settings, Wait};
+use crate::{callbacks, tables};
 
 /// What routes, jobs and commands work with. Cheap to clone.
 #[derive(Clone)]
@@ -61,7 +61,11 @@ impl Service {
             settings,
             database,
             outbox,
-            intake, metrics, texts, receipts, gateway,
+            intake,
+            metrics,
+            texts,
+            receipts,
+            gateway,
         })))
     }
 
@@ -90,7 +94,12 @@ impl Service {
         if let Some(gateway) = &self.gateway {
             worker = gateway.payments.register_job(worker)?;
             if let Some(mail) = &self.settings.mail {
-                let mailer = Mailer::new(mail, gateway.payments.clone(), self.receipts.clone(), self.texts.clone())?;
+                let mailer = Mailer::new(
+                    mail,
+                    gateway.payments.clone(),
+                    self.receipts.clone(),
+                    self.texts.clone(),
+                )?;
                 worker = worker.register(Mailer::kind()?, mailer)?;
             }
         }

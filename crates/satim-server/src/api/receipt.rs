@@ -28,11 +28,22 @@ struct File(#[expect(dead_code, reason = "only describes the body")] Vec<u8>);
     (status = 200, description = "The receipt", content_type = "application/pdf", body = inline(File)),
     (status = 409, description = "The payment is not paid, or was reversed", content_type = "application/problem+json", body = Problem),
 ))]
-async fn get_receipt(State(service): State<Service>, Books(payments): Books, Id(id): Id<PaymentId>) -> Result<Pdf, Problem> {
+async fn get_receipt(
+    State(service): State<Service>,
+    Books(payments): Books,
+    Id(id): Id<PaymentId>,
+) -> Result<Pdf, Problem> {
     let payment = payments.get(&id).await?;
     let receipt = service.receipts.issue(&payment).ok_or_else(|| {
-        let detail = format!("only a paid payment has a receipt, and this one is {}", payment.status);
+        let detail = format!(
+            "only a paid payment has a receipt, and this one is {}",
+            payment.status
+        );
         Problem::new(StatusCode::CONFLICT, "payment_not_paid", detail)
     })?;
-    service.receipts.pdf(&receipt).await.map_err(|error| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", error))
+    service
+        .receipts
+        .pdf(&receipt)
+        .await
+        .map_err(|error| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", error))
 }

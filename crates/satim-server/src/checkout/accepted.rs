@@ -59,7 +59,11 @@ impl<'a> AcceptedPage<'a> {
 }
 
 pub(super) fn show(visit: &Visit, mail: MailForm) -> Response {
-    let status = if mail.error.is_some() { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
+    let status = if mail.error.is_some() {
+        StatusCode::UNPROCESSABLE_ENTITY
+    } else {
+        StatusCode::OK
+    };
     match AcceptedPage::new(visit, mail) {
         Some(accepted) => page::render(status, &accepted),
         None => notice::not_found(visit.frame()),
@@ -72,7 +76,15 @@ pub(super) fn already(visit: &Visit) -> Response {
         Some(accepted) => {
             let t = accepted.frame.t;
             let (title, message) = (t.get("already-paid-title"), t.get("already-paid-body"));
-            page::render(StatusCode::OK, &AcceptedPage { name: "already-paid", title, message, ..accepted })
+            page::render(
+                StatusCode::OK,
+                &AcceptedPage {
+                    name: "already-paid",
+                    title,
+                    message,
+                    ..accepted
+                },
+            )
         }
         None => show(visit, MailForm::default()),
     }
@@ -100,21 +112,36 @@ pub(super) async fn download(visit: Visit) -> Response {
 }
 
 /// `POST /pay/{token}/receipt/email`
-pub(super) async fn email(visit: Visit, recipient: Result<Form<Recipient>, FormRejection>) -> Response {
+pub(super) async fn email(
+    visit: Visit,
+    recipient: Result<Form<Recipient>, FormRejection>,
+) -> Response {
     let Visit { checkout, payment } = &visit;
     if !checkout.sends_mail || checkout.receipts.issue(payment).is_none() {
         return visit.redirect("/result");
     }
     let Form(Recipient { email }) = recipient.unwrap_or_default();
     let t = visit.frame().t;
-    let refuse = |error| show(&visit, MailForm { address: email.clone(), error: Some(error), queued: false });
+    let refuse = |error| {
+        show(
+            &visit,
+            MailForm {
+                address: email.clone(),
+                error: Some(error),
+                queued: false,
+            },
+        )
+    };
     let Some(address) = mail::parse_address(&email) else {
         return refuse(t.get("mail-invalid"));
     };
     match mail::request_receipt(&checkout.database, &payment.id, &address).await {
         Ok(Request::Queued) => visit.redirect("/result?mailed=true"),
         Ok(Request::OverLimit) => {
-            let refusal = refuse(t.with("mail-limit", &[("limit", &MAX_MAILS_PER_PAYMENT.to_string())]));
+            let refusal = refuse(t.with(
+                "mail-limit",
+                &[("limit", &MAX_MAILS_PER_PAYMENT.to_string())],
+            ));
             (StatusCode::TOO_MANY_REQUESTS, refusal).into_response()
         }
         Err(error) => visit.unavailable("/result", error),

@@ -13,7 +13,9 @@ const STYLE: &str = include_str!("../../templates/checkout/style.css");
 
 pub(super) fn style_sheet(brand: Color) -> String {
     let text = if is_light(brand) { "#000" } else { "#fff" };
-    page::inline(&format!(":root {{ --brand: {brand}; --on-brand: {text}; }}\n{STYLE}"))
+    page::inline(&format!(
+        ":root {{ --brand: {brand}; --on-brand: {text}; }}\n{STYLE}"
+    ))
 }
 
 /// Whether black text contrasts better than white. The better one always passes WCAG's 4.5:1.
@@ -35,13 +37,21 @@ pub(super) struct Logo {
 impl Logo {
     pub(super) fn new(root: &str, image: &Image) -> Self {
         let name = hex::encode(&Sha256::digest(&image.bytes)[..8]);
-        Self { url: format!("{root}/logos/{name}"), name, image: image.clone() }
+        Self {
+            url: format!("{root}/logos/{name}"),
+            name,
+            image: image.clone(),
+        }
     }
 }
 
 /// `GET /pay/logos/{name}`
 pub(super) async fn logo(State(checkout): State<Checkout>, Path(name): Path<String>) -> Response {
-    let logos = [&checkout.shop_logo, &checkout.card_logo, &checkout.support_logo];
+    let logos = [
+        &checkout.shop_logo,
+        &checkout.card_logo,
+        &checkout.support_logo,
+    ];
     let Some(logo) = logos.into_iter().flatten().find(|logo| logo.name == name) else {
         return StatusCode::NOT_FOUND.into_response();
     };
@@ -49,7 +59,10 @@ pub(super) async fn logo(State(checkout): State<Checkout>, Path(name): Path<Stri
         (header::CONTENT_TYPE, logo.image.media_type),
         (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
         // An SVG may style itself, and must run nothing if it is opened on its own.
-        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox"),
+        (
+            header::CONTENT_SECURITY_POLICY,
+            "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox",
+        ),
     ];
     (headers, logo.image.bytes.clone()).into_response()
 }

@@ -70,7 +70,10 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         .route("/pay/{token}/result", get(result::show))
         .route("/pay/{token}/receipt", get(accepted::print))
         .route("/pay/{token}/receipt.pdf", get(accepted::download))
-        .route("/pay/{token}/receipt/email", post(accepted::email).get(result::show))
+        .route(
+            "/pay/{token}/receipt/email",
+            post(accepted::email).get(result::show),
+        )
         .route("/pay/", get(not_found))
         .layer(DefaultBodyLimit::max(MAX_FORM_BYTES));
     let policy = Policy {
@@ -88,7 +91,11 @@ async fn not_found(State(checkout): State<Checkout>, headers: HeaderMap) -> Resp
 /// Where the pay button may lead. SATIM's API hands out pages on other hosts than its own.
 fn gateway_pages(settings: &Settings) -> anyhow::Result<Vec<String>> {
     let mut sources = vec!["https://satim.dz".into(), "https://*.satim.dz".into()];
-    if let Some(base_url) = settings.gateway.as_ref().and_then(|gateway| gateway.base_url.as_ref()) {
+    if let Some(base_url) = settings
+        .gateway
+        .as_ref()
+        .and_then(|gateway| gateway.base_url.as_ref())
+    {
         let url = Url::parse(base_url.trim())?;
         sources.push(match url.host() {
             // A content security policy has no way to name an IPv6 address.
@@ -101,7 +108,12 @@ fn gateway_pages(settings: &Settings) -> anyhow::Result<Vec<String>> {
 
 impl Checkout {
     fn new(service: &Service, payments: &Payments) -> anyhow::Result<Self> {
-        let Settings { shop, checkout, mail, .. } = &service.settings;
+        let Settings {
+            shop,
+            checkout,
+            mail,
+            ..
+        } = &service.settings;
         let public_url = Url::parse(&service.settings.public_url())?;
         let root = format!("{}/pay", public_url.path().trim_end_matches('/'));
         let logo = |image| Logo::new(&root, image);

@@ -57,7 +57,10 @@ impl<'a> Notice<'a> {
     }
 
     fn link(&self, label: &str, url: String) -> Option<Link> {
-        Some(Link { label: self.frame.t.get(label), url })
+        Some(Link {
+            label: self.frame.t.get(label),
+            url,
+        })
     }
 
     fn show(self, visit: &Visit) -> Response {
@@ -110,12 +113,20 @@ pub(super) fn confirming(visit: &Visit, refreshes: u32) -> Response {
     let mut notice = Notice::standard(visit.frame(), "confirming", "spinner");
     notice.note = Some(notice.frame.t.get(note));
     notice.action = notice.link("confirming-check", visit.link("/return"));
-    if visit.payment.check_payable(visit.checkout.database.now()).is_ok() {
+    if visit
+        .payment
+        .check_payable(visit.checkout.database.now())
+        .is_ok()
+    {
         notice.alternative = notice.link("confirming-resume", visit.link(""));
     }
     let mut response = notice.show(visit);
     if let Some(delay) = delay {
-        let refresh = format!("{delay}; url={}?refreshes={}", visit.link("/return"), refreshes + 1);
+        let refresh = format!(
+            "{delay}; url={}?refreshes={}",
+            visit.link("/return"),
+            refreshes + 1
+        );
         let refresh = HeaderValue::try_from(refresh).map(|value| (header::REFRESH, value));
         response.headers_mut().extend(refresh);
     }
@@ -124,12 +135,18 @@ pub(super) fn confirming(visit: &Visit, refreshes: u32) -> Response {
 
 /// An empty `retry` is the same address again.
 pub(super) fn unavailable(frame: Frame, retry: &str, cause: &anyhow::Error) -> Response {
-    tracing::warn!(cause = format!("{cause:#}"), "a customer was told to try again later");
+    tracing::warn!(
+        cause = format!("{cause:#}"),
+        "a customer was told to try again later"
+    );
     let mut notice = Notice::standard(frame, "unavailable", "alert");
     notice.action = notice.link("try-again", retry.to_owned());
     page::render(StatusCode::SERVICE_UNAVAILABLE, &notice)
 }
 
 pub(super) fn not_found(frame: Frame) -> Response {
-    page::render(StatusCode::NOT_FOUND, &Notice::standard(frame, "not-found", "alert"))
+    page::render(
+        StatusCode::NOT_FOUND,
+        &Notice::standard(frame, "not-found", "alert"),
+    )
 }

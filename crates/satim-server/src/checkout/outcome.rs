@@ -27,7 +27,10 @@ impl<'a> Outcome<'a> {
     /// For a customer who comes back from the gateway.
     pub(super) fn of_last_attempt(payment: &'a Payment) -> Self {
         match (payment.status, payment.last_attempt()) {
-            (Status::Authorized | Status::Paid | Status::PartiallyRefunded | Status::Refunded, _) => Self::Accepted,
+            (
+                Status::Authorized | Status::Paid | Status::PartiallyRefunded | Status::Refunded,
+                _,
+            ) => Self::Accepted,
             _ if payment.review().is_some() => Self::InReview,
             (Status::Reversed, _) => Self::Reversed,
             (Status::Cancelled, _) => Self::Withdrawn,

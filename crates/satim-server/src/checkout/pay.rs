@@ -52,13 +52,19 @@ pub(super) async fn show(visit: Visit) -> Response {
 }
 
 /// `POST /pay/{token}`
-pub(super) async fn submit(visit: Visit, submission: Result<Form<Submission>, FormRejection>) -> Response {
+pub(super) async fn submit(
+    visit: Visit,
+    submission: Result<Form<Submission>, FormRejection>,
+) -> Response {
     let Visit { checkout, payment } = &visit;
     if payment.check_payable(checkout.database.now()).is_err() {
         return visit.redirect("");
     }
     let Form(submission) = submission.unwrap_or_default();
-    let mut mistakes = Mistakes { terms: submission.terms.is_none(), captcha: false };
+    let mut mistakes = Mistakes {
+        terms: submission.terms.is_none(),
+        captcha: false,
+    };
     if checkout.settings.captcha {
         let (id, typed) = (&submission.challenge, &submission.captcha);
         match captcha::redeem(&checkout.database, &payment.id, id, typed).await {
@@ -73,7 +79,9 @@ pub(super) async fn submit(visit: Visit, submission: Result<Form<Submission>, Fo
         // C7: a redirect, so the gateway's page takes the whole window.
         Ok(page) => Redirect::to(&page.form_url).into_response(),
         // The payment closed meanwhile, perhaps paid in another tab. Its page says how.
-        Err(error) if error.kind() == ErrorKind::Conflict && error.code() != "holds_unavailable" => {
+        Err(error)
+            if error.kind() == ErrorKind::Conflict && error.code() != "holds_unavailable" =>
+        {
             visit.redirect("")
         }
         Err(error) => visit.unavailable("", error),
@@ -101,6 +109,10 @@ async fn form(visit: &Visit, mistakes: Mistakes) -> Response {
         sale_terms,
         card_logo: checkout.card_logo.as_ref().map(|logo| &*logo.url),
     };
-    let status = if mistakes == Mistakes::default() { StatusCode::OK } else { StatusCode::UNPROCESSABLE_ENTITY };
+    let status = if mistakes == Mistakes::default() {
+        StatusCode::OK
+    } else {
+        StatusCode::UNPROCESSABLE_ENTITY
+    };
     page::render(status, &template)
 }

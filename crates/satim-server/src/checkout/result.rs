@@ -18,9 +18,15 @@ pub(super) struct Progress {
 }
 
 /// `GET /pay/{token}/return`: a hint to read the gateway, and nothing more.
-pub(super) async fn come_back(mut visit: Visit, progress: Result<Query<Progress>, QueryRejection>) -> Response {
+pub(super) async fn come_back(
+    mut visit: Visit,
+    progress: Result<Query<Progress>, QueryRejection>,
+) -> Response {
     let Query(progress) = progress.unwrap_or_default();
-    if matches!(Outcome::of_last_attempt(&visit.payment), Outcome::Accepted | Outcome::Untried) {
+    if matches!(
+        Outcome::of_last_attempt(&visit.payment),
+        Outcome::Accepted | Outcome::Untried
+    ) {
         return visit.redirect("/result");
     }
     let is_fresh = match visit.checkout.payments.sync(&visit.payment.id).await {
@@ -32,16 +38,27 @@ pub(super) async fn come_back(mut visit: Visit, progress: Result<Query<Progress>
     };
     // A refused order can still be paid, so an old refusal is never shown as the result.
     match (Outcome::of_last_attempt(&visit.payment), is_fresh) {
-        (Outcome::Confirming, _) | (Outcome::Unpaid(_), false) => notice::confirming(&visit, progress.refreshes),
+        (Outcome::Confirming, _) | (Outcome::Unpaid(_), false) => {
+            notice::confirming(&visit, progress.refreshes)
+        }
         _ => visit.redirect("/result"),
     }
 }
 
 /// `GET /pay/{token}/result`
-pub(super) async fn show(visit: Visit, progress: Result<Query<Progress>, QueryRejection>) -> Response {
+pub(super) async fn show(
+    visit: Visit,
+    progress: Result<Query<Progress>, QueryRejection>,
+) -> Response {
     let Query(progress) = progress.unwrap_or_default();
     match Outcome::of_last_attempt(&visit.payment) {
-        Outcome::Accepted if progress.mailed => accepted::show(&visit, MailForm { queued: true, ..MailForm::default() }),
+        Outcome::Accepted if progress.mailed => accepted::show(
+            &visit,
+            MailForm {
+                queued: true,
+                ..MailForm::default()
+            },
+        ),
         outcome => tell(&visit, outcome),
     }
 }

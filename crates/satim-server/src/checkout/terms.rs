@@ -24,14 +24,22 @@ struct Section {
 /// Each kind of terms, with the shop's own page for it if there is one.
 fn kinds(visit: &Visit) -> [(&'static str, Option<&Link>); 2] {
     [
-        ("payment", visit.checkout.settings.payment_terms_url.as_ref()),
+        (
+            "payment",
+            visit.checkout.settings.payment_terms_url.as_ref(),
+        ),
         ("sale", visit.checkout.shop.terms_url.as_ref()),
     ]
 }
 
 /// Where to read the terms of online payment, then those of sale.
 pub(super) fn links(visit: &Visit) -> [String; 2] {
-    kinds(visit).map(|(id, url)| url.map_or_else(|| visit.link(&format!("/terms#{id}")), |link| link.0.clone()))
+    kinds(visit).map(|(id, url)| {
+        url.map_or_else(
+            || visit.link(&format!("/terms#{id}")),
+            |link| link.0.clone(),
+        )
+    })
 }
 
 /// `GET /pay/{token}/terms`

@@ -36,9 +36,16 @@ impl FromRequestParts<Checkout> for Visit {
     async fn from_request_parts(parts: &mut Parts, checkout: &Checkout) -> Result<Self, Response> {
         let stranger = Frame::new(checkout, preferred_language(&parts.headers));
         let parameters = RawPathParams::from_request_parts(parts, checkout).await;
-        let token = parameters.iter().flatten().next().map_or("", |(_, token)| token);
+        let token = parameters
+            .iter()
+            .flatten()
+            .next()
+            .map_or("", |(_, token)| token);
         match checkout.payments.get_by_checkout_token(token).await {
-            Ok(payment) => Ok(Self { checkout: checkout.clone(), payment }),
+            Ok(payment) => Ok(Self {
+                checkout: checkout.clone(),
+                payment,
+            }),
             Err(error) if error.kind() == ErrorKind::NotFound => Err(notice::not_found(stranger)),
             Err(error) => Err(notice::unavailable(stranger, "", &error.into())),
         }
@@ -57,7 +64,10 @@ impl Visit {
     }
 
     pub(super) fn link(&self, page: &str) -> String {
-        format!("{}/{}{page}", self.checkout.root, self.payment.checkout_token)
+        format!(
+            "{}/{}{page}",
+            self.checkout.root, self.payment.checkout_token
+        )
     }
 
     pub(super) fn redirect(&self, page: &str) -> Response {

@@ -94,7 +94,11 @@ impl Translator<'_> {
 
     /// The value of HTML's `dir` attribute.
     pub(crate) fn direction(&self) -> &'static str {
-        if self.language == Language::Arabic { "rtl" } else { "ltr" }
+        if self.language == Language::Arabic {
+            "rtl"
+        } else {
+            "ltr"
+        }
     }
 
     pub(crate) fn get(&self, key: &str) -> String {
@@ -110,7 +114,9 @@ impl Translator<'_> {
         let mut arguments: FluentArgs = variables.iter().copied().collect();
         arguments.set("shop", self.shop);
         let mut errors = Vec::new();
-        let text = self.bundle.format_pattern(pattern, Some(&arguments), &mut errors);
+        let text = self
+            .bundle
+            .format_pattern(pattern, Some(&arguments), &mut errors);
         if !errors.is_empty() {
             tracing::error!(key, ?errors, "a text is incomplete");
         }
@@ -121,7 +127,13 @@ impl Translator<'_> {
 /// The language that a browser lists first among ours, or French.
 pub(crate) fn preferred_language(headers: &axum::http::HeaderMap) -> Language {
     let header = headers.get(axum::http::header::ACCEPT_LANGUAGE);
-    let ranges = header.and_then(|value| value.to_str().ok()).unwrap_or_default();
-    let mut primary_tags = ranges.split(',').filter_map(|range| range.trim().split(['-', ';']).next());
-    primary_tags.find_map(|tag| tag.parse().ok()).unwrap_or_default()
+    let ranges = header
+        .and_then(|value| value.to_str().ok())
+        .unwrap_or_default();
+    let mut primary_tags = ranges
+        .split(',')
+        .filter_map(|range| range.trim().split(['-', ';']).next());
+    primary_tags
+        .find_map(|tag| tag.parse().ok())
+        .unwrap_or_default()
 }

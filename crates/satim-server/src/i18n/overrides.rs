@@ -25,7 +25,8 @@ impl Overrides {
             _ => &self.fr,
         };
         for (key, text) in texts {
-            replace(bundle, key, text).with_context(|| format!("checkout.texts.{language}.{key}"))?;
+            replace(bundle, key, text)
+                .with_context(|| format!("checkout.texts.{language}.{key}"))?;
         }
         Ok(())
     }
@@ -33,7 +34,11 @@ impl Overrides {
 
 fn replace(bundle: &mut Bundle, key: &str, text: &str) -> anyhow::Result<()> {
     let available = variables(bundle, key).context("there is no text with this key")?;
-    let source: String = text.trim().lines().map(|line| format!("\n    {}", line.trim())).collect();
+    let source: String = text
+        .trim()
+        .lines()
+        .map(|line| format!("\n    {}", line.trim()))
+        .collect();
     let resource = FluentResource::try_new(format!("{key} ={source}\n")).map_err(|_| {
         anyhow!(
             "is empty, has an unmatched brace, or has a line that starts with `*`, `[` or `.`; \

@@ -6,7 +6,9 @@ use super::*;
 fn keys(source: &str) -> BTreeSet<&str> {
     let starts_entry = |line: &&str| line.starts_with(|c: char| c.is_ascii_lowercase());
     let entries = source.lines().filter(starts_entry);
-    entries.filter_map(|line| Some(line.split_once(" =")?.0)).collect()
+    entries
+        .filter_map(|line| Some(line.split_once(" =")?.0))
+        .collect()
 }
 
 fn load(overrides: &str) -> anyhow::Result<Texts> {
@@ -33,7 +35,10 @@ fn the_three_languages_have_the_same_keys_and_variables() {
         for key in keys(french) {
             let [french, arabic, english] = bundles.each_ref().map(|bundle| {
                 let variables = overrides::variables(bundle, key).unwrap();
-                variables.iter().map(ToString::to_string).collect::<BTreeSet<_>>()
+                variables
+                    .iter()
+                    .map(ToString::to_string)
+                    .collect::<BTreeSet<_>>()
             });
             assert_eq!(french, arabic, "{key}");
             assert_eq!(french, english, "{key}");
@@ -44,7 +49,10 @@ fn the_three_languages_have_the_same_keys_and_variables() {
 #[test]
 fn every_key_that_a_template_asks_for_exists() {
     let mut templates = String::new();
-    read_all(&Path::new(env!("CARGO_MANIFEST_DIR")).join("templates"), &mut templates);
+    read_all(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("templates"),
+        &mut templates,
+    );
     let calls: Vec<_> = templates.split("t.get(\"").skip(1).collect();
     assert!(calls.len() > 20);
     let bundle = built_in(Language::French);
@@ -56,7 +64,10 @@ fn every_key_that_a_template_asks_for_exists() {
 #[test]
 fn an_override_replaces_one_text_in_one_language() {
     let texts = load("fr.checkout-pay = \"Régler { $shop }\\r\\n  = vite\"").unwrap();
-    assert_eq!(texts.of(Language::French).get("checkout-pay"), "Régler Aurès\n= vite");
+    assert_eq!(
+        texts.of(Language::French).get("checkout-pay"),
+        "Régler Aurès\n= vite"
+    );
     assert_eq!(texts.of(Language::French).get("amount"), "Montant");
     assert_eq!(texts.of(Language::English).get("checkout-pay"), "Pay");
 }
@@ -65,7 +76,10 @@ fn an_override_replaces_one_text_in_one_language() {
 fn a_faulty_override_is_refused_with_its_key_and_cause() {
     for (line, expected) in [
         ("en.pay = 'Go'", "checkout.texts.en.pay: there is no text"),
-        ("ar.amount = '{ oops'", "checkout.texts.ar.amount: is empty, has an unmatched brace"),
+        (
+            "ar.amount = '{ oops'",
+            "checkout.texts.ar.amount: is empty, has an unmatched brace",
+        ),
         ("fr.amount = ' '", "checkout.texts.fr.amount: is empty"),
         ("fr.mail-body = '{ $total }'", "$total"),
     ] {
@@ -83,6 +97,9 @@ fn a_browser_gets_the_first_of_its_languages_that_we_have() {
         ("*", Language::French),
     ] {
         let header = (axum::http::header::ACCEPT_LANGUAGE, header.parse().unwrap());
-        assert_eq!(preferred_language(&[header].into_iter().collect()), expected);
+        assert_eq!(
+            preferred_language(&[header].into_iter().collect()),
+            expected
+        );
     }
 }

@@ -27,7 +27,12 @@ pub(crate) struct Mailer {
 }
 
 impl Mailer {
-    pub(crate) fn new(settings: &Mail, payments: Payments, receipts: Receipts, texts: Texts) -> anyhow::Result<Self> {
+    pub(crate) fn new(
+        settings: &Mail,
+        payments: Payments,
+        receipts: Receipts,
+        texts: Texts,
+    ) -> anyhow::Result<Self> {
         Ok(Self {
             from: settings.from.clone(),
             transport: Transport::new(&settings.route)?,
@@ -46,9 +51,13 @@ impl Mailer {
 
     async fn compose(&self, letter: &Letter, receipt: &Receipt) -> anyhow::Result<Message> {
         let t = self.texts.of(receipt.language);
-        let variables = [("amount", &*receipt.total.value), ("order", &*receipt.order_number)];
+        let variables = [
+            ("amount", &*receipt.total.value),
+            ("order", &*receipt.order_number),
+        ];
         let pdf = self.receipts.pdf(receipt).await?;
-        let attachment = Attachment::new(pdf.file_name).body(pdf.bytes, ContentType::parse("application/pdf")?);
+        let attachment =
+            Attachment::new(pdf.file_name).body(pdf.bytes, ContentType::parse("application/pdf")?);
         let body = MultiPart::mixed()
             .singlepart(SinglePart::plain(t.with("mail-body", &variables)))
             .singlepart(attachment);
@@ -56,7 +65,11 @@ impl Mailer {
             .from(self.from.clone())
             .to(Mailbox::new(None, letter.to.parse()?))
             .subject(t.get("mail-subject").replace(char::is_control, " "))
-            .message_id(Some(format!("<{}@{}>", letter.id, self.from.email.domain())))
+            .message_id(Some(format!(
+                "<{}@{}>",
+                letter.id,
+                self.from.email.domain()
+            )))
             .multipart(body)?)
     }
 }

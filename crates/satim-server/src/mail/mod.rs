@@ -29,7 +29,11 @@ pub(crate) enum Request {
     OverLimit,
 }
 
-pub(crate) async fn request_receipt(database: &Database, payment: &PaymentId, to: &Address) -> satim_inbox::Result<Request> {
+pub(crate) async fn request_receipt(
+    database: &Database,
+    payment: &PaymentId,
+    to: &Address,
+) -> satim_inbox::Result<Request> {
     let mut tx = database.begin().await?;
     let counted = tx
         .scoped(
@@ -60,12 +64,20 @@ pub(crate) async fn request_receipt(database: &Database, payment: &PaymentId, to
 /// The standard also allows quoted names, bare hosts and IP addresses. No customer has those, and
 /// they would let a stranger aim mail at machines behind the shop's mail server.
 pub(crate) fn parse_address(typed: &str) -> Option<Address> {
-    let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}' | '\u{61c}' | '\u{202a}'..='\u{202c}');
+    let is_padding = |c: char| {
+        c.is_whitespace()
+            || matches!(
+                c,
+                '\u{200e}' | '\u{200f}' | '\u{61c}' | '\u{202a}'..='\u{202c}'
+            )
+    };
     let text = typed.trim_matches(is_padding);
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "@.+-_'".contains(c);
     let address: Address = text.parse().ok().filter(|_| text.chars().all(is_plain))?;
     let (_, top_level) = address.domain().rsplit_once('.')?;
-    top_level.starts_with(|c: char| c.is_ascii_alphabetic()).then_some(address)
+    top_level
+        .starts_with(|c: char| c.is_ascii_alphabetic())
+        .then_some(address)
 }
 
 #[cfg(test)]

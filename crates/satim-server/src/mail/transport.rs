@@ -2,10 +2,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use lettre::transport::smtp::Error;
 use lettre::transport::smtp::authentication::Credentials;
 use lettre::transport::smtp::client::{Certificate, Tls, TlsParameters};
 use lettre::transport::smtp::response::{Category, Severity};
-use lettre::transport::smtp::Error;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
 use satim_inbox::Outcome;
 
@@ -38,10 +38,16 @@ impl Transport {
 fn smtp(server: &MailServer) -> anyhow::Result<AsyncSmtpTransport<Tokio1Executor>> {
     let mut tls = TlsParameters::builder(server.host.clone());
     if let Some(pem) = &server.ca_pem {
-        ensure!(pem.contains("BEGIN CERTIFICATE"), "mail.ca_file holds no PEM certificate");
-        tls = tls.add_root_certificate(Certificate::from_pem(pem.as_bytes()).context("mail.ca_file")?);
+        ensure!(
+            pem.contains("BEGIN CERTIFICATE"),
+            "mail.ca_file holds no PEM certificate"
+        );
+        tls = tls
+            .add_root_certificate(Certificate::from_pem(pem.as_bytes()).context("mail.ca_file")?);
     }
-    let tls = tls.build_rustls().context("TLS for the mail server could not be set up")?;
+    let tls = tls
+        .build_rustls()
+        .context("TLS for the mail server could not be set up")?;
     let tls = match server.tls {
         MailTls::Starttls => Tls::Required(tls),
         MailTls::Implicit => Tls::Wrapper(tls),
@@ -52,7 +58,10 @@ fn smtp(server: &MailServer) -> anyhow::Result<AsyncSmtpTransport<Tokio1Executor
         .port(server.port)
         .timeout(Some(CONNECT_TIMEOUT));
     if let Some((username, password)) = &server.login {
-        builder = builder.credentials(Credentials::new(username.expose().into(), password.expose().into()));
+        builder = builder.credentials(Credentials::new(
+            username.expose().into(),
+            password.expose().into(),
+        ));
     }
     Ok(builder.build())
 }
@@ -61,7 +70,10 @@ fn smtp(server: &MailServer) -> anyhow::Result<AsyncSmtpTransport<Tokio1Executor
 fn failure(error: Error) -> Outcome {
     match error.status() {
         // 55x: this mail will never be taken. A refused login (53x) lasts until it is mended.
-        Some(code) if code.severity == Severity::PermanentNegativeCompletion && code.category == Category::MailSystem => {
+        Some(code)
+            if code.severity == Severity::PermanentNegativeCompletion
+                && code.category == Category::MailSystem =>
+        {
             Outcome::give_up(format!("the mail server refused the mail with code {code}"))
         }
         Some(code) => Outcome::retry(format!("the mail server answered with code {code}")),
@@ -71,7 +83,10 @@ fn failure(error: Error) -> Outcome {
 }
 
 async fn write(directory: &Path, id: &str, message: &Message) -> std::io::Result<()> {
-    let (draft, file) = (directory.join(format!("{id}.part")), directory.join(format!("{id}.eml")));
+    let (draft, file) = (
+        directory.join(format!("{id}.part")),
+        directory.join(format!("{id}.eml")),
+    );
     tokio::fs::create_dir_all(directory).await?;
     tokio::fs::write(&draft, message.formatted()).await?;
     tokio::fs::rename(&draft, &file).await?;

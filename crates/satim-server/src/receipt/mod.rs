@@ -39,7 +39,9 @@ impl Receipt {
         let (kind, total_label, total) = match payment.status {
             Status::Authorized => ("held", "receipt-held", payment.amount.into()),
             Status::Paid => ("paid", "receipt-paid", payment.amount_captured),
-            Status::PartiallyRefunded => ("partly-refunded", "receipt-paid", payment.amount_captured),
+            Status::PartiallyRefunded => {
+                ("partly-refunded", "receipt-paid", payment.amount_captured)
+            }
             Status::Refunded => ("refunded", "receipt-paid", payment.amount_captured),
             _ => return None,
         };
@@ -47,16 +49,28 @@ impl Receipt {
         let order_number = attempt.order_number.to_string();
         let refunded = Some(payment.amount_refunded).filter(|amount| *amount > Balance::ZERO);
         let rows = [
-            ("receipt-refunded", refunded.map(|amount| money(amount, payment.currency))),
-            ("receipt-order-id", attempt.order_id.as_ref().map(ToString::to_string)),
+            (
+                "receipt-refunded",
+                refunded.map(|amount| money(amount, payment.currency)),
+            ),
+            (
+                "receipt-order-id",
+                attempt.order_id.as_ref().map(ToString::to_string),
+            ),
             ("receipt-order-number", Some(order_number.clone())),
             ("receipt-approval-code", attempt.approval_code.clone()),
-            ("receipt-date", attempt.approved_at.or(payment.paid_at).map(local_time)),
+            (
+                "receipt-date",
+                attempt.approved_at.or(payment.paid_at).map(local_time),
+            ),
             ("receipt-method", Some(t.get("card-networks"))),
             ("receipt-reference", Some(payment.reference.clone())),
             ("receipt-description", payment.description.clone()),
         ];
-        let row = |key, value| Row { label: t.get(key), value };
+        let row = |key, value| Row {
+            label: t.get(key),
+            value,
+        };
         let status = t.get(&format!("{kind}-title"));
         Some(Self {
             kind,
@@ -64,7 +78,10 @@ impl Receipt {
             message: attempt.message.clone().unwrap_or_else(|| status.clone()),
             status,
             total: row(total_label, money(total, payment.currency)),
-            rows: rows.into_iter().filter_map(|(key, value)| Some(row(key, value?))).collect(),
+            rows: rows
+                .into_iter()
+                .filter_map(|(key, value)| Some(row(key, value?)))
+                .collect(),
             order_number,
             language: t.language(),
         })
@@ -78,7 +95,10 @@ pub(crate) fn money(amount: Balance, currency: Currency) -> String {
 
 /// `31/12/2026 12:59`, in Algiers.
 pub(crate) fn local_time(time: Timestamp) -> String {
-    ALGIERS.to_datetime(time).strftime("%d/%m/%Y %H:%M").to_string()
+    ALGIERS
+        .to_datetime(time)
+        .strftime("%d/%m/%Y %H:%M")
+        .to_string()
 }
 
 #[cfg(test)]

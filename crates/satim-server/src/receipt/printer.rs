@@ -29,7 +29,11 @@ pub(crate) struct Pdf {
 
 impl Receipts {
     pub(crate) fn new(shop: &Shop, texts: Texts) -> Self {
-        Self { shop: Arc::new(shop.clone()), texts, presses: Arc::new(Semaphore::new(PDFS_AT_ONCE)) }
+        Self {
+            shop: Arc::new(shop.clone()),
+            texts,
+            presses: Arc::new(Semaphore::new(PDFS_AT_ONCE)),
+        }
     }
 
     /// The receipt that a customer may keep. `None` unless the money was taken and not reversed.
@@ -58,14 +62,23 @@ impl Receipts {
             _ => satim_receipt::Language::French,
         };
         // The gateway's message has no limit of its own.
-        let message: String = receipt.message.chars().take(satim_receipt::MAX_TEXT_CHARS).collect();
-        let mut document = satim_receipt::Receipt::new(language, &shop.name, t.get("receipt-title"))
-            .color(shop.color.rgb())
-            .status(&receipt.status)
-            .total(&receipt.total.label, &receipt.total.value)
-            .row(t.get("receipt-message"), message)
-            .note(format!("{} {SUPPORT_NUMBER}", t.get("support")));
-        if let Some(logo) = shop.logo.as_ref().and_then(|logo| logo.for_receipts.clone()) {
+        let message: String = receipt
+            .message
+            .chars()
+            .take(satim_receipt::MAX_TEXT_CHARS)
+            .collect();
+        let mut document =
+            satim_receipt::Receipt::new(language, &shop.name, t.get("receipt-title"))
+                .color(shop.color.rgb())
+                .status(&receipt.status)
+                .total(&receipt.total.label, &receipt.total.value)
+                .row(t.get("receipt-message"), message)
+                .note(format!("{} {SUPPORT_NUMBER}", t.get("support")));
+        if let Some(logo) = shop
+            .logo
+            .as_ref()
+            .and_then(|logo| logo.for_receipts.clone())
+        {
             document = document.logo(logo);
         }
         for line in &shop.contact {

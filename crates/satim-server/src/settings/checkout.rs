@@ -17,6 +17,12 @@ pub(crate) struct Checkout {
 
 impl Default for Checkout {
     fn default() -> Self {
-        Self { captcha: true, payment_terms_url: None, card_logo: None, support_logo: None, texts: Overrides::default() }
+        Self {
+            captcha: true,
+            payment_terms_url: None,
+            card_logo: None,
+            support_logo: None,
+            texts: Overrides::default(),
+        }
     }
 }

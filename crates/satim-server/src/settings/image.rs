@@ -40,10 +40,16 @@ impl TryFrom<FilePath> for Image {
             .and_then(|file| file.take(MAX_IMAGE_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| format!("cannot read {name}: {error}"))?;
         if bytes.len() as u64 > MAX_IMAGE_BYTES {
-            return Err(format!("{name} is larger than {MAX_IMAGE_BYTES} bytes (MAX_IMAGE_BYTES)"));
+            return Err(format!(
+                "{name} is larger than {MAX_IMAGE_BYTES} bytes (MAX_IMAGE_BYTES)"
+            ));
         }
-        let media_type = media_type(&bytes).ok_or_else(|| format!("{name} is not a PNG, JPEG, WebP or SVG image"))?;
-        Ok(Self { media_type, bytes: bytes.into() })
+        let media_type = media_type(&bytes)
+            .ok_or_else(|| format!("{name} is not a PNG, JPEG, WebP or SVG image"))?;
+        Ok(Self {
+            media_type,
+            bytes: bytes.into(),
+        })
     }
 }
 
@@ -51,12 +57,28 @@ fn media_type(bytes: &[u8]) -> Option<MediaType> {
     let is_svg = || {
         let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
         // Without its namespace, a browser draws nothing.
-        text.trim_start().starts_with('<') && text.contains("<svg") && text.contains("http://www.w3.org/2000/svg")
+        text.trim_start().starts_with('<')
+            && text.contains("<svg")
+            && text.contains("http://www.w3.org/2000/svg")
     };
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => Some(PNG),
         [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
+        [
+            b'R',
+            b'I',
+            b'F',
+            b'F',
+            _,
+            _,
+            _,
+            _,
+            b'W',
+            b'E',
+            b'B',
+            b'P',
+            ..,
+        ] => Some("image/webp"),
         _ => is_svg().then_some("image/svg+xml"),
     }
 }
@@ -65,7 +87,11 @@ impl TryFrom<Image> for ShopLogo {
     type Error = satim_receipt::Error;
 
     fn try_from(image: Image) -> Result<Self, Self::Error> {
-        let for_receipts = (image.media_type == PNG).then(|| satim_receipt::Logo::from_png(&image.bytes));
-        Ok(Self { for_receipts: for_receipts.transpose()?, image })
+        let for_receipts =
+            (image.media_type == PNG).then(|| satim_receipt::Logo::from_png(&image.bytes));
+        Ok(Self {
+            for_receipts: for_receipts.transpose()?,
+            image,
+        })
     }
 }

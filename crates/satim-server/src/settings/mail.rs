@@ -59,18 +59,31 @@ impl TryFrom<Keys> for Mail {
     type Error = String;
 
     fn try_from(keys: Keys) -> Result<Self, String> {
-        let mail = || anyhow::Ok(Self { from: sender(&keys.from)?, route: keys.route()? });
+        let mail = || {
+            anyhow::Ok(Self {
+                from: sender(&keys.from)?,
+                route: keys.route()?,
+            })
+        };
         mail().map_err(|error| format!("{error:#}"))
     }
 }
 
 /// The name is taken as it is typed: the standard would want quotes around a comma or a dot.
 fn sender(text: &str) -> anyhow::Result<Mailbox> {
-    let named = text.trim().strip_suffix('>').and_then(|text| text.rsplit_once('<'));
+    let named = text
+        .trim()
+        .strip_suffix('>')
+        .and_then(|text| text.rsplit_once('<'));
     let (name, address) = named.unwrap_or(("", text));
     let name = Some(name.trim().trim_matches('"').to_owned()).filter(|name| !name.is_empty());
-    let address = address.trim().parse().ok().filter(|_| !text.trim().contains(char::is_control));
-    let address = address.context(r#"from must be like "recus@example.dz" or "My shop <recus@example.dz>""#)?;
+    let address = address
+        .trim()
+        .parse()
+        .ok()
+        .filter(|_| !text.trim().contains(char::is_control));
+    let address = address
+        .context(r#"from must be like "recus@example.dz" or "My shop <recus@example.dz>""#)?;
     Ok(Mailbox::new(name, address))
 }
 
@@ -85,14 +98,25 @@ impl Keys {
 
     fn server(&self, host: &str) -> anyhow::Result<MailServer> {
         let is_host = host.parse::<std::net::IpAddr>().is_ok() || url::Host::parse(host).is_ok();
-        ensure!(is_host, r#"host must be a name alone, such as "smtp.example.dz"; the port has its own key"#);
-        ensure!(self.username.is_some() == self.password.is_some(), "set both username and password, or neither");
+        ensure!(
+            is_host,
+            r#"host must be a name alone, such as "smtp.example.dz"; the port has its own key"#
+        );
+        ensure!(
+            self.username.is_some() == self.password.is_some(),
+            "set both username and password, or neither"
+        );
         let port = self.port.map(NonZeroU16::get);
         let (tls, usual_port) = match (self.tls, port) {
-            (Some(MailTls::Implicit), _) | (None, Some(IMPLICIT_TLS_PORT)) => (MailTls::Implicit, IMPLICIT_TLS_PORT),
+            (Some(MailTls::Implicit), _) | (None, Some(IMPLICIT_TLS_PORT)) => {
+                (MailTls::Implicit, IMPLICIT_TLS_PORT)
+            }
             _ => (MailTls::Starttls, STARTTLS_PORT),
         };
-        let ca_pem = self.ca_file.as_ref().map(|FilePath(path)| file::text_of(path));
+        let ca_pem = self
+            .ca_file
+            .as_ref()
+            .map(|FilePath(path)| file::text_of(path));
         Ok(MailServer {
             host: host.into(),
             port: port.unwrap_or(usual_port),

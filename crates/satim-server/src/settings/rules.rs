@@ -38,7 +38,12 @@ impl Settings {
         let base_url = gateway.and_then(|gateway| gateway.base_url.as_deref());
         vec![
             (!self.checkout.captcha, "checkout.captcha = false"),
-            (self.mail.as_ref().is_some_and(|mail| matches!(mail.route, MailRoute::Directory(_))), "mail.directory"),
+            (
+                self.mail
+                    .as_ref()
+                    .is_some_and(|mail| matches!(mail.route, MailRoute::Directory(_))),
+                "mail.directory",
+            ),
             (
                 self.allow_private_urls && gateway.is_some(),
                 "allow_private_urls = true",

@@ -38,17 +38,28 @@ fn contact<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D:
         Lines::Text(text) => text,
         Lines::List(lines) => lines.join("\n"),
     };
-    let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+    let lines: Vec<_> = text
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .collect();
     if lines.len() > MAX_CONTACT_LINES {
-        return Err(D::Error::custom(format!("has more than {MAX_CONTACT_LINES} lines (MAX_CONTACT_LINES)")));
+        return Err(D::Error::custom(format!(
+            "has more than {MAX_CONTACT_LINES} lines (MAX_CONTACT_LINES)"
+        )));
     }
-    lines.into_iter().map(line).collect::<Result<_, _>>().map_err(D::Error::custom)
+    lines
+        .into_iter()
+        .map(line)
+        .collect::<Result<_, _>>()
+        .map_err(D::Error::custom)
 }
 
 fn line(text: &str) -> Result<String, String> {
     let line = text.trim().replace(char::is_control, " ");
     if line.chars().count() > MAX_LINE_CHARS {
-        return Err(format!("is longer than {MAX_LINE_CHARS} characters (MAX_LINE_CHARS)"));
+        return Err(format!(
+            "is longer than {MAX_LINE_CHARS} characters (MAX_LINE_CHARS)"
+        ));
     }
     Ok(line)
 }
@@ -78,7 +89,9 @@ impl TryFrom<String> for Color {
             short if short.len() == 3 => short.chars().flat_map(|digit| [digit; 2]).collect(),
             long => long.to_owned(),
         };
-        hex::FromHex::from_hex(digits).map(Self).map_err(|_| r##"must be a hexadecimal colour such as "#0b5c46""##)
+        hex::FromHex::from_hex(digits)
+            .map(Self)
+            .map_err(|_| r##"must be a hexadecimal colour such as "#0b5c46""##)
     }
 }
 
@@ -97,7 +110,10 @@ impl TryFrom<String> for Link {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        url.map(|url| Self(url.into())).ok_or("must be a web address that begins with https:// or http://")
+        let url = Url::parse(text.trim())
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https"));
+        url.map(|url| Self(url.into()))
+            .ok_or("must be a web address that begins with https:// or http://")
     }
 }

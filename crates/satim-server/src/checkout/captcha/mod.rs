@@ -33,13 +33,20 @@ pub(super) async fn issue(database: &Database, payment: &PaymentId) -> anyhow::R
     Ok(Challenge { id, picture })
 }
 
-async fn store(database: &Database, payment: &PaymentId, id: &str, answer: &str) -> satim_inbox::Result<()> {
+async fn store(
+    database: &Database,
+    payment: &PaymentId,
+    id: &str,
+    answer: &str,
+) -> satim_inbox::Result<()> {
     let mut tx = database.begin().await?;
     let now = tx.now();
-    tx.scoped("DELETE FROM server_captchas WHERE app = $1 AND environment = $2 AND expires_at <= $3")
-        .bind(now)
-        .execute()
-        .await?;
+    tx.scoped(
+        "DELETE FROM server_captchas WHERE app = $1 AND environment = $2 AND expires_at <= $3",
+    )
+    .bind(now)
+    .execute()
+    .await?;
     tx.scoped(
         "DELETE FROM server_captchas
          WHERE app = $1 AND environment = $2 AND payment_id = $3 AND id NOT IN (
@@ -64,7 +71,12 @@ async fn store(database: &Database, payment: &PaymentId, id: &str, answer: &str)
 }
 
 /// Whether `typed` is the answer. Right or wrong, the challenge is used up: one guess a picture.
-pub(super) async fn redeem(database: &Database, payment: &PaymentId, id: &str, typed: &str) -> satim_inbox::Result<bool> {
+pub(super) async fn redeem(
+    database: &Database,
+    payment: &PaymentId,
+    id: &str,
+    typed: &str,
+) -> satim_inbox::Result<bool> {
     if hex::decode(id).is_err() {
         return Ok(false);
     }

@@ -45,15 +45,23 @@ pub(super) fn draw(digits: [u8; DIGITS]) -> Option<Vec<u8>> {
         pen(&mut canvas, &points, random_range(5.0..7.0))?;
     }
     for _ in 0..3 {
-        let across = |step: u32| Point::from_xy((step * WIDTH / 5) as f32, random_range(0.0..HEIGHT as f32));
-        pen(&mut canvas, &(0..=5).map(across).collect::<Vec<_>>(), random_range(1.5..2.8))?;
+        let across =
+            |step: u32| Point::from_xy((step * WIDTH / 5) as f32, random_range(0.0..HEIGHT as f32));
+        pen(
+            &mut canvas,
+            &(0..=5).map(across).collect::<Vec<_>>(),
+            random_range(1.5..2.8),
+        )?;
     }
     canvas.encode_png().ok()
 }
 
 fn shaken(stroke: &[(i8, i8)]) -> Vec<Point> {
     let shake = |value: i8| f32::from(value) + random_range(-0.5..0.5);
-    stroke.iter().map(|&(x, y)| Point::from_xy(shake(x), shake(y))).collect()
+    stroke
+        .iter()
+        .map(|&(x, y)| Point::from_xy(shake(x), shake(y)))
+        .collect()
 }
 
 fn pen(canvas: &mut Pixmap, points: &[Point], width: f32) -> Option<()> {
@@ -62,12 +70,22 @@ fn pen(canvas: &mut Pixmap, points: &[Point], width: f32) -> Option<()> {
     path.move_to(first.x, first.y);
     for pair in points[1..].windows(2) {
         let (pull, next) = (pair[0], pair[1]);
-        path.quad_to(pull.x, pull.y, pull.x.midpoint(next.x), pull.y.midpoint(next.y));
+        path.quad_to(
+            pull.x,
+            pull.y,
+            pull.x.midpoint(next.x),
+            pull.y.midpoint(next.y),
+        );
     }
     path.line_to(last.x, last.y);
     let mut ink = Paint::default();
     ink.set_color_rgba8(0x24, 0x35, 0x4d, 0xff);
-    let stroke = Stroke { width, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
+    let stroke = Stroke {
+        width,
+        line_cap: LineCap::Round,
+        line_join: LineJoin::Round,
+        ..Stroke::default()
+    };
     canvas.stroke_path(&path.finish()?, &ink, &stroke, Transform::identity(), None);
     Some(())
 }

@@ -70,5 +70,8 @@ async fn the_link_that_dev_prints_can_be_paid() {
     service["database"] = json!(data.join("dev.db"));
     browse("first_payment", "fr", service).await;
     dev.line_with("payment.paid").await;
-    eventually("a mail in the data folder", || async { data.join("mail").read_dir().is_ok_and(|it| it.count() == 1) }).await;
+    eventually("a mail in the data folder", || async {
+        data.join("mail").read_dir().is_ok_and(|it| it.count() == 1)
+    })
+    .await;
 }

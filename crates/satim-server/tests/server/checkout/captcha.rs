@@ -29,7 +29,13 @@ on_both_engines!(
         assert_wrong(&here.submit(&challenge, &answer).await);
 
         let (challenge, answer) = answers.solve(&here).await;
-        let race = join_all([&here, &there].repeat(4).into_iter().map(|it| it.submit(&challenge, &answer))).await;
+        let race = join_all(
+            [&here, &there]
+                .repeat(4)
+                .into_iter()
+                .map(|it| it.submit(&challenge, &answer)),
+        )
+        .await;
         let mut statuses: Vec<_> = race.iter().map(|reply| reply.status).collect();
         statuses.sort_unstable();
         assert_eq!(statuses, [303, 422, 422, 422, 422, 422, 422, 422]);
@@ -44,7 +50,9 @@ on_both_engines!(
         assert_wrong(&customer.submit(&challenge, "").await);
         assert_wrong(&customer.submit(&challenge, &answer).await);
 
-        let (challenge, answer) = answers.solve(&Customer::of_new(&shop, json!({})).await).await;
+        let (challenge, answer) = answers
+            .solve(&Customer::of_new(&shop, json!({})).await)
+            .await;
         assert_wrong(&customer.submit(&challenge, &answer).await);
 
         let (challenge, answer) = answers.solve(&customer).await;
@@ -59,7 +67,9 @@ on_both_engines!(
         }
 
         let (challenge, answer) = answers.solve(&customer).await;
-        let without_terms = customer.post("", &[("challenge", &challenge), ("captcha", &answer)]).await;
+        let without_terms = customer
+            .post("", &[("challenge", &challenge), ("captcha", &answer)])
+            .await;
         assert_eq!(without_terms.status, 422);
         assert!(without_terms.text().contains(r#"id="terms-error""#), "C3");
         assert!(shop.gateway.orders().is_empty());
@@ -74,11 +84,27 @@ on_both_engines!(
         for _ in 0..9 {
             customer.challenge().await;
         }
-        assert_eq!(answers.0.query("SELECT id FROM server_captchas").all().await.unwrap().len(), 10);
+        assert_eq!(
+            answers
+                .0
+                .query("SELECT id FROM server_captchas")
+                .all()
+                .await
+                .unwrap()
+                .len(),
+            10
+        );
 
-        let arabic_digit = |digit: u8| char::from_u32('٠' as u32 + u32::from(digit - b'0')).unwrap();
+        let arabic_digit =
+            |digit: u8| char::from_u32('٠' as u32 + u32::from(digit - b'0')).unwrap();
         let in_arabic: String = answer.bytes().map(arabic_digit).collect();
-        assert_eq!(customer.submit(&kept, &format!(" \u{200f}{in_arabic} ")).await.status, 303);
+        assert_eq!(
+            customer
+                .submit(&kept, &format!(" \u{200f}{in_arabic} "))
+                .await
+                .status,
+            303
+        );
         assert_wrong(&customer.submit(&oldest, &forgotten).await);
     }
 
@@ -88,12 +114,17 @@ on_both_engines!(
         for _ in 0..MAX_ATTEMPTS {
             let to_gateway = customer.submit("", "").await;
             let orders = shop.gateway.orders();
-            let order = orders.iter().find(|order| to_gateway.header("location").contains(&order.id));
+            let order = orders
+                .iter()
+                .find(|order| to_gateway.header("location").contains(&order.id));
             shop.gateway.pay(&order.unwrap().id, cards::STOLEN).unwrap();
             assert_eq!(result(&customer.come_back("").await), "refused");
         }
         assert!(!customer.get("/result").await.text().contains("Try again"));
-        assert_eq!(customer.submit("", "").await.header("location"), customer.path);
+        assert_eq!(
+            customer.submit("", "").await.header("location"),
+            customer.path
+        );
         assert_eq!(result(&customer.get("").await), "exhausted");
         assert_eq!(shop.gateway.orders().len(), MAX_ATTEMPTS);
     }
@@ -107,8 +138,14 @@ async fn c4_two_checkout_pages_differ_only_by_a_random_id_and_a_picture() {
     let [first, second] = [customer.get("").await, customer.get("").await].map(|reply| {
         assert!(!reply.headers.contains_key("set-cookie"));
         let page = reply.text();
-        let (id, picture) = (between(&page, "name=\"challenge\" value=\"", "\""), between(&page, "png;base64,", "\""));
-        (page.replace(id, "").replace(picture, ""), picture.to_owned())
+        let (id, picture) = (
+            between(&page, "name=\"challenge\" value=\"", "\""),
+            between(&page, "png;base64,", "\""),
+        );
+        (
+            page.replace(id, "").replace(picture, ""),
+            picture.to_owned(),
+        )
     });
     assert_eq!(first.0, second.0);
     assert_ne!(first.1, second.1);

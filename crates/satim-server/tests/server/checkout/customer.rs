@@ -20,7 +20,10 @@ pub(super) struct Answers(pub Database);
 
 /// What stands between two marks in a page.
 pub(super) fn between<'a>(page: &'a str, before: &str, after: &str) -> &'a str {
-    let rest = page.split_once(before).unwrap_or_else(|| panic!("no {before} in {page}")).1;
+    let rest = page
+        .split_once(before)
+        .unwrap_or_else(|| panic!("no {before} in {page}"))
+        .1;
     rest.split_once(after).unwrap().0
 }
 
@@ -33,47 +36,84 @@ impl<'a> Customer<'a> {
     /// Of a new payment of 1500 dinars, in English unless `fields` says otherwise.
     pub(super) async fn of_new(shop: &'a Shop, fields: Value) -> Self {
         let mut request = json!({ "reference": rand::random::<u64>().to_string(), "amount": "1500", "language": "en" });
-        request.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        request
+            .as_object_mut()
+            .unwrap()
+            .extend(fields.as_object().unwrap().clone());
         let payment = shop.create_with(request).await;
         let link = Url::parse(text(&payment, "checkout_url")).unwrap();
         let token = link.path().rsplit('/').next().unwrap();
-        Self { server: &shop.server, id: text(&payment, "id").into(), path: format!("/pay/{token}") }
+        Self {
+            server: &shop.server,
+            id: text(&payment, "id").into(),
+            path: format!("/pay/{token}"),
+        }
     }
 
     pub(super) async fn who_paid(shop: &'a Shop, fields: Value) -> Self {
         let customer = Self::of_new(shop, fields).await;
-        shop.pay(&customer.id, satim_simulator::cards::ACCEPTED).await;
+        shop.pay(&customer.id, satim_simulator::cards::ACCEPTED)
+            .await;
         shop.until_status(&customer.id, "paid").await;
         customer
     }
 
     /// The same customer, led to another instance.
     pub(super) fn at<'b>(&self, server: &'b Server) -> Customer<'b> {
-        Customer { server, id: self.id.clone(), path: self.path.clone() }
+        Customer {
+            server,
+            id: self.id.clone(),
+            path: self.path.clone(),
+        }
     }
 
     pub(super) async fn get(&self, page: &str) -> Reply {
-        Reply::to(self.server.request(Method::GET, &format!("{}{page}", self.path))).await
+        Reply::to(
+            self.server
+                .request(Method::GET, &format!("{}{page}", self.path)),
+        )
+        .await
     }
 
     pub(super) async fn post(&self, page: &str, form: &[(&str, &str)]) -> Reply {
-        Reply::to(self.server.request(Method::POST, &format!("{}{page}", self.path)).form(form)).await
+        Reply::to(
+            self.server
+                .request(Method::POST, &format!("{}{page}", self.path))
+                .form(form),
+        )
+        .await
     }
 
     /// Opens the checkout page, and gives the id of its captcha.
     pub(super) async fn challenge(&self) -> String {
-        between(&self.get("").await.text(), "name=\"challenge\" value=\"", "\"").into()
+        between(
+            &self.get("").await.text(),
+            "name=\"challenge\" value=\"",
+            "\"",
+        )
+        .into()
     }
 
     /// Accepts the terms and clicks "pay".
     pub(super) async fn submit(&self, challenge: &str, typed: &str) -> Reply {
-        self.post("", &[("terms", "on"), ("challenge", challenge), ("captcha", typed)]).await
+        self.post(
+            "",
+            &[
+                ("terms", "on"),
+                ("challenge", challenge),
+                ("captcha", typed),
+            ],
+        )
+        .await
     }
 
     /// Returns from the gateway with this query, waits as the page does, and gives the result.
     pub(super) async fn come_back(&self, query: &str) -> Reply {
         let page = format!("/return{query}");
-        eventually_some("a result", || async { (self.get(&page).await.status == 303).then_some(()) }).await;
+        eventually_some("a result", || async {
+            (self.get(&page).await.status == 303).then_some(())
+        })
+        .await;
         self.get("/result").await
     }
 
@@ -89,7 +129,10 @@ impl Answers {
     }
 
     pub(super) async fn to(&self, challenge: &str) -> String {
-        let query = self.0.query("SELECT answer FROM server_captchas WHERE id = $1").bind(challenge);
+        let query = self
+            .0
+            .query("SELECT answer FROM server_captchas WHERE id = $1")
+            .bind(challenge);
         query.one().await.unwrap().get("answer").unwrap()
     }
 

@@ -29,11 +29,16 @@ impl MailServer {
         folder.write("stranger.pem", stranger.cert.pem());
         // The system's own Python: a virtual environment on the PATH would not see its packages.
         let mut command = Command::new("/usr/bin/python3");
-        command.arg(repository_root().join("crates/satim-server/tests/scripts/smtp_server.py")).arg(tls);
+        command
+            .arg(repository_root().join("crates/satim-server/tests/scripts/smtp_server.py"))
+            .arg(tls);
         command.arg(folder.write("mail.pem", authority.cert.pem()));
         command.arg(folder.write("mail.key", authority.signing_key.serialize_pem()));
         let process = Process::start(command);
-        let address = process.line_with("listening on ").await.replace("listening on ", "");
+        let address = process
+            .line_with("listening on ")
+            .await
+            .replace("listening on ", "");
 
         let front = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let port = front.local_addr().unwrap().port();
@@ -49,7 +54,10 @@ impl MailServer {
              password = 'mail-password'
              ca_file = 'mail.pem'"
         ));
-        (Self { process, is_up }, Shop::open_in(folder, settings).await)
+        (
+            Self { process, is_up },
+            Shop::open_in(folder, settings).await,
+        )
     }
 
     async fn mail(&self) -> Value {
@@ -61,7 +69,9 @@ async fn forward(front: TcpListener, server: String, is_up: Arc<AtomicBool>) {
     while let Ok((mut client, _)) = front.accept().await {
         if is_up.load(Ordering::SeqCst) {
             let mut server = TcpStream::connect(&server).await.unwrap();
-            tokio::spawn(async move { tokio::io::copy_bidirectional(&mut client, &mut server).await });
+            tokio::spawn(
+                async move { tokio::io::copy_bidirectional(&mut client, &mut server).await },
+            );
         }
     }
 }
@@ -69,7 +79,11 @@ async fn forward(front: TcpListener, server: String, is_up: Arc<AtomicBool>) {
 /// Waits until a try of the mail job has failed for this reason, and gives the job.
 async fn failed_job(shop: &Shop, reason: &str) -> Value {
     eventually_some(reason, || async {
-        let jobs = shop.server.get("/v1/jobs?kind=receipt_mail").await.json(200);
+        let jobs = shop
+            .server
+            .get("/v1/jobs?kind=receipt_mail")
+            .await
+            .json(200);
         Some(jobs["data"][0].clone()).filter(|job| job.to_string().contains(reason))
     })
     .await
@@ -79,11 +93,16 @@ on_both_engines!(
     #[ignore = "needs Debian's python3-aiosmtpd"]
     async fn a_mail_outlasts_its_server_being_down_and_a_restart(database: &TestDatabase) {
         let name = r#"shop.name = "مكتبة\r\nBcc: other@example.dz""#;
-        let (smtp, mut shop) = MailServer::start(database, "starttls", &format!("{name}\njobs.lease = '3s'")).await;
+        let (smtp, mut shop) =
+            MailServer::start(database, "starttls", &format!("{name}\njobs.lease = '3s'")).await;
         smtp.is_up.store(false, Ordering::SeqCst);
         let customer = Customer::who_paid(&shop, json!({ "language": "ar" })).await;
         let pdf = customer.get("/receipt.pdf").await.body;
-        let number = text(&shop.payment(&customer.id).await["attempts"][0], "order_number").to_owned();
+        let number = text(
+            &shop.payment(&customer.id).await["attempts"][0],
+            "order_number",
+        )
+        .to_owned();
         assert_eq!(customer.ask_for_mail(ADDRESS).await.status, 303);
         failed_job(&shop, "the mail server").await;
         shop.restart().await;
@@ -91,30 +110,71 @@ on_both_engines!(
 
         let mail = smtp.mail().await;
         assert_eq!(mail["recipients"], json!([ADDRESS]));
-        assert_eq!(mail["headers"]["From"], r#""Dupont, fils & Cie." <recus@example.dz>"#);
-        assert!(text(&mail["headers"], "Subject").contains("مكتبة  Bcc: other@example.dz"), "{}", mail["headers"]);
+        assert_eq!(
+            mail["headers"]["From"],
+            r#""Dupont, fils & Cie." <recus@example.dz>"#
+        );
+        assert!(
+            text(&mail["headers"], "Subject").contains("مكتبة  Bcc: other@example.dz"),
+            "{}",
+            mail["headers"]
+        );
         assert!(mail["headers"]["Bcc"].is_null());
         for expected in ["إيصال", "1500.00 DZD", &number] {
             assert!(text(&mail, "text").contains(expected), "{expected}");
         }
-        assert!(mail["attachments"] == json!({ format!("receipt-{number}.pdf"): hex::encode(pdf) }));
+        assert!(
+            mail["attachments"] == json!({ format!("receipt-{number}.pdf"): hex::encode(pdf) })
+        );
     }
 
     async fn a_payment_sends_five_mails_at_most(database: &TestDatabase) {
-        let shop = Shop::open_with(database, "mail = { from = 'recus@example.dz', directory = 'mail' }").await;
+        let shop = Shop::open_with(
+            database,
+            "mail = { from = 'recus@example.dz', directory = 'mail' }",
+        )
+        .await;
         let unpaid = Customer::of_new(&shop, json!({})).await;
-        assert_eq!(unpaid.ask_for_mail(ADDRESS).await.header("location"), format!("{}/result", unpaid.path));
+        assert_eq!(
+            unpaid.ask_for_mail(ADDRESS).await.header("location"),
+            format!("{}/result", unpaid.path)
+        );
         let customer = Customer::who_paid(&shop, json!({})).await;
-        assert_eq!(customer.ask_for_mail("client@example.dz\r\nBcc: other@example.dz").await.status, 422);
+        assert_eq!(
+            customer
+                .ask_for_mail("client@example.dz\r\nBcc: other@example.dz")
+                .await
+                .status,
+            422
+        );
 
         let replies = join_all((0..8).map(|_| customer.ask_for_mail(ADDRESS))).await;
-        let count = |status| replies.iter().filter(|reply| reply.status == status).count();
+        let count = |status| {
+            replies
+                .iter()
+                .filter(|reply| reply.status == status)
+                .count()
+        };
         assert_eq!((count(303), count(429)), (5, 3));
-        let jobs = shop.server.get("/v1/jobs?kind=receipt_mail").await.json(200);
+        let jobs = shop
+            .server
+            .get("/v1/jobs?kind=receipt_mail")
+            .await
+            .json(200);
         assert_eq!(jobs["data"].as_array().unwrap().len(), 5);
         eventually("five mails", || async {
-            let files = shop.folder.path().join("mail").read_dir().into_iter().flatten().flatten();
-            files.filter(|file| file.path().extension().unwrap() == "eml").count() == 5
+            let files = shop
+                .folder
+                .path()
+                .join("mail")
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten();
+            files
+                .filter(|file| file.path().extension().unwrap() == "eml")
+                .count()
+                == 5
         })
         .await;
     }
@@ -131,16 +191,25 @@ async fn an_unknown_address_is_given_up_and_never_logged() {
     customer.ask_for_mail(ADDRESS).await;
     assert_eq!(smtp.mail().await["recipients"], json!([ADDRESS]));
     let log = shop.server.process.output();
-    assert!(!log.contains("@example.dz") && !log.contains("mail-password"), "{log}");
+    assert!(
+        !log.contains("@example.dz") && !log.contains("mail-password"),
+        "{log}"
+    );
 }
 
 #[tokio::test]
 #[ignore = "needs Debian's python3-aiosmtpd"]
 async fn a_mail_waits_while_the_server_is_untrusted_or_refuses_the_login() {
-    for (setting, reason) in [("mail.ca_file = 'stranger.pem'", "certificate"), ("mail.password = 'old'", "code 535")] {
+    for (setting, reason) in [
+        ("mail.ca_file = 'stranger.pem'", "certificate"),
+        ("mail.password = 'old'", "code 535"),
+    ] {
         let database = TestDatabase::sqlite();
         let (smtp, shop) = MailServer::start(&database, "starttls", setting).await;
-        Customer::who_paid(&shop, json!({})).await.ask_for_mail(ADDRESS).await;
+        Customer::who_paid(&shop, json!({}))
+            .await
+            .ask_for_mail(ADDRESS)
+            .await;
         assert_ne!(failed_job(&shop, reason).await["state"], "dead");
         assert!(!smtp.process.output().contains("recipients"));
     }

@@ -25,7 +25,10 @@ async fn every_page_is_light_guarded_and_keeps_text_as_text() {
             "return_url": "https://example.dz/?a='b'&c",
         })
     };
-    let (open, paid) = (Customer::of_new(&shop, fields("open")).await, Customer::who_paid(&shop, fields("paid")).await);
+    let (open, paid) = (
+        Customer::of_new(&shop, fields("open")).await,
+        Customer::who_paid(&shop, fields("paid")).await,
+    );
     let pages = [
         open.get("").await,
         open.get("/").await,
@@ -39,18 +42,26 @@ async fn every_page_is_light_guarded_and_keeps_text_as_text() {
     ];
     for reply in pages {
         let page = reply.text();
-        assert!(page.contains("img src=x onerror") && !page.contains("<img src=x"), "{page}");
+        assert!(
+            page.contains("img src=x onerror") && !page.contains("<img src=x"),
+            "{page}"
+        );
         assert!(page.len() < 100_000);
         assert_eq!(reply.header("content-type"), "text/html; charset=utf-8");
         assert_eq!(reply.header("x-frame-options"), "DENY");
         assert_eq!(reply.header("referrer-policy"), "no-referrer");
         assert_eq!(reply.header("cache-control"), "no-store");
         let policy = reply.header("content-security-policy");
-        assert!(policy.starts_with("default-src 'none'") && policy.contains("frame-ancestors 'none'"));
+        assert!(
+            policy.starts_with("default-src 'none'") && policy.contains("frame-ancestors 'none'")
+        );
         assert!(policy.contains(&shop.gateway.url()) && !policy.contains("unsafe"));
     }
     let token = paid.path.trim_start_matches("/pay/");
-    assert!(!shop.server.process.output().contains(token), "a link reached the log");
+    assert!(
+        !shop.server.process.output().contains(token),
+        "a link reached the log"
+    );
 }
 
 #[tokio::test]
@@ -64,12 +75,20 @@ async fn the_shops_look_comes_from_its_settings_and_its_own_address() {
     let shop = Shop::open_in(folder, settings).await;
     let customer = Customer::of_new(&shop, json!({})).await;
     let page = customer.get("").await.text();
-    for expected in ["--brand: #ffee00; --on-brand: #000", r#"href="https://example.dz/cgv""#, "Settle"] {
+    for expected in [
+        "--brand: #ffee00; --on-brand: #000",
+        r#"href="https://example.dz/cgv""#,
+        "Settle",
+    ] {
         assert!(page.contains(expected), "{expected}");
     }
     // The proxy takes the prefix off.
     assert_eq!(between(&page, r#"action="/paiement"#, "\""), customer.path);
-    let logo = Reply::to(shop.server.request(Method::GET, between(&page, r#"<img src="/paiement"#, "\""))).await;
+    let logo = Reply::to(
+        shop.server
+            .request(Method::GET, between(&page, r#"<img src="/paiement"#, "\"")),
+    )
+    .await;
     assert_eq!(logo.header("content-type"), "image/png");
     assert_eq!(logo.body, png(40, 40));
 }
