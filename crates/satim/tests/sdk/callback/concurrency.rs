@@ -3,6 +3,7 @@
 use std::future::poll_fn;
 use std::sync::Arc;
 use std::task::Poll;
+use std::time::Duration;
 
 use Endpoint::{Acknowledge, Status};
 use futures_util::FutureExt;
@@ -11,13 +12,17 @@ use satim::OrderId;
 use satim::callback::{BoxError, Callback, Handler, ProcessedOrders, Verified};
 use satim_simulator::{Endpoint, Fault, cards};
 use tokio::sync::Barrier;
+use tokio::time::timeout;
 
 use super::shop::{Marks, Shop, price, signed};
 
 type Call<'a> = BoxFuture<'a, Verified>;
 
+/// The deadline turns a deadlock into a failure.
 fn call<'a>(handler: &'a Handler, callback: &'a Callback) -> Call<'a> {
-    handler.inspect(callback).map(Result::unwrap).boxed()
+    timeout(Duration::from_mins(1), handler.inspect(callback))
+        .map(|answer| answer.expect("the call is stuck").unwrap())
+        .boxed()
 }
 
 /// A call that has taken its place in the order's queue.
@@ -149,7 +154,7 @@ async fn a_call_dropped_at_any_await_leaves_exactly_one_fulfilment() {
 }
 
 /// Passes on to its store, once as many calls as the barrier wants have asked `contains`.
-pub(super) struct Abreast<S>(pub(super) S, pub(super) Arc<Barrier>);
+struct Abreast<S>(S, Arc<Barrier>);
 
 impl<S: ProcessedOrders> ProcessedOrders for Abreast<S> {
     async fn contains(&self, id: &OrderId) -> Result<bool, BoxError> {
