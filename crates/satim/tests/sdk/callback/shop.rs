@@ -35,7 +35,7 @@ impl Shop {
         let credentials = Credentials::new(USERNAME, PASSWORD, TERMINAL_ID).unwrap();
         let client = Client::builder(Environment::Test, credentials).base_url(gateway.base_url());
         Self {
-            client: client.build().unwrap().without_retries(),
+            client: client.max_retries(0).build().unwrap(),
             gateway,
             records: Arc::default(),
         }
