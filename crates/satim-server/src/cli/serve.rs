@@ -66,8 +66,10 @@ pub(super) fn prepare(
         http::serve(listener, router, stop).await;
         drained.cancel();
         if let Some(worker) = worker {
+            tracing::info!("waiting for the jobs that are running");
             drop(worker.await);
         }
         service.database.close().await;
+        tracing::info!("stopped");
     })
 }

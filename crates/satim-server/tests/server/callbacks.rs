@@ -8,19 +8,31 @@ use crate::harness::{NO_TIMER, Reply, Shop};
 
 async fn open(database: &TestDatabase) -> Shop {
     let secrets = format!("['{CALLBACK_SECRET}', {{ value = 'retired', expires = 2020-01-01 }}]");
-    Shop::open_with(database, &format!("{NO_TIMER}gateway.callback_secrets = {secrets}")).await
+    Shop::open_with(
+        database,
+        &format!("{NO_TIMER}gateway.callback_secrets = {secrets}"),
+    )
+    .await
 }
 
 async fn call(shop: &Shop, query: &str) -> Reply {
-    Reply::to(shop.server.request(Method::GET, &format!("/callbacks/satim?{query}"))).await
+    Reply::to(
+        shop.server
+            .request(Method::GET, &format!("/callbacks/satim?{query}")),
+    )
+    .await
 }
 
 /// Pays a new payment while the gateway keeps its callback back. Gives its id and that callback.
 async fn pay_silently(shop: &Shop, reference: &str) -> (String, String) {
-    shop.gateway.switch(|switches| switches.callbacks = CallbackMode::Drop);
+    shop.gateway
+        .switch(|switches| switches.callbacks = CallbackMode::Drop);
     let id = shop.create(reference).await;
     shop.pay(&id, cards::ACCEPTED).await;
-    (id, shop.gateway.callbacks().pop().expect("a callback").query)
+    (
+        id,
+        shop.gateway.callbacks().pop().expect("a callback").query,
+    )
 }
 
 /// The timer is an hour away, so a wake shows as a change of some job.
@@ -28,20 +40,30 @@ async fn assert_nothing_stored(shop: &Shop, refusals: impl Future<Output = ()>) 
     let before = (shop.server.jobs("kind=payment").await, shop.gateway.calls());
     assert!(!before.0.is_empty());
     refusals.await;
-    assert_eq!((shop.server.jobs("kind=payment").await, shop.gateway.calls()), before);
+    assert_eq!(
+        (shop.server.jobs("kind=payment").await, shop.gateway.calls()),
+        before
+    );
 }
 
 on_both_engines!(
     async fn a_callback_by_get_or_post_has_the_payment_read(database: &TestDatabase) {
         let shop = open(database).await;
         for by_post in [false, true] {
-            shop.gateway.switch(|switches| switches.post_callbacks = by_post);
+            shop.gateway
+                .switch(|switches| switches.post_callbacks = by_post);
             let (_, order) = shop.paid(&format!("order-{by_post}")).await;
             let registered = shop.order(&order).calls[0].field("dynamicCallbackUrl");
-            assert_eq!(registered, Some(format!("{}/callbacks/satim", shop.server.url)));
+            assert_eq!(
+                registered,
+                Some(format!("{}/callbacks/satim", shop.server.url))
+            );
         }
         eventually("each callback is answered 200 at its first try", || async {
-            shop.gateway.callbacks().iter().all(|callback| callback.tries == [Some(200)])
+            shop.gateway
+                .callbacks()
+                .iter()
+                .all(|callback| callback.tries == [Some(200)])
         })
         .await;
     }
@@ -52,7 +74,11 @@ on_both_engines!(
         let order = shop.gateway.orders().remove(0).id;
 
         shop.gateway.fault(Target::Any, Fault::HoldBefore);
-        assert_eq!(call(&shop, &callback).await.status, 200, "it does not wait for the gateway");
+        assert_eq!(
+            call(&shop, &callback).await.status,
+            200,
+            "it does not wait for the gateway"
+        );
         shop.until_held(&order).await;
         assert_eq!(shop.payment(&id).await["status"], "open");
         shop.gateway.release();
@@ -74,18 +100,30 @@ on_both_engines!(
         shop.until_status(&id, "paid").await;
     }
 
-    async fn forged_and_unknown_callbacks_store_nothing_and_spend_no_budget(database: &TestDatabase) {
+    async fn forged_and_unknown_callbacks_store_nothing_and_spend_no_budget(
+        database: &TestDatabase,
+    ) {
         let (shop, elsewhere) = (open(database).await, TestDatabase::sqlite());
         let (_, unknown) = pay_silently(&open(&elsewhere).await, "another shop's").await;
-        shop.gateway.switch(|switches| switches.callback_secret = Some("retired".into()));
+        shop.gateway
+            .switch(|switches| switches.callback_secret = Some("retired".into()));
         let (_, expired) = pay_silently(&shop, "order-1").await;
-        shop.gateway.switch(|switches| switches.callback_secret = Some(CALLBACK_SECRET.into()));
+        shop.gateway
+            .switch(|switches| switches.callback_secret = Some(CALLBACK_SECRET.into()));
         let (id, real) = pay_silently(&shop, "order-2").await;
         let altered = real.replace("status=1", "status=0");
-        let unsigned: Vec<_> = real.split('&').filter(|pair| !pair.starts_with("checksum=")).collect();
+        let unsigned: Vec<_> = real
+            .split('&')
+            .filter(|pair| !pair.starts_with("checksum="))
+            .collect();
 
         assert_nothing_stored(&shop, async {
-            for bad in [&expired, &unsigned.join("&"), "", "mdOrder=%00&checksum=%ff"] {
+            for bad in [
+                &expired,
+                &unsigned.join("&"),
+                "",
+                "mdOrder=%00&checksum=%ff",
+            ] {
                 call(&shop, bad).await.problem(400, "invalid_callback");
             }
             for _ in 0..110 {
@@ -123,8 +161,14 @@ async fn callbacks_are_off_until_the_settings_say_how_to_check_them() {
     let database = TestDatabase::sqlite();
     let mut shop = Shop::open_with(&database, NO_TIMER).await;
     let id = shop.create("order-1").await;
-    let callback = format!("mdOrder={}&operation=deposited&status=1", shop.pay(&id, cards::ACCEPTED).await);
-    assert_nothing_stored(&shop, async { drop(call(&shop, &callback).await.problem(404, "not_found")) }).await;
+    let callback = format!(
+        "mdOrder={}&operation=deposited&status=1",
+        shop.pay(&id, cards::ACCEPTED).await
+    );
+    assert_nothing_stored(&shop, async {
+        drop(call(&shop, &callback).await.problem(404, "not_found"))
+    })
+    .await;
 
     shop.folder.set("gateway.allow_unverified_callbacks = true");
     shop.restart().await;

@@ -2,6 +2,14 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod api;
+mod callbacks;
 mod checkout;
+mod crashes;
 mod harness;
+mod intake;
+mod integrations;
+mod operating;
+mod outages;
+mod paying;
+mod refunds;
 mod stored_data;

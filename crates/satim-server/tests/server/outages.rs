@@ -18,19 +18,28 @@ fn assert_unavailable(reply: &Reply) {
 }
 
 fn create(server: &Server) -> impl Future<Output = Reply> {
-    server.post("/v1/payments", json!({ "reference": "during the outage", "amount": "1500" }))
+    server.post(
+        "/v1/payments",
+        json!({ "reference": "during the outage", "amount": "1500" }),
+    )
 }
 
 on_both_engines!(
     async fn j1_a_locked_database_gives_503_until_it_is_free(database: &TestDatabase) {
         let shop = Shop::open_with(database, &source("monedo")).await;
-        let intruder = Database::open(database.url(), Scope::new("other", Environment::Test).unwrap()).await.unwrap();
+        let intruder = Database::open(
+            database.url(),
+            Scope::new("other", Environment::Test).unwrap(),
+        )
+        .await
+        .unwrap();
         let mut lock = intruder.begin().await.unwrap();
         if database.is_postgres() {
             lock.query("LOCK TABLE inbox_jobs").execute().await.unwrap();
         }
         let hook = Reply::to(shop.server.hook("monedo", &order_paid("evt_1")));
-        let (hook, payment, health) = tokio::join!(hook, create(&shop.server), shop.server.get("/healthz"));
+        let (hook, payment, health) =
+            tokio::join!(hook, create(&shop.server), shop.server.get("/healthz"));
         assert_unavailable(&hook);
         assert_unavailable(&payment);
         assert_eq!(health.status, 200);
@@ -49,7 +58,11 @@ async fn j1_a_full_disk_gives_503_and_loses_nothing() {
     inbox.server.kill().await;
     // Past 2 MiB, no file of this process can grow.
     let mut limited = Command::new("sh");
-    limited.args(["-c", r#"trap '' XFSZ; ulimit -f 4096; exec "$0" serve"#, env!("CARGO_BIN_EXE_satim")]);
+    limited.args([
+        "-c",
+        r#"trap '' XFSZ; ulimit -f 4096; exec "$0" serve"#,
+        env!("CARGO_BIN_EXE_satim"),
+    ]);
     limited.current_dir(inbox.folder.path());
     inbox.server = Server::start(limited).await;
 
@@ -83,7 +96,9 @@ async fn j1_a_full_disk_gives_503_and_loses_nothing() {
 async fn j1_a_stopped_database_gives_503_and_the_service_recovers_with_no_restart() {
     let (cluster, unused) = (Cluster::launch(), TestDatabase::sqlite());
     let url = cluster.url().replace('@', ":the-database-password@");
-    let settings = format!("{SHORT_LEASE}database = '{url}'\ngateway.callback_secrets = ['{CALLBACK_SECRET}']\n");
+    let settings = format!(
+        "{SHORT_LEASE}database = '{url}'\ngateway.callback_secrets = ['{CALLBACK_SECRET}']\n"
+    );
     let shop = Shop::open_with(&unused, &(settings + &source("monedo"))).await;
     let (server, id) = (&shop.server, shop.create("order-1").await);
     let order = shop.attempt(&id).await;
@@ -92,20 +107,41 @@ async fn j1_a_stopped_database_gives_503_and_the_service_recovers_with_no_restar
     cluster.stop();
     shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
     let callback = format!("/callbacks/satim?{}", shop.gateway.callbacks()[0].query);
-    let mut requests: Vec<_> = (0..50).map(|_| server.hook("monedo", &order_paid("during"))).collect();
-    requests.extend(["/readyz", "/v1/events", "/v1/payments", &callback].map(|path| server.api(Method::GET, path)));
-    let (replies, payment, metrics) = tokio::join!(join_all(requests.into_iter().map(Reply::to)), create(server), server.get("/metrics"));
-    replies.iter().chain([&payment]).for_each(assert_unavailable);
+    let mut requests: Vec<_> = (0..50)
+        .map(|_| server.hook("monedo", &order_paid("during")))
+        .collect();
+    requests.extend(
+        ["/readyz", "/v1/events", "/v1/payments", &callback]
+            .map(|path| server.api(Method::GET, path)),
+    );
+    let (replies, payment, metrics) = tokio::join!(
+        join_all(requests.into_iter().map(Reply::to)),
+        create(server),
+        server.get("/metrics")
+    );
+    replies
+        .iter()
+        .chain([&payment])
+        .for_each(assert_unavailable);
     assert!(metrics.text().contains("\nsatim_database_up 0\n"));
     assert_eq!(server.get("/healthz").await.status, 200);
 
     cluster.start();
-    eventually("/readyz", || async { server.get("/readyz").await.status == 200 }).await;
-    eventually("the intake", || async { server.offer("during").await == 204 }).await;
+    eventually("/readyz", || async {
+        server.get("/readyz").await.status == 200
+    })
+    .await;
+    eventually("the intake", || async {
+        server.offer("during").await == 204
+    })
+    .await;
     shop.delivered(&id, "payment.paid").await;
     server.until_delivered(3).await;
 
     let logs = server.process.output();
-    assert!((1..50).contains(&logs.matches("event not stored").count()), "an outage is logged, with no flood");
+    assert!(
+        (1..50).contains(&logs.matches("event not stored").count()),
+        "an outage is logged, with no flood"
+    );
     assert!(!logs.contains("the-database-password"));
 }

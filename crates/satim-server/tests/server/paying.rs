@@ -15,14 +15,19 @@ on_both_engines!(
 
         let delivery = shop.delivered(&id, "payment.paid").await;
         let library = Webhook::new(WEBHOOK_SECRET).unwrap();
-        library.verify(delivery.body.as_bytes(), &delivery.headers).unwrap();
+        library
+            .verify(delivery.body.as_bytes(), &delivery.headers)
+            .unwrap();
         assert_eq!(delivery.json()["id"], delivery.header("webhook-id"));
         assert_eq!(delivery.json()["data"]["reference"], "order-1");
         assert_eq!(shop.server.events().await, [delivery.json()]);
 
         shop.assert_books(&id, &order, 1500, 0).await;
         assert!(shop.order(&order).acknowledged);
-        assert_eq!(shop.order(&order).calls[0].field("dynamicCallbackUrl"), None);
+        assert_eq!(
+            shop.order(&order).calls[0].field("dynamicCallbackUrl"),
+            None
+        );
     }
 
     async fn p5_twenty_returns_race_the_timer_and_there_is_one_event(database: &TestDatabase) {
@@ -31,10 +36,20 @@ on_both_engines!(
         let order = shop.pay(&id, cards::ACCEPTED).await;
 
         let return_url = shop.order(&order).calls[0].field("returnUrl").unwrap();
-        let come_back = |_| Reply::to(shop.server.http.get(format!("{return_url}?orderId={order}")));
+        let come_back = |_| {
+            Reply::to(
+                shop.server
+                    .http
+                    .get(format!("{return_url}?orderId={order}")),
+            )
+        };
         for reply in join_all((0..20).map(come_back)).await {
             // The result, or else the page that waits for it.
-            assert!(reply.status == 200 || reply.header("location").ends_with("/result"), "{}", reply.text());
+            assert!(
+                reply.status == 200 || reply.header("location").ends_with("/result"),
+                "{}",
+                reply.text()
+            );
         }
         shop.until_status(&id, "paid").await;
         shop.sync(&id).await;
@@ -54,21 +69,35 @@ on_both_engines!(
         shop.delivered(&id, "payment.paid").await;
         shop.assert_books(&id, &accepted, 1500, 0).await;
         assert_eq!(shop.order(&refused).status, Status::Declined);
-        assert_eq!(shop.event_types(&id).await, ["payment.attempt_failed", "payment.paid"]);
+        assert_eq!(
+            shop.event_types(&id).await,
+            ["payment.attempt_failed", "payment.paid"]
+        );
     }
 
     async fn p5_another_amount_pays_nothing_and_opens_a_review(database: &TestDatabase) {
         let shop = Shop::open(database).await;
         let id = shop.create("order-1").await;
         let order = shop.attempt(&id).await;
-        shop.gateway.misreport(&order, Misreport::Amount(10_000)).unwrap();
+        shop.gateway
+            .misreport(&order, Misreport::Amount(10_000))
+            .unwrap();
         shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
 
         shop.until_review(&id, "amount_mismatch").await;
         let payment = shop.sync(&id).await;
-        assert_eq!((text(&payment, "status"), text(&payment, "amount_captured")), ("open", "0.00"));
+        assert_eq!(
+            (text(&payment, "status"), text(&payment, "amount_captured")),
+            ("open", "0.00")
+        );
         assert_eq!(shop.event_types(&id).await, ["payment.needs_review"]);
-        assert_eq!(shop.server.post(&format!("/v1/payments/{id}/attempts"), json!({})).await.status, 409);
+        assert_eq!(
+            shop.server
+                .post(&format!("/v1/payments/{id}/attempts"), json!({}))
+                .await
+                .status,
+            409
+        );
     }
 
     async fn j5_a_shop_that_was_down_gets_the_event_once_it_is_up(database: &TestDatabase) {
@@ -85,7 +114,10 @@ on_both_engines!(
         let refused = shop.webhook.wait_for(1).await.remove(0);
         shop.webhook.answer(200);
         let accepted = shop.delivered(&id, "payment.paid").await;
-        assert_eq!((refused.header("webhook-id"), &refused.body), (accepted.header("webhook-id"), &accepted.body));
+        assert_eq!(
+            (refused.header("webhook-id"), &refused.body),
+            (accepted.header("webhook-id"), &accepted.body)
+        );
         shop.server.until_delivered(1).await;
     }
 
@@ -107,12 +139,18 @@ on_both_engines!(
         }
     }
 
-    async fn p4_a_kill_while_the_gateway_answers_an_acknowledgement_loses_nothing(database: &TestDatabase) {
+    async fn p4_a_kill_while_the_gateway_answers_an_acknowledgement_loses_nothing(
+        database: &TestDatabase,
+    ) {
         let mut shop = Shop::open_with(database, &[NO_TIMER, SHORT_LEASE].concat()).await;
         let id = shop.create("order-1").await;
         let order = shop.pay(&id, cards::ACCEPTED).await;
         shop.gateway.fault(Endpoint::Acknowledge, Fault::HoldAfter);
-        tokio::spawn(shop.server.api(reqwest::Method::POST, &format!("/v1/payments/{id}/sync")).send());
+        tokio::spawn(
+            shop.server
+                .api(reqwest::Method::POST, &format!("/v1/payments/{id}/sync"))
+                .send(),
+        );
         shop.until_held(&order).await;
         assert!(shop.order(&order).acknowledged);
 
@@ -121,14 +159,20 @@ on_both_engines!(
         assert_eq!(shop.event_types(&id).await, ["payment.paid"]);
     }
 
-    async fn p3_a_gateway_that_is_down_gives_503_and_only_delays_a_payment(database: &TestDatabase) {
+    async fn p3_a_gateway_that_is_down_gives_503_and_only_delays_a_payment(
+        database: &TestDatabase,
+    ) {
         let shop = Shop::open(database).await;
         let id = shop.create("order-1").await;
         shop.gateway.fault(Endpoint::Register, Fault::LoseReply);
-        shop.server.post(&format!("/v1/payments/{id}/attempts"), json!({})).await.problem(503, "gateway_unavailable");
+        shop.server
+            .post(&format!("/v1/payments/{id}/attempts"), json!({}))
+            .await
+            .problem(503, "gateway_unavailable");
 
         let order = shop.attempt(&id).await;
-        shop.gateway.fault_until_cleared(Target::Any, Fault::Http(503));
+        shop.gateway
+            .fault_until_cleared(Target::Any, Fault::Http(503));
         shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
         assert_eq!(shop.sync(&id).await["status"], "open");
         assert_eq!(shop.server.get("/readyz").await.status, 200);

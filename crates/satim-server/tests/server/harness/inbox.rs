@@ -24,8 +24,15 @@ impl Inbox {
     /// `settings` is TOML, laid over the usual settings.
     pub(crate) async fn open_in(folder: Folder, settings: &str) -> Self {
         let webhook = Receiver::start().await;
-        let folder = folder.with(&source("monedo")).with(&webhook_to(&webhook)).with(settings);
-        Self { server: folder.serve().await, webhook, folder }
+        let folder = folder
+            .with(&source("monedo"))
+            .with(&webhook_to(&webhook))
+            .with(settings);
+        Self {
+            server: folder.serve().await,
+            webhook,
+            folder,
+        }
     }
 
     /// `kill -9`, then a new instance with these settings laid over the old.
@@ -37,7 +44,12 @@ impl Inbox {
 
     /// The sender's ids of the events delivered so far, sorted, each once.
     pub(crate) fn delivered(&self) -> Vec<String> {
-        let mut ids: Vec<_> = self.webhook.received().iter().map(|request| sender_id(&request.json())).collect();
+        let mut ids: Vec<_> = self
+            .webhook
+            .received()
+            .iter()
+            .map(|request| sender_id(&request.json()))
+            .collect();
         ids.sort();
         ids.dedup();
         ids
@@ -51,12 +63,19 @@ pub(crate) fn source(name: &str) -> String {
 
 /// The settings of a source whose resources are read again from `api`.
 pub(crate) fn source_reading(name: &str, api: &Receiver) -> String {
-    format!("{}reread.url = '{}/orders/{{id}}'\n", source(name), api.url())
+    format!(
+        "{}reread.url = '{}/orders/{{id}}'\n",
+        source(name),
+        api.url()
+    )
 }
 
 /// The settings of a webhook. More keys may follow them.
 pub(crate) fn webhook_to(receiver: &Receiver) -> String {
-    format!("[[webhooks]]\nname = 'shop'\nurl = '{}'\nsecrets = ['{WEBHOOK_SECRET}']\n", receiver.url())
+    format!(
+        "[[webhooks]]\nname = 'shop'\nurl = '{}'\nsecrets = ['{WEBHOOK_SECRET}']\n",
+        receiver.url()
+    )
 }
 
 /// The body of a source's event.
@@ -72,15 +91,26 @@ pub(crate) fn sender_id(event: &Value) -> String {
 /// A `Monedo-Signature` header.
 pub(crate) fn monedo_signature(secret: &str, at: Timestamp, body: &str) -> String {
     let mac = Hmac::<Sha256>::new_from_slice(secret.as_bytes()).expect("a key");
-    let digest = mac.chain_update(format!("{}.{body}", at.as_second())).finalize();
-    format!("t={},v1={}", at.as_second(), hex::encode(digest.into_bytes()))
+    let digest = mac
+        .chain_update(format!("{}.{body}", at.as_second()))
+        .finalize();
+    format!(
+        "t={},v1={}",
+        at.as_second(),
+        hex::encode(digest.into_bytes())
+    )
 }
 
 impl Server {
     /// A request from a source, still to be sent.
     pub(crate) fn hook_signed(&self, source: &str, secret: &str, body: &str) -> RequestBuilder {
         let request = self.request(Method::POST, &format!("/hooks/{source}"));
-        request.header("monedo-signature", monedo_signature(secret, Timestamp::now(), body)).body(body.to_owned())
+        request
+            .header(
+                "monedo-signature",
+                monedo_signature(secret, Timestamp::now(), body),
+            )
+            .body(body.to_owned())
     }
 
     pub(crate) fn hook(&self, source: &str, body: &str) -> RequestBuilder {
@@ -96,9 +126,14 @@ impl Server {
     pub(crate) async fn jobs(&self, query: &str) -> Vec<Value> {
         let (mut jobs, mut cursor) = (Vec::new(), String::new());
         loop {
-            let page = self.get(&format!("/v1/jobs?limit=100&{query}{cursor}")).await.json(200);
+            let page = self
+                .get(&format!("/v1/jobs?limit=100&{query}{cursor}"))
+                .await
+                .json(200);
             jobs.extend_from_slice(page["data"].as_array().expect("a list"));
-            let Some(next) = page["next_cursor"].as_str() else { return jobs };
+            let Some(next) = page["next_cursor"].as_str() else {
+                return jobs;
+            };
             cursor = format!("&cursor={next}");
         }
     }

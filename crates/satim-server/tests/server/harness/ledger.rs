@@ -22,11 +22,17 @@ impl Shop {
     }
 
     pub(crate) async fn until_held(&self, order: &str) {
-        eventually("a held call", || async { self.order(order).calls.iter().any(|call| call.held) }).await;
+        eventually("a held call", || async {
+            self.order(order).calls.iter().any(|call| call.held)
+        })
+        .await;
     }
 
     pub(crate) async fn sync(&self, id: &str) -> Value {
-        self.server.post(&format!("/v1/payments/{id}/sync"), json!({})).await.json(200)
+        self.server
+            .post(&format!("/v1/payments/{id}/sync"), json!({}))
+            .await
+            .json(200)
     }
 
     /// As [`paid`](Self::paid), with no need for the timer.
@@ -40,28 +46,44 @@ impl Shop {
 
     /// Waits until the payment's newest operation has this status.
     pub(crate) async fn until_operation(&self, id: &str, status: &str) {
-        let newest = |payment: &Value| Some(payment["operations"].as_array()?.last()?["status"].clone());
-        self.until(id, &format!("an operation that is {status}"), |payment| newest(payment) == Some(status.into())).await;
+        let newest =
+            |payment: &Value| Some(payment["operations"].as_array()?.last()?["status"].clone());
+        self.until(id, &format!("an operation that is {status}"), |payment| {
+            newest(payment) == Some(status.into())
+        })
+        .await;
     }
 
     /// Waits for a review with this reason, and gives its id.
     pub(crate) async fn until_review(&self, id: &str, reason: &str) -> String {
-        let payment = self.until(id, reason, |payment| payment["review"]["reason"] == reason).await;
+        let payment = self
+            .until(id, reason, |payment| payment["review"]["reason"] == reason)
+            .await;
         text(&payment["review"], "id").into()
     }
 
     pub(crate) async fn close_review(&self, review: &str, resolution: &str) -> Reply {
         let closure = json!({ "resolution": resolution, "note": "checked with the bank" });
-        self.server.post(&format!("/v1/reviews/{review}/close"), closure).await
+        self.server
+            .post(&format!("/v1/reviews/{review}/close"), closure)
+            .await
     }
 
     /// Waits until the payment shows these dinars captured and refunded, as the ledger must too.
     pub(crate) async fn assert_books(&self, id: &str, order: &str, captured: u64, refunded: u64) {
-        self.until(id, &format!("{captured} captured and {refunded} refunded"), |payment| {
-            payment["amount_captured"] == format!("{captured}.00") && payment["amount_refunded"] == format!("{refunded}.00")
-        })
+        self.until(
+            id,
+            &format!("{captured} captured and {refunded} refunded"),
+            |payment| {
+                payment["amount_captured"] == format!("{captured}.00")
+                    && payment["amount_refunded"] == format!("{refunded}.00")
+            },
+        )
         .await;
         let order = self.order(order);
-        assert_eq!((order.captured, order.refunded), (captured * 100, refunded * 100));
+        assert_eq!(
+            (order.captured, order.refunded),
+            (captured * 100, refunded * 100)
+        );
     }
 }

@@ -2,16 +2,23 @@
 //!
 //! [`Shop`] is a whole set-up: a server, its gateway and a webhook. [`Folder`] and [`Server`] are
 //! its parts, for a test with other settings, several instances or a command to run.
+//! [`Inbox`] is a server with a source of events in place of a gateway.
 
 mod folder;
+pub(crate) mod inbox;
+mod ledger;
 mod reply;
 mod server;
 mod shop;
+mod socket;
 
 pub(crate) use folder::{Folder, Ran};
+pub(crate) use inbox::Inbox;
+pub(crate) use ledger::{NO_TIMER, SHORT_LEASE};
 pub(crate) use reply::Reply;
-pub(crate) use server::{Process, Server};
+pub(crate) use server::{Process, Server, client};
 pub(crate) use shop::Shop;
+pub(crate) use socket::until_closed;
 
 pub(crate) const API_KEY: &str = "sk_test_0123456789abcdef0123456789abcdef";
 pub(crate) const WEBHOOK_SECRET: &str = "whsec_c2F0aW0tdGVzdC13ZWJob29rLXNlY3JldC0wMDE=";

@@ -83,6 +83,25 @@ impl Process {
     /// Sends the signal, and waits for the end.
     pub(crate) async fn end(&self, signal: Signal) -> ExitStatus {
         self.signal(signal);
+        self.ended().await
+    }
+
+    /// The most memory that it has held, in bytes.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn peak_memory(&self) -> usize {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.pid))
+            .expect("a running process");
+        let peak = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        1024 * peak
+            .expect("a peak")
+            .trim()
+            .parse::<usize>()
+            .expect("a number")
+    }
+
+    pub(crate) async fn ended(&self) -> ExitStatus {
         let status = || {
             self.child
                 .lock()
@@ -113,20 +132,25 @@ async fn collect(pipe: impl AsyncRead + Unpin, lines: Lines) {
     }
 }
 
+/// A client for loopback, which follows no redirect.
+pub(crate) fn client() -> Client {
+    let client = Client::builder()
+        .no_proxy()
+        .redirect(redirect::Policy::none())
+        .tls_certs_only([]);
+    client.build().expect("a client")
+}
+
 impl Server {
     /// Starts it, and waits until it listens.
     pub(crate) async fn start(command: Command) -> Self {
         let process = Process::start(command);
         let line: Value =
             serde_json::from_str(&process.line_with(r#""listening""#).await).expect("a JSON log");
-        let http = Client::builder()
-            .no_proxy()
-            .redirect(redirect::Policy::none())
-            .tls_certs_only([]);
         Self {
             url: format!("http://{}", super::text(&line, "address")),
             process,
-            http: http.build().expect("a client"),
+            http: client(),
         }
     }
 

@@ -59,6 +59,12 @@ impl Shop {
         self.server = self.folder.serve().await;
     }
 
+    /// As [`restart`](Self::restart), into an instance that runs no jobs.
+    pub(crate) async fn restart_without_worker(&mut self) {
+        self.server.kill().await;
+        self.server = Server::start(self.folder.command(&["serve", "--no-worker"])).await;
+    }
+
     /// Creates a payment of 1500 dinars, and gives its id.
     pub(crate) async fn create(&self, reference: &str) -> String {
         let payment = self

@@ -4,14 +4,15 @@ use tokio::net::TcpStream;
 use super::Server;
 
 impl Server {
-    pub(crate) fn address(&self) -> &str {
-        self.url.trim_start_matches("http://")
-    }
-
     /// A connection that has sent this much, for what no HTTP client would do.
     pub(crate) async fn connect(&self, sent: &str) -> TcpStream {
-        let mut socket = TcpStream::connect(self.address()).await.expect("a connection");
-        socket.write_all(sent.as_bytes()).await.expect("an open connection");
+        let mut socket = TcpStream::connect(self.url.trim_start_matches("http://"))
+            .await
+            .expect("a connection");
+        socket
+            .write_all(sent.as_bytes())
+            .await
+            .expect("an open connection");
         socket
     }
 }
@@ -19,7 +20,10 @@ impl Server {
 /// All that the server says before it hangs up.
 pub(crate) async fn until_closed(mut socket: impl AsyncRead + Unpin) -> String {
     let mut said = Vec::new();
-    let reading = tokio::time::timeout(std::time::Duration::from_secs(120), socket.read_to_end(&mut said));
+    let reading = tokio::time::timeout(
+        std::time::Duration::from_secs(120),
+        socket.read_to_end(&mut said),
+    );
     // A reset is one way to hang up.
     drop(reading.await.expect("the server hangs up"));
     String::from_utf8_lossy(&said).into()

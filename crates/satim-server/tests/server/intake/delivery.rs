@@ -8,9 +8,13 @@ use crate::harness::inbox::webhook_to;
 use crate::harness::{Inbox, WEBHOOK_SECRET, text};
 
 on_both_engines!(
-    async fn j7_dead_letters_keep_their_attempts_and_are_replayed_under_the_same_id(database: &TestDatabase) {
+    async fn j7_dead_letters_keep_their_attempts_and_are_replayed_under_the_same_id(
+        database: &TestDatabase,
+    ) {
         let mut inbox = Inbox::open(database).await;
-        inbox.restart_with(&(webhook_to(&inbox.webhook) + "retry_schedule = ['10ms']")).await;
+        inbox
+            .restart_with(&(webhook_to(&inbox.webhook) + "retry_schedule = ['10ms']"))
+            .await;
         let server = &inbox.server;
         inbox.webhook.answer_with(500, &[], "out of paper");
         for id in ["evt_1", "evt_2", "evt_3"] {
@@ -22,13 +26,25 @@ on_both_engines!(
         .await;
         let attempts = dead[0]["attempts"].as_array().unwrap();
         assert_eq!(attempts.len(), 2);
-        assert!(attempts.iter().all(|attempt| attempt["status"] == 500 && attempt["excerpt"] == "out of paper"));
-        assert!(server.get("/metrics").await.text().contains("\nsatim_dead_jobs 3\n"));
+        assert!(
+            attempts
+                .iter()
+                .all(|attempt| attempt["status"] == 500 && attempt["excerpt"] == "out of paper")
+        );
+        assert!(
+            server
+                .get("/metrics")
+                .await
+                .text()
+                .contains("\nsatim_dead_jobs 3\n")
+        );
 
         inbox.webhook.answer(200);
         let replay_one = format!("/v1/jobs/{}/replay", text(&dead[0], "id"));
         server.post(&replay_one, json!({})).await.json(200);
-        let replay_all = async |period| server.post("/v1/jobs/replay", period).await.json(200)["replayed"].clone();
+        let replay_all = async |period| {
+            server.post("/v1/jobs/replay", period).await.json(200)["replayed"].clone()
+        };
         assert_eq!(replay_all(json!({ "to": "2020-01-01" })).await, 0);
         assert_eq!(replay_all(json!({ "from": "2020-01-01" })).await, 2);
         server.until_delivered(3).await;
@@ -36,8 +52,18 @@ on_both_engines!(
         server.post(&replay_one, json!({})).await.json(200);
         let mut requests = inbox.webhook.wait_for(10).await;
         requests.retain(|request| request.header("webhook-id") == dead[0]["event_id"]);
-        assert_eq!(requests.iter().map(|request| request.status).collect::<Vec<_>>(), [500, 500, 200, 200]);
-        assert!(requests.iter().all(|request| request.body == requests[0].body));
+        assert_eq!(
+            requests
+                .iter()
+                .map(|request| request.status)
+                .collect::<Vec<_>>(),
+            [500, 500, 200, 200]
+        );
+        assert!(
+            requests
+                .iter()
+                .all(|request| request.body == requests[0].body)
+        );
         assert_eq!(server.events().await.len(), 3);
     }
 );
@@ -52,10 +78,22 @@ async fn the_standard_library_verifies_a_delivery_with_each_unexpired_secret() {
         "['{WEBHOOK_SECRET}', {{ value = '{OLD}', expires = 2999-01-01 }}, {{ value = '{EXPIRED}', expires = 2020-01-01 }}]"
     );
     let url = inbox.webhook.url();
-    inbox.restart_with(&format!("webhooks = [{{ name = 'shop', url = '{url}', secrets = {secrets} }}]")).await;
+    inbox
+        .restart_with(&format!(
+            "webhooks = [{{ name = 'shop', url = '{url}', secrets = {secrets} }}]"
+        ))
+        .await;
     assert_eq!(inbox.server.offer("طلب é").await, 204);
 
     let delivery = inbox.webhook.wait_for(1).await.remove(0);
-    let verifies = |secret| Webhook::new(secret).unwrap().verify(delivery.body.as_bytes(), &delivery.headers).is_ok();
-    assert_eq!([WEBHOOK_SECRET, OLD, EXPIRED].map(verifies), [true, true, false]);
+    let verifies = |secret| {
+        Webhook::new(secret)
+            .unwrap()
+            .verify(delivery.body.as_bytes(), &delivery.headers)
+            .is_ok()
+    };
+    assert_eq!(
+        [WEBHOOK_SECRET, OLD, EXPIRED].map(verifies),
+        [true, true, false]
+    );
 }

@@ -12,23 +12,37 @@ const MEGABYTE: usize = 1024 * 1024;
 on_both_engines!(
     async fn j1_an_event_that_cannot_be_stored_fails_alone(database: &TestDatabase) {
         let inbox = Inbox::open(database).await;
-        let nested = format!(r#"{{"id":"deep","type":"a","data":{}{}}}"#, "[".repeat(100_000), "]".repeat(100_000));
+        let nested = format!(
+            r#"{{"id":"deep","type":"a","data":{}{}}}"#,
+            "[".repeat(100_000),
+            "]".repeat(100_000)
+        );
         let bad = [
             (order_paid("evt\0"), "control character"),
             (order_paid(&"x".repeat(10_000)), "MAX_ID_BYTES"),
             (nested, "MAX_JSON_DEPTH"),
         ];
         let refusals = join_all(bad.iter().cycle().take(12).map(async |(body, cause)| {
-            let problem = Reply::to(inbox.server.hook("monedo", body)).await.problem(400, "invalid_event");
+            let problem = Reply::to(inbox.server.hook("monedo", body))
+                .await
+                .problem(400, "invalid_event");
             assert!(text(&problem, "detail").contains(cause), "{problem}");
         }));
         let good: Vec<_> = (10..30).map(|number| format!("evt_{number}")).collect();
-        let (_, statuses) = tokio::join!(refusals, join_all(good.iter().map(|id| inbox.server.offer(id))));
+        let (_, statuses) = tokio::join!(
+            refusals,
+            join_all(good.iter().map(|id| inbox.server.offer(id)))
+        );
         assert_eq!(statuses, [204; 20]);
 
         // PostgreSQL's text and JSON types refuse a NUL, even escaped.
         let nul_in_data = r#"{"id":"evt_9","type":"a","data":"\u0000"}"#;
-        assert_eq!(Reply::to(inbox.server.hook("monedo", nul_in_data)).await.status, 204);
+        assert_eq!(
+            Reply::to(inbox.server.hook("monedo", nul_in_data))
+                .await
+                .status,
+            204
+        );
         inbox.server.until_delivered(21).await;
         assert_eq!(inbox.delivered()[..20], good);
     }
@@ -36,7 +50,9 @@ on_both_engines!(
 
 /// Posts 50 MiB without announcing them, and gives how many went out before the server hung up.
 async fn stream(server: &Server, head: &str) -> usize {
-    let mut socket = server.connect(&format!("{head}Transfer-Encoding: chunked\r\n\r\n")).await;
+    let mut socket = server
+        .connect(&format!("{head}Transfer-Encoding: chunked\r\n\r\n"))
+        .await;
     let (reader, mut writer) = socket.split();
     let chunk = format!("{MEGABYTE:x}\r\n{}\r\n", " ".repeat(MEGABYTE));
     let send = async {
@@ -48,14 +64,20 @@ async fn stream(server: &Server, head: &str) -> usize {
     };
     let (sent, answer) = tokio::join!(send, until_closed(reader));
     // The reset that follows unread input can overtake the answer.
-    assert!(answer.is_empty() || answer.starts_with("HTTP/1.1 413"), "{answer}");
+    assert!(
+        answer.is_empty() || answer.starts_with("HTTP/1.1 413"),
+        "{answer}"
+    );
     sent
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn j1_a_50_megabyte_body_is_refused_unread_on_every_route() {
     let database = TestDatabase::sqlite();
-    let settings = format!("gateway.allow_unverified_callbacks = true\n{}", crate::harness::inbox::source("monedo"));
+    let settings = format!(
+        "gateway.allow_unverified_callbacks = true\n{}",
+        crate::harness::inbox::source("monedo")
+    );
     let shop = Shop::open_with(&database, &settings).await;
     let server = &shop.server;
     #[cfg(target_os = "linux")]
@@ -65,9 +87,14 @@ async fn j1_a_50_megabyte_body_is_refused_unread_on_every_route() {
         let head = format!(
             "POST {path} HTTP/1.1\r\nHost: shop\r\nAuthorization: Bearer {API_KEY}\r\nContent-Type: application/json\r\n"
         );
-        let announced = server.connect(&format!("{head}Content-Length: {}\r\n\r\n", 50 * MEGABYTE)).await;
+        let announced = server
+            .connect(&format!("{head}Content-Length: {}\r\n\r\n", 50 * MEGABYTE))
+            .await;
         let answer = until_closed(announced).await;
-        assert!(answer.starts_with("HTTP/1.1 413") && answer.contains("MAX_BODY_BYTES"), "{answer}");
+        assert!(
+            answer.starts_with("HTTP/1.1 413") && answer.contains("MAX_BODY_BYTES"),
+            "{answer}"
+        );
 
         let (sent, status) = tokio::join!(stream(server, &head), server.offer(path));
         assert!(sent < 50, "{path} took the whole body");

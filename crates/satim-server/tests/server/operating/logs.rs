@@ -11,34 +11,77 @@ use crate::harness::{API_KEY, Inbox, Reply, Server, Shop, WEBHOOK_SECRET, text};
 async fn whole_log(server: &Server) -> Vec<Value> {
     assert!(server.process.end(Signal::SIGTERM).await.success());
     server.process.line_with("stopped").await;
-    server.process.output().lines().map(|line| serde_json::from_str(line).expect(line)).collect()
+    server
+        .process
+        .output()
+        .lines()
+        .map(|line| serde_json::from_str(line).expect(line))
+        .collect()
 }
 
 #[tokio::test]
 async fn a_request_id_follows_an_event_from_its_arrival_to_its_delivery() {
     let database = TestDatabase::sqlite();
-    let Inbox { server, webhook, .. } = &Inbox::open(&database).await;
-    let given = Reply::to(server.hook("monedo", &order_paid("evt_1")).header("x-request-id", "proxy-17")).await;
+    let Inbox {
+        server, webhook, ..
+    } = &Inbox::open(&database).await;
+    let given = Reply::to(
+        server
+            .hook("monedo", &order_paid("evt_1"))
+            .header("x-request-id", "proxy-17"),
+    )
+    .await;
     assert_eq!(given.header("x-request-id"), "proxy-17");
-    let unfit = Reply::to(server.request(Method::GET, "/v1/events").header("x-request-id", r#"", "level": "x"#)).await;
+    let unfit = Reply::to(
+        server
+            .request(Method::GET, "/v1/events")
+            .header("x-request-id", r#"", "level": "x"#),
+    )
+    .await;
     server.until_delivered(1).await;
 
     let log = whole_log(server).await;
-    let about = |id: &str| log.iter().filter(|line| line["request_id"] == id).collect::<Vec<_>>();
-    let mut steps: Vec<_> = about("proxy-17").iter().map(|line| (text(line, "result"), text(line, "event_id"))).collect();
+    let about = |id: &str| {
+        log.iter()
+            .filter(|line| line["request_id"] == id)
+            .collect::<Vec<_>>()
+    };
+    let mut steps: Vec<_> = about("proxy-17")
+        .iter()
+        .map(|line| (text(line, "result"), text(line, "event_id")))
+        .collect();
     steps.sort_unstable();
-    assert_eq!(steps, [("done", webhook.received()[0].header("webhook-id")), ("stored", "evt_1")]);
+    assert_eq!(
+        steps,
+        [
+            ("done", webhook.received()[0].header("webhook-id")),
+            ("stored", "evt_1")
+        ]
+    );
 
-    assert!(unfit.header("x-request-id").bytes().all(|byte| byte.is_ascii_alphanumeric()));
-    let [refusal] = about(unfit.header("x-request-id"))[..] else { panic!("not one line in {log:?}") };
-    assert_eq!((&refusal["route"], &refusal["status"]), (&json!("/v1/events"), &json!(401)));
+    assert!(
+        unfit
+            .header("x-request-id")
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric())
+    );
+    let [refusal] = about(unfit.header("x-request-id"))[..] else {
+        panic!("not one line in {log:?}")
+    };
+    assert_eq!(
+        (&refusal["route"], &refusal["status"]),
+        (&json!("/v1/events"), &json!(401))
+    );
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn the_most_detailed_log_holds_no_secret_signature_or_personal_data() {
     const CUSTOMER: &str = "customer@example.dz";
     let database = TestDatabase::sqlite();
-    let settings = format!("log.level = 'trace'\ngateway.callback_secrets = ['{CALLBACK_SECRET}']\n{}", source("monedo"));
+    let settings = format!(
+        "log.level = 'trace'\ngateway.callback_secrets = ['{CALLBACK_SECRET}']\n{}",
+        source("monedo")
+    );
     let shop = Shop::open_with(&database, &settings).await;
     let server = &shop.server;
     shop.webhook.answer_with(500, &[], CUSTOMER);
@@ -58,23 +101,48 @@ async fn the_most_detailed_log_holds_no_secret_signature_or_personal_data() {
     for refused in [
         server.hook_signed("monedo", "another secret", &event),
         server.hook("monedo", &json!(CUSTOMER).to_string()),
-        server.request(Method::GET, &format!("/v1/payments?key={API_KEY}")).bearer_auth("sk_test_mistyped"),
+        server
+            .request(Method::GET, &format!("/v1/payments?key={API_KEY}"))
+            .bearer_auth("sk_test_mistyped"),
         server.request(Method::GET, &format!("/{API_KEY}")),
         server.api(Method::GET, &format!("/v1/payments?status={CUSTOMER}")),
-        server.api(Method::POST, "/v1/payments").json(&json!({ "reference": "a", "amount": CUSTOMER })),
-        server.api(Method::POST, "/v1/payments").json(&json!({ CUSTOMER: 1 })),
+        server
+            .api(Method::POST, "/v1/payments")
+            .json(&json!({ "reference": "a", "amount": CUSTOMER })),
+        server
+            .api(Method::POST, "/v1/payments")
+            .json(&json!({ CUSTOMER: 1 })),
     ] {
         assert_eq!(Reply::to(refused).await.status / 100, 4);
     }
     let signature = shop.webhook.wait_for(1).await[0].header("webhook-signature")[3..].to_owned();
     let callback = shop.gateway.callbacks().remove(0).query;
-    let checksum = callback.split('&').find_map(|pair| pair.strip_prefix("checksum=")).unwrap();
+    let checksum = callback
+        .split('&')
+        .find_map(|pair| pair.strip_prefix("checksum="))
+        .unwrap();
     let token = checkout_url.rsplit('/').next().unwrap();
 
     let log = Value::from(whole_log(server).await).to_string();
-    assert!(["/callbacks/satim", "event refused", "job failed"].iter().all(|topic| log.contains(topic)), "{log}");
-    let secrets = [API_KEY, "sk_test_mistyped", &WEBHOOK_SECRET[6..], SOURCE_SECRET, CALLBACK_SECRET, "password", token];
-    for private in secrets.into_iter().chain([&signature, checksum, "v1=", CUSTOMER, "628058"]) {
+    assert!(
+        ["/callbacks/satim", "event refused", "job failed"]
+            .iter()
+            .all(|topic| log.contains(topic)),
+        "{log}"
+    );
+    let secrets = [
+        API_KEY,
+        "sk_test_mistyped",
+        &WEBHOOK_SECRET[6..],
+        SOURCE_SECRET,
+        CALLBACK_SECRET,
+        "password",
+        token,
+    ];
+    for private in secrets
+        .into_iter()
+        .chain([&signature, checksum, "v1=", CUSTOMER, "628058"])
+    {
         assert!(!log.contains(private), "{private} is in {log}");
     }
 }

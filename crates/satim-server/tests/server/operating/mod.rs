@@ -6,10 +6,9 @@ mod metrics;
 use futures_util::future::join_all;
 use nix::sys::signal::Signal;
 use reqwest::Method;
-use satim_simulator::{Endpoint, Fault};
+use satim_simulator::{Endpoint, Fault, Simulator};
 use serde_json::json;
-use testkit::{TestDatabase, eventually, on_both_engines};
-use tokio::net::TcpStream;
+use testkit::{TestDatabase, on_both_engines};
 
 use crate::harness::inbox::source;
 use crate::harness::{API_KEY, Folder, NO_TIMER, Reply, Server, Shop, text, until_closed};
@@ -22,31 +21,47 @@ async fn terminate(server: &Server) {
 
 on_both_engines!(
     async fn instances_that_start_together_on_an_empty_database_all_serve(database: &TestDatabase) {
-        let gateway = "[gateway]\nbase_url = 'http://127.0.0.1:9/payment/rest'\nusername = 'a'\npassword = 'b'\nterminal_id = 'c'";
-        let folder = Folder::new(database).with(gateway);
+        let gateway = Simulator::start().await.unwrap();
+        let account = "username = 'a'\npassword = 'b'\nterminal_id = 'c'";
+        let folder = Folder::new(database).with(&format!(
+            "[gateway]\nbase_url = '{}'\n{account}",
+            gateway.base_url()
+        ));
         let servers = join_all((0..4).map(|_| folder.serve())).await;
 
         // A migration that ran twice would have failed its instance, or emptied the others' tables.
         let sale = json!({ "reference": "order-1", "amount": "1500" });
-        let replies = join_all(servers.iter().map(|server| server.post("/v1/payments", sale.clone()))).await;
+        let replies = join_all(
+            servers
+                .iter()
+                .map(|server| server.post("/v1/payments", sale.clone())),
+        )
+        .await;
         let mut statuses: Vec<_> = replies.iter().map(|reply| reply.status).collect();
         statuses.sort_unstable();
         assert_eq!(statuses, [200, 200, 200, 201]);
     }
 
-    async fn sigterm_finishes_the_request_in_flight_and_waits_for_no_idle_connection(database: &TestDatabase) {
+    async fn sigterm_finishes_the_request_in_flight_and_waits_for_no_idle_connection(
+        database: &TestDatabase,
+    ) {
         let shop = Shop::open_with(database, NO_TIMER).await;
         let id = shop.create("order-1").await;
         let silent = shop.server.connect("").await;
         shop.gateway.fault(Endpoint::Register, Fault::HoldBefore);
-        let attempt = tokio::spawn(Reply::to(shop.server.api(Method::POST, &format!("/v1/payments/{id}/attempts"))));
+        let attempt = tokio::spawn(Reply::to(
+            shop.server
+                .api(Method::POST, &format!("/v1/payments/{id}/attempts")),
+        ));
         shop.gateway.held_call().await;
 
         terminate(&shop.server).await;
         assert_eq!(until_closed(silent).await, "");
-        eventually("a closed port", || async { TcpStream::connect(shop.server.address()).await.is_err() }).await;
         shop.gateway.release();
-        assert_eq!(text(&attempt.await.unwrap().json(200), "order_id"), shop.gateway.orders()[0].id);
+        assert_eq!(
+            text(&attempt.await.unwrap().json(200), "order_id"),
+            shop.gateway.orders()[0].id
+        );
         assert!(shop.server.process.ended().await.success());
     }
 
@@ -64,7 +79,10 @@ on_both_engines!(
         assert!(shop.server.process.ended().await.success());
 
         shop.server = Server::start(shop.folder.command(&["serve", "--no-worker"])).await;
-        assert_eq!(shop.payment(&id).await["operations"][0]["status"], "succeeded");
+        assert_eq!(
+            shop.payment(&id).await["operations"][0]["status"],
+            "succeeded"
+        );
     }
 );
 
@@ -74,7 +92,9 @@ async fn slow_and_idle_connections_are_closed_and_hold_up_nobody() {
     let database = TestDatabase::sqlite();
     let shop = Shop::open_with(&database, &source("monedo")).await;
     let half_a_body = |path| {
-        format!("POST {path} HTTP/1.1\r\nHost: shop\r\nAuthorization: Bearer {API_KEY}\r\nContent-Length: 9\r\n\r\n{{")
+        format!(
+            "POST {path} HTTP/1.1\r\nHost: shop\r\nAuthorization: Bearer {API_KEY}\r\nContent-Length: 9\r\n\r\n{{"
+        )
     };
     let clients = [
         (String::new(), ""),

@@ -9,7 +9,9 @@ use crate::harness::{NO_TIMER, SHORT_LEASE, Shop};
 async fn doomed(database: &TestDatabase) -> Shop {
     let mut shop = Shop::open_with(database, &[NO_TIMER, SHORT_LEASE].concat()).await;
     // For the instance that comes after.
-    shop.folder.set("jobs.lease = '30s'\ngateway.poll_interval = '250ms'\ngateway.settling_period = '10ms'");
+    shop.folder.set(
+        "jobs.lease = '30s'\ngateway.poll_interval = '250ms'\ngateway.settling_period = '10ms'",
+    );
     shop
 }
 
@@ -33,7 +35,9 @@ on_both_engines!(
         assert_refunded_once(&shop, &id, &order).await;
     }
 
-    async fn p8_a_kill_at_any_call_of_a_refund_moves_the_money_at_most_once(database: &TestDatabase) {
+    async fn p8_a_kill_at_any_call_of_a_refund_moves_the_money_at_most_once(
+        database: &TestDatabase,
+    ) {
         let mut shop = doomed(database).await;
         let reading = shop.paid_and_synced("reading the balance").await;
         let lost = shop.paid_and_synced("sent, and lost on the way").await;
@@ -57,13 +61,21 @@ on_both_engines!(
         // Nothing can tell that this one will never land, so a person has to say it.
         let (id, order) = lost;
         let review = shop.until_review(&id, "operation_unknown").await;
-        assert_eq!(super::accepted(refund(&shop, &id, "key")).await["status"], "unknown");
-        assert_eq!(shop.close_review(&review, "failed").await.json(200)["operations"][0]["status"], "failed");
+        assert_eq!(
+            super::accepted(refund(&shop, &id, "key")).await["status"],
+            "unknown"
+        );
+        assert_eq!(
+            shop.close_review(&review, "failed").await.json(200)["operations"][0]["status"],
+            "failed"
+        );
         shop.assert_books(&id, &order, 1500, 0).await;
         assert_eq!(shop.calls(&order, Endpoint::Refund), 1);
     }
 
-    async fn p9_a_refund_that_lands_after_its_sender_was_killed_ends_its_review(database: &TestDatabase) {
+    async fn p9_a_refund_that_lands_after_its_sender_was_killed_ends_its_review(
+        database: &TestDatabase,
+    ) {
         let mut shop = doomed(database).await;
         let payment = shop.paid_and_synced("order-1").await;
         stall(&shop, &payment, Endpoint::Refund, Fault::HoldBefore).await;
