@@ -9,7 +9,8 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::input::Parameters;
-use super::{DEFAULT_PAGE_SIZE, schemas, values};
+use super::list::DEFAULT_PAGE_SIZE;
+use super::{schemas, values};
 use crate::http::Problem;
 use crate::service::Service;
 
@@ -43,7 +44,7 @@ struct Feed {
 /// Following the cursor never skips an event. After a restore, an old cursor gets `stale_cursor`:
 /// start again without one, and deduplicate by id.
 #[utoipa::path(get, path = "/v1/events", tag = "Events", params(FeedQuery), responses(
-    (status = 200, description = "A page of events", body = inline(Feed)),
+    (status = 200, description = "A page of events", body = Feed),
     (status = 409, description = "The cursor dates from before a restore", body = Problem, content_type = "application/problem+json"),
 ))]
 async fn list_events(

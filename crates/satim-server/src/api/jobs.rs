@@ -11,7 +11,8 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::input::{Body, Id, Nothing, Parameters};
-use super::{DEFAULT_PAGE_SIZE, List, schemas, values};
+use super::list::{DEFAULT_PAGE_SIZE, List};
+use super::{schemas, values};
 use crate::http::Problem;
 use crate::service::Service;
 
@@ -119,7 +120,7 @@ struct JobQuery {
 
 /// List jobs, newest first
 #[utoipa::path(get, path = "/v1/jobs", tag = "Jobs", params(JobQuery), responses(
-    (status = 200, description = "A page of jobs", body = inline(List<JobView>)),
+    (status = 200, description = "A page of jobs", body = schemas::JobList),
 ))]
 async fn list_jobs(
     State(service): State<Service>,
@@ -196,7 +197,7 @@ struct Replayed {
 }
 
 /// Run every dead job of a period again
-#[utoipa::path(post, path = "/v1/jobs/replay", tag = "Jobs", request_body = Option<ReplayRequest>, responses(
+#[utoipa::path(post, path = "/v1/jobs/replay", tag = "Jobs", request_body = ReplayRequest, responses(
     (status = 200, description = "They are due now", body = inline(Replayed)),
 ))]
 async fn replay_dead_jobs(

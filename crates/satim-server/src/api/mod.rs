@@ -5,6 +5,7 @@ mod events;
 mod input;
 mod jobs;
 mod key;
+mod list;
 mod openapi;
 mod operations;
 mod payments;
@@ -19,8 +20,6 @@ use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::middleware::from_fn_with_state;
 use satim_payments::Payments;
-use serde::Serialize;
-use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 
 pub(crate) use self::jobs::JobView;
@@ -30,7 +29,6 @@ use crate::service::Service;
 
 /// Who the timeline says asked, for a request made with an API key.
 const ACTOR: &str = "api";
-const DEFAULT_PAGE_SIZE: usize = 50;
 
 pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
     let (router, routes) = OpenApiRouter::new()
@@ -45,15 +43,6 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         .route_layer(from_fn_with_state(service.clone(), require_api_key))
         .route("/openapi.json", openapi::route(routes)?)
         .with_state(service.clone()))
-}
-
-/// One page of a list.
-#[derive(Serialize, ToSchema)]
-struct List<T> {
-    data: Vec<T>,
-    /// Pass it as `cursor` to get the next page. Null on the last one.
-    #[schema(required)]
-    next_cursor: Option<String>,
 }
 
 /// The service's payments, which an inbox alone does not have.

@@ -103,7 +103,7 @@ fn respond(operation: Operation) -> (StatusCode, Json<Operation>) {
 /// reading, or by a person.
 #[utoipa::path(
     post, path = "/v1/payments/{id}/refunds", tag = "Operations", params(("id" = String, Path), Idempotency),
-    request_body = Option<OperationRequest>, responses(OperationResponses),
+    request_body = OperationRequest, responses(OperationResponses),
 )]
 async fn refund_payment(
     Books(payments): Books,
@@ -119,7 +119,7 @@ async fn refund_payment(
 /// A hold is captured once. What is not captured is let go.
 #[utoipa::path(
     post, path = "/v1/payments/{id}/capture", tag = "Operations", params(("id" = String, Path), Idempotency),
-    request_body = Option<OperationRequest>, responses(OperationResponses),
+    request_body = OperationRequest, responses(OperationResponses),
 )]
 async fn capture_payment(
     Books(payments): Books,

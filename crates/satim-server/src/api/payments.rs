@@ -13,7 +13,8 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::input::{Body, Id, Nothing, Parameters};
-use super::{Books, DEFAULT_PAGE_SIZE, List, schemas, values};
+use super::list::{DEFAULT_PAGE_SIZE, List};
+use super::{Books, schemas, values};
 use crate::http::Problem;
 use crate::service::Service;
 
@@ -121,7 +122,7 @@ struct PaymentQuery {
 
 /// List payments, newest first
 #[utoipa::path(get, path = "/v1/payments", tag = "Payments", params(PaymentQuery), responses(
-    (status = 200, description = "A page of payments", body = inline(List<schemas::Payment>)),
+    (status = 200, description = "A page of payments", body = schemas::PaymentList),
 ))]
 async fn list_payments(
     Books(payments): Books,
@@ -186,7 +187,7 @@ async fn sync_payment(
 
 /// Get a payment's timeline
 #[utoipa::path(get, path = "/v1/payments/{id}/timeline", tag = "Payments", params(("id" = String, Path)), responses(
-    (status = 200, description = "All that happened to it, oldest first, on one page", body = inline(List<schemas::TimelineEntry>)),
+    (status = 200, description = "All that happened to it, oldest first, on one page", body = schemas::Timeline),
 ))]
 async fn get_timeline(
     Books(payments): Books,

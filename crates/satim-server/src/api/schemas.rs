@@ -5,6 +5,8 @@ use utoipa::openapi::RefOr;
 use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Schema, Type};
 use utoipa::{PartialSchema, ToSchema};
 
+use super::JobView;
+
 /// Describes a type by hand.
 macro_rules! described {
     ($name:ident = $schema:expr) => {
@@ -25,6 +27,24 @@ macro_rules! named {
     ($($name:ident = $values:expr;)+) => {$(
         described!($name = text().enum_values(Some($values.iter().map(|value| value.as_str()))));
     )+};
+}
+
+/// Describes pages by name. A generic one would repeat its item's schema in place.
+macro_rules! lists {
+    ($($name:ident = $item:ident;)+) => {$(
+        #[derive(ToSchema)]
+        pub(super) struct $name {
+            data: Vec<$item>,
+            /// Pass it as `cursor` to get the next page. Null on the last one.
+            next_cursor: Option<String>,
+        }
+    )+};
+}
+
+lists! {
+    JobList = JobView;
+    PaymentList = Payment;
+    Timeline = TimelineEntry;
 }
 
 named! {
@@ -173,7 +193,7 @@ pub(super) struct PaymentPage {
 
 /// One thing that happened to a payment.
 #[derive(ToSchema)]
-pub(super) struct TimelineEntry {
+struct TimelineEntry {
     at: Time,
     kind: EntryKind,
     /// The id of the payment, attempt, operation, review or event.
