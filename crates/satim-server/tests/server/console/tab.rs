@@ -1,0 +1,117 @@
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use cookie::Cookie;
+use reqwest::{Client, Method, RequestBuilder};
+
+use super::PASSWORD;
+use crate::harness::{Reply, Server};
+
+/// A browser that asks for English and keeps its cookies. Pages are named from `/console` on.
+pub(super) struct Tab {
+    http: Client,
+    origin: String,
+    cookies: Mutex<BTreeMap<String, String>>,
+    /// What a proxy says of its address.
+    pub address: String,
+}
+
+impl Tab {
+    pub(super) fn new(server: &Server) -> Self {
+        Self { http: server.http.clone(), origin: server.url.clone(), cookies: Mutex::default(), address: "192.0.2.1".into() }
+    }
+
+    /// Logged in under this name.
+    pub(super) async fn of(server: &Server, name: &str) -> Self {
+        let tab = Self::new(server);
+        assert_eq!(tab.log_in(name, PASSWORD).await.status, 303);
+        tab
+    }
+
+    /// With a copy of its cookies as they are now.
+    pub(super) fn on(&self, server: &Server) -> Self {
+        Self { cookies: self.cookies.lock().unwrap().clone().into(), ..Self::new(server) }
+    }
+
+    pub(super) async fn log_in(&self, name: &str, password: &str) -> Reply {
+        let csrf = field(&self.page("/login").await, "csrf");
+        self.post("/login", &[("csrf", &csrf), ("name", name), ("password", password)]).await
+    }
+
+    pub(super) async fn is_logged_in(&self) -> bool {
+        match self.get("").await.status {
+            200 => true,
+            303 => false,
+            other => panic!("the first page answered {other}"),
+        }
+    }
+
+    pub(super) async fn get(&self, page: &str) -> Reply {
+        self.send(self.request(Method::GET, page)).await
+    }
+
+    /// The HTML of a page that must be served.
+    pub(super) async fn page(&self, page: &str) -> String {
+        html(&self.get(page).await, 200)
+    }
+
+    /// Sends these fields and no other.
+    pub(super) async fn post(&self, page: &str, fields: &[(&str, &str)]) -> Reply {
+        self.send(self.request(Method::POST, page).form(fields)).await
+    }
+
+    /// Sends these fields as one of the session's own forms.
+    pub(super) async fn submit(&self, page: &str, fields: &[(&str, &str)]) -> Reply {
+        let csrf = self.csrf_token().await;
+        self.post(page, &[fields, &[("csrf", &csrf)]].concat()).await
+    }
+
+    pub(super) async fn csrf_token(&self) -> String {
+        field(&self.page("").await, "csrf")
+    }
+
+    /// The page that a redirect leads to.
+    pub(super) async fn follow(&self, reply: Reply) -> String {
+        assert_eq!(reply.status, 303, "{}", reply.text());
+        self.page(reply.header("location").strip_prefix("/console").unwrap()).await
+    }
+
+    fn request(&self, method: Method, page: &str) -> RequestBuilder {
+        let cookies: Vec<_> = self.cookies.lock().unwrap().iter().map(|(name, value)| format!("{name}={value}")).collect();
+        (self.http.request(method, format!("{}/console{page}", self.origin)))
+            .header("accept-language", "en")
+            .header("x-forwarded-for", &self.address)
+            .header("cookie", cookies.join("; "))
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Reply {
+        let reply = Reply::to(request).await;
+        for line in reply.headers.get_all("set-cookie") {
+            let cookie = Cookie::parse(line.to_str().unwrap()).unwrap();
+            self.cookies.lock().unwrap().insert(cookie.name().into(), cookie.value().into());
+        }
+        reply
+    }
+}
+
+/// The HTML of a reply that must have this status, without its style sheet.
+#[track_caller]
+pub(super) fn html(reply: &Reply, status: u16) -> String {
+    let whole = reply.text();
+    let body = whole.split_once("<body>").map_or(&*whole, |(_, body)| body).replace('\u{a0}', " ");
+    assert_eq!(reply.status, status, "{body}");
+    assert!(!body.contains("console-"), "a text is missing: {body}");
+    body
+}
+
+/// The value of a form's field.
+#[track_caller]
+pub(super) fn field(html: &str, name: &str) -> String {
+    let (_, rest) = html.split_once(&format!(r#"name="{name}" value=""#)).unwrap_or_else(|| panic!("no {name} in {html}"));
+    rest.split('"').next().unwrap().into()
+}
+
+#[track_caller]
+pub(super) fn assert_says(html: &str, text: &str) {
+    assert!(html.contains(text), "no {text:?} in {html}");
+}
