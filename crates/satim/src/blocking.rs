@@ -14,9 +14,10 @@ use crate::{
 /// A [`crate::Client`] whose calls wait for their answer. Clones share one background thread.
 ///
 /// ```
+/// # use satim_simulator::{PASSWORD, TERMINAL_ID, USERNAME};
 /// # let runtime = tokio::runtime::Runtime::new()?;
 /// # let simulator = runtime.block_on(satim_simulator::Simulator::start())?;
-/// # let credentials = satim::Credentials::new(simulator.username(), simulator.password(), simulator.terminal_id())?;
+/// # let credentials = satim::Credentials::new(USERNAME, PASSWORD, TERMINAL_ID)?;
 /// # let client = satim::Client::builder(satim::Environment::Test, credentials).base_url(simulator.base_url()).build()?;
 /// let client = satim::blocking::Client::new(client)?;
 /// let registration = satim::Registration::new("1500".parse()?, "https://shop.dz/return".parse()?);

@@ -61,11 +61,18 @@ impl Credentials {
 
     /// Blanks the credentials in text from a server, which may be echoing the request.
     pub(crate) fn redact(&self, text: &str) -> String {
+        // The form itself: none of it belongs in an error, however it was re-encoded.
+        if text.contains("userName=") || text.contains("password=") {
+            return REDACTED.to_owned();
+        }
         let mut text = text.to_owned();
         for secret in [&self.password, &self.username, &self.terminal_id] {
             let plain = secret.expose_secret();
             let encoded: String = form_urlencoded::byte_serialize(plain.as_bytes()).collect();
-            text = text.replace(&encoded, REDACTED).replace(plain, REDACTED);
+            let (quoted, html) = (plain.escape_debug().to_string(), html_escape::encode_quoted_attribute(plain));
+            for spelling in [&encoded, &quoted, &*html, plain] {
+                text = text.replace(spelling, REDACTED);
+            }
         }
         text
     }

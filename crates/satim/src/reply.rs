@@ -30,7 +30,7 @@ impl Reply {
             )));
         }
         let body = String::from_utf8_lossy(body).into_owned();
-        match serde_json::from_str(&body) {
+        match serde_json::from_str(body.trim_start_matches('\u{FEFF}')) {
             Ok(json @ Value::Object(_)) => Ok(Self { body, json }),
             _ if body.trim().is_empty() => Err(Error::unreadable("is empty")),
             _ => Err(Error::unreadable("is not a JSON object")),
