@@ -69,7 +69,10 @@ impl Credentials {
         for secret in [&self.password, &self.username, &self.terminal_id] {
             let plain = secret.expose_secret();
             let encoded: String = form_urlencoded::byte_serialize(plain.as_bytes()).collect();
-            let (quoted, html) = (plain.escape_debug().to_string(), html_escape::encode_quoted_attribute(plain));
+            let (quoted, html) = (
+                plain.escape_debug().to_string(),
+                html_escape::encode_quoted_attribute(plain),
+            );
             for spelling in [&encoded, &quoted, &*html, plain] {
                 text = text.replace(spelling, REDACTED);
             }

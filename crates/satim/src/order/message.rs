@@ -13,8 +13,9 @@ impl Order {
     /// What to tell the customer, chosen as SATIM's certification asks. It is plain text.
     ///
     /// A reversed order has a fixed sentence. Otherwise it is the issuer's message
-    /// (`respCode_desc`), which comes in the language that the order was read in; failing that, the
-    /// platform's (`actionCodeDescription`) if it is a sentence in `language`; failing that, ours.
+    /// (`respCode_desc`), in the gateway's choice of language, so register and read an order in the
+    /// same one. Failing that, it is the platform's (`actionCodeDescription`) if that is a sentence
+    /// in `language`; failing that, ours.
     pub fn message(&self, language: Language) -> &str {
         let issuer = self.0.params.get("respCode_desc").map(String::as_str);
         let issuer = issuer.filter(|text| !is_raw_key(text));

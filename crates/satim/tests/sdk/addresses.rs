@@ -10,7 +10,10 @@ use crate::bench::{failure, inputs, order, refused, seeded};
 use crate::script::{Script, Step, http, scripted, yes};
 
 fn page_at(url: &str) -> Step {
-    http(200, json!({"errorCode": 0, "orderId": "abc", "formUrl": url}))
+    http(
+        200,
+        json!({"errorCode": 0, "orderId": "abc", "formUrl": url}),
+    )
 }
 
 #[test]
@@ -18,37 +21,74 @@ fn a_return_url_must_be_on_a_public_host() {
     for (url, is_taken) in inputs::<(String, bool)>("return_urls") {
         assert_eq!(ReturnUrl::public(&url).is_ok(), is_taken, "{url}");
     }
-    for host in ["[ff02::1]", "[fe80::1]", "[64:ff9b::a00:1]", "[::]", "240.0.0.1", "LOCALHOST", "１２７.0.0.1"] {
-        assert_eq!(refused(ReturnUrl::public(&format!("https://{host}/"))), "return_url", "{host}");
+    for host in [
+        "[ff02::1]",
+        "[fe80::1]",
+        "[64:ff9b::a00:1]",
+        "[::]",
+        "240.0.0.1",
+        "LOCALHOST",
+        "１２７.0.0.1",
+    ] {
+        assert_eq!(
+            refused(ReturnUrl::public(&format!("https://{host}/"))),
+            "return_url",
+            "{host}"
+        );
     }
 }
 
 #[test]
 fn allowing_private_hosts_allows_nothing_else() {
     assert!(ReturnUrl::allow_private("http://127.0.0.1:3000/return").is_ok());
-    for url in ["http://0x7f.0.0.1/", "http://127.1/", "ftp://localhost/", "http://a:b@localhost/", "http://local\nhost/"] {
+    for url in [
+        "http://0x7f.0.0.1/",
+        "http://127.1/",
+        "ftp://localhost/",
+        "http://a:b@localhost/",
+        "http://local\nhost/",
+    ] {
         assert!(ReturnUrl::allow_private(url).is_err(), "{url}");
     }
 }
 
 #[test]
 fn a_return_url_is_measured_and_sent_in_its_normal_form() {
-    assert_eq!(ReturnUrl::public(" HTTPS://Shop.DZ:443/a/../é ").unwrap().as_str(), "https://shop.dz/%C3%A9");
-    let of_length = |length: usize| ReturnUrl::public(&format!("https://shop.dz/{}", "a".repeat(length - 16)));
+    assert_eq!(
+        ReturnUrl::public(" HTTPS://Shop.DZ:443/a/../é ")
+            .unwrap()
+            .as_str(),
+        "https://shop.dz/%C3%A9"
+    );
+    let of_length =
+        |length: usize| ReturnUrl::public(&format!("https://shop.dz/{}", "a".repeat(length - 16)));
     assert!(of_length(512).is_ok() && of_length(513).is_err());
 }
 
 #[test]
 fn a_base_url_is_https_unless_it_is_local() {
     for (url, is_taken) in inputs::<(String, bool)>("base_urls") {
-        assert_eq!(Script::new([yes(0)]).builder().base_url(&url).build().is_ok(), is_taken, "{url}");
+        assert_eq!(
+            Script::new([yes(0)])
+                .builder()
+                .base_url(&url)
+                .build()
+                .is_ok(),
+            is_taken,
+            "{url}"
+        );
     }
 }
 
 #[tokio::test]
 async fn a10_every_way_of_registering_withholds_a_foreign_page() {
     let mut urls = inputs::<(String, bool)>("form_urls");
-    let more = ["https://cib.satim.dz:8443/f", "https://a@cib.satim.dz/f", "https://cib.satim.dz/\r\nx", "javascript:1"];
+    let more = [
+        "https://cib.satim.dz:8443/f",
+        "https://a@cib.satim.dz/f",
+        "https://cib.satim.dz/\r\nx",
+        "javascript:1",
+    ];
     urls.extend(more.map(|url| (url.to_owned(), false)));
     for (url, is_trusted) in urls {
         let (_, client) = scripted([page_at(&url)]);
@@ -61,7 +101,11 @@ async fn a10_every_way_of_registering_withholds_a_foreign_page() {
             if is_trusted {
                 assert_eq!(result.unwrap().form_url().as_str(), url);
             } else {
-                assert_eq!(failure(result), (ErrorKind::UntrustedFormUrl, Outcome::Unknown), "{url}");
+                assert_eq!(
+                    failure(result),
+                    (ErrorKind::UntrustedFormUrl, Outcome::Unknown),
+                    "{url}"
+                );
             }
         }
     }
@@ -69,12 +113,28 @@ async fn a10_every_way_of_registering_withholds_a_foreign_page() {
 
 #[tokio::test]
 async fn a10_the_base_url_vouches_for_its_own_origin_alone() {
-    let script = Script::new([page_at("http://localhost:8787/pay"), page_at("http://localhost:8788/pay")]);
-    let client = script.builder().base_url("http://localhost:8787/payment/rest/").build().unwrap();
+    let script = Script::new([
+        page_at("http://localhost:8787/pay"),
+        page_at("http://localhost:8788/pay"),
+    ]);
+    let client = script
+        .builder()
+        .base_url("http://localhost:8787/payment/rest/")
+        .build()
+        .unwrap();
     assert!(client.register(&order()).await.is_ok());
-    assert_eq!(failure(client.register(&order()).await).0, ErrorKind::UntrustedFormUrl);
-    assert_eq!(client.trusted_form_origins()[4..], ["https://test2.satim.dz", "http://localhost:8787"]);
-    assert_eq!(script.sent()[0].url, "http://localhost:8787/payment/rest/register.do");
+    assert_eq!(
+        failure(client.register(&order()).await).0,
+        ErrorKind::UntrustedFormUrl
+    );
+    assert_eq!(
+        client.trusted_form_origins()[4..],
+        ["https://test2.satim.dz", "http://localhost:8787"]
+    );
+    assert_eq!(
+        script.sent()[0].url,
+        "http://localhost:8787/payment/rest/register.do"
+    );
 }
 
 proptest! {

@@ -8,14 +8,19 @@ use crate::script::{Script, yes};
 #[test]
 fn decimal_text_gives_its_exact_centimes_or_is_refused() {
     for (text, centimes) in inputs::<(String, Option<u64>)>("amounts") {
-        assert_eq!(text.parse::<Amount>().ok().map(Amount::centimes), centimes, "{text}");
+        assert_eq!(
+            text.parse::<Amount>().ok().map(Amount::centimes),
+            centimes,
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn an_amount_from_the_gateway_is_whole_centimes_or_unknown() {
     for (value, centimes) in inputs::<(Value, Option<u64>)>("gateway_amounts") {
-        let order = Order::from_json(json!({"OrderStatus": 2, "Amount": value}).to_string()).unwrap();
+        let order =
+            Order::from_json(json!({"OrderStatus": 2, "Amount": value}).to_string()).unwrap();
         assert_eq!(order.amount().map(Balance::centimes), centimes, "{value}");
     }
 }
@@ -40,7 +45,16 @@ fn what_people_type_is_read_or_the_refusal_says_why() {
 #[test]
 fn a_float_is_forgiven_its_noise_and_never_rounded() {
     assert_eq!(Amount::try_from(0.1 + 0.2).unwrap().centimes(), 30);
-    for dinars in [1.015, 0.004, 1e-12, 0.0, -1.0, f64::NAN, f64::INFINITY, 1e10] {
+    for dinars in [
+        1.015,
+        0.004,
+        1e-12,
+        0.0,
+        -1.0,
+        f64::NAN,
+        f64::INFINITY,
+        1e10,
+    ] {
         assert_eq!(refused(Amount::try_from(dinars)), "amount", "{dinars}");
     }
 }
@@ -56,12 +70,29 @@ fn no_way_of_building_an_amount_gives_zero() {
 async fn a5_amounts_reach_the_wire_as_exact_centimes() {
     let script = Script::new([yes(0)]);
     let client = script.builder().allow_centimes(true).build().unwrap();
-    for (text, wire) in [("806.50", "80650"), ("1019.99", "101999"), ("9999999999.99", "999999999999")] {
+    for (text, wire) in [
+        ("806.50", "80650"),
+        ("1019.99", "101999"),
+        ("9999999999.99", "999999999999"),
+    ] {
         let amount = text.parse().unwrap();
         client.register(&order_of(amount)).await.unwrap();
-        client.refund(&id("abc"), amount, Currency::Dzd).await.unwrap();
-        client.deposit(&id("abc"), Some(amount), Currency::Dzd).await.unwrap();
-        assert!(script.sent().iter().rev().take(3).all(|sent| sent.form["amount"] == wire));
+        client
+            .refund(&id("abc"), amount, Currency::Dzd)
+            .await
+            .unwrap();
+        client
+            .deposit(&id("abc"), Some(amount), Currency::Dzd)
+            .await
+            .unwrap();
+        assert!(
+            script
+                .sent()
+                .iter()
+                .rev()
+                .take(3)
+                .all(|sent| sent.form["amount"] == wire)
+        );
     }
 }
 

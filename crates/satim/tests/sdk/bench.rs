@@ -1,7 +1,10 @@
 //! What the client's tests share.
 
 use proptest::test_runner::{Config, RngSeed};
-use satim::{Amount, Client, ClientBuilder, Credentials, Environment, Error, ErrorKind, OrderId, Outcome, Registration};
+use satim::{
+    Amount, Client, ClientBuilder, Credentials, Environment, Error, ErrorKind, OrderId, Outcome,
+    Registration,
+};
 use satim_simulator::{Endpoint, PASSWORD, Simulator, TERMINAL_ID, USERNAME, cards};
 use serde::de::DeserializeOwned;
 
@@ -14,7 +17,10 @@ pub(crate) fn builder() -> ClientBuilder {
 pub(crate) async fn gateway() -> (Simulator, Client) {
     let gateway = Simulator::start().await.expect("a simulator");
     gateway.switch(|switches| switches.strict_fields = true);
-    let client = builder().base_url(gateway.base_url()).build().expect("a client");
+    let client = builder()
+        .base_url(gateway.base_url())
+        .build()
+        .expect("a client");
     (gateway, client)
 }
 
@@ -27,7 +33,10 @@ pub(crate) fn id(text: &str) -> OrderId {
 }
 
 pub(crate) fn order_of(amount: Amount) -> Registration {
-    Registration::new(amount, "https://shop.example/return".parse().expect("a URL"))
+    Registration::new(
+        amount,
+        "https://shop.example/return".parse().expect("a URL"),
+    )
 }
 
 /// An order of 1500 dinars.
@@ -36,18 +45,32 @@ pub(crate) fn order() -> Registration {
 }
 
 pub(crate) async fn registered(client: &Client) -> OrderId {
-    client.register(&order()).await.expect("an order").order_id().clone()
+    client
+        .register(&order())
+        .await
+        .expect("an order")
+        .order_id()
+        .clone()
 }
 
 pub(crate) async fn paid(gateway: &Simulator, client: &Client) -> OrderId {
     let id = registered(client).await;
-    gateway.pay(id.as_str(), cards::ACCEPTED).expect("a payment");
-    client.confirm(&id, dinars(1500)).await.expect("a confirmation");
+    gateway
+        .pay(id.as_str(), cards::ACCEPTED)
+        .expect("a payment");
+    client
+        .confirm(&id, dinars(1500))
+        .await
+        .expect("a confirmation");
     id
 }
 
 pub(crate) fn calls_to(gateway: &Simulator, endpoint: Endpoint) -> usize {
-    gateway.calls().iter().filter(|call| call.endpoint == endpoint).count()
+    gateway
+        .calls()
+        .iter()
+        .filter(|call| call.endpoint == endpoint)
+        .count()
 }
 
 #[track_caller]
@@ -60,7 +83,10 @@ pub(crate) fn failure<T: std::fmt::Debug>(result: Result<T, Error>) -> (ErrorKin
 #[track_caller]
 pub(crate) fn refused<T: std::fmt::Debug>(result: Result<T, Error>) -> &'static str {
     let error = result.expect_err("a refusal");
-    assert_eq!((error.kind(), error.outcome()), (ErrorKind::InvalidArgument, Outcome::NotSent));
+    assert_eq!(
+        (error.kind(), error.outcome()),
+        (ErrorKind::InvalidArgument, Outcome::NotSent)
+    );
     let field = error.field().expect("a field");
     assert!(error.to_string().starts_with(field), "{error}");
     field
@@ -68,12 +94,18 @@ pub(crate) fn refused<T: std::fmt::Debug>(result: Result<T, Error>) -> &'static 
 
 /// One table of `inputs.json`. Its URLs are only ever parsed.
 pub(crate) fn inputs<Row: DeserializeOwned>(table: &str) -> Vec<Row> {
-    let mut tables: serde_json::Value = serde_json::from_str(include_str!("../data/inputs.json")).expect("JSON");
+    let mut tables: serde_json::Value =
+        serde_json::from_str(include_str!("../data/inputs.json")).expect("JSON");
     let rows: Vec<Row> = serde_json::from_value(tables[table].take()).expect("a table");
     assert!(!rows.is_empty());
     rows
 }
 
 pub(crate) fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(12), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(12),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }

@@ -19,8 +19,18 @@ fn plain_threads_take_and_refund_payments() {
             });
         }
     });
-    assert_eq!(gateway.orders().iter().map(|order| order.refunded).collect::<Vec<_>>(), [50_000; 3]);
-    assert_eq!(failure(client.status(&id("missing"))), (ErrorKind::UnknownOrder, Outcome::Refused));
+    assert_eq!(
+        gateway
+            .orders()
+            .iter()
+            .map(|order| order.refunded)
+            .collect::<Vec<_>>(),
+        [50_000; 3]
+    );
+    assert_eq!(
+        failure(client.status(&id("missing"))),
+        (ErrorKind::UnknownOrder, Outcome::Refused)
+    );
 }
 
 #[tokio::test]

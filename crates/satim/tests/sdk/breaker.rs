@@ -26,7 +26,10 @@ async fn open(script: &Script, client: &Client) {
 async fn half_open() -> (Script, Client) {
     let (script, client) = scripted([]);
     open(&script, &client).await;
-    assert_eq!(failure(call(&client.without_retries()).await), (ErrorKind::CircuitOpen, Outcome::NotSent));
+    assert_eq!(
+        failure(call(&client.without_retries()).await),
+        (ErrorKind::CircuitOpen, Outcome::NotSent)
+    );
     assert_eq!((client.circuit_state(), script.sent().len()), (Open, 5));
     advance(WAIT).await;
     assert_eq!(client.circuit_state(), HalfOpen);
@@ -97,7 +100,11 @@ enum Event {
 
 async fn follows_the_model(threshold: u32, events: Vec<Event>) {
     let script = Script::new([]);
-    let client = script.builder().circuit_breaker(threshold, WAIT).build().expect("a client");
+    let client = script
+        .builder()
+        .circuit_breaker(threshold, WAIT)
+        .build()
+        .expect("a client");
     let (mut failures, mut open_for) = (0, 0u64);
     for event in events {
         let (before, is_admitted) = (script.sent().len(), open_for == 0);
@@ -116,7 +123,11 @@ async fn follows_the_model(threshold: u32, events: Vec<Event>) {
                 Event::Answered if is_admitted => failures = 0,
                 Event::Failed if is_admitted => {
                     failures += 1;
-                    open_for = if failures >= threshold { WAIT.as_secs() } else { 0 };
+                    open_for = if failures >= threshold {
+                        WAIT.as_secs()
+                    } else {
+                        0
+                    };
                 }
                 _ => {}
             }

@@ -38,7 +38,9 @@ async fn read_request(stream: &mut TcpStream) -> std::io::Result<String> {
     while !head.ends_with("\r\n\r\n") {
         head.push(char::from(stream.read_u8().await?.to_ascii_lowercase()));
     }
-    let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+    let length = head
+        .lines()
+        .find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
     stream.read_exact(&mut vec![0; length.unwrap_or(0)]).await?;
     Ok(head)
 }
@@ -63,11 +65,18 @@ async fn answering(response: String) -> (SocketAddr, Heads) {
 }
 
 fn client_at(scheme: &str, address: SocketAddr) -> ClientBuilder {
-    builder().base_url(format!("{scheme}://{address}/payment/rest")).max_retries(0)
+    builder()
+        .base_url(format!("{scheme}://{address}/payment/rest"))
+        .max_retries(0)
 }
 
 async fn reverse(settings: ClientBuilder) -> satim::Error {
-    settings.build().expect("a client").reverse(&id("abc")).await.expect_err("no such order")
+    settings
+        .build()
+        .expect("a client")
+        .reverse(&id("abc"))
+        .await
+        .expect_err("no such order")
 }
 
 fn file_of(bytes: impl AsRef<[u8]>) -> NamedTempFile {
@@ -77,20 +86,41 @@ fn file_of(bytes: impl AsRef<[u8]>) -> NamedTempFile {
 }
 
 /// Puts TLS in front of the simulator, with a certificate for `name` from a new authority.
-async fn with_tls(gateway: &Simulator, name: &str) -> Result<(SocketAddr, rcgen::Certificate), Box<dyn std::error::Error>> {
+async fn with_tls(
+    gateway: &Simulator,
+    name: &str,
+) -> Result<(SocketAddr, rcgen::Certificate), Box<dyn std::error::Error>> {
     let mut authority = CertificateParams::default();
     authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-    authority.distinguished_name.push(DnType::CommonName, "Test authority");
-    let (authority, key) = (CertifiedIssuer::self_signed(authority, KeyPair::generate()?)?, KeyPair::generate()?);
+    authority
+        .distinguished_name
+        .push(DnType::CommonName, "Test authority");
+    let (authority, key) = (
+        CertifiedIssuer::self_signed(authority, KeyPair::generate()?)?,
+        KeyPair::generate()?,
+    );
     let certificate = CertificateParams::new([name.to_owned()])?.signed_by(&key, &authority)?;
-    let config = rustls::ServerConfig::builder_with_provider(rustls::crypto::aws_lc_rs::default_provider().into()).with_safe_default_protocol_versions()?
-        .with_no_client_auth()
-        .with_single_cert(vec![certificate.der().clone()], key.serialize_der().try_into()?)?;
+    let config = rustls::ServerConfig::builder_with_provider(
+        rustls::crypto::aws_lc_rs::default_provider().into(),
+    )
+    .with_safe_default_protocol_versions()?
+    .with_no_client_auth()
+    .with_single_cert(
+        vec![certificate.der().clone()],
+        key.serialize_der().try_into()?,
+    )?;
     let acceptor = TlsAcceptor::from(Arc::new(config));
     let behind: SocketAddr = gateway.url().trim_start_matches("http://").parse()?;
     let address = serve(move |stream| {
         let handshake = acceptor.accept(stream);
-        async move { copy_bidirectional(&mut handshake.await?, &mut TcpStream::connect(behind).await?).await.map(drop) }
+        async move {
+            copy_bidirectional(
+                &mut handshake.await?,
+                &mut TcpStream::connect(behind).await?,
+            )
+            .await
+            .map(drop)
+        }
     });
     Ok((address.await, authority.as_ref().clone()))
 }
@@ -101,7 +131,10 @@ async fn tls_is_refused_with_an_unknown_authority_and_accepted_with_its_file() {
     let (address, authority) = with_tls(&gateway, "127.0.0.1").await.unwrap();
     let (misnamed, its_authority) = with_tls(&gateway, "other.example").await.unwrap();
     let its_file = file_of(its_authority.pem());
-    for settings in [client_at("https", address), client_at("https", misnamed).ca_file(its_file.path())] {
+    for settings in [
+        client_at("https", address),
+        client_at("https", misnamed).ca_file(its_file.path()),
+    ] {
         let error = reverse(settings).await;
         assert_eq!((error.kind(), error.outcome()), (Network, NotSent));
         assert!(error.to_string().contains("ca_file"), "{error}");
@@ -110,8 +143,18 @@ async fn tls_is_refused_with_an_unknown_authority_and_accepted_with_its_file() {
 
     let saved_on_windows = format!("\u{FEFF}{}", authority.pem().replace('\n', "\r\n"));
     let bundle = format!("# Ours\n{}{}", its_authority.pem(), authority.pem());
-    for file in [file_of(authority.pem()), file_of(authority.der()), file_of(saved_on_windows), file_of(bundle)] {
-        assert_eq!(reverse(client_at("https", address).ca_file(file.path())).await.kind(), UnknownOrder);
+    for file in [
+        file_of(authority.pem()),
+        file_of(authority.der()),
+        file_of(saved_on_windows),
+        file_of(bundle),
+    ] {
+        assert_eq!(
+            reverse(client_at("https", address).ca_file(file.path()))
+                .await
+                .kind(),
+            UnknownOrder
+        );
     }
 }
 
@@ -122,15 +165,28 @@ async fn a_proxy_tunnels_tls_and_one_that_refuses_has_sent_nothing() {
     let proxy = serve(move |mut stream| async move {
         let head = read_request(&mut stream).await?;
         // "me:p@ss" in base64, in lower case.
-        if !head.starts_with(&format!("connect {address} ")) || !head.contains("basic bwu6cebzcw==") {
+        if !head.starts_with(&format!("connect {address} ")) || !head.contains("basic bwu6cebzcw==")
+        {
             return stream.write_all(b"HTTP/1.1 407 Who\r\n\r\n").await;
         }
         stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n").await?;
-        copy_bidirectional(&mut stream, &mut TcpStream::connect(address).await?).await.map(drop)
+        copy_bidirectional(&mut stream, &mut TcpStream::connect(address).await?)
+            .await
+            .map(drop)
     });
     let (proxy, file) = (proxy.await, file_of(authority.pem()));
-    let through = |login| client_at("https", address).ca_file(file.path()).proxy(format!("http://{login}@{proxy}"));
-    assert_eq!((reverse(through("me:wrong")).await.outcome(), gateway.calls().len()), (NotSent, 0));
+    let through = |login| {
+        client_at("https", address)
+            .ca_file(file.path())
+            .proxy(format!("http://{login}@{proxy}"))
+    };
+    assert_eq!(
+        (
+            reverse(through("me:wrong")).await.outcome(),
+            gateway.calls().len()
+        ),
+        (NotSent, 0)
+    );
     assert_eq!(reverse(through("me:p%40ss")).await.kind(), UnknownOrder);
 }
 
@@ -160,14 +216,22 @@ async fn a_handshake_that_never_ends_has_sent_nothing() {
 
 #[tokio::test]
 async fn money_moves_on_a_new_connection_and_nothing_may_be_cached() {
-    let (address, heads) = answering("HTTP/1.1 200 OK\r\ncontent-length: 15\r\n\r\n{\"errorCode\":0}".into()).await;
+    let (address, heads) =
+        answering("HTTP/1.1 200 OK\r\ncontent-length: 15\r\n\r\n{\"errorCode\":0}".into()).await;
     let (client, id): (Client, _) = (client_at("http", address).build().unwrap(), id("abc"));
     client.warm_up().await;
     client.reverse(&id).await.unwrap();
     client.reverse(&id).await.unwrap();
     let head = heads.lock().unwrap().pop().unwrap();
-    assert!(head.starts_with("post /payment/rest/reverse.do http/1.1\r\n"), "{head}");
-    for header in ["cache-control: no-store, no-cache", "pragma: no-cache", "content-type: application/x-www-form-urlencoded"] {
+    assert!(
+        head.starts_with("post /payment/rest/reverse.do http/1.1\r\n"),
+        "{head}"
+    );
+    for header in [
+        "cache-control: no-store, no-cache",
+        "pragma: no-cache",
+        "content-type: application/x-www-form-urlencoded",
+    ] {
         assert!(head.contains(header), "{head}");
     }
 }
@@ -175,18 +239,32 @@ async fn money_moves_on_a_new_connection_and_nothing_may_be_cached() {
 #[tokio::test]
 async fn a_redirect_is_never_followed() {
     let (gateway, _) = gateway().await;
-    let redirect = format!("HTTP/1.1 307 Go\r\nlocation: {}/reverse.do\r\ncontent-length: 0\r\n\r\n", gateway.base_url());
+    let redirect = format!(
+        "HTTP/1.1 307 Go\r\nlocation: {}/reverse.do\r\ncontent-length: 0\r\n\r\n",
+        gateway.base_url()
+    );
     let error = reverse(client_at("http", answering(redirect).await.0)).await;
-    assert_eq!((error.http_status(), error.outcome(), gateway.calls().len()), (Some(307), Unknown, 0));
+    assert_eq!(
+        (error.http_status(), error.outcome(), gateway.calls().len()),
+        (Some(307), Unknown, 0)
+    );
 }
 
 #[tokio::test]
 async fn anything_that_breaks_after_the_request_is_an_unknown_outcome() {
-    let cut_short = "HTTP/1.1 200 OK\r\nconnection: close\r\ncontent-length: 99\r\n\r\n{\"errorCode\":0}";
+    let cut_short =
+        "HTTP/1.1 200 OK\r\nconnection: close\r\ncontent-length: 99\r\n\r\n{\"errorCode\":0}";
     for response in [cut_short, "not http, connection: close"] {
         let (address, heads) = answering(response.into()).await;
-        let result = client_at("http", address).build().unwrap().reverse(&id("abc")).await;
-        assert_eq!((failure(result), heads.lock().unwrap().len()), ((Network, Unknown), 1));
+        let result = client_at("http", address)
+            .build()
+            .unwrap()
+            .reverse(&id("abc"))
+            .await;
+        assert_eq!(
+            (failure(result), heads.lock().unwrap().len()),
+            ((Network, Unknown), 1)
+        );
     }
 }
 

@@ -14,7 +14,12 @@ use crate::script::{http, scripted};
 async fn a7_a_refund_is_sent_once_whatever_befalls_it() {
     for (fault, kind, outcome, refunded) in [
         (Fault::LoseReply, Network, Unknown, 10_000),
-        (Fault::ApplyLate(Duration::from_secs(60)), Network, Unknown, 10_000),
+        (
+            Fault::ApplyLate(Duration::from_secs(60)),
+            Network,
+            Unknown,
+            10_000,
+        ),
         (Fault::Http(503), Http, Unknown, 0),
         (Fault::Http(429), Http, Unknown, 0),
         (Fault::Http(404), Http, Refused, 0),
@@ -30,9 +35,20 @@ async fn a7_a_refund_is_sent_once_whatever_befalls_it() {
         let (gateway, client) = gateway().await;
         let id = paid(&gateway, &client).await;
         gateway.fault(Endpoint::Refund, fault);
-        assert_eq!(failure(client.refund(&id, dinars(100), Dzd).await), (kind, outcome), "{fault}");
+        assert_eq!(
+            failure(client.refund(&id, dinars(100), Dzd).await),
+            (kind, outcome),
+            "{fault}"
+        );
         gateway.advance(Duration::from_secs(61));
-        assert_eq!((calls_to(&gateway, Endpoint::Refund), gateway.orders()[0].refunded), (1, refunded), "{fault}");
+        assert_eq!(
+            (
+                calls_to(&gateway, Endpoint::Refund),
+                gateway.orders()[0].refunded
+            ),
+            (1, refunded),
+            "{fault}"
+        );
     }
 }
 
@@ -45,7 +61,10 @@ async fn a_timeout_after_the_request_left_is_an_unknown_outcome() {
         gateway.held_call().await;
         tokio::time::pause();
     });
-    assert_eq!((failure(result), gateway.orders()[0].refunded), ((Timeout, Unknown), 10_000));
+    assert_eq!(
+        (failure(result), gateway.orders()[0].refunded),
+        ((Timeout, Unknown), 10_000)
+    );
 }
 
 #[tokio::test]
@@ -54,12 +73,21 @@ async fn a_lost_registration_gives_back_its_random_number() {
     gateway.fault(Endpoint::Register, Fault::LoseReply);
     let error = client.register(&order()).await.unwrap_err();
     assert_eq!(error.outcome(), Unknown);
-    assert!(gateway.order_by_number(error.order_number().unwrap().as_str()).is_some());
+    assert!(
+        gateway
+            .order_by_number(error.order_number().unwrap().as_str())
+            .is_some()
+    );
 }
 
 #[tokio::test]
 async fn a_reply_is_read_up_to_one_mebibyte() {
-    let padded = |length: usize| http(200, format!("{{\"OrderStatus\":2}}{}", " ".repeat(length - 17)));
+    let padded = |length: usize| {
+        http(
+            200,
+            format!("{{\"OrderStatus\":2}}{}", " ".repeat(length - 17)),
+        )
+    };
     let (_, client) = scripted([padded(MAX_REPLY_BYTES), padded(MAX_REPLY_BYTES + 1)]);
     assert!(client.status(&id("abc")).await.unwrap().is_successful());
     assert_eq!(failure(client.status(&id("abc")).await), (Parse, Unknown));

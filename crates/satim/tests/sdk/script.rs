@@ -30,7 +30,10 @@ pub(crate) fn fail(error: TransportError) -> Step {
 /// A reply that every endpoint takes for a yes, about an order at this status.
 pub(crate) fn yes(status: i64) -> Step {
     let page = "https://test.satim.dz/pay";
-    http(200, serde_json::json!({"errorCode": 0, "OrderStatus": status, "orderId": "abc", "formUrl": page}))
+    http(
+        200,
+        serde_json::json!({"errorCode": 0, "OrderStatus": status, "orderId": "abc", "formUrl": page}),
+    )
 }
 
 #[derive(Clone)]
@@ -46,7 +49,10 @@ pub(crate) struct Script(Arc<Mutex<(VecDeque<Step>, Vec<Sent>)>>);
 
 impl Script {
     pub(crate) fn new(steps: impl IntoIterator<Item = Step>) -> Self {
-        Self(Arc::new(Mutex::new((steps.into_iter().collect(), Vec::new()))))
+        Self(Arc::new(Mutex::new((
+            steps.into_iter().collect(),
+            Vec::new(),
+        ))))
     }
 
     pub(crate) fn play(&self, steps: impl IntoIterator<Item = Step>) {
@@ -67,9 +73,19 @@ impl Script {
 
     fn next(&self, request: &Request) -> Step {
         let (steps, sent) = &mut *self.lock();
-        let form = form_urlencoded::parse(request.body().as_bytes()).into_owned().collect();
-        sent.push(Sent { at: Instant::now(), url: request.url().to_owned(), form });
-        let step = if steps.len() > 1 { steps.pop_front() } else { steps.front().cloned() };
+        let form = form_urlencoded::parse(request.body().as_bytes())
+            .into_owned()
+            .collect();
+        sent.push(Sent {
+            at: Instant::now(),
+            url: request.url().to_owned(),
+            form,
+        });
+        let step = if steps.len() > 1 {
+            steps.pop_front()
+        } else {
+            steps.front().cloned()
+        };
         step.expect("a step")
     }
 }

@@ -26,19 +26,38 @@ fn true_predicates(order: &Order) -> Vec<satim::OrderState> {
         (order.is_cancelled(), Cancelled),
         (order.is_failed(), Failed),
     ];
-    predicates.into_iter().filter(|(holds, _)| *holds).map(|(_, state)| state).collect()
+    predicates
+        .into_iter()
+        .filter(|(holds, _)| *holds)
+        .map(|(_, state)| state)
+        .collect()
 }
 
 #[test]
 fn a6_each_status_has_its_one_predicate() {
     let from_minus_one = [
-        Rejected, Pending, PreAuthorized, Successful, Reversed, Refunded, Pending, Rejected, Pending, PartiallyCaptured,
-        Failed, Failed, Failed, Failed,
+        Rejected,
+        Pending,
+        PreAuthorized,
+        Successful,
+        Reversed,
+        Refunded,
+        Pending,
+        Rejected,
+        Pending,
+        PartiallyCaptured,
+        Failed,
+        Failed,
+        Failed,
+        Failed,
     ];
     for (status, state) in (-1..).zip(from_minus_one) {
         for written in [json!(status), json!(status.to_string())] {
             let order = read(&json!({"OrderStatus": written, "ErrorCode": "2"}));
-            assert_eq!((true_predicates(&order), order.raw_status()), (vec![state], Some(status)));
+            assert_eq!(
+                (true_predicates(&order), order.raw_status()),
+                (vec![state], Some(status))
+            );
         }
     }
 }
@@ -46,15 +65,30 @@ fn a6_each_status_has_its_one_predicate() {
 #[test]
 fn a6_the_ways_of_not_paying_are_told_apart() {
     for (body, state) in [
-        (json!({"actionCode": -2007, "ErrorMessage": "Payment is cancelled"}), Expired),
+        (
+            json!({"actionCode": -2007, "ErrorMessage": "Payment is cancelled"}),
+            Expired,
+        ),
         (json!({"actionCode": "10"}), Cancelled),
-        (json!({"params": {}, "ErrorMessage": "Payment is cancelled"}), Cancelled),
-        (json!({"OrderStatus": 6, "ErrorMessage": "Payment is cancelled"}), Cancelled),
+        (
+            json!({"params": {}, "ErrorMessage": "Payment is cancelled"}),
+            Cancelled,
+        ),
+        (
+            json!({"OrderStatus": 6, "ErrorMessage": "Payment is cancelled"}),
+            Cancelled,
+        ),
         (json!({"actionCode": 111}), Rejected),
         (json!({"params": {"respCode": "51"}}), Rejected),
-        (json!({"actionCode": 7, "ErrorMessage": "Payment is declined"}), Rejected),
+        (
+            json!({"actionCode": 7, "ErrorMessage": "Payment is declined"}),
+            Rejected,
+        ),
         (json!({"ErrorMessage": "Payment is declined"}), Failed),
-        (json!({"ErrorCode": 0, "actionCode": 0, "params": {"respCode": "00"}}), Failed),
+        (
+            json!({"ErrorCode": 0, "actionCode": 0, "params": {"respCode": "00"}}),
+            Failed,
+        ),
         (json!({"OrderStatus": 2, "actionCode": -2007}), Successful),
     ] {
         assert_eq!(true_predicates(&read(&body)), [state], "{body}");
@@ -73,8 +107,15 @@ fn the_issuer_s_code_outranks_the_platform_s() {
 
 #[test]
 fn every_cause_has_its_own_sentence_in_each_language() {
-    let sentences = RefusalCause::ALL.iter().flat_map(|cause| Language::ALL.iter().map(|language| cause.message(*language)));
-    assert_eq!(sentences.collect::<HashSet<_>>().len(), RefusalCause::ALL.len() * 3);
+    let sentences = RefusalCause::ALL.iter().flat_map(|cause| {
+        Language::ALL
+            .iter()
+            .map(|language| cause.message(*language))
+    });
+    assert_eq!(
+        sentences.collect::<HashSet<_>>().len(),
+        RefusalCause::ALL.len() * 3
+    );
 }
 
 fn any_value() -> impl Strategy<Value = Value> {
@@ -82,21 +123,37 @@ fn any_value() -> impl Strategy<Value = Value> {
         (-2..12i64).prop_map(Value::from),
         "[0-9. -]{0,4}|\\PC{0,6}".prop_map(Value::from),
         any::<f64>().prop_map(Value::from),
-        select(vec![json!(null), json!(true), json!(-2007), json!(342_034), json!(u64::MAX), json!("&#x0;&lt")]),
+        select(vec![
+            json!(null),
+            json!(true),
+            json!(-2007),
+            json!(342_034),
+            json!(u64::MAX),
+            json!("&#x0;&lt")
+        ]),
     ];
     leaf.prop_recursive(2, 6, 3, |inner| {
         prop_oneof![
-            inner.clone().prop_map(|value| json!([{"name": value, "value": value}, value])),
-            inner.prop_map(|value| json!({"respCode": value, "respCode_desc": value, "refundedAmount": value})),
+            inner
+                .clone()
+                .prop_map(|value| json!([{"name": value, "value": value}, value])),
+            inner.prop_map(
+                |value| json!({"respCode": value, "respCode_desc": value, "refundedAmount": value})
+            ),
         ]
     })
 }
 
 fn judge(body: &[u8]) -> Option<Order> {
-    let order = Order::from_json(body).inspect_err(|error| assert_ne!(error.kind(), ErrorKind::InvalidArgument)).ok()?;
+    let order = Order::from_json(body)
+        .inspect_err(|error| assert_ne!(error.kind(), ErrorKind::InvalidArgument))
+        .ok()?;
     assert_eq!(true_predicates(&order), [order.state()]);
     assert_eq!(order.is_successful(), order.raw_status() == Some(2));
-    assert_eq!(order.refusal().is_some(), matches!(order.state(), Rejected | Cancelled | Expired));
+    assert_eq!(
+        order.refusal().is_some(),
+        matches!(order.state(), Rejected | Cancelled | Expired)
+    );
     for &language in Language::ALL {
         let message = order.message(language);
         assert!(!message.is_empty() && !message.contains(char::is_control));
@@ -105,7 +162,13 @@ fn judge(body: &[u8]) -> Option<Order> {
 }
 
 fn any_published() -> impl Strategy<Value = Value> {
-    select(published().into_iter().map(|reply| reply.body).filter(Value::is_object).collect::<Vec<_>>())
+    select(
+        published()
+            .into_iter()
+            .map(|reply| reply.body)
+            .filter(Value::is_object)
+            .collect::<Vec<_>>(),
+    )
 }
 
 proptest! {
