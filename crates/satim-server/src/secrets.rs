@@ -1,6 +1,6 @@
 //! Making new secrets, and keeping them from other users of the machine.
 
-use std::fs::OpenOptions;
+use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -18,14 +18,15 @@ pub(crate) fn new_webhook_secret() -> String {
     )
 }
 
-/// Writes a file that only its owner can read. Fails if it exists.
-pub(crate) fn write_new(path: &Path, text: &str) -> io::Result<()> {
+/// Creates a file that only its owner can read. Fails if it exists.
+pub(crate) fn create_new(path: &Path) -> io::Result<File> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
-        .write(true)
-        .create_new(true)
-        .open(path)?
-        .write_all(text.as_bytes())
+    options.write(true).create_new(true).open(path)
+}
+
+/// As [`create_new`], with its text.
+pub(crate) fn write_new(path: &Path, text: &str) -> io::Result<()> {
+    create_new(path)?.write_all(text.as_bytes())
 }

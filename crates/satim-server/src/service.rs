@@ -77,13 +77,19 @@ impl Service {
         Ok(&gateway.payments)
     }
 
+    /// A worker that runs no kind of job yet.
+    pub(crate) fn idle_worker(&self) -> anyhow::Result<Worker> {
+        let worker = Worker::new(self.database.clone());
+        match self.settings.jobs.lease {
+            Some(Wait(lease)) => worker.lease(lease).context("jobs.lease"),
+            None => Ok(worker),
+        }
+    }
+
     /// A worker for every kind of job that this service makes.
     pub(crate) fn worker(&self) -> anyhow::Result<Worker> {
         let jobs = &self.settings.jobs;
-        let mut worker = Worker::new(self.database.clone());
-        if let Some(Wait(lease)) = jobs.lease {
-            worker = worker.lease(lease).context("jobs.lease")?;
-        }
+        let mut worker = self.idle_worker()?;
         let mut retention = Retention::default();
         if let Some(Wait(age)) = jobs.keep_done {
             retention = retention.jobs(age);

@@ -16,10 +16,20 @@ pub(super) struct Arguments {
     file: PathBuf,
 }
 
-pub(super) async fn run(Arguments { file }: Arguments, config: &Path, output: Output) -> anyhow::Result<ExitCode> {
+pub(super) async fn run(
+    Arguments { file }: Arguments,
+    config: &Path,
+    output: Output,
+) -> anyhow::Result<ExitCode> {
     let name = file.display();
-    ensure!(!file.exists(), "{name} exists already, and was left as it is");
-    existing::with_service(config, async |service| Ok(service.database.backup(&file).await?)).await?;
+    ensure!(
+        !file.exists(),
+        "{name} exists already, and was left as it is"
+    );
+    existing::with_service(config, async |service| {
+        Ok(service.database.backup(&file).await?)
+    })
+    .await?;
     let written = std::fs::OpenOptions::new().write(true).open(&file)?;
     written.sync_all()?;
     let bytes = written.metadata()?.len();

@@ -17,7 +17,11 @@ pub(super) async fn with_service<T>(
     // Opening would create the file, and a wrong path would pass for a shop with no payments.
     if let Some(file) = settings.database.sqlite_file() {
         let is_missing = matches!(file.try_exists(), Ok(false));
-        ensure!(!is_missing, "there is no database at {}: `satim serve` creates it", file.display());
+        ensure!(
+            !is_missing,
+            "there is no database at {}: `satim serve` creates it",
+            file.display()
+        );
     }
     logs::start(logs::WARNINGS);
     let service = Service::open(settings).await?;

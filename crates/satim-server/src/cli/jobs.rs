@@ -56,11 +56,20 @@ pub(super) enum Command {
     },
 }
 
-pub(super) async fn run(command: Command, config: &Path, output: Output) -> anyhow::Result<ExitCode> {
+pub(super) async fn run(
+    command: Command,
+    config: &Path,
+    output: Output,
+) -> anyhow::Result<ExitCode> {
     existing::with_service(config, async |service| {
         let database = &service.database;
         match command {
-            Command::List { state, kind, limit, cursor } => {
+            Command::List {
+                state,
+                kind,
+                limit,
+                cursor,
+            } => {
                 let mut filter = JobFilter::default();
                 (filter.state, filter.kind, filter.cursor) = (state, kind, cursor);
                 list(database, &filter, limit, output).await
@@ -74,7 +83,10 @@ pub(super) async fn run(command: Command, config: &Path, output: Output) -> anyh
             Command::Replay { died, .. } => {
                 let Bounds { from, to } = died.in_order()?;
                 let replayed = database.replay_dead(from, to).await?;
-                Ok(output.print(&json!({ "replayed": replayed }), format_args!("Replayed {}.", count(replayed, "dead job")))?)
+                Ok(output.print(
+                    &json!({ "replayed": replayed }),
+                    format_args!("Replayed {}.", count(replayed, "dead job")),
+                )?)
             }
         }
     })
@@ -83,19 +95,51 @@ pub(super) async fn run(command: Command, config: &Path, output: Output) -> anyh
 }
 
 async fn find(database: &Database, id: JobId) -> anyhow::Result<JobRecord> {
-    database.job(id).await?.with_context(|| format!("there is no {id}"))
+    database
+        .job(id)
+        .await?
+        .with_context(|| format!("there is no {id}"))
 }
 
-async fn list(database: &Database, filter: &JobFilter, limit: usize, output: Output) -> anyhow::Result<()> {
+async fn list(
+    database: &Database,
+    filter: &JobFilter,
+    limit: usize,
+    output: Output,
+) -> anyhow::Result<()> {
     let page = database.jobs(filter, limit).await?;
-    let mut table = Table::headed(&["ID", "CREATED (ALGIERS)", "KIND", "STATE", ">TRIES", "EVENT", "LAST ERROR"]);
+    let mut table = Table::headed(&[
+        "ID",
+        "CREATED (ALGIERS)",
+        "KIND",
+        "STATE",
+        ">TRIES",
+        "EVENT",
+        "LAST ERROR",
+    ]);
     for job in &page.jobs {
-        let [event, error] = [&job.event_type, &job.last_error].map(|text| text.as_deref().unwrap_or_default());
-        table.row(&[&job.id, &time(job.created_at), &job.kind, &job.state, &job.tries, &event, &error]);
+        let [event, error] =
+            [&job.event_type, &job.last_error].map(|text| text.as_deref().unwrap_or_default());
+        table.row(&[
+            &job.id,
+            &time(job.created_at),
+            &job.kind,
+            &job.state,
+            &job.tries,
+            &event,
+            &error,
+        ]);
     }
-    let text = if page.jobs.is_empty() { "No job matches.".into() } else { format!("{table}{}", layout::more(page.next)) };
+    let text = if page.jobs.is_empty() {
+        "No job matches.".into()
+    } else {
+        format!("{table}{}", layout::more(page.next))
+    };
     let data: Vec<_> = page.jobs.into_iter().map(JobView::from).collect();
-    Ok(output.print(&json!({ "data": data, "next_cursor": page.next.map(|id| id.to_string()) }), text)?)
+    Ok(output.print(
+        &json!({ "data": data, "next_cursor": page.next.map(|id| id.to_string()) }),
+        text,
+    )?)
 }
 
 fn describe(job: &JobRecord) -> String {
@@ -116,9 +160,18 @@ fn describe(job: &JobRecord) -> String {
     let mut tries = Table::headed(&["TRIED (ALGIERS)", ">TOOK", "RESULT", "REPLY"]);
     for attempt in &job.attempts {
         let status = attempt.status.map(|status| format!("HTTP {status}"));
-        let result = attempt.error.clone().or(status).unwrap_or_else(|| "done".into());
+        let result = attempt
+            .error
+            .clone()
+            .or(status)
+            .unwrap_or_else(|| "done".into());
         let took = format!("{} ms", attempt.duration.as_millis());
-        tries.row(&[&time(attempt.started_at), &took, &result, &attempt.excerpt.as_deref().unwrap_or_default()]);
+        tries.row(&[
+            &time(attempt.started_at),
+            &took,
+            &result,
+            &attempt.excerpt.as_deref().unwrap_or_default(),
+        ]);
     }
     format!("{facts}\n\n{tries}")
 }
@@ -127,6 +180,9 @@ async fn replay(database: &Database, id: JobId, output: Output) -> anyhow::Resul
     match database.replay(id).await? {
         Replay::Running => bail!("{id} is running now"),
         Replay::AlreadyApplied => bail!("{id} has had its effect, which must not happen twice"),
-        _ => Ok(output.print(&JobView::from(find(database, id).await?), format_args!("Replayed {id}."))?),
+        _ => Ok(output.print(
+            &JobView::from(find(database, id).await?),
+            format_args!("Replayed {id}."),
+        )?),
     }
 }

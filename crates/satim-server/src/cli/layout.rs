@@ -17,13 +17,26 @@ impl Table {
     /// A heading that starts with `>` has its column aligned to the right.
     pub(super) fn headed(headings: &[&str]) -> Self {
         Self {
-            rows: vec![headings.iter().map(|heading| heading.trim_start_matches('>').into()).collect()],
-            aligns_right: headings.iter().map(|heading| heading.starts_with('>')).collect(),
+            rows: vec![
+                headings
+                    .iter()
+                    .map(|heading| heading.trim_start_matches('>').into())
+                    .collect(),
+            ],
+            aligns_right: headings
+                .iter()
+                .map(|heading| heading.starts_with('>'))
+                .collect(),
         }
     }
 
     pub(super) fn row(&mut self, cells: &[&dyn fmt::Display]) {
-        self.rows.push(cells.iter().map(|cell| printable(&cell.to_string())).collect());
+        self.rows.push(
+            cells
+                .iter()
+                .map(|cell| printable(&cell.to_string()))
+                .collect(),
+        );
     }
 
     /// A name and its value, if it has one.
@@ -35,7 +48,10 @@ impl Table {
 
     fn width(&self, column: usize) -> usize {
         let cells = self.rows.iter().filter_map(|row| row.get(column));
-        cells.map(|cell| cell.chars().count()).max().unwrap_or_default()
+        cells
+            .map(|cell| cell.chars().count())
+            .max()
+            .unwrap_or_default()
     }
 }
 
@@ -60,8 +76,17 @@ impl fmt::Display for Table {
 
 /// Escapes what a terminal would obey: control characters, and those that reorder a line.
 pub(super) fn printable(text: &str) -> String {
-    let is_obeyed = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if is_obeyed(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    let is_obeyed =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars()
+        .map(|c| {
+            if is_obeyed(c) {
+                c.escape_default().to_string()
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }
 
 /// The time in Algiers, to the second.
@@ -76,7 +101,9 @@ pub(super) fn count(number: u64, noun: &str) -> String {
 
 /// The line under a list that goes on.
 pub(super) fn more(cursor: Option<impl fmt::Display>) -> String {
-    cursor.map(|cursor| format!("\n\nThere are more: add --cursor {cursor}")).unwrap_or_default()
+    cursor
+        .map(|cursor| format!("\n\nThere are more: add --cursor {cursor}"))
+        .unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -88,7 +115,11 @@ mod tests {
         let mut table = Table::headed(&[">AMOUNT", "NAME", "NOTE"]);
         table.row(&[&"50.00", &"été", &"a\nb\u{1b}[2J\u{202e}"]);
         table.row(&[&"1500.00", &"x", &""]);
-        let lines = [" AMOUNT  NAME  NOTE", r"  50.00  été   a\nb\u{1b}[2J\u{202e}", "1500.00  x"];
+        let lines = [
+            " AMOUNT  NAME  NOTE",
+            r"  50.00  été   a\nb\u{1b}[2J\u{202e}",
+            "1500.00  x",
+        ];
         assert_eq!(table.to_string(), lines.join("\n"));
     }
 }

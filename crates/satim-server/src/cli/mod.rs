@@ -1,11 +1,23 @@
 //! The command line. Each command has its own file, with its arguments and a `run`.
 
+mod backup;
+mod check;
+mod completions;
 mod dev;
+mod existing;
+mod gateway;
 mod init;
+mod jobs;
+mod layout;
 mod output;
+mod payments;
+mod period;
+mod reconcile;
+mod restore;
 mod serve;
 mod signals;
 mod simulator;
+mod sqlite_files;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -41,6 +53,16 @@ enum Command {
     Init(init::Arguments),
     Serve(serve::Arguments),
     Simulator(simulator::Arguments),
+    Check(check::Arguments),
+    Gateway(gateway::Arguments),
+    #[command(subcommand)]
+    Payments(payments::Command),
+    #[command(subcommand)]
+    Jobs(jobs::Command),
+    Reconcile(reconcile::Arguments),
+    Backup(backup::Arguments),
+    Restore(restore::Arguments),
+    Completions(completions::Arguments),
 }
 
 pub(crate) fn main() -> ExitCode {
@@ -67,5 +89,13 @@ async fn run(
         Command::Init(_) => init::run(&config, output),
         Command::Serve(arguments) => serve::run(arguments, &config).await,
         Command::Simulator(arguments) => simulator::run(arguments, output).await,
+        Command::Check(_) => check::run(&config, output).await,
+        Command::Gateway(arguments) => gateway::run(arguments, &config, output).await,
+        Command::Payments(command) => payments::run(command, &config, output).await,
+        Command::Jobs(command) => jobs::run(command, &config, output).await,
+        Command::Reconcile(arguments) => reconcile::run(arguments, &config, output).await,
+        Command::Backup(arguments) => backup::run(arguments, &config, output).await,
+        Command::Restore(arguments) => restore::run(arguments, &config, output).await,
+        Command::Completions(arguments) => completions::run(arguments),
     }
 }

@@ -83,16 +83,43 @@ impl Selection {
     }
 }
 
-pub(super) async fn run(command: Command, config: &Path, output: Output) -> anyhow::Result<ExitCode> {
+pub(super) async fn run(
+    command: Command,
+    config: &Path,
+    output: Output,
+) -> anyhow::Result<ExitCode> {
     existing::with_service(config, async |service| {
         let payments = service.payments()?;
         match command {
-            Command::List { selection, limit, cursor } => list(payments, &selection.filter()?, cursor.as_deref(), limit, output).await,
+            Command::List {
+                selection,
+                limit,
+                cursor,
+            } => {
+                list(
+                    payments,
+                    &selection.filter()?,
+                    cursor.as_deref(),
+                    limit,
+                    output,
+                )
+                .await
+            }
             Command::Show { payment } => show(payments, payment.trim(), output).await,
-            Command::Export { selection, semicolon, output: file } => {
-                let style = if semicolon { CsvStyle::Semicolon } else { CsvStyle::Comma };
+            Command::Export {
+                selection,
+                semicolon,
+                output: file,
+            } => {
+                let style = if semicolon {
+                    CsvStyle::Semicolon
+                } else {
+                    CsvStyle::Comma
+                };
                 match file {
-                    Some(file) => export_to_file(payments, selection.filter()?, style, &file, output).await,
+                    Some(file) => {
+                        export_to_file(payments, selection.filter()?, style, &file, output).await
+                    }
                     None => export(payments, selection.filter()?, style, io::stdout()).await,
                 }
             }
@@ -102,20 +129,47 @@ pub(super) async fn run(command: Command, config: &Path, output: Output) -> anyh
     Ok(ExitCode::SUCCESS)
 }
 
-async fn list(payments: &Payments, filter: &Filter, cursor: Option<&str>, limit: usize, output: Output) -> anyhow::Result<()> {
+async fn list(
+    payments: &Payments,
+    filter: &Filter,
+    cursor: Option<&str>,
+    limit: usize,
+    output: Output,
+) -> anyhow::Result<()> {
     let page = payments.list(filter, cursor, limit).await?;
-    let mut table = Table::headed(&["ID", "CREATED (ALGIERS)", "STATUS", ">AMOUNT", ">REFUNDED", "REFERENCE"]);
+    let mut table = Table::headed(&[
+        "ID",
+        "CREATED (ALGIERS)",
+        "STATUS",
+        ">AMOUNT",
+        ">REFUNDED",
+        "REFERENCE",
+    ]);
     for payment in &page.payments {
-        let status = format!("{}{}", payment.status, payment.review().map_or("", |_| ", in review"));
+        let status = format!(
+            "{}{}",
+            payment.status,
+            payment.review().map_or("", |_| ", in review")
+        );
         let amount = format!("{} {}", payment.amount, payment.currency);
-        table.row(&[&payment.id, &time(payment.created_at), &status, &amount, &payment.amount_refunded, &payment.reference]);
+        table.row(&[
+            &payment.id,
+            &time(payment.created_at),
+            &status,
+            &amount,
+            &payment.amount_refunded,
+            &payment.reference,
+        ]);
     }
     let text = if page.payments.is_empty() {
         "No payment matches.".into()
     } else {
         format!("{table}{}", layout::more(page.next_cursor.as_ref()))
     };
-    Ok(output.print(&json!({ "data": page.payments, "next_cursor": page.next_cursor }), text)?)
+    Ok(output.print(
+        &json!({ "data": page.payments, "next_cursor": page.next_cursor }),
+        text,
+    )?)
 }
 
 async fn show(payments: &Payments, name: &str, output: Output) -> anyhow::Result<()> {
@@ -133,13 +187,25 @@ async fn show(payments: &Payments, name: &str, output: Output) -> anyhow::Result
         [payment] => payment,
         [] => bail!("no payment has {name:?} as its id, reference, order number or order id"),
         several => {
-            let choices: Vec<_> = several.iter().map(|payment| format!("{} ({})", payment.id, payment.status)).collect();
-            bail!("{name:?} names several payments; give one of these ids:\n  {}", choices.join("\n  "))
+            let choices: Vec<_> = several
+                .iter()
+                .map(|payment| format!("{} ({})", payment.id, payment.status))
+                .collect();
+            bail!(
+                "{name:?} names several payments; give one of these ids:\n  {}",
+                choices.join("\n  ")
+            )
         }
     };
     let timeline = payments.timeline(&payment.id).await?;
     let text = format!("{}\n\n{}", facts(payment), history(&timeline));
-    Ok(output.print(&Shown { payment, timeline: &timeline }, text)?)
+    Ok(output.print(
+        &Shown {
+            payment,
+            timeline: &timeline,
+        },
+        text,
+    )?)
 }
 
 fn facts(payment: &Payment) -> Table {
@@ -148,19 +214,47 @@ fn facts(payment: &Payment) -> Table {
     facts.row(&[&"Reference", &payment.reference]);
     facts.fact("Description", payment.description.as_ref());
     facts.row(&[&"Status", &payment.status]);
-    let Payment { amount, currency, amount_captured, amount_refunded, .. } = payment;
-    facts.row(&[&"Amount", &format!("{amount} {currency} ({amount_captured} captured, {amount_refunded} refunded)")]);
+    let Payment {
+        amount,
+        currency,
+        amount_captured,
+        amount_refunded,
+        ..
+    } = payment;
+    facts.row(&[
+        &"Amount",
+        &format!("{amount} {currency} ({amount_captured} captured, {amount_refunded} refunded)"),
+    ]);
     facts.row(&[&"Checkout", &payment.checkout_url]);
     for attempt in &payment.attempts {
         let order_id = attempt.order_id.as_ref().map_or("none", |id| id.as_str());
-        facts.row(&[&"Attempt", &format!("{}: order number {}, order id {order_id}", attempt.state, attempt.order_number)]);
+        facts.row(&[
+            &"Attempt",
+            &format!(
+                "{}: order number {}, order id {order_id}",
+                attempt.state, attempt.order_number
+            ),
+        ]);
     }
     for operation in &payment.operations {
-        let why = operation.message.as_ref().map(|message| format!(" ({message})")).unwrap_or_default();
-        facts.row(&[&"Operation", &format!("{}: {} of {}{why}", operation.status, operation.kind, operation.amount)]);
+        let why = operation
+            .message
+            .as_ref()
+            .map(|message| format!(" ({message})"))
+            .unwrap_or_default();
+        facts.row(&[
+            &"Operation",
+            &format!(
+                "{}: {} of {}{why}",
+                operation.status, operation.kind, operation.amount
+            ),
+        ]);
     }
     for review in payment.reviews.iter().filter(|review| review.is_open()) {
-        facts.row(&[&"Open review", &format!("{}: {}; {}", review.id, review.reason, review.evidence)]);
+        facts.row(&[
+            &"Open review",
+            &format!("{}: {}; {}", review.id, review.reason, review.evidence),
+        ]);
     }
     facts
 }
@@ -170,12 +264,22 @@ fn history(timeline: &[Entry]) -> Table {
     for entry in timeline {
         let actor = entry.actor.as_ref().map(|actor| format!("by {actor}"));
         let detail: Vec<_> = entry.detail.iter().cloned().chain(actor).collect();
-        table.row(&[&time(entry.at), &entry.kind, &entry.state, &detail.join(", ")]);
+        table.row(&[
+            &time(entry.at),
+            &entry.kind,
+            &entry.state,
+            &detail.join(", "),
+        ]);
     }
     table
 }
 
-async fn export(payments: &Payments, filter: Filter, style: CsvStyle, mut to: impl Write) -> anyhow::Result<()> {
+async fn export(
+    payments: &Payments,
+    filter: Filter,
+    style: CsvStyle,
+    mut to: impl Write,
+) -> anyhow::Result<()> {
     let mut chunks = pin!(payments.export_csv(filter, style));
     while let Some(chunk) = chunks.try_next().await? {
         to.write_all(&chunk)?;
@@ -183,7 +287,13 @@ async fn export(payments: &Payments, filter: Filter, style: CsvStyle, mut to: im
     Ok(to.flush()?)
 }
 
-async fn export_to_file(payments: &Payments, filter: Filter, style: CsvStyle, path: &Path, output: Output) -> anyhow::Result<()> {
+async fn export_to_file(
+    payments: &Payments,
+    filter: Filter,
+    style: CsvStyle,
+    path: &Path,
+    output: Output,
+) -> anyhow::Result<()> {
     let name = path.display();
     let file = secrets::create_new(path).with_context(|| format!("cannot write {name}"))?;
     if let Err(error) = export(payments, filter, style, file).await {
@@ -191,5 +301,8 @@ async fn export_to_file(payments: &Payments, filter: Filter, style: CsvStyle, pa
         drop(std::fs::remove_file(path));
         return Err(error.context(format!("cannot write {name}")));
     }
-    Ok(output.print(&json!({ "file": name.to_string() }), format_args!("Wrote {name}."))?)
+    Ok(output.print(
+        &json!({ "file": name.to_string() }),
+        format_args!("Wrote {name}."),
+    )?)
 }

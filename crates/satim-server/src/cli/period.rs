@@ -18,7 +18,10 @@ pub(super) struct Bounds {
 impl Bounds {
     /// Swapped ends would match nothing, and so look like a quiet period.
     pub(super) fn in_order(self) -> anyhow::Result<Self> {
-        ensure!(self.from.zip(self.to).is_none_or(|(from, to)| from < to), "--to must not be before --from");
+        ensure!(
+            self.from.zip(self.to).is_none_or(|(from, to)| from < to),
+            "--to must not be before --from"
+        );
         Ok(self)
     }
 }

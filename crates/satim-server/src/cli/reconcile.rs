@@ -7,7 +7,10 @@ use futures_util::{StreamExt, TryStreamExt};
 use indicatif::{ProgressBar, ProgressStyle};
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp, ToSpan};
-use satim_payments::{ALGIERS, DayTotals, Entry, EntryKind, FindingKind, Payment, PaymentId, Payments, Period, Reconciled};
+use satim_payments::{
+    ALGIERS, DayTotals, Entry, EntryKind, FindingKind, Payment, PaymentId, Payments, Period,
+    Reconciled,
+};
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
@@ -20,7 +23,13 @@ use crate::service::Service;
 const DEFAULT_DAYS: i64 = 31;
 
 /// The events that tell of a change in a payment's status or totals.
-const CHANGES: [&str; 5] = ["payment.authorized", "payment.paid", "payment.refunded", "payment.reversed", "payment.expired"];
+const CHANGES: [&str; 5] = [
+    "payment.authorized",
+    "payment.paid",
+    "payment.refunded",
+    "payment.reversed",
+    "payment.expired",
+];
 
 /// Read a period's orders again, mend the books, and list each difference
 ///
@@ -54,17 +63,30 @@ struct Difference {
     needs_a_person: bool,
 }
 
-pub(super) async fn run(arguments: Arguments, config: &Path, output: Output) -> anyhow::Result<ExitCode> {
+pub(super) async fn run(
+    arguments: Arguments,
+    config: &Path,
+    output: Output,
+) -> anyhow::Result<ExitCode> {
     let bounds = arguments.bounds.in_order()?;
-    let report = existing::with_service(config, async |service| reconcile(service, &bounds).await).await?;
+    let report =
+        existing::with_service(config, async |service| reconcile(service, &bounds).await).await?;
     output.print(&report, report.text())?;
-    Ok(if report.left_for_a_person() == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if report.left_for_a_person() == 0 {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }
 
 fn whole_days(bounds: &Bounds, now: Timestamp) -> anyhow::Result<Period> {
     let day = |moment| ALGIERS.to_datetime(moment).date();
-    let last = day(bounds.to.map_or(Ok(now), |end| end.checked_sub(SignedDuration::from_nanos(1)))?);
-    let first = bounds.from.map_or_else(|| last.saturating_sub((DEFAULT_DAYS - 1).days()), day);
+    let last = day(bounds.to.map_or(Ok(now), |end| {
+        end.checked_sub(SignedDuration::from_nanos(1))
+    })?);
+    let first = bounds
+        .from
+        .map_or_else(|| last.saturating_sub((DEFAULT_DAYS - 1).days()), day);
     ensure!(first <= last, "--from must not be after today");
     Ok(Period::new(first, last)?)
 }
@@ -89,33 +111,69 @@ async fn reconcile(service: &Service, bounds: &Bounds) -> anyhow::Result<Report>
 
     let (read, differences) = read?;
     let days = payments.day_totals(period).await?;
-    Ok(Report { from: period.first(), to: period.last(), payments: read, differences, days })
+    Ok(Report {
+        from: period.first(),
+        to: period.last(),
+        payments: read,
+        differences,
+        days,
+    })
 }
 
-async fn read_again(payments: &Payments, period: Period, started: Timestamp) -> anyhow::Result<(u64, Vec<Difference>)> {
-    let style = ProgressStyle::with_template("Reading the gateway {wide_bar} {pos}/{len}, {eta} left")?;
+async fn read_again(
+    payments: &Payments,
+    period: Period,
+    started: Timestamp,
+) -> anyhow::Result<(u64, Vec<Difference>)> {
+    let style =
+        ProgressStyle::with_template("Reading the gateway {wide_bar} {pos}/{len}, {eta} left")?;
     let progress = ProgressBar::new(payments.count_to_reconcile(period).await?).with_style(style);
     let mut differences = Vec::new();
-    let compare = async |reconciled: Result<Reconciled, _>| differences_of(payments, reconciled?, started).await;
+    let compare = async |reconciled: Result<Reconciled, _>| {
+        differences_of(payments, reconciled?, started).await
+    };
     let mut compared = pin!(payments.reconcile(period).map(compare).buffer_unordered(8));
     while let Some(found) = compared.try_next().await? {
         differences.extend(found);
         progress.inc(1);
     }
     progress.finish_and_clear();
-    differences.sort_by_cached_key(|difference| (difference.needs_a_person, difference.payment.to_string()));
+    differences.sort_by_cached_key(|difference| {
+        (difference.needs_a_person, difference.payment.to_string())
+    });
     Ok((progress.position(), differences))
 }
 
-async fn differences_of(payments: &Payments, reconciled: Reconciled, started: Timestamp) -> Result<Vec<Difference>, satim_payments::Error> {
-    let Reconciled { payment, findings, .. } = reconciled;
-    let mut found: Vec<_> = findings.into_iter().map(|finding| (finding.kind, finding.detail)).collect();
+async fn differences_of(
+    payments: &Payments,
+    reconciled: Reconciled,
+    started: Timestamp,
+) -> Result<Vec<Difference>, satim_payments::Error> {
+    let Reconciled {
+        payment, findings, ..
+    } = reconciled;
+    let mut found: Vec<_> = findings
+        .into_iter()
+        .map(|finding| (finding.kind, finding.detail))
+        .collect();
     // A timed read that was overdue can mend a payment before its turn comes.
-    let is_change = |entry: &Entry| entry.kind == EntryKind::Event && entry.at >= started && CHANGES.contains(&entry.state.as_str());
+    let is_change = |entry: &Entry| {
+        entry.kind == EntryKind::Event
+            && entry.at >= started
+            && CHANGES.contains(&entry.state.as_str())
+    };
     let is_told = found.iter().any(|(kind, _)| *kind == FindingKind::Mended);
     if !is_told && payments.timeline(&payment.id).await?.iter().any(is_change) {
-        let Payment { status, amount_captured, amount_refunded, .. } = &payment;
-        found.push((FindingKind::Mended, format!("is now {status} ({amount_captured} captured, {amount_refunded} refunded)")));
+        let Payment {
+            status,
+            amount_captured,
+            amount_refunded,
+            ..
+        } = &payment;
+        found.push((
+            FindingKind::Mended,
+            format!("is now {status} ({amount_captured} captured, {amount_refunded} refunded)"),
+        ));
     }
     let difference = |(kind, detail)| Difference {
         payment: payment.id.clone(),
@@ -129,19 +187,50 @@ async fn differences_of(payments: &Payments, reconciled: Reconciled, started: Ti
 
 impl Report {
     fn left_for_a_person(&self) -> usize {
-        self.differences.iter().filter(|difference| difference.needs_a_person).count()
+        self.differences
+            .iter()
+            .filter(|difference| difference.needs_a_person)
+            .count()
     }
 
     fn text(&self) -> String {
-        let mut parts = vec![format!("Read {} from {} to {}.", count(self.payments, "payment"), self.from, self.to)];
+        let mut parts = vec![format!(
+            "Read {} from {} to {}.",
+            count(self.payments, "payment"),
+            self.from,
+            self.to
+        )];
         let mut differences = Table::headed(&["PAYMENT", "REFERENCE", "FOUND", "DETAIL"]);
-        for Difference { payment, reference, kind, detail, .. } in &self.differences {
+        for Difference {
+            payment,
+            reference,
+            kind,
+            detail,
+            ..
+        } in &self.differences
+        {
             differences.row(&[payment, reference, kind, detail]);
         }
         parts.extend((!self.differences.is_empty()).then(|| differences.to_string()));
 
-        let mut days = Table::headed(&["DAY (ALGIERS)", "CURRENCY", ">PAYMENTS", ">CAPTURED", ">REFUNDED", ">NET"]);
-        for DayTotals { day, currency, payments, captured, refunded, net, .. } in &self.days {
+        let mut days = Table::headed(&[
+            "DAY (ALGIERS)",
+            "CURRENCY",
+            ">PAYMENTS",
+            ">CAPTURED",
+            ">REFUNDED",
+            ">NET",
+        ]);
+        for DayTotals {
+            day,
+            currency,
+            payments,
+            captured,
+            refunded,
+            net,
+            ..
+        } in &self.days
+        {
             days.row(&[day, currency, payments, captured, refunded, net]);
         }
         parts.extend((!self.days.is_empty()).then(|| days.to_string()));
@@ -150,7 +239,9 @@ impl Report {
         parts.push(match (self.differences.len() - left, left) {
             (0, 0) => "The books match the gateway.".into(),
             (mended, 0) => format!("{mended} mended. The books now match the gateway."),
-            (mended, left) => format!("{mended} mended, {left} left for a person. `satim payments show ID` tells more."),
+            (mended, left) => format!(
+                "{mended} mended, {left} left for a person. `satim payments show ID` tells more."
+            ),
         });
         parts.join("\n\n")
     }

@@ -9,6 +9,7 @@ use satim_payments::PaymentId;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use job::Mailer;
+pub(crate) use transport::smtp;
 
 /// Keeps a receipt's page from being used to flood someone with mail.
 pub(crate) const MAX_MAILS_PER_PAYMENT: u32 = 5;

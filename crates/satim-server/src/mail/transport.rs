@@ -35,7 +35,7 @@ impl Transport {
     }
 }
 
-fn smtp(server: &MailServer) -> anyhow::Result<AsyncSmtpTransport<Tokio1Executor>> {
+pub(crate) fn smtp(server: &MailServer) -> anyhow::Result<AsyncSmtpTransport<Tokio1Executor>> {
     let mut tls = TlsParameters::builder(server.host.clone());
     if let Some(pem) = &server.ca_pem {
         ensure!(

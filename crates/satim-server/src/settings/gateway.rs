@@ -1,12 +1,15 @@
 //! `[gateway]`: the merchant's account at SATIM.
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use jiff::Timestamp;
 use satim::callback::Verifier;
 use satim::{Client, ClientBuilder, Credentials, Environment};
 use serde::Deserialize;
+use url::Url;
 
 use super::{FilePath, Secret, Secrets, Wait};
+
+const LIVE_HOSTS: [&str; 2] = ["cib.satim.dz", "epg.satim.dz"];
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,6 +39,10 @@ impl Gateway {
         let credentials = Credentials::new(username.expose(), password.expose(), terminal.expose());
         let mut client = Client::builder(environment, credentials.context("[gateway]")?);
         if let Some(base_url) = &self.base_url {
+            ensure!(
+                environment == Environment::Live || !is_live_platform(base_url),
+                r#"gateway.base_url is SATIM's live platform, where money moves: set environment = "live", or remove it"#
+            );
             client = client.base_url(base_url);
         }
         if let Some(Wait(timeout)) = self.timeout {
@@ -75,5 +82,36 @@ impl Gateway {
         } else {
             self.allow_unverified_callbacks.then(Verifier::unverified)
         })
+    }
+}
+
+fn is_live_platform(base_url: &str) -> bool {
+    let url = Url::parse(base_url).ok();
+    let host = url.as_ref().and_then(Url::host_str);
+    host.is_some_and(|host| LIVE_HOSTS.contains(&host.trim_end_matches('.')))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_live_platform_is_refused_in_test() {
+        let is_taken = |environment, base_url: &str| {
+            let keys = format!(
+                "base_url = '{base_url}'\nusername = 'u'\npassword = 'p'\nterminal_id = 'E1'"
+            );
+            toml::from_str::<Gateway>(&keys)
+                .unwrap()
+                .client(environment)
+                .is_ok()
+        };
+        for live in [
+            Environment::Live.base_url(),
+            " https://EPG.satim.dz./payment/rest",
+        ] {
+            assert!(is_taken(Environment::Live, live) && !is_taken(Environment::Test, live));
+        }
+        assert!(is_taken(Environment::Test, Environment::Test.base_url()));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::net::IpAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -74,11 +74,23 @@ impl DatabaseLocation {
         self.0.expose_secret()
     }
 
+    pub(crate) fn sqlite(file: &Path) -> Self {
+        Self(file.to_string_lossy().as_ref().into())
+    }
+
+    /// None for whatever looks like a connection string, so the path is safe to print.
+    pub(crate) fn sqlite_file(&self) -> Option<&Path> {
+        let is_file = !["://", "password=", "postgres:"]
+            .iter()
+            .any(|sign| self.expose().contains(sign));
+        is_file.then(|| Path::new(self.expose()))
+    }
+
     fn new(text: &str) -> Self {
         if text.contains("://") {
             return Self(text.into());
         }
-        Self(file::resolve(text).to_string_lossy().as_ref().into())
+        Self::sqlite(&file::resolve(text))
     }
 }
 

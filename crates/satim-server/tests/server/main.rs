@@ -4,6 +4,7 @@
 mod api;
 mod callbacks;
 mod checkout;
+mod cli;
 mod crashes;
 mod harness;
 mod intake;

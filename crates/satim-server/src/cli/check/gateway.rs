@@ -10,17 +10,28 @@ const CALLS: [(Endpoint, &str); 4] = [
     (Endpoint::Refund, "refunds will fail"),
     (Endpoint::Deposit, "holds cannot be captured"),
     (Endpoint::Reverse, "holds cannot be released"),
-    (Endpoint::Status, "paid orders are read with the acknowledgement instead, which works"),
+    (
+        Endpoint::Status,
+        "paid orders are read with the acknowledgement instead, which works",
+    ),
 ];
 
 pub(super) async fn check(account: &Gateway, settings: &Settings, report: &mut Report) {
     // Why a client cannot be built is among the faults of the settings.
-    let Some(client) = account.client(settings.environment).ok().and_then(|client| client.build().ok()) else {
+    let Some(client) = account
+        .client(settings.environment)
+        .ok()
+        .and_then(|client| client.build().ok())
+    else {
         return;
     };
     let url = client.base_url();
     let found = client.check_capabilities().await;
-    if let Some(error) = found.as_ref().err().filter(|error| error.kind() != ErrorKind::InvalidCredentials) {
+    if let Some(error) = found
+        .as_ref()
+        .err()
+        .filter(|error| error.kind() != ErrorKind::InvalidCredentials)
+    {
         return unreachable(url, error, report);
     }
     report.pass("gateway", format!("{url} answers"));
@@ -29,7 +40,10 @@ pub(super) async fn check(account: &Gateway, settings: &Settings, report: &mut R
     }
     match found {
         Ok(capabilities) => {
-            report.pass("credentials", "the username and the password are accepted; only a payment tests terminal_id");
+            report.pass(
+                "credentials",
+                "the username and the password are accepted; only a payment tests terminal_id",
+            );
             entitlements(&capabilities, report);
         }
         Err(error) => report.fail("credentials", error, credentials_advice(settings)),
@@ -37,7 +51,10 @@ pub(super) async fn check(account: &Gateway, settings: &Settings, report: &mut R
 }
 
 fn unreachable(url: &str, error: &Error, report: &mut Report) {
-    if error.to_string().contains(&TransportError::Certificate.to_string()) {
+    if error
+        .to_string()
+        .contains(&TransportError::Certificate.to_string())
+    {
         let advice = "If the authority is unknown here, get its certificate from SATIM and set gateway.ca_file to that file.\n\
                       Otherwise check this machine's clock, and the host in gateway.base_url.";
         return report.fail("tls", error, advice);
@@ -47,8 +64,12 @@ fn unreachable(url: &str, error: &Error, report: &mut Report) {
             "Check gateway.base_url, and that this machine may reach it: gateway.proxy sets a proxy.\n\
              If it is the simulator's address, start `satim simulator`."
         }
-        (_, Some(500..)) | (ErrorKind::Gateway, _) => "The gateway is failing. Try again later, and tell SATIM if it lasts.",
-        _ => "This is not the gateway's API, or it is closed for maintenance. gateway.base_url must end in /payment/rest.",
+        (_, Some(500..)) | (ErrorKind::Gateway, _) => {
+            "The gateway is failing. Try again later, and tell SATIM if it lasts."
+        }
+        _ => {
+            "This is not the gateway's API, or it is closed for maintenance. gateway.base_url must end in /payment/rest."
+        }
     };
     report.fail("gateway", format!("{url}: {error}"), advice);
 }
@@ -65,25 +86,49 @@ fn credentials_advice(settings: &Settings) -> String {
 
 fn entitlements(capabilities: &Capabilities, report: &mut Report) {
     let is_available = |endpoint| capabilities.get(endpoint) == Capability::Available;
-    let (available, missing): (Vec<_>, Vec<_>) = CALLS.into_iter().partition(|(endpoint, _)| is_available(*endpoint));
+    let (available, missing): (Vec<_>, Vec<_>) = CALLS
+        .into_iter()
+        .partition(|(endpoint, _)| is_available(*endpoint));
     if !available.is_empty() {
-        let names: Vec<_> = available.iter().map(|(endpoint, _)| endpoint.as_str()).collect();
-        report.pass("capabilities", format!("the terminal may use {}", names.join(", ")));
+        let names: Vec<_> = available
+            .iter()
+            .map(|(endpoint, _)| endpoint.as_str())
+            .collect();
+        report.pass(
+            "capabilities",
+            format!("the terminal may use {}", names.join(", ")),
+        );
     }
     for (endpoint, loss) in missing {
         let lack = match capabilities.get(endpoint) {
             Capability::NotPermitted => "the terminal is not entitled to",
             Capability::Unavailable => "the gateway does not offer",
             _ => {
-                report.warn("capabilities", format!("the reply to {endpoint} does not tell whether it may be used"), "Check again later.");
+                report.warn(
+                    "capabilities",
+                    format!("the reply to {endpoint} does not tell whether it may be used"),
+                    "Check again later.",
+                );
                 continue;
             }
         };
         let detail = format!("{lack} {endpoint}: {loss}");
         match endpoint {
-            Endpoint::Refund => report.fail("capabilities", detail, "Ask SATIM, through your bank, to enable it."),
-            Endpoint::Status => report.warn("capabilities", detail, "Only `satim gateway status` needs it. SATIM can enable it."),
-            _ => report.warn("capabilities", detail, "If you use manual capture, ask SATIM to enable pre-authorisation."),
+            Endpoint::Refund => report.fail(
+                "capabilities",
+                detail,
+                "Ask SATIM, through your bank, to enable it.",
+            ),
+            Endpoint::Status => report.warn(
+                "capabilities",
+                detail,
+                "Only `satim gateway status` needs it. SATIM can enable it.",
+            ),
+            _ => report.warn(
+                "capabilities",
+                detail,
+                "If you use manual capture, ask SATIM to enable pre-authorisation.",
+            ),
         }
     }
 }

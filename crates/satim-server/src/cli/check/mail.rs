@@ -13,7 +13,11 @@ pub(super) async fn check(mail: Option<&Mail>, report: &mut Report) {
     let advice = "Certification asks for receipts by e-mail: give mail.host and mail.from.";
     match mail.map(|mail| &mail.route) {
         None => report.warn("mail", "there is no mail server", advice),
-        Some(MailRoute::Directory(path)) => report.warn("mail", format!("mail is written to {}, not sent", path.display()), advice),
+        Some(MailRoute::Directory(path)) => report.warn(
+            "mail",
+            format!("mail is written to {}, not sent", path.display()),
+            advice,
+        ),
         Some(MailRoute::Server(server)) => {
             let name = format!("{}, port {}", server.host, server.port);
             match log_in(server).await {
@@ -31,6 +35,9 @@ pub(super) async fn check(mail: Option<&Mail>, report: &mut Report) {
 async fn log_in(server: &MailServer) -> anyhow::Result<()> {
     let smtp = crate::mail::smtp(server)?;
     let answer = tokio::time::timeout(PATIENCE, smtp.test_connection()).await;
-    anyhow::ensure!(answer.context("it did not answer in time")??, "it closed the connection");
+    anyhow::ensure!(
+        answer.context("it did not answer in time")??,
+        "it closed the connection"
+    );
     Ok(())
 }

@@ -26,19 +26,41 @@ pub(super) async fn run(config: &Path, output: Output) -> anyhow::Result<ExitCod
     let mut report = Report::default();
     match Settings::read(config) {
         Ok(settings) => examine(settings, config, &mut report).await,
-        Err(error) => report.fail("settings", format!("{error:#}"), "Mend this, then check again: nothing else could be looked at."),
+        Err(error) => report.fail(
+            "settings",
+            format!("{error:#}"),
+            "Mend this, then check again: nothing else could be looked at.",
+        ),
     }
     output.print(&report, &report)?;
-    Ok(if report.has_failure() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if report.has_failure() {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    })
 }
 
 async fn examine(settings: Settings, config: &Path, report: &mut Report) {
     let faults = settings.faults();
     for fault in &faults {
-        report.fail("settings", fault, format!("Mend it in {}: the service will not start.", config.display()));
+        report.fail(
+            "settings",
+            fault,
+            format!(
+                "Mend it in {}: the service will not start.",
+                config.display()
+            ),
+        );
     }
     if faults.is_empty() {
-        report.pass("settings", format!("{}, for the {} environment", config.display(), settings.environment));
+        report.pass(
+            "settings",
+            format!(
+                "{}, for the {} environment",
+                config.display(),
+                settings.environment
+            ),
+        );
     }
     settings::check_secrets(&settings, report);
     if let Some(account) = &settings.gateway {

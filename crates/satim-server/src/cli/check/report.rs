@@ -30,7 +30,10 @@ enum Status {
 
 impl Default for Report {
     fn default() -> Self {
-        Self { ok: true, checks: Vec::new() }
+        Self {
+            ok: true,
+            checks: Vec::new(),
+        }
     }
 }
 
@@ -54,12 +57,29 @@ impl Report {
         !self.ok
     }
 
-    fn add(&mut self, name: &'static str, status: Status, detail: impl Display, advice: Option<String>) {
-        self.checks.push(Check { name, status, detail: detail.to_string(), advice });
+    fn add(
+        &mut self,
+        name: &'static str,
+        status: Status,
+        detail: impl Display,
+        advice: Option<String>,
+    ) {
+        self.checks.push(Check {
+            name,
+            status,
+            detail: detail.to_string(),
+            advice,
+        });
     }
 
     fn count(&self, status: Status, noun: &str) -> String {
-        count(self.checks.iter().filter(|check| check.status == status).count() as u64, noun)
+        count(
+            self.checks
+                .iter()
+                .filter(|check| check.status == status)
+                .count() as u64,
+            noun,
+        )
     }
 }
 
@@ -77,6 +97,11 @@ impl Display for Report {
                 table.row(&[&"", &"", &format_args!("-> {line}")]);
             }
         }
-        write!(f, "{table}\n\n{}, {}.", self.count(Status::Failed, "failure"), self.count(Status::Warning, "warning"))
+        write!(
+            f,
+            "{table}\n\n{}, {}.",
+            self.count(Status::Failed, "failure"),
+            self.count(Status::Warning, "warning")
+        )
     }
 }

@@ -10,21 +10,48 @@ const EXPIRY_NOTICE_DAYS: i64 = 14;
 
 pub(super) fn check_secrets(settings: &Settings, report: &mut Report) {
     if settings.api_keys.is_empty() {
-        report.warn("secrets", "there is no API key, so /v1 and /metrics refuse everybody", "Put a long random text in api_keys.");
+        report.warn(
+            "secrets",
+            "there is no API key, so /v1 and /metrics refuse everybody",
+            "Put a long random text in api_keys.",
+        );
     }
     let mut lists = vec![("api_keys".to_owned(), &settings.api_keys)];
-    lists.extend(settings.gateway.iter().map(|gateway| ("gateway.callback_secrets".into(), &gateway.callback_secrets)));
-    lists.extend(settings.webhooks.iter().map(|webhook| (format!("the webhook {:?}", webhook.name), &webhook.secrets)));
-    lists.extend(settings.sources.iter().map(|source| (format!("the source {:?}", source.name), &source.secrets)));
+    lists.extend(
+        settings
+            .gateway
+            .iter()
+            .map(|gateway| ("gateway.callback_secrets".into(), &gateway.callback_secrets)),
+    );
+    lists.extend(
+        settings
+            .webhooks
+            .iter()
+            .map(|webhook| (format!("the webhook {:?}", webhook.name), &webhook.secrets)),
+    );
+    lists.extend(
+        settings
+            .sources
+            .iter()
+            .map(|source| (format!("the source {:?}", source.name), &source.secrets)),
+    );
 
     let now = Timestamp::now();
     let soon = now + SignedDuration::from_hours(24 * EXPIRY_NOTICE_DAYS);
     for (owner, secrets) in lists.into_iter().filter(|(_, secrets)| !secrets.is_empty()) {
         let advice = "Add a new secret to the list, give it to the other side, and restart.";
         if secrets.live_at(now).next().is_none() {
-            report.fail("secrets", format!("every secret of {owner} has expired"), advice);
+            report.fail(
+                "secrets",
+                format!("every secret of {owner} has expired"),
+                advice,
+            );
         } else if secrets.live_at(soon).next().is_none() {
-            report.warn("secrets", format!("the last secret of {owner} expires within {EXPIRY_NOTICE_DAYS} days"), advice);
+            report.warn(
+                "secrets",
+                format!("the last secret of {owner} expires within {EXPIRY_NOTICE_DAYS} days"),
+                advice,
+            );
         }
     }
 }
@@ -48,15 +75,42 @@ pub(super) fn check_public_url(settings: &Settings, report: &mut Report) {
 pub(super) fn check_certification(settings: &Settings, report: &mut Report) {
     let (shop, checkout) = (&settings.shop, &settings.checkout);
     let gaps = [
-        (shop.name == settings.app, "the pages do not name the shop", "Set shop.name to the name that SATIM knows."),
-        (shop.logo.is_none(), "the shop has no logo", "Set shop.logo to an image file; a PNG also appears on PDF receipts."),
-        (shop.terms_url.is_none(), "there are no terms of sale", "Set shop.terms_url to the page that holds them."),
-        (checkout.card_logo.is_none(), "the pay button has no CIB/Edahabia logo", "Get it from SATIM or your bank, and set checkout.card_logo."),
-        (checkout.support_logo.is_none(), "SATIM's support number has no logo", "Get it from SATIM, and set checkout.support_logo."),
-        (!checkout.captcha, "the checkout has no captcha", "Remove checkout.captcha = false."),
+        (
+            shop.name == settings.app,
+            "the pages do not name the shop",
+            "Set shop.name to the name that SATIM knows.",
+        ),
+        (
+            shop.logo.is_none(),
+            "the shop has no logo",
+            "Set shop.logo to an image file; a PNG also appears on PDF receipts.",
+        ),
+        (
+            shop.terms_url.is_none(),
+            "there are no terms of sale",
+            "Set shop.terms_url to the page that holds them.",
+        ),
+        (
+            checkout.card_logo.is_none(),
+            "the pay button has no CIB/Edahabia logo",
+            "Get it from SATIM or your bank, and set checkout.card_logo.",
+        ),
+        (
+            checkout.support_logo.is_none(),
+            "SATIM's support number has no logo",
+            "Get it from SATIM, and set checkout.support_logo.",
+        ),
+        (
+            !checkout.captcha,
+            "the checkout has no captcha",
+            "Remove checkout.captcha = false.",
+        ),
     ];
     if gaps.iter().all(|(is_open, ..)| !is_open) {
-        report.pass("certification", "the shop's name, logos and terms are set, and the captcha is on");
+        report.pass(
+            "certification",
+            "the shop's name, logos and terms are set, and the captcha is on",
+        );
     }
     for (_, gap, advice) in gaps.into_iter().filter(|(is_open, ..)| *is_open) {
         report.warn("certification", gap, advice);

@@ -10,12 +10,22 @@ use crate::settings::{DatabaseLocation, Settings};
 
 pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, report: &mut Report) {
     let file = settings.database.sqlite_file().map(ToOwned::to_owned);
-    let mut found = file.as_ref().map_or("PostgreSQL takes writes".into(), |file| format!("{} takes writes", file.display()));
+    let mut found = file
+        .as_ref()
+        .map_or("PostgreSQL takes writes".into(), |file| {
+            format!("{} takes writes", file.display())
+        });
     // A file that we created could belong to root, and keep the service's own user out.
-    let trial = file.as_ref().filter(|file| matches!(file.try_exists(), Ok(false))).map(|file| {
-        found = format!("{} does not exist yet; `satim serve` can create it", file.display());
-        sqlite_files::beside(file, "check")
-    });
+    let trial = file
+        .as_ref()
+        .filter(|file| matches!(file.try_exists(), Ok(false)))
+        .map(|file| {
+            found = format!(
+                "{} does not exist yet; `satim serve` can create it",
+                file.display()
+            );
+            sqlite_files::beside(file, "check")
+        });
     if let Some(trial) = &trial {
         settings.database = DatabaseLocation::sqlite(trial);
     }
@@ -26,7 +36,11 @@ pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, repo
         Ok(rest) => {
             report.pass("database", found);
             if let Err(error) = rest {
-                report.fail("settings", format!("{error:#}"), "Mend it in the settings: the service will not start.");
+                report.fail(
+                    "settings",
+                    format!("{error:#}"),
+                    "Mend it in the settings: the service will not start.",
+                );
             }
         }
         Err(error) => {
@@ -41,28 +55,44 @@ pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, repo
 
 /// The outer error is the database's, and the inner one anything else that stops a start.
 async fn open(settings: Settings, are_settings_sound: bool) -> anyhow::Result<anyhow::Result<()>> {
-    Database::open(settings.database.expose(), settings.scope()?).await?.close().await;
+    Database::open(settings.database.expose(), settings.scope()?)
+        .await?
+        .close()
+        .await;
     if !are_settings_sound {
         return Ok(Ok(()));
     }
     let service = match Service::open(settings).await {
         Ok(service) => service,
-        Err(error) if kind_of(&error).is_some_and(|kind| kind != ErrorKind::Invalid) => return Err(error),
+        Err(error) if kind_of(&error).is_some_and(|kind| kind != ErrorKind::Invalid) => {
+            return Err(error);
+        }
         Err(error) => return Ok(Err(error)),
     };
-    let rest = routes::router(&service).and_then(|_| service.worker()).map(drop);
+    let rest = routes::router(&service)
+        .and_then(|_| service.worker())
+        .map(drop);
     service.database.close().await;
     Ok(rest)
 }
 
 fn kind_of(error: &anyhow::Error) -> Option<ErrorKind> {
-    error.chain().find_map(|cause| cause.downcast_ref()).map(satim_inbox::Error::kind)
+    error
+        .chain()
+        .find_map(|cause| cause.downcast_ref())
+        .map(satim_inbox::Error::kind)
 }
 
 fn advice(error: &anyhow::Error, is_sqlite: bool) -> &'static str {
     match kind_of(error) {
-        Some(ErrorKind::NewerDatabase) => "Run the release that last served it. It was left untouched.",
-        _ if is_sqlite => "`database` must name a SQLite file, in a folder that exists and that this user can write to.",
-        _ => "Check that PostgreSQL is running, and the host, port, user, password and name in `database`.",
+        Some(ErrorKind::NewerDatabase) => {
+            "Run the release that last served it. It was left untouched."
+        }
+        _ if is_sqlite => {
+            "`database` must name a SQLite file, in a folder that exists and that this user can write to."
+        }
+        _ => {
+            "Check that PostgreSQL is running, and the host, port, user, password and name in `database`."
+        }
     }
 }

@@ -79,7 +79,9 @@ enum Call {
     #[command(after_help = "Example:\n  satim gateway reverse V721uPPfNNofVQAAABL3")]
     Reverse(Order),
     /// Close an order that is not paid
-    #[command(after_help = "Example:\n  satim gateway decline V721uPPfNNofVQAAABL3 --order-number 1042")]
+    #[command(
+        after_help = "Example:\n  satim gateway decline V721uPPfNNofVQAAABL3 --order-number 1042"
+    )]
     Decline {
         #[command(flatten)]
         order: Order,
@@ -105,8 +107,15 @@ struct Money {
     currency: String,
 }
 
-pub(super) async fn run(arguments: Arguments, config: &Path, output: Output) -> anyhow::Result<ExitCode> {
-    let moves_money = matches!(arguments.call, Call::Refund { .. } | Call::Deposit { .. } | Call::Reverse(_));
+pub(super) async fn run(
+    arguments: Arguments,
+    config: &Path,
+    output: Output,
+) -> anyhow::Result<ExitCode> {
+    let moves_money = matches!(
+        arguments.call,
+        Call::Refund { .. } | Call::Deposit { .. } | Call::Reverse(_)
+    );
     match call(arguments, config).await {
         Ok(answer) => answer.print(output).map(|()| ExitCode::SUCCESS),
         Err(error) => printing::failure(&error, moves_money, output).map(|()| ExitCode::FAILURE),
@@ -116,24 +125,64 @@ pub(super) async fn run(arguments: Arguments, config: &Path, output: Output) -> 
 async fn call(Arguments { language, call }: Arguments, config: &Path) -> anyhow::Result<Answer> {
     // The rules for serving, such as a public URL when live, do not concern a single call.
     let settings = Settings::read(config)?;
-    let account = settings.gateway.as_ref().with_context(|| format!("{} has no [gateway]", config.display()))?;
+    let account = settings
+        .gateway
+        .as_ref()
+        .with_context(|| format!("{} has no [gateway]", config.display()))?;
     let language = language.parse()?;
-    let client: Client = account.client(settings.environment)?.language(language).build()?;
+    let client: Client = account
+        .client(settings.environment)?
+        .language(language)
+        .build()?;
     let accepted = |_| Answer::Accepted;
     Ok(match call {
-        Call::Register(arguments) => Answer::Registered(register::call(arguments, &client, &settings).await?),
+        Call::Register(arguments) => {
+            Answer::Registered(register::call(arguments, &client, &settings).await?)
+        }
         Call::Confirm { order, money } => {
             let expected = Expected::new(money.amount.parse()?).currency(money.currency.parse()?);
-            Answer::Order(client.confirm(&order.id.parse()?, expected).await?, language)
+            Answer::Order(
+                client.confirm(&order.id.parse()?, expected).await?,
+                language,
+            )
         }
-        Call::Status { order, extended: false } => Answer::Order(client.status(&order.id.parse()?).await?, language),
-        Call::Status { order, extended: true } => Answer::Order(client.status_extended(&order.id.parse()?).await?, language),
-        Call::Refund { order, money } => accepted(client.refund(&order.id.parse()?, money.amount.parse()?, money.currency.parse()?).await?),
-        Call::Deposit { order, amount, currency } => {
+        Call::Status {
+            order,
+            extended: false,
+        } => Answer::Order(client.status(&order.id.parse()?).await?, language),
+        Call::Status {
+            order,
+            extended: true,
+        } => Answer::Order(client.status_extended(&order.id.parse()?).await?, language),
+        Call::Refund { order, money } => accepted(
+            client
+                .refund(
+                    &order.id.parse()?,
+                    money.amount.parse()?,
+                    money.currency.parse()?,
+                )
+                .await?,
+        ),
+        Call::Deposit {
+            order,
+            amount,
+            currency,
+        } => {
             let amount = amount.as_deref().map(str::parse).transpose()?;
-            accepted(client.deposit(&order.id.parse()?, amount, currency.parse()?).await?)
+            accepted(
+                client
+                    .deposit(&order.id.parse()?, amount, currency.parse()?)
+                    .await?,
+            )
         }
         Call::Reverse(order) => accepted(client.reverse(&order.id.parse()?).await?),
-        Call::Decline { order, order_number } => accepted(client.decline(&order.id.parse()?, &order_number.parse()?).await?),
+        Call::Decline {
+            order,
+            order_number,
+        } => accepted(
+            client
+                .decline(&order.id.parse()?, &order_number.parse()?)
+                .await?,
+        ),
     })
 }

@@ -20,11 +20,18 @@ impl Answer {
                 ("form_url", json!(order.form_url().as_str())),
             ],
             Self::Order(order, language) => fields_of(order, *language),
-            Self::Accepted => return Ok(output.print(&json!({ "accepted": true }), "The gateway accepted it.")?),
+            Self::Accepted => {
+                return Ok(output.print(&json!({ "accepted": true }), "The gateway accepted it.")?);
+            }
         };
         let mut table = Table::default();
         for (name, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
-            table.row(&[name, &value.as_str().map_or_else(|| value.to_string(), str::to_owned)]);
+            table.row(&[
+                name,
+                &value
+                    .as_str()
+                    .map_or_else(|| value.to_string(), str::to_owned),
+            ]);
         }
         Ok(output.print(&Value::from_iter(fields), table)?)
     }
@@ -32,7 +39,10 @@ impl Answer {
 
 /// The card holder's name, address and card expiry are left out: output ends up in tickets.
 fn fields_of(order: &Order, language: Language) -> Vec<(&'static str, Value)> {
-    let currency = order.currency().map(|currency| currency.as_str()).or(order.currency_code());
+    let currency = order
+        .currency()
+        .map(|currency| currency.as_str())
+        .or(order.currency_code());
     vec![
         ("state", json!(order.state())),
         ("message", json!(order.message(language))),
@@ -52,7 +62,11 @@ fn fields_of(order: &Order, language: Language) -> Vec<(&'static str, Value)> {
 }
 
 /// An error that is not the SDK's comes from the settings, before anything was sent.
-pub(super) fn failure(error: &anyhow::Error, moves_money: bool, output: Output) -> anyhow::Result<()> {
+pub(super) fn failure(
+    error: &anyhow::Error,
+    moves_money: bool,
+    output: Output,
+) -> anyhow::Result<()> {
     let cause = error.downcast_ref::<Error>();
     let kind = cause.map_or(ErrorKind::InvalidArgument, Error::kind);
     let outcome = cause.map_or(Outcome::NotSent, Error::outcome);

@@ -32,10 +32,27 @@ pub(super) struct Arguments {
     pre_auth: bool,
 }
 
-pub(super) async fn call(arguments: Arguments, client: &Client, settings: &Settings) -> Result<RegisteredOrder, Error> {
-    let Arguments { money, return_url, fail_url, order_number, reference, description, pre_auth } = arguments;
-    let guard = if settings.allow_private_urls { ReturnUrl::allow_private } else { ReturnUrl::public };
-    let mut order = Registration::new(money.amount.parse()?, guard(&return_url)?).currency(money.currency.parse()?);
+pub(super) async fn call(
+    arguments: Arguments,
+    client: &Client,
+    settings: &Settings,
+) -> Result<RegisteredOrder, Error> {
+    let Arguments {
+        money,
+        return_url,
+        fail_url,
+        order_number,
+        reference,
+        description,
+        pre_auth,
+    } = arguments;
+    let guard = if settings.allow_private_urls {
+        ReturnUrl::allow_private
+    } else {
+        ReturnUrl::public
+    };
+    let mut order = Registration::new(money.amount.parse()?, guard(&return_url)?)
+        .currency(money.currency.parse()?);
     if let Some(url) = fail_url {
         order = order.fail_url(guard(&url)?);
     }

@@ -26,14 +26,24 @@ pub(super) struct Arguments {
     file: Option<PathBuf>,
 }
 
-pub(super) async fn run(Arguments { file }: Arguments, config: &Path, output: Output) -> anyhow::Result<ExitCode> {
+pub(super) async fn run(
+    Arguments { file }: Arguments,
+    config: &Path,
+    output: Output,
+) -> anyhow::Result<ExitCode> {
     let (unknown, kept) = match file {
         Some(backup) => swap::put_back(&backup, Settings::load(config)?).await?,
         None => (existing::with_service(config, mark_restored).await?, None),
     };
     let kept = kept.map(|path| path.display().to_string());
-    let mut lines = vec![format!("The database is restored, with {} made unknown.", count(unknown, "open operation"))];
-    lines.extend(kept.as_ref().map(|kept| format!("The one that it replaces is kept as {kept}.")));
+    let mut lines = vec![format!(
+        "The database is restored, with {} made unknown.",
+        count(unknown, "open operation")
+    )];
+    lines.extend(
+        kept.as_ref()
+            .map(|kept| format!("The one that it replaces is kept as {kept}.")),
+    );
     lines.push(
         "\nNext:
   1. Start the service, then run `satim reconcile`.
@@ -41,7 +51,10 @@ pub(super) async fn run(Arguments { file }: Arguments, config: &Path, output: Ou
   3. Look in SATIM's console for payments made since the backup: they are not in it."
             .into(),
     );
-    output.print(&json!({ "unknown_operations": unknown, "previous_database": kept }), lines.join("\n"))?;
+    output.print(
+        &json!({ "unknown_operations": unknown, "previous_database": kept }),
+        lines.join("\n"),
+    )?;
     Ok(ExitCode::SUCCESS)
 }
 

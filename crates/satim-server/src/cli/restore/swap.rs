@@ -20,9 +20,14 @@ use crate::settings::{DatabaseLocation, Settings};
 const INTEGRITY_TIMEOUT: Duration = Duration::from_secs(3600);
 
 /// Gives the number of operations that became unknown, and where the replaced database now is.
-pub(super) async fn put_back(backup: &Path, settings: Settings) -> anyhow::Result<(u64, Option<PathBuf>)> {
+pub(super) async fn put_back(
+    backup: &Path,
+    settings: Settings,
+) -> anyhow::Result<(u64, Option<PathBuf>)> {
     let Some(database) = settings.database.sqlite_file() else {
-        bail!("the database is PostgreSQL: load its backup with pg_restore, then run `satim restore` with no file");
+        bail!(
+            "the database is PostgreSQL: load its backup with pg_restore, then run `satim restore` with no file"
+        );
     };
     // The log is beside the real file, not beside a link to it.
     let database = fs::canonicalize(database).unwrap_or_else(|_| database.into());
@@ -31,11 +36,15 @@ pub(super) async fn put_back(backup: &Path, settings: Settings) -> anyhow::Resul
 
     let unknown = prepare(backup, &copy, settings).await.map_err(|error| {
         sqlite_files::remove(&copy);
-        error.context(format!("{} was not restored, and nothing has changed", backup.display()))
+        error.context(format!(
+            "{} was not restored, and nothing has changed",
+            backup.display()
+        ))
     })?;
     let kept = database.exists().then_some(kept);
     let swap = || {
-        kept.iter().try_for_each(|kept| fs::rename(&database, kept))?;
+        kept.iter()
+            .try_for_each(|kept| fs::rename(&database, kept))?;
         fs::rename(&copy, &database)
     };
     swap().with_context(|| format!("cannot move {} to {}", copy.display(), database.display()))?;
@@ -49,18 +58,34 @@ async fn ensure_unused(database: &Path, settings: &Settings) -> anyhow::Result<(
     if !log.exists() {
         return Ok(());
     }
-    let advice = || format!("stop every instance, move {name} and its -wal and -shm files elsewhere, and try again");
-    ensure!(database.exists(), "{} is left from another database: {}", log.display(), advice());
+    let advice = || {
+        format!(
+            "stop every instance, move {name} and its -wal and -shm files elsewhere, and try again"
+        )
+    };
+    ensure!(
+        database.exists(),
+        "{} is left from another database: {}",
+        log.display(),
+        advice()
+    );
     let opened = Database::open(settings.database.expose(), settings.scope()?).await;
-    opened.with_context(|| format!("cannot tell whether the database is in use; {}", advice()))?.close().await;
+    opened
+        .with_context(|| format!("cannot tell whether the database is in use; {}", advice()))?
+        .close()
+        .await;
     ensure!(!log.exists(), "{name} is in use: stop the service first");
     Ok(())
 }
 
 async fn prepare(backup: &Path, copy: &Path, mut settings: Settings) -> anyhow::Result<u64> {
-    ensure!(!log_of(backup).exists(), "it is a database in use, or one that crashed: copy it with `satim backup`");
+    ensure!(
+        !log_of(backup).exists(),
+        "it is a database in use, or one that crashed: copy it with `satim backup`"
+    );
     let mut source = File::open(backup)?;
-    let mut target = secrets::create_new(copy).with_context(|| format!("cannot write {}", copy.display()))?;
+    let mut target =
+        secrets::create_new(copy).with_context(|| format!("cannot write {}", copy.display()))?;
     io::copy(&mut source, &mut target)?;
     target.sync_all()?;
     // Closing a file drops every lock that this process has on it, SQLite's included.
@@ -75,16 +100,26 @@ async fn prepare(backup: &Path, copy: &Path, mut settings: Settings) -> anyhow::
     };
     let unknown = marked.await;
     service.database.close().await;
-    ensure!(!log_of(copy).exists(), "its copy could not be closed: is the disk full?");
+    ensure!(
+        !log_of(copy).exists(),
+        "its copy could not be closed: is the disk full?"
+    );
     unknown
 }
 
 async fn ensure_sound(copy: &Database, opened_at: Timestamp) -> anyhow::Result<()> {
     // Opening gives our tables to any database, even an empty file.
-    let born = copy.query("SELECT MIN(applied_at) AS born FROM inbox_migrations").one().await?;
+    let born = copy
+        .query("SELECT MIN(applied_at) AS born FROM inbox_migrations")
+        .one()
+        .await?;
     let age = opened_at.as_millisecond() - born.get::<Timestamp>("born")?.as_millisecond();
     ensure!(age > 0, "it is not a backup of satim");
-    let verdict = copy.query("PRAGMA integrity_check(1)").timeout(INTEGRITY_TIMEOUT).one().await?;
+    let verdict = copy
+        .query("PRAGMA integrity_check(1)")
+        .timeout(INTEGRITY_TIMEOUT)
+        .one()
+        .await?;
     let verdict: String = verdict.get("integrity_check")?;
     ensure!(verdict == "ok", "it is damaged: {verdict}");
     Ok(())

@@ -12,8 +12,17 @@ use super::{assert_says, column, json, run};
 use crate::harness::{Folder, Reply, Server, Shop, text};
 
 async fn program(folder: &Folder, name: &str, arguments: &[&str]) -> Vec<u8> {
-    let output = Command::new(name).args(arguments).current_dir(folder.path()).output().await.unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let output = Command::new(name)
+        .args(arguments)
+        .current_dir(folder.path())
+        .output()
+        .await
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     output.stdout
 }
 
@@ -21,7 +30,12 @@ async fn program(folder: &Folder, name: &str, arguments: &[&str]) -> Vec<u8> {
 async fn back_up(folder: &Folder, database: &TestDatabase) {
     if database.is_postgres() {
         assert_says(&run(folder, "backup copy", 1).await.stderr, &["pg_dump"]);
-        program(folder, "pg_dump", &["--format=custom", "--file=copy", database.url()]).await;
+        program(
+            folder,
+            "pg_dump",
+            &["--format=custom", "--file=copy", database.url()],
+        )
+        .await;
     } else {
         run(folder, "backup copy", 0).await;
     }
@@ -29,8 +43,23 @@ async fn back_up(folder: &Folder, database: &TestDatabase) {
 
 async fn restore(folder: &Folder, database: &TestDatabase) -> Value {
     if database.is_postgres() {
-        assert_says(&run(folder, "restore copy", 1).await.stderr, &["pg_restore"]);
-        program(folder, "pg_restore", &["--clean", "--if-exists", "--single-transaction", "--dbname", database.url(), "copy"]).await;
+        assert_says(
+            &run(folder, "restore copy", 1).await.stderr,
+            &["pg_restore"],
+        );
+        program(
+            folder,
+            "pg_restore",
+            &[
+                "--clean",
+                "--if-exists",
+                "--single-transaction",
+                "--dbname",
+                database.url(),
+                "copy",
+            ],
+        )
+        .await;
         json(folder, "restore", 0).await
     } else {
         json(folder, "restore copy", 0).await
@@ -38,20 +67,31 @@ async fn restore(folder: &Folder, database: &TestDatabase) -> Value {
 }
 
 async fn event_ids(server: &Server) -> BTreeSet<String> {
-    server.events().await.iter().map(|event| text(event, "id").into()).collect()
+    server
+        .events()
+        .await
+        .iter()
+        .map(|event| text(event, "id").into())
+        .collect()
 }
 
 fn files_beside(database: &TestDatabase) -> BTreeSet<String> {
     let files = std::fs::read_dir(std::path::Path::new(database.url()).parent().unwrap()).unwrap();
-    files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect()
+    files
+        .map(|file| file.unwrap().file_name().into_string().unwrap())
+        .collect()
 }
 
 on_both_engines!(
-    async fn p11_after_a_restore_nothing_is_sent_again_or_renamed_and_reconcile_catches_up(database: &TestDatabase) {
+    async fn p11_after_a_restore_nothing_is_sent_again_or_renamed_and_reconcile_catches_up(
+        database: &TestDatabase,
+    ) {
         let mut shop = Shop::open(database).await;
         let (queued, queued_order) = shop.paid("refund-queued-in-the-backup").await;
         let (later, later_order) = shop.paid("refund-after-the-backup").await;
-        let refund = async |shop: &Shop, id: &str| Reply::to(shop.operation(id, "refunds", "key", json!({ "amount": "300" }))).await;
+        let refund = async |shop: &Shop, id: &str| {
+            Reply::to(shop.operation(id, "refunds", "key", json!({ "amount": "300" }))).await
+        };
         shop.server.kill().await;
         shop.server = Server::start(shop.folder.command(&["serve", "--no-worker"])).await;
         assert_eq!(refund(&shop, &queued).await.json(202)["status"], "pending");
@@ -66,20 +106,45 @@ on_both_engines!(
         let cursor = shop.server.get("/v1/events").await.json(200)["next_cursor"].take();
         shop.server.kill().await;
 
-        assert_eq!(restore(&shop.folder, database).await["unknown_operations"], 1);
+        assert_eq!(
+            restore(&shop.folder, database).await["unknown_operations"],
+            1
+        );
         let before = json(&shop.folder, "payments list", 0).await;
         assert_eq!(column(&before["data"], "status"), ["paid"; 2]);
-        assert_eq!(column(&json(&shop.folder, "reconcile", 0).await["differences"], "kind"), ["mended"; 2]);
+        assert_eq!(
+            column(
+                &json(&shop.folder, "reconcile", 0).await["differences"],
+                "kind"
+            ),
+            ["mended"; 2]
+        );
 
         shop.server = shop.folder.serve().await;
         assert_eq!(event_ids(&shop.server).await, ids);
-        shop.server.get(&format!("/v1/events?cursor={}", cursor.as_str().unwrap())).await.problem(409, "stale_cursor");
+        shop.server
+            .get(&format!("/v1/events?cursor={}", cursor.as_str().unwrap()))
+            .await
+            .problem(409, "stale_cursor");
         // The shop repeats both requests, as it may after any outage.
-        assert_eq!(refund(&shop, &queued).await.json(200)["status"], "succeeded");
+        assert_eq!(
+            refund(&shop, &queued).await.json(200)["status"],
+            "succeeded"
+        );
         refund(&shop, &later).await;
-        shop.until(&later, "a review of the repeat", |payment| !payment["review"].is_null()).await;
+        shop.until(&later, "a review of the repeat", |payment| {
+            !payment["review"].is_null()
+        })
+        .await;
         for order in [queued_order, later_order] {
-            assert_eq!(shop.gateway.order(&order).unwrap().calls_to(Endpoint::Refund).len(), 1);
+            assert_eq!(
+                shop.gateway
+                    .order(&order)
+                    .unwrap()
+                    .calls_to(Endpoint::Refund)
+                    .len(),
+                1
+            );
         }
     }
 
@@ -88,7 +153,12 @@ on_both_engines!(
         shop.create("order-1").await;
         shop.server.kill().await;
         let write = async |sql: String| {
-            let opened = Database::open(database.url(), Scope::new("shop", Environment::Test).unwrap()).await.unwrap();
+            let opened = Database::open(
+                database.url(),
+                Scope::new("shop", Environment::Test).unwrap(),
+            )
+            .await
+            .unwrap();
             opened.query(sql).execute().await.unwrap();
             opened.close().await;
         };
@@ -132,16 +202,30 @@ async fn a_backup_taken_under_writes_has_all_that_was_acknowledged_before_it() {
         () = writing => {}
         () = back_up(&shop.folder, &database) => {}
     }
-    assert_says(&run(&shop.folder, "backup copy", 1).await.stderr, &["exists already"]);
-    assert_says(&run(&shop.folder, "backup absent/copy", 1).await.stderr, &["absent/copy"]);
+    assert_says(
+        &run(&shop.folder, "backup copy", 1).await.stderr,
+        &["exists already"],
+    );
+    assert_says(
+        &run(&shop.folder, "backup absent/copy", 1).await.stderr,
+        &["absent/copy"],
+    );
     let last = shop.create("last").await;
-    assert_says(&run(&shop.folder, "restore copy", 1).await.stderr, &["in use"]);
+    assert_says(
+        &run(&shop.folder, "restore copy", 1).await.stderr,
+        &["in use"],
+    );
     shop.server.kill().await;
 
     let kept = restore(&shop.folder, &database).await["previous_database"].take();
     run(&shop.folder, &format!("payments show {first}"), 0).await;
     run(&shop.folder, &format!("payments show {last}"), 1).await;
-    run(&shop.folder, &format!("restore {}", kept.as_str().unwrap()), 0).await;
+    run(
+        &shop.folder,
+        &format!("restore {}", kept.as_str().unwrap()),
+        0,
+    )
+    .await;
     run(&shop.folder, &format!("payments show {last}"), 0).await;
 }
 
@@ -151,14 +235,25 @@ async fn what_is_not_a_sound_backup_replaces_nothing() {
     let shop = Shop::open(&database).await;
     shop.create("order-1").await;
     back_up(&shop.folder, &database).await;
-    shop.server.process.end(nix::sys::signal::Signal::SIGTERM).await;
+    shop.server
+        .process
+        .end(nix::sys::signal::Signal::SIGTERM)
+        .await;
     let files = files_beside(&database);
     let sound = std::fs::read(shop.folder.path().join("copy")).unwrap();
     let mut damaged = sound.clone();
     damaged[sound.len() - 4096..].fill(0xff);
-    for content in [&b""[..], b"id,reference\r\n", &sound[..sound.len() / 2], &damaged] {
+    for content in [
+        &b""[..],
+        b"id,reference\r\n",
+        &sound[..sound.len() / 2],
+        &damaged,
+    ] {
         shop.folder.write("bad", content);
-        assert_says(&run(&shop.folder, "restore bad", 1).await.stderr, &["nothing has changed"]);
+        assert_says(
+            &run(&shop.folder, "restore bad", 1).await.stderr,
+            &["nothing has changed"],
+        );
     }
     run(&shop.folder, "restore absent", 1).await;
     assert_eq!(files_beside(&database), files);

@@ -25,7 +25,15 @@ async fn account() -> (Simulator, Folder) {
 fn said(report: &Value, name: &str, status: &str) -> String {
     let checks = report["checks"].as_array().unwrap().iter();
     let chosen = checks.filter(|check| check["name"] == name && check["status"] == status);
-    chosen.map(|check| format!("{} {}\n", text(check, "detail"), check["advice"].as_str().unwrap_or_default())).collect()
+    chosen
+        .map(|check| {
+            format!(
+                "{} {}\n",
+                text(check, "detail"),
+                check["advice"].as_str().unwrap_or_default()
+            )
+        })
+        .collect()
 }
 
 async fn finds(folder: &Folder, name: &str, parts: &[&str]) -> String {
@@ -38,11 +46,17 @@ async fn finds(folder: &Folder, name: &str, parts: &[&str]) -> String {
 
 /// A certificate that nobody knows, as `server.pem` and `server.key`, and a way to serve with it.
 fn certify(folder: &Folder) -> TlsAcceptor {
-    let rcgen::CertifiedKey { cert, signing_key } = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
+    let rcgen::CertifiedKey { cert, signing_key } =
+        rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
     folder.write("server.pem", cert.pem());
     folder.write("server.key", signing_key.serialize_pem());
     let key = PrivatePkcs8KeyDer::from(signing_key.serialize_der());
-    let config = ServerConfig::builder().with_no_client_auth().with_single_cert(vec![cert.der().clone()], key.into());
+    let provider = rustls::crypto::aws_lc_rs::default_provider();
+    let config = ServerConfig::builder_with_provider(provider.into())
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_no_client_auth()
+        .with_single_cert(vec![cert.der().clone()], key.into());
     Arc::new(config.unwrap()).into()
 }
 
@@ -54,7 +68,11 @@ async fn serve_tls(acceptor: TlsAcceptor, gateway: &Simulator) -> SocketAddr {
         while let Ok((client, _)) = listener.accept().await {
             let handshake = acceptor.accept(client);
             tokio::spawn(async move {
-                tokio::io::copy_bidirectional(&mut handshake.await?, &mut TcpStream::connect(behind).await?).await
+                tokio::io::copy_bidirectional(
+                    &mut handshake.await?,
+                    &mut TcpStream::connect(behind).await?,
+                )
+                .await
             });
         }
     });
@@ -67,7 +85,13 @@ on_both_engines!(
         let folder = folder.with(&format!("database = {:?}", database.url()));
         let report = json(&folder, "check", 0).await;
         assert_eq!(report["ok"], true);
-        for name in ["settings", "gateway", "credentials", "capabilities", "database"] {
+        for name in [
+            "settings",
+            "gateway",
+            "credentials",
+            "capabilities",
+            "database",
+        ] {
             assert!(!said(&report, name, "ok").is_empty(), "{name}: {report:#}");
         }
         assert!(gateway.orders().is_empty());
@@ -78,11 +102,24 @@ on_both_engines!(
 async fn what_certification_lacks_is_a_warning_until_it_is_set() {
     let (_gateway, mut folder) = account().await;
     let report = json(&folder, "check", 0).await;
-    let keys = ["shop.name", "shop.logo", "shop.terms_url", "checkout.card_logo", "checkout.support_logo"];
+    let keys = [
+        "shop.name",
+        "shop.logo",
+        "shop.terms_url",
+        "checkout.card_logo",
+        "checkout.support_logo",
+    ];
     assert_says(&said(&report, "certification", "warning"), &keys);
     assert_says(&said(&report, "mail", "warning"), &["mail.host"]);
-    assert_says(&said(&report, "public_url", "warning"), &["not HTTPS", "reverse proxy"]);
-    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1, "it left a file");
+    assert_says(
+        &said(&report, "public_url", "warning"),
+        &["not HTTPS", "reverse proxy"],
+    );
+    assert_eq!(
+        std::fs::read_dir(folder.path()).unwrap().count(),
+        1,
+        "it left a file"
+    );
 
     folder.set(
         "public_url = 'https://pay.example.dz'
@@ -90,15 +127,26 @@ async fn what_certification_lacks_is_a_warning_until_it_is_set() {
          checkout = { card_logo = 'logo.svg', support_logo = 'logo.svg' }",
     );
     finds(&folder, "settings", &["cannot read logo.svg"]).await;
-    folder.write("logo.svg", r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>"#);
-    assert_says(&run(&folder, "check", 0).await.stdout, &["there is no mail server", "0 failures, 1 warning."]);
+    folder.write(
+        "logo.svg",
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>"#,
+    );
+    assert_says(
+        &run(&folder, "check", 0).await.stdout,
+        &["there is no mail server", "0 failures, 1 warning."],
+    );
 }
 
 #[tokio::test]
 async fn refused_credentials_may_be_those_of_the_other_environment() {
     let (_gateway, folder) = account().await;
     let folder = folder.with("gateway.password = 'the-live-password'");
-    let report = finds(&folder, "credentials", &["gateway.password", r#"environment = "live""#]).await;
+    let report = finds(
+        &folder,
+        "credentials",
+        &["gateway.password", r#"environment = "live""#],
+    )
+    .await;
     assert!(!report.contains("the-live-password"));
 }
 
@@ -106,47 +154,79 @@ async fn refused_credentials_may_be_those_of_the_other_environment() {
 async fn an_unknown_authority_is_found_and_its_advice_mends_it() {
     let (gateway, mut folder) = account().await;
     let address = serve_tls(certify(&folder), &gateway).await;
-    folder.set(&format!("gateway.base_url = 'https://{address}/payment/rest'"));
+    folder.set(&format!(
+        "gateway.base_url = 'https://{address}/payment/rest'"
+    ));
     finds(&folder, "tls", &["gateway.ca_file"]).await;
     assert!(gateway.calls().is_empty());
 
     folder.set("gateway.ca_file = 'server.pem'");
-    assert_says(&said(&json(&folder, "check", 0).await, "tls", "ok"), &["trusted"]);
+    assert_says(
+        &said(&json(&folder, "check", 0).await, "tls", "ok"),
+        &["trusted"],
+    );
 }
 
 #[tokio::test]
 async fn a_missing_entitlement_is_named_with_what_it_costs() {
     let (gateway, folder) = account().await;
-    for (access, lack) in [(Access::Denied, "not entitled to deposit.do"), (Access::Absent, "does not offer deposit.do")] {
+    for (access, lack) in [
+        (Access::Denied, "not entitled to deposit.do"),
+        (Access::Absent, "does not offer deposit.do"),
+    ] {
         gateway.switch(|switches| switches.undocumented_endpoints = access);
         let report = json(&folder, "check", 0).await;
-        assert_says(&said(&report, "capabilities", "warning"), &[lack, "holds cannot", "ask SATIM"]);
+        assert_says(
+            &said(&report, "capabilities", "warning"),
+            &[lack, "holds cannot", "ask SATIM"],
+        );
         assert_says(&said(&report, "capabilities", "ok"), &["refund.do"]);
     }
     gateway.fault(Endpoint::Refund, Fault::ErrorCode(5));
-    finds(&folder, "capabilities", &["not entitled to refund.do", "Ask SATIM"]).await;
+    finds(
+        &folder,
+        "capabilities",
+        &["not entitled to refund.do", "Ask SATIM"],
+    )
+    .await;
 }
 
 #[tokio::test]
 async fn a_gateway_that_is_failing_absent_or_something_else_is_told_apart() {
     let (gateway, mut folder) = account().await;
-    for (fault, advice) in [(Fault::Http(503), "Try again later"), (Fault::Html, "/payment/rest"), (Fault::Http(404), "must end in")] {
+    for (fault, advice) in [
+        (Fault::Http(503), "Try again later"),
+        (Fault::Html, "/payment/rest"),
+        (Fault::Http(404), "must end in"),
+    ] {
         gateway.fault_until_cleared(Target::Any, fault);
         finds(&folder, "gateway", &[advice]).await;
         gateway.clear_faults();
     }
     let (_ours, port) = closed_port();
-    folder.set(&format!("gateway.base_url = 'http://127.0.0.1:{port}/payment/rest'"));
-    finds(&folder, "gateway", &["could not connect", "gateway.base_url"]).await;
+    folder.set(&format!(
+        "gateway.base_url = 'http://127.0.0.1:{port}/payment/rest'"
+    ));
+    finds(
+        &folder,
+        "gateway",
+        &["could not connect", "gateway.base_url"],
+    )
+    .await;
 }
 
 #[tokio::test]
 async fn a_database_that_cannot_be_opened_is_found_beside_other_faults() {
     let (_gateway, mut folder) = account().await;
     let (_ours, port) = closed_port();
-    folder.set(&format!("database = 'postgres://shop:db-password@127.0.0.1:{port}/shop'\ngateway.password = 'wrong'"));
+    folder.set(&format!(
+        "database = 'postgres://shop:db-password@127.0.0.1:{port}/shop'\ngateway.password = 'wrong'"
+    ));
     let report = finds(&folder, "database", &["PostgreSQL is running"]).await;
-    assert!(report.contains("gateway.password") && !report.contains("db-password"), "{report}");
+    assert!(
+        report.contains("gateway.password") && !report.contains("db-password"),
+        "{report}"
+    );
 
     folder.set("database = 'absent/satim.db'");
     finds(&folder, "database", &["absent/satim.db\"", "folder"]).await;
@@ -162,7 +242,12 @@ async fn whatever_would_stop_the_start_fails() {
     folder.set("jobs.lease = '30s'\ngateway.poll_interval = '2h'");
     finds(&folder, "settings", &["poll_interval"]).await;
     folder.set("environment = 'live'\npublic_url = 'http://pay.example.dz'");
-    finds(&folder, "settings", &["public_url must be HTTPS", "gateway.base_url"]).await;
+    finds(
+        &folder,
+        "settings",
+        &["public_url must be HTTPS", "gateway.base_url"],
+    )
+    .await;
     finds(&Folder::empty(), "settings", &["satim init"]).await;
 }
 
@@ -174,8 +259,16 @@ async fn a_secret_with_no_successor_is_found_before_and_after_it_expires() {
     };
     let soon = jiff::Timestamp::now() + jiff::SignedDuration::from_hours(48);
     let report = json(&webhook(&soon.to_string()), "check", 0).await;
-    assert_says(&said(&report, "secrets", "warning"), &[r#"the webhook "shop" expires"#, "no API key"]);
-    finds(&webhook("2020-01-01"), "secrets", &[r#"the webhook "shop" has expired"#]).await;
+    assert_says(
+        &said(&report, "secrets", "warning"),
+        &[r#"the webhook "shop" expires"#, "no API key"],
+    );
+    finds(
+        &webhook("2020-01-01"),
+        "secrets",
+        &[r#"the webhook "shop" has expired"#],
+    )
+    .await;
 }
 
 #[tokio::test]
@@ -185,15 +278,23 @@ async fn the_mail_server_must_let_us_in() {
     certify(&folder);
     let mut command = Command::new("python3");
     command.arg(repository_root().join("crates/satim-server/tests/scripts/smtp_server.py"));
-    command.args(["starttls", "server.pem", "server.key"]).current_dir(folder.path());
+    command
+        .args(["starttls", "server.pem", "server.key"])
+        .current_dir(folder.path());
     let server = Process::start(command);
-    let port = server.line_with("listening on ").await.replace("listening on 127.0.0.1:", "");
+    let port = server
+        .line_with("listening on ")
+        .await
+        .replace("listening on 127.0.0.1:", "");
 
     folder.set(&format!("mail = {{ from = 'a@example.dz', host = '127.0.0.1', port = {port}, username = 'shop', password = 'wrong' }}"));
     finds(&folder, "mail", &["certificate", "mail.ca_file"]).await;
     folder.set("mail.ca_file = 'server.pem'");
     finds(&folder, "mail", &["535"]).await;
     folder.set("mail.password = 'mail-password'");
-    assert_says(&said(&json(&folder, "check", 0).await, "mail", "ok"), &[&port]);
+    assert_says(
+        &said(&json(&folder, "check", 0).await, "mail", "ok"),
+        &[&port],
+    );
     assert!(!server.output().contains("recipients"));
 }

@@ -9,9 +9,17 @@ pub(super) async fn all_help() -> Vec<(String, String)> {
     let (mut found, mut waiting) = (Vec::new(), vec![String::new()]);
     while let Some(command) = waiting.pop() {
         let help = run(&folder, &format!("{command} --help"), 0).await.stdout;
-        let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+        let listed = help
+            .lines()
+            .skip_while(|line| *line != "Commands:")
+            .skip(1)
+            .take_while(|line| !line.is_empty());
         let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-        waiting.extend(names.filter(|name| !["", "help"].contains(name)).map(|name| format!("{command} {name}").trim().into()));
+        waiting.extend(
+            names
+                .filter(|name| !["", "help"].contains(name))
+                .map(|name| format!("{command} {name}").trim().into()),
+        );
         found.push((command, help));
     }
     found
@@ -22,7 +30,9 @@ async fn every_command_has_an_example() {
     let all = all_help().await;
     assert!(all.iter().any(|(command, _)| command == "gateway refund"));
     for (command, help) in all {
-        let examples = help.split_once("\nExample").map_or("", |(_, examples)| examples);
+        let examples = help
+            .split_once("\nExample")
+            .map_or("", |(_, examples)| examples);
         assert!(examples.contains(&format!("satim {command}")), "{help}");
     }
 }
@@ -46,7 +56,9 @@ async fn wrong_usage_exits_with_2_and_says_what_is_wrong() {
 #[tokio::test]
 async fn completions_know_the_commands_and_their_options() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        let script = run(&Folder::empty(), &format!("completions {shell}"), 0).await.stdout;
+        let script = run(&Folder::empty(), &format!("completions {shell}"), 0)
+            .await
+            .stdout;
         assert_says(&script, &["reconcile", "pre-auth"]);
     }
 }

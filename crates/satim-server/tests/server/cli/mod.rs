@@ -31,14 +31,18 @@ fn account_at(base_url: &str) -> Folder {
 /// A port that is ours while the socket lives, and that refuses every connection.
 fn closed_port() -> (TcpSocket, u16) {
     let socket = TcpSocket::new_v4().expect("a socket");
-    socket.bind(([127, 0, 0, 1], 0).into()).expect("a free port");
+    socket
+        .bind(([127, 0, 0, 1], 0).into())
+        .expect("a free port");
     let port = socket.local_addr().expect("an address").port();
     (socket, port)
 }
 
 /// Runs a command line, split at spaces, which must end with this exit code.
 async fn run(folder: &Folder, line: &str, code: i32) -> Ran {
-    let ran = folder.run(&line.split_whitespace().collect::<Vec<_>>()).await;
+    let ran = folder
+        .run(&line.split_whitespace().collect::<Vec<_>>())
+        .await;
     assert_eq!(ran.code, code, "satim {line}\n{}{}", ran.stdout, ran.stderr);
     ran
 }
@@ -56,5 +60,9 @@ fn assert_says(text: &str, parts: &[&str]) {
 
 /// The value at `key` of each item of a list.
 fn column<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
-    list.as_array().expect("a list").iter().map(|item| crate::harness::text(item, key)).collect()
+    list.as_array()
+        .expect("a list")
+        .iter()
+        .map(|item| crate::harness::text(item, key))
+        .collect()
 }

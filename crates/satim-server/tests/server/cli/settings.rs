@@ -26,7 +26,8 @@ async fn init_writes_settings_that_pass_and_overwrites_nothing() {
 #[tokio::test]
 async fn files_saved_on_windows_work() {
     let gateway = Simulator::start().await.unwrap();
-    let folder = account_at(&gateway.base_url()).with("gateway.password = { file = 'password.txt' }\nshop.name = 'مكتبة été'");
+    let folder = account_at(&gateway.base_url())
+        .with("gateway.password = { file = 'password.txt' }\nshop.name = 'مكتبة été'");
     let settings = std::fs::read_to_string(folder.path().join("satim.toml")).unwrap();
     let encodings: [fn(&str) -> Vec<u8>; 3] = [
         |text| text.into(),
@@ -34,12 +35,24 @@ async fn files_saved_on_windows_work() {
         |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
     for encode in encodings {
-        folder.write("satim.toml", encode(&format!("\u{feff}{}", settings.replace('\n', "\r\n"))));
-        folder.write("password.txt", encode(&format!("\u{feff}{}\r\n", satim_simulator::PASSWORD)));
+        folder.write(
+            "satim.toml",
+            encode(&format!("\u{feff}{}", settings.replace('\n', "\r\n"))),
+        );
+        folder.write(
+            "password.txt",
+            encode(&format!("\u{feff}{}\r\n", satim_simulator::PASSWORD)),
+        );
         run(&folder, REGISTER, 0).await;
     }
-    folder.write("satim.toml", b"environment = 'test'\r\nshop.name = '\xe9t\xe9'\r\n");
-    assert_says(&run(&folder, "serve", 1).await.stderr, &["save it as UTF-8"]);
+    folder.write(
+        "satim.toml",
+        b"environment = 'test'\r\nshop.name = '\xe9t\xe9'\r\n",
+    );
+    assert_says(
+        &run(&folder, "serve", 1).await.stderr,
+        &["save it as UTF-8"],
+    );
 }
 
 #[tokio::test]
@@ -49,21 +62,45 @@ async fn a_bad_setting_is_named_with_its_line_and_no_secret() {
         ("lisen = '127.0.0.1:0'", ["line 3", "lisen"]),
         ("listen = 'localhost'", ["line 3", "listen"]),
         ("[jobs]\nlease = 30", ["line 4: jobs.lease", "\"30s\""]),
-        ("[checkout]\n\ncaptcha = 'no'", ["line 5: checkout.captcha", "boolean"]),
-        ("[gateway]\nusername = 'u'\npasword = 'hunter2'", ["line 5", "pasword"]),
-        ("[gateway]\nusername = 'u'\npassword = 'hunter2'", ["line 3: gateway", "terminal_id"]),
+        (
+            "[checkout]\n\ncaptcha = 'no'",
+            ["line 5: checkout.captcha", "boolean"],
+        ),
+        (
+            "[gateway]\nusername = 'u'\npasword = 'hunter2'",
+            ["line 5", "pasword"],
+        ),
+        (
+            "[gateway]\nusername = 'u'\npassword = 'hunter2'",
+            ["line 3: gateway", "terminal_id"],
+        ),
         ("[gateway]\npassword = hunter2", ["line 4", "quote"]),
-        ("api_keys = [{ env = 'SATIM_TEST_UNSET' }]", ["line 3: api_keys", "SATIM_TEST_UNSET is not set"]),
-        ("api_keys = [{ value = 'hunter2', expires = 2027-01-15T08:00:00 }]", ["line 3: api_keys", "offset"]),
-        ("[[webhooks]]\nname = 'shop'\nsecret = 'hunter2'", ["line 5: webhooks[0]", "secret"]),
+        (
+            "api_keys = [{ env = 'SATIM_TEST_UNSET' }]",
+            ["line 3: api_keys", "SATIM_TEST_UNSET is not set"],
+        ),
+        (
+            "api_keys = [{ value = 'hunter2', expires = 2027-01-15T08:00:00 }]",
+            ["line 3: api_keys", "offset"],
+        ),
+        (
+            "[[webhooks]]\nname = 'shop'\nsecret = 'hunter2'",
+            ["line 5: webhooks[0]", "secret"],
+        ),
     ] {
-        folder.write("satim.toml", format!("# The shop\r\nenvironment = 'test'\r\n{lines}"));
+        folder.write(
+            "satim.toml",
+            format!("# The shop\r\nenvironment = 'test'\r\n{lines}"),
+        );
         let error = run(&folder, "payments list", 1).await.stderr;
         assert_says(&error, &parts);
         assert!(!error.contains("hunter2"), "{error}");
     }
     folder.write("satim.toml", "app = 'shop'");
-    assert_says(&run(&folder, "payments list", 1).await.stderr, &["missing field `environment`"]);
+    assert_says(
+        &run(&folder, "payments list", 1).await.stderr,
+        &["missing field `environment`"],
+    );
 }
 
 #[tokio::test]
@@ -77,17 +114,33 @@ async fn live_refuses_to_start_with_settings_meant_for_tests() {
          checkout.captcha = false
          mail = { from = 'a@example.dz', directory = 'mail' }",
     );
-    let keys = ["public_url", "api_keys", "allow_private_urls", "checkout.captcha", "gateway.base_url", "gateway.terminal_id", "mail.directory"];
+    let keys = [
+        "public_url",
+        "api_keys",
+        "allow_private_urls",
+        "checkout.captcha",
+        "gateway.base_url",
+        "gateway.terminal_id",
+        "mail.directory",
+    ];
     assert_says(&run(&folder, "serve", 1).await.stderr, &keys);
     assert!(!folder.path().join("satim.db").exists());
 }
 
 #[tokio::test]
 async fn paths_are_relative_to_the_file_and_secrets_may_come_from_the_environment() {
-    let home = Folder::empty().with("environment = 'test'\nlisten = '127.0.0.1:0'\napi_keys = [{ env = 'SHOP_KEY' }]");
+    let home = Folder::empty()
+        .with("environment = 'test'\nlisten = '127.0.0.1:0'\napi_keys = [{ env = 'SHOP_KEY' }]");
     let elsewhere = Folder::empty();
-    let mut command = elsewhere.command(&["serve", "--config", home.path().join("satim.toml").to_str().unwrap()]);
+    let mut command = elsewhere.command(&[
+        "serve",
+        "--config",
+        home.path().join("satim.toml").to_str().unwrap(),
+    ]);
     command.env("SHOP_KEY", API_KEY);
-    assert_eq!(Server::start(command).await.get("/v1/events").await.status, 200);
+    assert_eq!(
+        Server::start(command).await.get("/v1/events").await.status,
+        200
+    );
     assert!(home.path().join("satim.db").exists());
 }

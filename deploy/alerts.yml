@@ -1,0 +1,90 @@
+# Example Prometheus alert rules. docs/operations.md says what to do about each.
+# They expect the scrape job to be named "satim". Figures that come from the database are the same
+# on every instance, hence `max`.
+groups:
+  - name: satim
+    rules:
+      - alert: SatimDown
+        expr: absent(up{job="satim"} == 1)
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: No instance answers. SATIM cancels payments that nobody acknowledges.
+
+      - alert: SatimDatabaseDown
+        expr: satim_database_up == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} cannot read its database."
+
+      - alert: SatimPaymentsStalled
+        expr: max(satim_oldest_due_job_age_seconds{kind="payment"}) > 120
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: A payment has waited {{ $value | humanizeDuration }} to be read.
+
+      - alert: SatimJobsStalled
+        expr: max by (kind) (satim_oldest_due_job_age_seconds{kind!="payment"}) > 600
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: A {{ $labels.kind }} job has waited {{ $value | humanizeDuration }} for a worker.
+
+      - alert: SatimGatewayDown
+        expr: satim_gateway_circuit_open == 1 and on (instance) satim_unreadable_attempts > 0
+        for: 3m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} is holding back its calls to a failing gateway."
+
+      - alert: SatimOrdersUnreadable
+        expr: max(satim_unreadable_attempts) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: The gateway does not answer about {{ $value }} orders.
+
+      - alert: SatimRegistrationsFailing
+        expr: |
+          sum(rate(satim_gateway_errors_total{endpoint=~"register.*"}[15m]))
+            / sum(rate(satim_gateway_request_duration_seconds_count{endpoint=~"register.*"}[15m])) > 0.25
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of customers cannot reach the card page."
+
+      - alert: SatimGatewaySlow
+        expr: histogram_quantile(0.9, sum by (le) (rate(satim_gateway_request_duration_seconds_bucket[10m]))) > 5
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: One call to the gateway in ten takes over 5 seconds.
+
+      - alert: SatimServerErrors
+        expr: sum by (route) (rate(satim_http_request_duration_seconds_count{status=~"5.."}[5m])) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.route }} keeps answering with errors."
+
+      - alert: SatimUnknownOperations
+        expr: max(satim_unknown_operations) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $value }} refunds, captures or reversals may or may not have moved money."
+
+      - alert: SatimOpenReviews
+        expr: max(satim_open_reviews) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $value }} reviews wait for a person."
+
+      - alert: SatimDeadLetters
+        expr: max(satim_dead_jobs) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $value }} jobs have used up their tries."
