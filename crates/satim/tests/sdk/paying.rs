@@ -85,12 +85,6 @@ async fn each_refused_card_is_an_order_with_its_cause() {
             (OrderState::Rejected, Some(cause))
         );
         assert!(order.message(Language::Arabic).contains('ا'), "{cause}");
-        gateway.misreport(id.as_str(), Misreport::Older).unwrap();
-        assert_eq!(
-            client.acknowledge(&id).await.unwrap().refusal(),
-            Some(cause),
-            "on the older platform"
-        );
     }
 }
 

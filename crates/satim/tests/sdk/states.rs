@@ -106,6 +106,30 @@ fn the_issuer_s_code_outranks_the_platform_s() {
 }
 
 #[test]
+fn an_action_code_alone_gives_the_cause_on_either_version_of_the_platform() {
+    for (codes, cause) in [
+        (&[101][..], RefusalCause::CardExpired),
+        (&[119, 203], RefusalCause::TemporarilyBlocked),
+        (&[126, 208], RefusalCause::CardLost),
+        (&[127, 209], RefusalCause::CardStolen),
+        (&[121], RefusalCause::OverCardLimit),
+        (&[125], RefusalCause::UnknownCard),
+        (&[140], RefusalCause::WrongCvv),
+        (&[100_882], RefusalCause::WrongExpiry),
+        (&[100_254], RefusalCause::NotActivatedOnline),
+        (&[111, -1], RefusalCause::Declined),
+    ] {
+        for code in codes {
+            assert_eq!(
+                read(&json!({"OrderStatus": 6, "actionCode": code})).refusal(),
+                Some(cause),
+                "{code}"
+            );
+        }
+    }
+}
+
+#[test]
 fn every_cause_has_its_own_sentence_in_each_language() {
     let sentences = RefusalCause::ALL.iter().flat_map(|cause| {
         Language::ALL
