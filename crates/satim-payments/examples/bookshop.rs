@@ -55,7 +55,7 @@ pub(crate) async fn sell_a_book(location: &str) -> Result<usize, HandlerError> {
 
     let credentials = Credentials::new(USERNAME, PASSWORD, TERMINAL_ID)?;
     let client = Client::builder(Environment::Test, credentials)
-        .base_url(&gateway.base_url())
+        .base_url(gateway.base_url())
         .build()?;
     let payments = Payments::builder(client, "https://books.example.dz")
         .poll_interval(Duration::from_millis(200))

@@ -10,7 +10,7 @@ use crate::Error;
 use crate::model::PaymentId;
 use crate::report::Period;
 
-const IDS_AT_ONCE: usize = 500;
+const IDS_AT_ONCE: usize = 100;
 /// A long period takes longer to count than a statement is usually given.
 const REPORT_TIMEOUT: Duration = Duration::from_secs(120);
 

@@ -2,9 +2,12 @@
 
 use std::time::Duration;
 
+use satim_inbox::Query;
+
 use super::columns::Columns;
+use super::load::rows_of;
 use super::{OURS, Store};
-use crate::model::{Payment, PaymentId};
+use crate::model::{Payment, PaymentId, Status};
 use crate::{Error, Filter};
 
 /// Marking every order takes far longer than a statement is usually given.
@@ -18,6 +21,36 @@ impl Store {
         before: Option<&PaymentId>,
         limit: usize,
     ) -> Result<Vec<Payment>, Error> {
+        let mut values = Values::default();
+        let open_reviews =
+            format!("SELECT payment_id FROM pay_reviews WHERE {OURS} AND closure IS NULL");
+        let by_reference = format!("SELECT id FROM pay_payments WHERE {OURS} AND reference = ?");
+        let by_any_name = format!(
+            "SELECT * FROM (SELECT id FROM pay_payments WHERE {OURS} AND id = ? UNION {by_reference}
+             UNION SELECT payment_id FROM pay_attempts WHERE {OURS} AND order_number = ?
+             UNION SELECT payment_id FROM pay_attempts WHERE {OURS} AND order_id = ?) AS named"
+        );
+        let unknown_operations =
+            format!("SELECT payment_id FROM pay_operations WHERE {OURS} AND step = 'unknown'");
+
+        // Each of these leaves few payments, which are then fetched by id.
+        let few = [
+            values.place(&by_reference, filter.reference.as_deref()),
+            values.place(&by_any_name, filter.search.as_deref()),
+            (filter.in_review == Some(true)).then(|| open_reviews.clone()),
+            filter.unknown_operation.then_some(unknown_operations),
+        ];
+        let few: Vec<_> = few.into_iter().flatten().collect();
+        let source = match few.is_empty() {
+            true => "pay_payments".into(),
+            false => rows_of(
+                self.database.engine(),
+                "pay_payments",
+                "id",
+                &few.join(" INTERSECT "),
+            ),
+        };
+
         // Ids sort by time, so the period and the cursor are one range of the same index.
         let start = filter.created_from.map(PaymentId::first_at);
         let end = filter
@@ -26,57 +59,26 @@ impl Store {
             .into_iter()
             .chain(before.cloned())
             .min();
-        let search = format!(
-            "id IN (SELECT id FROM pay_payments WHERE {OURS} AND id = ?
-             UNION SELECT id FROM pay_payments WHERE {OURS} AND reference = ?
-             UNION SELECT payment_id FROM pay_attempts WHERE {OURS} AND order_number = ?
-             UNION SELECT payment_id FROM pay_attempts WHERE {OURS} AND order_id = ?)"
-        );
         let conditions = [
-            ("reference = ?", filter.reference.as_deref().map(str::trim)),
-            (search.as_str(), filter.search.as_deref().map(str::trim)),
-            ("status = ?", filter.status.map(|status| status.as_str())),
-            ("id >= ?", start.as_ref().map(PaymentId::as_str)),
-            ("id < ?", end.as_ref().map(PaymentId::as_str)),
+            Some(OURS.into()),
+            values.place("status = ?", filter.status.map(Status::as_str)),
+            values.place("id >= ?", start.as_ref().map(PaymentId::as_str)),
+            values.place("id < ?", end.as_ref().map(PaymentId::as_str)),
+            (filter.in_review == Some(false))
+                .then(|| format!("NOT EXISTS ({open_reviews} AND payment_id = pay_payments.id)")),
         ];
-
-        let mut sql = format!("SELECT * FROM pay_payments WHERE {OURS}");
-        let mut values = Vec::new();
-        for (condition, value) in conditions {
-            if let Some(value) = value {
-                values.push(value);
-                sql += &format!(
-                    " AND {}",
-                    condition.replace('?', &format!("${}", values.len() + 2))
-                );
-            }
-        }
+        let conditions: Vec<_> = conditions.into_iter().flatten().collect();
         // No stored text holds a NUL, and PostgreSQL cannot be asked about one.
-        if values.iter().any(|value| value.contains('\0')) {
+        if values.0.iter().any(|value| value.contains('\0')) {
             return Ok(Vec::new());
-        }
-        let open_reviews =
-            format!("SELECT payment_id FROM pay_reviews WHERE {OURS} AND closure IS NULL");
-        match filter.in_review {
-            Some(true) => sql += &format!(" AND id IN ({open_reviews})"),
-            Some(false) => {
-                sql += &format!(" AND NOT EXISTS ({open_reviews} AND payment_id = pay_payments.id)")
-            }
-            None => {}
-        }
-        if filter.unknown_operation {
-            sql += &format!(
-                " AND id IN (SELECT payment_id FROM pay_operations WHERE {OURS} AND step = 'unknown')"
-            );
         }
 
         let mut snapshot = self.database.snapshot().await?;
-        let query = snapshot.scoped(format!("{sql} ORDER BY id DESC LIMIT {limit}"));
-        let found = values
-            .into_iter()
-            .fold(query, |query, value| query.bind(value))
-            .all()
-            .await?;
+        let query = snapshot.scoped(format!(
+            "SELECT * FROM {source} WHERE {} ORDER BY id DESC LIMIT {limit}",
+            conditions.join(" AND ")
+        ));
+        let found = values.0.into_iter().fold(query, Query::bind).all().await?;
         self.assemble(&mut snapshot, &found).await
     }
 
@@ -104,5 +106,17 @@ impl Store {
             .execute()
             .await?;
         Ok(())
+    }
+}
+
+/// The parameters of a statement that follow its scope's two.
+#[derive(Default)]
+struct Values<'a>(Vec<&'a str>);
+
+impl<'a> Values<'a> {
+    /// `sql` with each `?` standing for the value, if there is one.
+    fn place(&mut self, sql: &str, value: Option<&'a str>) -> Option<String> {
+        self.0.push(value?.trim());
+        Some(sql.replace('?', &format!("${}", self.0.len() + 2)))
     }
 }

@@ -1,9 +1,9 @@
 //! Reading whole payments.
 
 use satim::OrderId;
-use satim_inbox::{Row, Transaction};
+use satim_inbox::{Engine, Row, Transaction};
 
-use super::{Store, rows};
+use super::{OURS, Store, rows};
 use crate::Error;
 use crate::model::{Entry, Payment, PaymentId, ReviewId};
 
@@ -131,14 +131,21 @@ async fn fill<T>(
     if payments.is_empty() {
         return Ok(());
     }
-    let parameters: Vec<_> = (3..payments.len() + 3)
-        .map(|number| format!("${number}"))
-        .collect();
-    let mut query = tx.scoped(format!(
-        "SELECT * FROM {table} WHERE app = $1 AND environment = $2 AND payment_id IN ({})
-         ORDER BY payment_id, position",
-        parameters.join(", ")
-    ));
+    let engine = tx.database().engine();
+    let source = if payments.len() == 1 {
+        format!("{table} WHERE {OURS} AND payment_id = $3")
+    } else {
+        let ids: Vec<_> = (3..payments.len() + 3)
+            .map(|number| format!("(${number})"))
+            .collect();
+        rows_of(
+            engine,
+            table,
+            "payment_id",
+            &format!("VALUES {}", ids.join(", ")),
+        )
+    };
+    let mut query = tx.scoped(format!("SELECT * FROM {source} ORDER BY position"));
     for payment in payments.iter() {
         query = query.bind(payment.id.as_str());
     }
@@ -152,4 +159,17 @@ async fn fill<T>(
         }
     }
     Ok(())
+}
+
+/// Stands for `table` in a `FROM`, with only the rows whose `column` is among the query `ids`.
+pub(super) fn rows_of(engine: Engine, table: &str, column: &str, ids: &str) -> String {
+    let rows = format!("SELECT * FROM {table} WHERE {OURS} AND {column}");
+    match engine {
+        // One lookup for each id. Given `IN` and old statistics, it would filter the whole table.
+        Engine::Postgres => format!(
+            "(SELECT found.* FROM (SELECT DISTINCT * FROM ({ids}) AS ids) AS wanted (id),
+              LATERAL ({rows} = wanted.id OFFSET 0) AS found) AS {table}"
+        ),
+        _ => format!("({rows} IN ({ids})) AS {table}"),
+    }
 }

@@ -79,7 +79,8 @@ on_both_engines!(
 
     async fn a_bad_field_is_named_and_nothing_is_stored(database: &TestDatabase) {
         let shop = Shop::open(database).await;
-        let spoilers: [(&str, fn(&mut NewPayment)); 9] = [
+        type Spoil = fn(&mut NewPayment);
+        let spoilers: [(&str, Spoil); 9] = [
             ("reference", |new| new.reference = "  ".into()),
             ("reference", |new| new.reference = "é".repeat(129)),
             ("reference", |new| new.reference = "a\0b".into()),

@@ -75,7 +75,8 @@ async fn costly_steps(shop: &Shop, meter: &Meter) -> Vec<(&'static str, i64)> {
     step!("refund", shop.refund(&id, "key", Some(100))).unwrap();
     step!("attention", payments.attention()).unwrap();
 
-    let filters: [(&str, &dyn Fn(&mut Filter)); 11] = [
+    type Set<'a> = &'a dyn Fn(&mut Filter);
+    let filters: [(&str, Set); 11] = [
         ("list", &|_| ()),
         ("reference", &|it| it.reference = Some("old7".into())),
         ("search", &|it| it.search = Some("old7".into())),

@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::slice::from_ref;
 
 use futures_util::TryStreamExt;
 use jiff::civil::date;
@@ -58,7 +59,7 @@ on_both_engines!(
         ] {
             assert_eq!(
                 found(&shop, |it| it.search = Some(text)).await,
-                [paid.clone()]
+                from_ref(&paid)
             );
         }
         for text in ["%", "' OR '1'='1", "a\0b", "?"] {
@@ -66,7 +67,7 @@ on_both_engines!(
         }
         assert_eq!(
             found(&shop, |it| it.reference = Some("open".into())).await,
-            [open.clone()]
+            from_ref(&open)
         );
         assert_eq!(
             found(&shop, |it| it.status = Some(Status::Paid)).await,
@@ -74,11 +75,11 @@ on_both_engines!(
         );
         assert_eq!(
             found(&shop, |it| it.in_review = Some(true)).await,
-            [doubtful.clone()]
+            from_ref(&doubtful)
         );
         assert_eq!(
             found(&shop, |it| it.unknown_operation = true).await,
-            [doubtful.clone()]
+            from_ref(&doubtful)
         );
         assert_eq!(
             found(&shop, |it| it.in_review = Some(false)).await,

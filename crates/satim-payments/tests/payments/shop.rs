@@ -31,7 +31,7 @@ pub(crate) fn opening_time() -> Timestamp {
 pub(crate) fn client(gateway: &Simulator) -> ClientBuilder {
     let credentials = Credentials::new(USERNAME, PASSWORD, TERMINAL_ID).unwrap();
     Client::builder(Environment::Test, credentials)
-        .base_url(&gateway.base_url())
+        .base_url(gateway.base_url())
         .circuit_breaker(u32::MAX, Duration::from_secs(30))
 }
 

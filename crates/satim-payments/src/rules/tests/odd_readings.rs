@@ -36,7 +36,8 @@ fn p4_a_missing_total_is_not_a_full_refund() {
 
 #[test]
 fn p5_a_term_that_is_wrong_or_missing_pays_nothing() {
-    let spoilers: [(fn(&mut Reading), _); 8] = [
+    type Spoil = fn(&mut Reading);
+    let spoilers: [(Spoil, _); 8] = [
         (
             |it| it.amount = Some(dinars(999)),
             ReviewReason::AmountMismatch,
@@ -72,7 +73,11 @@ fn p5_a_term_that_is_wrong_or_missing_pays_nothing() {
         assert_eq!(desk.review_reason(), Some(reason));
         // Once a person has been asked, a better reading does not decide behind their back.
         desk.read(2, Some(1000));
-        assert_eq!(desk.event_types(), [EventType::NeedsReview]);
+        assert_eq!(
+            (desk.payment.status, desk.review_reason()),
+            (Status::Open, Some(reason))
+        );
+        assert!(!desk.event_types().contains(&EventType::Paid));
     }
 }
 
