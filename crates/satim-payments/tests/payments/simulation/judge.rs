@@ -14,6 +14,7 @@ pub(super) async fn judge(story: &mut Story) {
             "ends {} {} {}: {events:?}",
             payment.status, payment.amount_captured, payment.amount_refunded
         ));
+        story.reached.extend(endings(&payment));
         let paid_events = events.iter().filter(|event| *event == "paid").count();
         assert_eq!(
             paid_events,
@@ -55,6 +56,23 @@ pub(super) async fn judge(story: &mut Story) {
         known_orders,
         "every paid order belongs to a payment"
     );
+}
+
+fn endings(payment: &Payment) -> impl Iterator<Item = String> {
+    let operations = payment
+        .operations
+        .iter()
+        .map(|it| format!("{} {}", it.kind, it.status.as_str()));
+    let reviews = payment
+        .reviews
+        .iter()
+        .map(|it| format!("review {}", it.reason));
+    let closures = payment.reviews.iter().filter_map(|it| it.closure.as_ref());
+    let closures = closures.map(|it| format!("review closed as {}", it.resolution));
+    operations
+        .chain(reviews)
+        .chain(closures)
+        .chain([format!("payment {}", payment.status)])
 }
 
 fn judge_money(payment: &Payment, attempt: &Attempt, ledger: &Order) {

@@ -131,6 +131,8 @@ impl Story {
             !overtaken || self.shop.get(&id).await == before,
             "J3: a worker that lost its lease changed the payment"
         );
+        self.reached
+            .extend(overtaken.then(|| "worker overtaken".into()));
         format!("the frozen worker resumes; overtaken: {overtaken}")
     }
 

@@ -21,6 +21,8 @@ pub(super) struct Story {
     /// What people did in SATIM's console: the order, the call that it equals, and the amount.
     pub console: Vec<(String, Endpoint, Option<u64>)>,
     pub log: Vec<String>,
+    /// The endings and rare turns that it came to, to show what the seeds cover.
+    pub reached: Vec<String>,
     pub dice: Xoshiro256PlusPlus,
     pub wire: Wire,
     /// The orders whose forms were handed out, with their payments.
@@ -60,6 +62,7 @@ impl Story {
             payments,
             console,
             log,
+            reached: Vec::new(),
             dice,
             wire,
             forms,
