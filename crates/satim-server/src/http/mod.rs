@@ -1,6 +1,7 @@
 //! What every route shares: connections, request ids, limits and errors.
 
 mod body;
+mod capacity;
 mod client_address;
 mod connections;
 mod observe;

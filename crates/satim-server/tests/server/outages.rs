@@ -6,7 +6,6 @@ use satim_inbox::{Database, Environment, Scope};
 use satim_simulator::{CALLBACK_SECRET, cards};
 use serde_json::json;
 use testkit::{Cluster, TestDatabase, eventually, on_both_engines};
-use tokio::process::Command;
 
 use crate::harness::inbox::{order_paid, source};
 use crate::harness::{Folder, Inbox, Reply, SHORT_LEASE, Server, Shop, text};
@@ -57,14 +56,10 @@ async fn j1_a_full_disk_gives_503_and_loses_nothing() {
     let mut inbox = Inbox::open_in(Folder::new(&database), SHORT_LEASE).await;
     inbox.server.kill().await;
     // Past 2 MiB, no file of this process can grow.
-    let mut limited = Command::new("sh");
-    limited.args([
-        "-c",
-        r#"trap '' XFSZ; ulimit -f 4096; exec "$0" serve"#,
-        env!("CARGO_BIN_EXE_satim"),
-    ]);
-    limited.current_dir(inbox.folder.path());
-    inbox.server = Server::start(limited).await;
+    inbox.server = inbox
+        .folder
+        .serve_after("trap '' XFSZ; ulimit -f 4096")
+        .await;
 
     let (mut accepted, mut refused) = (Vec::new(), Vec::new());
     for number in 1000.. {

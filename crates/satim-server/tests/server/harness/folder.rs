@@ -91,6 +91,15 @@ impl Folder {
     pub(crate) async fn serve(&self) -> Server {
         Server::start(self.command(&["serve"])).await
     }
+
+    /// As [`serve`](Self::serve), from a shell that first runs `limits`, such as a `ulimit`.
+    pub(crate) async fn serve_after(&self, limits: &str) -> Server {
+        let (mut shell, script) = (Command::new("sh"), format!(r#"{limits}; exec "$0" serve"#));
+        shell
+            .args(["-c", &script, env!("CARGO_BIN_EXE_satim")])
+            .current_dir(self.path());
+        Server::start(shell).await
+    }
 }
 
 impl Ran {

@@ -1,4 +1,4 @@
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
 use super::Server;
@@ -18,7 +18,7 @@ impl Server {
 }
 
 /// All that the server says before it hangs up.
-pub(crate) async fn until_closed(mut socket: impl AsyncRead + Unpin) -> String {
+pub(crate) async fn until_closed(mut socket: TcpStream) -> String {
     let mut said = Vec::new();
     let reading = tokio::time::timeout(
         std::time::Duration::from_secs(120),

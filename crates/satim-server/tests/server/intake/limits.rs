@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 use testkit::{TestDatabase, on_both_engines};
 use tokio::io::AsyncWriteExt;
 
-use crate::harness::inbox::order_paid;
+use crate::harness::inbox::{order_paid, source};
 use crate::harness::{API_KEY, Inbox, Reply, Server, Shop, text, until_closed};
 
 const MEGABYTE: usize = 1024 * 1024;
@@ -48,57 +48,50 @@ on_both_engines!(
     }
 );
 
-/// Posts 50 MiB without announcing them, and gives how many went out before the server hung up.
-async fn stream(server: &Server, head: &str) -> usize {
-    let mut socket = server
-        .connect(&format!("{head}Transfer-Encoding: chunked\r\n\r\n"))
-        .await;
-    let (reader, mut writer) = socket.split();
-    let chunk = format!("{MEGABYTE:x}\r\n{}\r\n", " ".repeat(MEGABYTE));
-    let send = async {
-        let mut sent = 0;
-        while sent < 50 && writer.write_all(chunk.as_bytes()).await.is_ok() {
-            sent += 1;
-        }
-        sent
-    };
-    let (sent, answer) = tokio::join!(send, until_closed(reader));
-    // The reset that follows unread input can overtake the answer.
-    assert!(
-        answer.is_empty() || answer.starts_with("HTTP/1.1 413"),
-        "{answer}"
-    );
-    sent
+/// Sends `head` and then `part` fifty times, and only then reads, as most clients do.
+async fn send_whole(server: &Server, head: &str, part: &str) -> String {
+    let mut socket = server.connect(&format!("{head}\r\n\r\n")).await;
+    for _ in 0..50 {
+        socket.write_all(part.as_bytes()).await.unwrap();
+    }
+    until_closed(socket).await
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-async fn j1_a_50_megabyte_body_is_refused_unread_on_every_route() {
+async fn j1_a_50_megabyte_body_gets_413_and_takes_no_memory() {
     let database = TestDatabase::sqlite();
     let settings = format!(
         "gateway.allow_unverified_callbacks = true\n{}",
-        crate::harness::inbox::source("monedo")
+        source("monedo")
     );
     let shop = Shop::open_with(&database, &settings).await;
     let server = &shop.server;
     #[cfg(target_os = "linux")]
     let before = server.process.peak_memory();
 
+    let megabyte = " ".repeat(MEGABYTE);
+    let chunk = format!("{MEGABYTE:x}\r\n{megabyte}\r\n");
     for path in ["/hooks/monedo", "/callbacks/satim", "/v1/payments"] {
         let head = format!(
             "POST {path} HTTP/1.1\r\nHost: shop\r\nAuthorization: Bearer {API_KEY}\r\nContent-Type: application/json\r\n"
         );
-        let announced = server
-            .connect(&format!("{head}Content-Length: {}\r\n\r\n", 50 * MEGABYTE))
-            .await;
-        let answer = until_closed(announced).await;
-        assert!(
-            answer.starts_with("HTTP/1.1 413") && answer.contains("MAX_BODY_BYTES"),
-            "{answer}"
+        let (announced, chunked) = (
+            format!("{head}Content-Length: {}", 50 * MEGABYTE),
+            format!("{head}Transfer-Encoding: chunked"),
         );
-
-        let (sent, status) = tokio::join!(stream(server, &head), server.offer(path));
-        assert!(sent < 50, "{path} took the whole body");
-        assert_eq!(status, 204);
+        let (unsent, sent, streamed, other_request) = tokio::join!(
+            send_whole(server, &announced, ""),
+            send_whole(server, &announced, &megabyte),
+            send_whole(server, &chunked, &chunk),
+            server.offer(path),
+        );
+        for answer in [unsent, sent, streamed] {
+            assert!(
+                answer.starts_with("HTTP/1.1 413") && answer.contains("MAX_BODY_BYTES"),
+                "{answer}"
+            );
+        }
+        assert_eq!(other_request, 204);
     }
     #[cfg(target_os = "linux")]
     assert!(server.process.peak_memory() < before + 30 * MEGABYTE);

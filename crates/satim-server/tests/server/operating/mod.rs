@@ -1,5 +1,6 @@
 //! What an operator relies on: starting, stopping, time-outs, logs and metrics.
 
+mod connections;
 mod logs;
 mod metrics;
 
@@ -10,8 +11,7 @@ use satim_simulator::{Endpoint, Fault, Simulator};
 use serde_json::json;
 use testkit::{TestDatabase, on_both_engines};
 
-use crate::harness::inbox::source;
-use crate::harness::{API_KEY, Folder, NO_TIMER, Reply, Server, Shop, text, until_closed};
+use crate::harness::{Folder, NO_TIMER, Reply, Server, Shop, text, until_closed};
 
 /// Sends SIGTERM, and waits until the server has heard it.
 async fn terminate(server: &Server) {
@@ -85,28 +85,3 @@ on_both_engines!(
         );
     }
 );
-
-#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-#[ignore = "waits out the 30 s that a client is given"]
-async fn slow_and_idle_connections_are_closed_and_hold_up_nobody() {
-    let database = TestDatabase::sqlite();
-    let shop = Shop::open_with(&database, &source("monedo")).await;
-    let half_a_body = |path| {
-        format!(
-            "POST {path} HTTP/1.1\r\nHost: shop\r\nAuthorization: Bearer {API_KEY}\r\nContent-Length: 9\r\n\r\n{{"
-        )
-    };
-    let clients = [
-        (String::new(), ""),
-        ("GET /healthz HTTP/1.1\r\nHost: sh".into(), ""),
-        ("GET /healthz HTTP/1.1\r\nHost: shop\r\n\r\n".into(), "ok\n"),
-        (half_a_body("/v1/payments"), "incomplete_body"),
-        (half_a_body("/hooks/monedo"), "incomplete_body"),
-    ];
-    let sockets = join_all(clients.iter().map(|(sent, _)| shop.server.connect(sent))).await;
-    shop.paid("meanwhile").await;
-    for (socket, (sent, last_words)) in sockets.into_iter().zip(&clients) {
-        let answer = until_closed(socket).await;
-        assert!(answer.contains(last_words), "{sent:?} got {answer:?}");
-    }
-}
