@@ -149,7 +149,7 @@ fn describe(job: &JobRecord) -> String {
     facts.row(&[&"State", &job.state]);
     facts.fact("Event", job.event_id.as_ref());
     facts.fact("Event type", job.event_type.as_ref());
-    facts.fact("About", job.subject.as_ref());
+    facts.fact("About", job.subject.as_ref().or(job.key.as_ref()));
     facts.row(&[&"Created", &time(job.created_at)]);
     facts.fact("Due", job.run_at.map(time));
     facts.fact("Finished", job.finished_at.map(time));

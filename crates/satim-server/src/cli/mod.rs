@@ -31,10 +31,16 @@ use self::output::Output;
 #[command(name = "satim", version, after_help = EXAMPLES)]
 struct Cli {
     /// The settings file
-    #[arg(long, global = true, value_name = "FILE", default_value = "satim.toml")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "FILE",
+        default_value = "satim.toml",
+        display_order = 100
+    )]
     config: PathBuf,
     /// Print results as JSON
-    #[arg(long, global = true)]
+    #[arg(long, global = true, display_order = 100)]
     json: bool,
     #[command(subcommand)]
     command: Command,

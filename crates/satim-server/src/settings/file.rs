@@ -46,9 +46,26 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
             ),
         }
     };
-    let document = toml::Deserializer::parse(&text).map_err(|error| explain(".", &error))?;
+    let document = toml::Deserializer::parse(&text)
+        .map_err(|error| anyhow!("{}{}", explain(".", &error), likely_cause(&text, &error)))?;
     serde_path_to_error::deserialize(document)
         .map_err(|error| explain(&error.path().to_string(), error.inner()))
+}
+
+/// What a Windows path or a word processor does to a line is hard to see in the parser's words.
+fn likely_cause(text: &str, error: &toml::de::Error) -> &'static str {
+    let before = error.span().and_then(|span| text.get(..span.start));
+    let line = before
+        .and_then(|before| text.lines().nth(before.matches('\n').count()))
+        .unwrap_or_default();
+    let is_typographic = |c: char| (c.is_whitespace() && !c.is_ascii()) || "“”‘’«»".contains(c);
+    if line.contains('\\') && line.contains('"') {
+        ". Put a text with backslashes, such as a Windows path, in single quotes"
+    } else if line.contains(is_typographic) {
+        ". This line has a curly quote or a no-break space: type it again"
+    } else {
+        ""
+    }
 }
 
 /// UTF-8, or UTF-16 with its byte order mark, as Notepad and PowerShell save it.

@@ -27,7 +27,7 @@ use crate::settings::Settings;
   satim gateway refund V721uPPfNNofVQAAABL3 --amount 500 --json")]
 pub(super) struct Arguments {
     /// The language of the payment page and of messages: fr, ar or en
-    #[arg(long, global = true, default_value = "fr")]
+    #[arg(long, global = true, default_value = "fr", display_order = 99)]
     language: String,
     #[command(subcommand)]
     call: Call,
@@ -47,10 +47,16 @@ enum Call {
         money: Money,
     },
     /// Read an order, without acknowledging it
-    #[command(after_help = "Example:\n  satim gateway status V721uPPfNNofVQAAABL3 --extended")]
+    #[command(after_help = "Examples:
+  satim gateway status V721uPPfNNofVQAAABL3 --extended
+  satim gateway status --order-number 1042")]
     Status {
-        #[command(flatten)]
-        order: Order,
+        /// The order's id at the gateway
+        #[arg(required_unless_present = "order_number")]
+        id: Option<String>,
+        /// Find it by its number, as when the reply to its registration was lost
+        #[arg(long, value_name = "NUMBER", conflicts_with = "id")]
+        order_number: Option<String>,
         /// Use getOrderStatusExtended.do
         #[arg(long)]
         extended: bool,
@@ -147,13 +153,18 @@ async fn call(Arguments { language, call }: Arguments, config: &Path) -> anyhow:
             )
         }
         Call::Status {
-            order,
-            extended: false,
-        } => Answer::Order(client.status(&order.id.parse()?).await?, language),
-        Call::Status {
-            order,
-            extended: true,
-        } => Answer::Order(client.status_extended(&order.id.parse()?).await?, language),
+            id,
+            order_number,
+            extended,
+        } => {
+            let id = id.unwrap_or_default();
+            let order = match order_number {
+                Some(number) => client.status_by_number(&number.parse()?).await?,
+                None if extended => client.status_extended(&id.parse()?).await?,
+                None => client.status(&id.parse()?).await?,
+            };
+            Answer::Order(order, language)
+        }
         Call::Refund { order, money } => accepted(
             client
                 .refund(

@@ -51,6 +51,7 @@ fn fields_of(order: &Order, language: Language) -> Vec<(&'static str, Value)> {
         ("remaining", json!(order.remaining())),
         ("refunded", json!(order.refunded())),
         ("currency", json!(currency)),
+        ("order_id", json!(order.order_id())),
         ("order_number", json!(order.order_number())),
         ("description", json!(order.description())),
         ("approval_code", json!(order.approval_code())),
@@ -70,7 +71,13 @@ pub(super) fn failure(
     let cause = error.downcast_ref::<Error>();
     let kind = cause.map_or(ErrorKind::InvalidArgument, Error::kind);
     let outcome = cause.map_or(Outcome::NotSent, Error::outcome);
-    let message = format!("{error:#}");
+    // The SDK's messages name its own methods and options.
+    let message = format!("{error:#}")
+        .replace(
+            "status_by_number()",
+            "`satim gateway status --order-number`",
+        )
+        .replace("private URLs are allowed", "allow_private_urls is set");
     if output.json {
         let error = json!({
             "kind": kind, "outcome": outcome, "message": message,
@@ -79,12 +86,13 @@ pub(super) fn failure(
         });
         return Ok(output.print(&json!({ "error": error }), "")?);
     }
-    let meaning = match outcome {
-        Outcome::NotSent => "\nNothing was sent.",
-        Outcome::Unknown if moves_money => {
-            "\nThe money may have moved, or may yet. Read the order with `satim gateway status` before you try again."
+    let meaning = match (outcome, cause.and_then(Error::order_number)) {
+        (Outcome::NotSent, _) => "\nNothing was sent.".into(),
+        (_, Some(number)) => format!("\nThe order number was {number}."),
+        (Outcome::Unknown, None) if moves_money => {
+            "\nThe money may have moved, or may yet. Read the order with `satim gateway status` before you try again.".into()
         }
-        _ => "",
+        _ => String::new(),
     };
     output::fail(&anyhow!("{message} [{kind}, {outcome}]{meaning}"));
     Ok(())

@@ -8,7 +8,7 @@ use crate::settings::Settings;
 #[group(skip)]
 #[command(after_help = "Examples:
   satim gateway register --amount 1500 --return-url https://example.dz/merci
-  satim gateway register --amount 9000 --return-url https://example.dz/merci --reference stay-77 --pre-auth")]
+  satim gateway register --amount 9000 --return-url https://example.dz --reference stay-77 --pre-auth")]
 pub(super) struct Arguments {
     #[command(flatten)]
     money: Money,

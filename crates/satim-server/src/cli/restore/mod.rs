@@ -36,10 +36,13 @@ pub(super) async fn run(
         None => (existing::with_service(config, mark_restored).await?, None),
     };
     let kept = kept.map(|path| path.display().to_string());
-    let mut lines = vec![format!(
-        "The database is restored, with {} made unknown.",
-        count(unknown, "open operation")
-    )];
+    let mut lines = vec!["The database is restored.".to_owned()];
+    if unknown > 0 {
+        let operations = count(unknown, "open operation");
+        lines.push(format!(
+            "{operations} became unknown, and will not be sent."
+        ));
+    }
     lines.extend(
         kept.as_ref()
             .map(|kept| format!("The one that it replaces is kept as {kept}.")),

@@ -41,6 +41,8 @@ pub(super) async fn put_back(
             backup.display()
         ))
     })?;
+    #[cfg(unix)]
+    keep_owner(&database, &copy);
     let kept = database.exists().then_some(kept);
     let swap = || {
         kept.iter()
@@ -123,4 +125,13 @@ async fn ensure_sound(copy: &Database, opened_at: Timestamp) -> anyhow::Result<(
     let verdict: String = verdict.get("integrity_check")?;
     ensure!(verdict == "ok", "it is damaged: {verdict}");
     Ok(())
+}
+
+/// A copy that root made would keep the service's own user out. For anybody else this does nothing.
+#[cfg(unix)]
+fn keep_owner(database: &Path, copy: &Path) {
+    use std::os::unix::fs::{MetadataExt, chown};
+    if let Ok(present) = fs::metadata(database) {
+        drop(chown(copy, Some(present.uid()), Some(present.gid())));
+    }
 }

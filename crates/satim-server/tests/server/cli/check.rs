@@ -272,11 +272,11 @@ async fn a_secret_with_no_successor_is_found_before_and_after_it_expires() {
 }
 
 #[tokio::test]
-#[ignore = "needs Python with aiosmtpd"]
+#[ignore = "needs Debian's python3-aiosmtpd"]
 async fn the_mail_server_must_let_us_in() {
     let (_gateway, mut folder) = account().await;
     certify(&folder);
-    let mut command = Command::new("python3");
+    let mut command = Command::new("/usr/bin/python3");
     command.arg(repository_root().join("crates/satim-server/tests/scripts/smtp_server.py"));
     command
         .args(["starttls", "server.pem", "server.key"])

@@ -157,6 +157,17 @@ async fn a_reference_makes_one_order_at_most() {
         error["order_number"],
         gateway.order(&id).unwrap().order_number
     );
+    let find = "gateway status --order-number";
+    assert_says(text(&error, "message"), &[find]);
+    assert_eq!(
+        json(
+            &folder,
+            &format!("{find} {}", text(&error, "order_number")),
+            0
+        )
+        .await["order_id"],
+        id
+    );
     assert_eq!(gateway.orders().len(), 1);
     let hold = register(&folder, "--reference cart-7 --pre-auth").await;
     assert!(gateway.order(&hold).unwrap().pre_auth);
@@ -190,7 +201,7 @@ async fn a_bad_value_is_named_and_nothing_is_sent() {
         ),
         (
             "register --amount 60 --return-url http://localhost/back",
-            "private",
+            "allow_private_urls",
         ),
         (
             "register --amount 60 --return-url https://example.dz --currency GBP",
@@ -271,18 +282,17 @@ async fn each_refusal_has_its_kind() {
     let error = fails(&folder, REGISTER, "invalid_credentials", "refused").await;
     assert!(!error.to_string().contains("not-the-password"));
 
-    let elsewhere = Simulator::builder()
-        .public_url("https://pay.example")
-        .start()
-        .await
-        .unwrap();
-    fails(
-        &account_at(&elsewhere.base_url()),
-        REGISTER,
-        "untrusted_form_url",
-        "unknown",
-    )
-    .await;
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let folder = account_at(&format!(
+        "http://{}/payment/rest",
+        listener.local_addr().unwrap()
+    ));
+    let (_ours, port) = closed_port();
+    let pages_elsewhere = Simulator::builder()
+        .listener(listener)
+        .public_url(&format!("http://127.0.0.1:{port}"));
+    let _gateway = pages_elsewhere.start().await.unwrap();
+    fails(&folder, REGISTER, "untrusted_form_url", "unknown").await;
 }
 
 #[tokio::test]

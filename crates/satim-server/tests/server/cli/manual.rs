@@ -73,7 +73,9 @@ async fn the_settings_reference_has_a_row_for_every_key_and_no_other() {
     let described = first_cells
         .filter(|cell| cell.starts_with('`'))
         .flat_map(|cell| cell.split('`').skip(1).step_by(2));
-    assert_eq!(described.map(str::to_owned).collect::<BTreeSet<_>>(), keys);
+    let described: BTreeSet<_> = described.map(str::to_owned).collect();
+    let on_one_side: Vec<_> = described.symmetric_difference(&keys).collect();
+    assert!(on_one_side.is_empty(), "{on_one_side:?}");
 }
 
 #[tokio::test]

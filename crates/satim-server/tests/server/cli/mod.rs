@@ -18,6 +18,10 @@ use crate::harness::{Folder, Ran};
 
 /// Settings with no more than a gateway, at this address.
 fn account_at(base_url: &str) -> Folder {
+    assert!(
+        base_url.starts_with("http://127.0.0.1:"),
+        "{base_url} is not on this machine"
+    );
     Folder::empty().with(&format!(
         "environment = 'test'
          [gateway]

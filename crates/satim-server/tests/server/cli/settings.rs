@@ -60,6 +60,12 @@ async fn a_bad_setting_is_named_with_its_line_and_no_secret() {
     let folder = Folder::empty();
     for (lines, parts) in [
         ("lisen = '127.0.0.1:0'", ["line 3", "lisen"]),
+        (
+            r#"database = "C:\satim\satim.db""#,
+            ["line 3", "single quotes"],
+        ),
+        ("app =\u{a0}'shop'", ["line 3", "no-break space"]),
+        ("app = “shop”", ["line 3", "curly quote"]),
         ("listen = 'localhost'", ["line 3", "listen"]),
         ("[jobs]\nlease = 30", ["line 4: jobs.lease", "\"30s\""]),
         (
