@@ -1,8 +1,9 @@
 //! The gateway's callbacks. The timer is off, so only a callback can cause a read.
 
+use futures_util::future::join_all;
 use reqwest::Method;
 use satim_simulator::{CALLBACK_SECRET, CallbackMode, Fault, Target, cards};
-use testkit::{TestDatabase, eventually, eventually_some, on_both_engines};
+use testkit::{TestDatabase, eventually, on_both_engines};
 
 use crate::harness::{NO_TIMER, Reply, Shop};
 
@@ -126,9 +127,13 @@ on_both_engines!(
             ] {
                 call(&shop, bad).await.problem(400, "invalid_callback");
             }
-            for _ in 0..110 {
-                call(&shop, &altered).await.problem(400, "invalid_callback");
-                call(&shop, &unknown).await.problem(404, "not_found");
+            // More than a payment's budget, in less time than it takes to grow back.
+            for _ in 0..15 {
+                join_all((0..10).map(async |_| {
+                    call(&shop, &altered).await.problem(400, "invalid_callback");
+                    call(&shop, &unknown).await.problem(404, "not_found");
+                }))
+                .await;
             }
         })
         .await;
@@ -145,14 +150,10 @@ async fn a_flood_of_callbacks_about_one_payment_leaves_the_others_their_budget()
     let (_, flooded) = pay_silently(&shop, "order-1").await;
     let (_, other) = pay_silently(&shop, "order-2").await;
 
-    for _ in 0..100 {
-        assert_eq!(call(&shop, &flooded).await.status, 200);
-    }
-    let refusal = eventually_some("a refusal", || async {
-        Some(call(&shop, &flooded).await).filter(|reply| reply.status != 200)
-    })
-    .await;
-    refusal.problem(429, "too_many_callbacks");
+    let replies = join_all((0..200).map(|_| call(&shop, &flooded))).await;
+    let refusals: Vec<_> = replies.iter().filter(|reply| reply.status == 429).collect();
+    assert!((1..=100).contains(&refusals.len()));
+    refusals[0].problem(429, "too_many_callbacks");
     assert_eq!(call(&shop, &other).await.status, 200);
 }
 

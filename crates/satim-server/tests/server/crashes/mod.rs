@@ -94,7 +94,11 @@ on_both_engines!(
     async fn p5_every_payment_is_paid_once_and_refunded_at_most_once_through_kills(
         database: &TestDatabase,
     ) {
-        let settings = [SHORT_LEASE, "gateway.timeout = '3s'"].concat();
+        let settings = [
+            SHORT_LEASE,
+            "gateway.timeout = '3s'\ngateway.poll_interval = '1s'",
+        ]
+        .concat();
         let Shop {
             server,
             gateway,
@@ -147,6 +151,11 @@ on_both_engines!(
             shop.delivered(id, "payment.paid").await;
         }
         let events = shop.server.events().await;
+        assert!(
+            events
+                .iter()
+                .any(|event| event["type"] == "payment.refunded")
+        );
         shop.server.until_delivered(events.len()).await;
         let facts = each_under_one_id(&shop.webhook, |event| {
             format!("{} {}", event["data"]["id"], event["type"])
