@@ -44,10 +44,10 @@ api_keys = [{{ file = "api-key" }}]
 allow_private_urls = true
 
 [shop]
-name = "Boutique d'essai"
+name = "Librairie Exemple"
 
 [mail]
-from = "Boutique d'essai <recus@example.dz>"
+from = "Librairie Exemple <recus@example.dz>"
 directory = "mail"
 
 [gateway]

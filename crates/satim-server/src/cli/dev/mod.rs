@@ -59,9 +59,9 @@ pub(super) async fn run(arguments: Arguments, output: Output) -> anyhow::Result<
 }
 
 async fn sample_payment(payments: &Payments) -> anyhow::Result<Payment> {
-    let reference = format!("essai-{}", hex::encode(rand::random::<[u8; 3]>()));
+    let reference = format!("commande-{}", hex::encode(rand::random::<[u8; 3]>()));
     let mut new = NewPayment::new(reference, "1500".parse()?);
-    new.description = Some("Un paiement d'essai".into());
+    new.description = Some("3 livres, livraison à Oran".into());
     Ok(payments.create(new).await?.payment)
 }
 

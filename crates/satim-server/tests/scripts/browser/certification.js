@@ -76,6 +76,8 @@ async function checkAccepted(page, attempt) {
   assert.ok((await page.innerText("#message")).includes(WORDS.accepted), "R1");
   checkDetails(await page.innerText("body"), attempt, "the result");
   const label = await page.innerText(`.details div:has-text("${attempt.order_id}") dt`);
+  const lines = await page.$eval(`bdi:text("${attempt.order_id}")`, (id) => id.getClientRects().length);
+  assert.equal(lines, 1, "the order id is broken over lines");
   assert.doesNotMatch(label, /satim|ساتيم/i, "R2");
   assert.equal(await page.getAttribute("#back-to-shop", "href"), "https://example.dz/orders/1");
 }

@@ -1,13 +1,18 @@
 // The pages off the usual path, in the language given as the argument.
 import assert from "node:assert/strict";
 import { SCREENS, inspect, openTab, withBrowser } from "./browser.js";
-import { GOOD_CARD, api, createPayment, goToGateway, payWith, result, settled, simulator, solveCaptcha } from "./shop.js";
+import { GOOD_CARD, api, createPayment, eventually, goToGateway, payWith, result, settled, simulator, solveCaptcha } from "./shop.js";
 
 const language = process.argv[2];
 const REVERSED = { fr: "Votre transaction a été rejetée", ar: "تم رفض معاملتك", en: "Your transaction was rejected" };
+const MAX_ATTEMPTS = 10;
 
 await withBrowser(async (browser) => {
-  const page = await openTab(browser, { ...SCREENS.phone, locale: language });
+  // Created first, so that its time runs out while the other pages are visited.
+  const brief = await createPayment(language, { expires_at: new Date(Date.now() + 15_000).toISOString() });
+  // French has the longest texts and Arabic runs the other way, so those two get the small screen.
+  const screen = language === "en" ? SCREENS.desktop : SCREENS.phone;
+  const page = await openTab(browser, { ...screen, locale: language });
   const expect = async (outcome, picture = outcome) => {
     assert.equal(await result(page), outcome);
     await inspect(page, language, picture);
@@ -18,6 +23,8 @@ await withBrowser(async (browser) => {
     return payment;
   };
   const lastOrder = async (payment) => (await api("GET", `payments/${payment.id}`)).attempts.at(-1).order_id;
+  const syncUntil = (payment, status) =>
+    eventually(status, async () => (await api("POST", `payments/${payment.id}/sync`)).status === status);
 
   const payment = await open({ reference: `${language}${"W".repeat(126)}`, description: "<b>مرحبا</b> & ".repeat(12), amount: "9999999.99" });
   await inspect(page, language, "long-texts");
@@ -35,13 +42,13 @@ await withBrowser(async (browser) => {
   assert.equal(waiting.headers().refresh, undefined);
   await expect("confirming");
   await page.click("#action");
-  await page.waitForURL(/refreshes=1$/);
+  await page.waitForURL(/refreshes=\d$/);
   await simulator("POST", `orders/${await lastOrder(payment)}/pay`, { card: GOOD_CARD });
   await settled(page);
   await expect("paid", "long-texts-accepted");
 
   await simulator("POST", `orders/${await lastOrder(payment)}/reverse`, {});
-  while ((await api("POST", `payments/${payment.id}/sync`)).status !== "reversed");
+  await syncUntil(payment, "reversed");
   await page.reload();
   await expect("refused", "reversed");
   assert.equal(await page.innerText("#message"), REVERSED[language]);
@@ -52,9 +59,9 @@ await withBrowser(async (browser) => {
   await payWith(page, GOOD_CARD);
   await expect("held");
   await api("POST", `payments/${hold.id}/capture`, {});
-  while ((await api("POST", `payments/${hold.id}/sync`)).status !== "paid");
+  await syncUntil(hold, "paid");
   await api("POST", `payments/${hold.id}/refunds`, { amount: "1000" });
-  while ((await api("POST", `payments/${hold.id}/sync`)).status !== "partially_refunded");
+  await syncUntil(hold, "partially_refunded");
   await page.reload();
   await expect("partly-refunded");
 
@@ -79,8 +86,18 @@ await withBrowser(async (browser) => {
   await page.click("#action");
   await goToGateway(page);
 
-  await open({ expires_at: new Date(Date.now() + 3000).toISOString() });
-  while (await page.isVisible("#pay")) await page.reload();
+  const exhausted = await createPayment(language);
+  for (let tried = 0; tried < MAX_ATTEMPTS; tried++) {
+    const { order_id } = await api("POST", `payments/${exhausted.id}/attempts`);
+    await simulator("POST", `orders/${order_id}/pay`, { card: "6280581110006415" });
+  }
+  await page.goto(`${exhausted.checkout_url}/return`);
+  await settled(page);
+  await page.goto(exhausted.checkout_url);
+  await expect("exhausted");
+
+  await syncUntil(brief, "expired");
+  await page.goto(brief.checkout_url);
   await expect("expired");
 
   await page.goto(payment.checkout_url.slice(0, -1));

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { json } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -32,6 +33,15 @@ export const api = (method, path, body) => call(method, `${service.url}/v1/${pat
 /** @type {(method: string, path: string, body?: object) => Promise<any>} */
 export const simulator = (method, path, body) =>
   call(method, `${service.simulator_url}/_simulator/${path}`, body);
+
+/** @type {(what: string, holds: () => Promise<boolean>) => Promise<void>} */
+export async function eventually(what, holds) {
+  const deadline = Date.now() + 60_000;
+  while (!(await holds())) {
+    assert.ok(Date.now() < deadline, `gave up waiting: ${what}`);
+    await setTimeout(200);
+  }
+}
 
 /** @type {(language: string, fields?: object) => Promise<any>} */
 export const createPayment = (language, fields) =>

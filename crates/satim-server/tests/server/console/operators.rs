@@ -89,5 +89,5 @@ async fn the_login_that_dev_prints_opens_its_console() {
     let url = text(&facts, "console_url").strip_suffix("/console").unwrap();
     let tab = Tab::new(&Server::at(url, process));
     let reply = tab.log_in(text(&facts, "console_user"), text(&facts, "console_password")).await;
-    assert_says(&tab.follow(reply).await, "essai-");
+    assert_says(&tab.follow(reply).await, "commande-");
 }
