@@ -5,12 +5,13 @@ use axum::http::StatusCode;
 
 use crate::http::{self, Problem};
 use crate::service::Service;
-use crate::{api, callbacks, checkout, health};
+use crate::{api, callbacks, checkout, console, health};
 
 pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
     let router = Router::new()
         .merge(api::router(service)?)
         .merge(checkout::router(service)?)
+        .merge(console::router(service)?)
         .merge(health::router(service))
         .merge(callbacks::router(service))
         .merge(service.intake.router())

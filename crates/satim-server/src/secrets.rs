@@ -18,6 +18,10 @@ pub(crate) fn new_webhook_secret() -> String {
     )
 }
 
+pub(crate) fn new_password() -> String {
+    hex::encode(rand::random::<[u8; 8]>())
+}
+
 /// Creates a file that only its owner can read. Fails if it exists.
 pub(crate) fn create_new(path: &Path) -> io::Result<File> {
     let mut options = OpenOptions::new();

@@ -20,3 +20,25 @@ CREATE TABLE server_receipt_mails (
     requested   BIGINT NOT NULL,
     PRIMARY KEY (app, environment, payment_id)
 );
+
+-- Operators who are logged in. `id` is a digest of the cookie, and `credential` one of the
+-- operator's name and password hash.
+CREATE TABLE server_sessions (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    id          TEXT COLLATE "C" NOT NULL,
+    credential  TEXT NOT NULL,
+    expires_at  BIGINT NOT NULL,
+    PRIMARY KEY (app, environment, id)
+);
+
+-- Recent tries to log in that failed, or are being checked. `name` is a digest.
+CREATE TABLE server_login_tries (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    id          TEXT COLLATE "C" NOT NULL,
+    name        TEXT NOT NULL,
+    address     TEXT NOT NULL,
+    tried_at    BIGINT NOT NULL,
+    PRIMARY KEY (app, environment, id)
+);

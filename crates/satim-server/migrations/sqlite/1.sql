@@ -18,3 +18,22 @@ CREATE TABLE server_receipt_mails (
     requested   INTEGER NOT NULL,
     PRIMARY KEY (app, environment, payment_id)
 ) STRICT;
+
+CREATE TABLE server_sessions (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    id          TEXT NOT NULL,
+    credential  TEXT NOT NULL,
+    expires_at  INTEGER NOT NULL,
+    PRIMARY KEY (app, environment, id)
+) STRICT;
+
+CREATE TABLE server_login_tries (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    id          TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    address     TEXT NOT NULL,
+    tried_at    INTEGER NOT NULL,
+    PRIMARY KEY (app, environment, id)
+) STRICT;

@@ -28,7 +28,7 @@ use crate::http::Problem;
 use crate::service::Service;
 
 /// Who the timeline says asked, for a request made with an API key.
-const ACTOR: &str = "api";
+pub(crate) const ACTOR: &str = "api";
 
 pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
     let (router, routes) = OpenApiRouter::new()

@@ -6,6 +6,7 @@ mod completions;
 mod dev;
 mod existing;
 mod gateway;
+mod hash_password;
 mod init;
 mod jobs;
 mod layout;
@@ -57,6 +58,7 @@ Examples:
 enum Command {
     Dev(dev::Arguments),
     Init(init::Arguments),
+    HashPassword(hash_password::Arguments),
     Serve(serve::Arguments),
     Simulator(simulator::Arguments),
     Check(check::Arguments),
@@ -93,6 +95,7 @@ async fn run(
     match command {
         Command::Dev(arguments) => dev::run(arguments, output).await,
         Command::Init(_) => init::run(&config, output),
+        Command::HashPassword(_) => hash_password::run(output),
         Command::Serve(arguments) => serve::run(arguments, &config).await,
         Command::Simulator(arguments) => simulator::run(arguments, output).await,
         Command::Check(_) => check::run(&config, output).await,

@@ -6,6 +6,7 @@ mod file;
 mod gateway;
 mod image;
 mod mail;
+mod operators;
 mod rules;
 mod secret;
 mod shop;
@@ -24,6 +25,7 @@ pub(crate) use checkout::Checkout;
 pub(crate) use gateway::Gateway;
 pub(crate) use image::Image;
 pub(crate) use mail::{Mail, MailRoute, MailServer, MailTls};
+pub(crate) use operators::{Name as OperatorName, Operator, Role};
 pub(crate) use secret::{Secret, Secrets};
 pub(crate) use shop::{Color, Link, Shop};
 pub(crate) use values::{DatabaseLocation, FilePath, Network, Wait};
@@ -59,6 +61,8 @@ pub(crate) struct Settings {
     pub webhooks: Vec<events::Webhook>,
     #[serde(default)]
     pub sources: Vec<events::Source>,
+    #[serde(default)]
+    pub operators: Vec<Operator>,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -17,6 +17,7 @@ impl Settings {
         self.check_public_url(&mut faults);
         self.check_api_keys(&mut faults);
         self.check_events(&mut faults);
+        faults.extend(super::operators::faults(&self.operators));
         faults.extend(self.texts().err().map(|error| format!("{error:#}")));
         if let Some(gateway) = &self.gateway {
             self.check_gateway(gateway, &mut faults);

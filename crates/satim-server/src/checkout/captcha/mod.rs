@@ -100,12 +100,6 @@ pub(super) async fn redeem(
 
 /// Reads Arabic and Persian digits as ours, and drops spaces and direction marks.
 fn western_digits(typed: &str) -> String {
-    let shift = |c: char, zero: char| char::from_digit(c as u32 - zero as u32, 10);
-    let convert = |c: char| match c {
-        '٠'..='٩' => shift(c, '٠'),
-        '۰'..='۹' => shift(c, '۰'),
-        '\u{200e}' | '\u{200f}' | '\u{61c}' => None,
-        _ => Some(c).filter(|c| !c.is_whitespace()),
-    };
-    typed.chars().filter_map(convert).collect()
+    let plain = typed.chars().filter_map(crate::digits::western);
+    plain.filter(|c| !c.is_whitespace()).collect()
 }

@@ -8,13 +8,16 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use satim_simulator::{CALLBACK_SECRET, PASSWORD, Simulator, TERMINAL_ID, USERNAME};
 
-use crate::secrets;
 use crate::settings::Settings;
+use crate::{passwords, secrets};
+
+pub(super) const OPERATOR: &str = "dev";
 
 pub(super) struct Folder {
     path: PathBuf,
     pub api_key: String,
     pub webhook_secret: String,
+    pub console_password: String,
 }
 
 impl Folder {
@@ -23,6 +26,7 @@ impl Folder {
         Ok(Self {
             api_key: keep(&path.join("api-key"), &secrets::new_api_key())?,
             webhook_secret: keep(&path.join("webhook-secret"), &secrets::new_webhook_secret())?,
+            console_password: keep(&path.join("console-password"), &secrets::new_password())?,
             path,
         })
     }
@@ -35,6 +39,7 @@ impl Folder {
         forward_to: Option<&str>,
     ) -> anyhow::Result<Settings> {
         let base_url = simulator.base_url();
+        let password_hash = passwords::hash(&self.console_password).context("console-password")?;
         let mut text = format!(
             r#"# `satim dev` writes this file anew at each start. Other commands take it as --config.
 environment = "test"
@@ -58,6 +63,11 @@ terminal_id = "{TERMINAL_ID}"
 callback_secrets = ["{CALLBACK_SECRET}"]
 poll_interval = "2s"
 allow_centimes = true
+
+[[operators]]
+name = "{OPERATOR}"
+password_hash = "{password_hash}"
+role = "full"
 "#
         );
         if let Some(url) = forward_to.map(toml::Value::from) {

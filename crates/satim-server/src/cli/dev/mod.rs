@@ -11,7 +11,7 @@ use satim_payments::{NewPayment, Payment, Payments};
 use satim_simulator::{Simulator, cards};
 use serde_json::{Value, json};
 
-use self::folder::Folder;
+use self::folder::{Folder, OPERATOR};
 use super::{Output, serve};
 use crate::logs;
 use crate::service::Service;
@@ -75,9 +75,11 @@ fn welcome(
     let Folder {
         api_key,
         webhook_secret,
+        console_password,
         ..
     } = folder;
     let (checkout_url, simulator_url) = (&sample.checkout_url, simulator.url());
+    let console_url = format!("{url}{}", crate::console::PATH);
     let card = cards::ALL
         .iter()
         .find(|card| card.number == cards::ACCEPTED)
@@ -87,6 +89,9 @@ fn welcome(
 
 Pay here         {checkout_url}
 with the card    {}, expiry {}, CVV {}, password {}
+
+Console          {console_url}
+log in as        {OPERATOR}, password {console_password}
 
 API key          {api_key}
 Webhook secret   {webhook_secret}
@@ -104,6 +109,7 @@ Events:"#,
     let facts = json!({
         "url": url, "api_key": api_key, "webhook_secret": webhook_secret,
         "simulator_url": simulator_url, "checkout_url": checkout_url,
+        "console_url": console_url, "console_user": OPERATOR, "console_password": console_password,
     });
     Ok(output.print(&facts, text)?)
 }

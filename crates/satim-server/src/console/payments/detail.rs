@@ -1,6 +1,6 @@
 //! One payment's page.
 
-use anyhow::Context;
+use anyhow::anyhow;
 use askama::Template;
 use axum::Extension;
 use axum::extract::Path;
@@ -17,7 +17,6 @@ use crate::console::failure::{Answer, Failure};
 use crate::console::frame::{Frame, Notice};
 use crate::console::visit::Visit;
 use crate::page;
-use crate::receipt::Receipts;
 
 const NOTICES: [(&str, &str); 8] = [
     ("created", "good"),
@@ -62,7 +61,7 @@ pub(in crate::console) async fn show(Extension(visit): Extension<Visit>, Path(id
     let template = PaymentPage {
         notice: outcome_of_operation(&frame, payment).or_else(|| frame.notice(&NOTICES)),
         qr_code: (payment.status == Status::Open).then(|| qr_code(&payment.checkout_url)).transpose()?,
-        has_receipt: receipts(&visit).issue(payment).is_some(),
+        has_receipt: visit.console.service.receipts.issue(payment).is_some(),
         timeline: entries.into_iter().rev().map(|entry| Line::new(entry, payment, &frame)).collect(),
         frame,
         payment,
@@ -71,7 +70,7 @@ pub(in crate::console) async fn show(Extension(visit): Extension<Visit>, Path(id
 }
 
 pub(in crate::console) async fn receipt(Extension(visit): Extension<Visit>, Path(id): Path<String>) -> Answer {
-    let receipts = receipts(&visit);
+    let receipts = &visit.console.service.receipts;
     let receipt = receipts.issue(&visit.payment(&id).await?).ok_or(Failure::NotFound)?;
     Ok(receipts.pdf(&receipt).await?.into_response())
 }
@@ -96,13 +95,8 @@ fn outcome_of_operation(frame: &Frame, payment: &Payment) -> Option<Notice> {
     Some(Notice { tone, text })
 }
 
-fn receipts(visit: &Visit) -> Receipts {
-    let service = &visit.console.service;
-    Receipts::new(&service.settings.shop, service.texts.clone())
-}
-
 fn qr_code(url: &str) -> anyhow::Result<String> {
-    let code = QrCode::new(url).context("the link does not fit in a QR code")?;
+    let code = QrCode::new(url).map_err(|error| anyhow!("the link makes no QR code: {error}"))?;
     let picture = code.render::<svg::Color>().min_dimensions(QR_CODE_PIXELS, QR_CODE_PIXELS).build();
     Ok(format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(picture)))
 }

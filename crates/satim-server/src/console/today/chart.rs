@@ -20,8 +20,8 @@ pub(super) struct Chart {
 pub(super) struct Bar {
     pub x: f64,
     pub middle: f64,
-    pub captured: f64,
-    pub net: f64,
+    /// Class and height, back to front: what shows of the first is what was refunded.
+    pub layers: [(&'static str, f64); 2],
     pub label: Option<String>,
     pub tooltip: String,
 }
@@ -39,8 +39,7 @@ impl Chart {
             Bar {
                 x: middle - bar_width / 2.0,
                 middle,
-                captured: height(takings.captured),
-                net: height(takings.net),
+                layers: [("refunded", height(takings.captured)), ("net", height(takings.net))],
                 label: days_ago.is_multiple_of(DAYS_BETWEEN_LABELS).then(|| day.strftime("%d/%m").to_string()),
                 tooltip: format!("{} · {}", day.strftime(DAY_FORMAT), frame.money(takings.net, CURRENCY)),
             }

@@ -17,7 +17,7 @@ on_both_engines!(
         let (id, order) = shop.paid("order-paid").await;
         shop.create("order-open").await;
         paid_late(&shop, "order-late").await;
-        let number = shop.gateway.order(&order).unwrap().order_number;
+        let number = shop.order(&order).order_number;
         let searches = ["+order-paid+", &id, &order, &number].map(|value| (format!("search={value}"), &["order-paid"][..]));
         let filters: [(_, &[_]); 7] = [
             ("search=&status=&from=&to=", &REFERENCES),

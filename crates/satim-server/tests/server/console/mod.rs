@@ -76,13 +76,8 @@ async fn paid_late(shop: &Shop, reference: &str) -> (String, String, String) {
     let order = shop.attempt(&id).await;
     shop.server.post(&format!("/v1/payments/{id}/cancel"), json!({})).await.json(200);
     shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
-    let review = open_review(shop, &id).await;
+    let review = shop.until_review(&id, "late_payment").await;
     (id, order, review)
-}
-
-async fn open_review(shop: &Shop, id: &str) -> String {
-    let payment = shop.until(id, "a review", |payment| payment["review"].is_object()).await;
-    text(&payment["review"], "id").into()
 }
 
 /// A hold of 1500 dinars: its payment's id, and its order's.

@@ -4,11 +4,7 @@ use testkit::{TestDatabase, on_both_engines};
 
 use super::tab::{assert_says, field, html};
 use super::{FULL, held, open};
-use crate::harness::{Reply, Shop};
-
-fn refunds_sent(shop: &Shop, order: &str) -> usize {
-    shop.gateway.order(order).unwrap().calls_to(Endpoint::Refund).len()
-}
+use crate::harness::Reply;
 
 on_both_engines!(
     async fn p8_a_confirmation_refunds_once_however_often_it_is_sent(database: &TestDatabase) {
@@ -32,7 +28,7 @@ on_both_engines!(
         assert_says(&tab.follow(again).await, "Refund of 300.00 DZD: it succeeded.");
         // The back button asks for the confirmation again.
         assert_says(&tab.follow(tab.get(&asking).await).await, "nothing more was done");
-        assert_eq!((refunds_sent(&shop, &order), shop.gateway.order(&order).unwrap().refunded), (1, 30_000));
+        assert_eq!((shop.calls(&order, Endpoint::Refund), shop.order(&order).refunded), (1, 30_000));
         let timeline = shop.server.get(&format!("/v1/payments/{id}/timeline")).await.json(200);
         assert!(timeline["data"].as_array().unwrap().iter().any(|entry| entry["actor"] == FULL));
 
@@ -52,7 +48,7 @@ async fn a_confirmation_left_open_while_money_moved_does_nothing() {
     shop.until_status(&id, "partially_refunded").await;
     let reply = tab.submit(&format!("/payments/{id}/refund"), &[("seen", "0"), ("amount", "300.00")]).await;
     assert_says(&tab.follow(reply).await, "nothing more was done");
-    assert_eq!(refunds_sent(&shop, &order), 1);
+    assert_eq!(shop.calls(&order, Endpoint::Refund), 1);
 }
 
 #[tokio::test]
@@ -67,7 +63,7 @@ async fn an_amount_that_cannot_be_refunded_is_not_offered_for_confirmation() {
     }
     let sent_anyway = tab.submit(&refund, &[("seen", "0"), ("amount", "1501")]).await;
     assert_says(&html(&sent_anyway, 422), "more than what is left");
-    assert_eq!(refunds_sent(&shop, &order), 0);
+    assert_eq!(shop.calls(&order, Endpoint::Refund), 0);
 
     let proposed = field(&tab.page(&refund).await, "amount");
     assert_eq!(field(&tab.page(&format!("{refund}?seen=0&amount={proposed}")).await, "amount"), "1500.00");
@@ -80,7 +76,7 @@ async fn a_refund_that_the_gateway_refuses_is_shown_as_failed() {
     let (id, _) = shop.paid("order-1").await;
     shop.gateway.fault(Endpoint::Refund, Fault::ErrorCode(7));
     let reply = tab.submit(&format!("/payments/{id}/refund"), &[("seen", "0"), ("amount", "300")]).await;
-    shop.until(&id, "a failure", |payment| payment["operations"][0]["status"] == "failed").await;
+    shop.until_operation(&id, "failed").await;
     assert_says(&tab.follow(reply).await, "it failed, and no money moved");
 }
 
@@ -94,7 +90,7 @@ async fn a_hold_is_captured_in_part_or_released_and_a_link_is_cancelled() {
     let reply = tab.submit(&capture, &[("seen", "0"), ("amount", "1200")]).await;
     shop.until_status(&id, "paid").await;
     assert_says(&tab.follow(reply).await, "Capture of 1,200.00 DZD: it succeeded.");
-    assert_eq!(shop.gateway.order(&order).unwrap().captured, 120_000);
+    assert_eq!(shop.order(&order).captured, 120_000);
     assert_says(&html(&tab.submit(&format!("/payments/{id}/cancel"), &[]).await, 422), "no longer possible");
 
     let ((hold, _), unpaid) = (held(&shop, "released").await, shop.create("cancelled").await);

@@ -7,7 +7,7 @@ use testkit::TestDatabase;
 
 use super::tab::{Tab, assert_says};
 use super::{FULL, PASSWORD, operator, quick_hash};
-use crate::harness::{Folder, Process, Server, text};
+use crate::harness::{Folder, Process, Server, client, text};
 
 /// What the command prints, or else its complaint.
 async fn hash_password(input: impl AsRef<[u8]>) -> Result<String, String> {
@@ -87,7 +87,7 @@ async fn the_login_that_dev_prints_opens_its_console() {
     let process = Process::start(folder.command(&["dev", "--listen", "127.0.0.1:0", "--json"]));
     let facts: Value = serde_json::from_str(&process.line_with("console_url").await).unwrap();
     let url = text(&facts, "console_url").strip_suffix("/console").unwrap();
-    let tab = Tab::new(&Server::at(url, process));
+    let tab = Tab::new(&Server { url: url.into(), process, http: client() });
     let reply = tab.log_in(text(&facts, "console_user"), text(&facts, "console_password")).await;
     assert_says(&tab.follow(reply).await, "commande-");
 }

@@ -2,7 +2,7 @@ use satim_simulator::{Endpoint, Fault};
 use testkit::{TestDatabase, eventually};
 
 use super::tab::{assert_says, html};
-use super::{FULL, open, open_review, open_with, paid_late};
+use super::{FULL, open, open_with, paid_late};
 
 #[tokio::test]
 async fn p6_a_late_payment_is_given_back_once_and_the_timeline_says_who_decided() {
@@ -18,8 +18,8 @@ async fn p6_a_late_payment_is_given_back_once_and_the_timeline_says_who_decided(
     let decision = [("resolution", "refund"), ("note", "out of <b>stock</b>")];
     let clicks = tokio::join!(tab.submit(&page, &decision), tab.submit(&page, &decision));
     assert_eq!(clicks.0.header("location"), clicks.1.header("location"));
-    eventually("the refund", || async { shop.gateway.order(&order).unwrap().remaining == 0 }).await;
-    assert_eq!(shop.gateway.order(&order).unwrap().calls_to(Endpoint::Refund).len(), 1);
+    eventually("the refund", || async { shop.order(&order).remaining == 0 }).await;
+    assert_eq!(shop.calls(&order, Endpoint::Refund), 1);
     let payment = tab.follow(clicks.0).await;
     let (_, closing) = payment.split_once("Review closed: Give the money back").unwrap();
     let (line, _) = closing.split_once("</li>").unwrap();
@@ -38,7 +38,7 @@ async fn p9_an_unknown_refund_is_flagged_and_blocks_the_next_until_a_person_sett
     shop.gateway.fault(Endpoint::Refund, Fault::Http(503));
     let refund = format!("/payments/{id}/refund");
     let reply = tab.submit(&refund, &[("seen", "0"), ("amount", "300")]).await;
-    let review = format!("/payments/{id}/reviews/{}", open_review(&shop, &id).await);
+    let review = format!("/payments/{id}/reviews/{}", shop.until_review(&id, "operation_unknown").await);
     assert_says(&tab.follow(reply).await, "do not repeat it");
     assert_says(&tab.page("").await, "alert-unknown");
     let flagged = tab.page("/payments?status=unknown_operation").await;

@@ -1,0 +1,42 @@
+//! An accountant's day in Chromium. Its steps and checks are in `tests/scripts/browser/console.js`.
+
+use serde_json::json;
+use testkit::TestDatabase;
+
+use super::{FULL, PASSWORD, READ_ONLY, dead_letters, give_up_quickly, held, open_with, paid_late};
+use crate::harness::API_KEY;
+
+const SETTINGS: &str = r#"
+    shop.name = "Librairie des Aurès"
+    gateway.allow_centimes = true"#;
+
+async fn spend_a_day(language: &str) {
+    let database = TestDatabase::sqlite();
+    let (mut shop, _) = open_with(&database, SETTINGS).await;
+    give_up_quickly(&mut shop).await;
+    shop.webhook.answer_with(502, &[], "<h1>Bad Gateway</h1>");
+    let (unheard_of, _) = shop.paid("CMD-1041").await;
+    dead_letters(&shop, 1).await;
+    shop.webhook.answer(200);
+    paid_late(&shop, "CMD-1042").await;
+    held(&shop, "CMD-1043").await;
+
+    let service = json!({
+        "url": shop.server.url, "api_key": API_KEY, "simulator_url": shop.gateway.url(), "database": database.url(),
+        "operators": { "full": FULL, "readOnly": READ_ONLY, "password": PASSWORD },
+    });
+    testkit::node("crates/satim-server/tests/scripts/browser/console.js", &[language], &service.to_string()).await;
+    shop.delivered(&unheard_of, "payment.paid").await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium, Node.js and sqlite3"]
+async fn an_accountants_day_in_french() {
+    spend_a_day("fr").await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium, Node.js and sqlite3"]
+async fn an_accountants_day_in_arabic() {
+    spend_a_day("ar").await;
+}
