@@ -7,7 +7,9 @@ pub(crate) fn western(character: char) -> Option<char> {
     match character {
         '٠'..='٩' => counted_from('٠'),
         '۰'..='۹' => counted_from('۰'),
-        '\u{200e}' | '\u{200f}' | '\u{61c}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => None,
+        '\u{200e}' | '\u{200f}' | '\u{61c}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            None
+        }
         other => Some(other),
     }
 }

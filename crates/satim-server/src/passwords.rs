@@ -17,25 +17,35 @@ pub(crate) fn hash(password: &str) -> anyhow::Result<String> {
         (MIN_PASSWORD_CHARS..=MAX_PASSWORD_CHARS).contains(&password.chars().count()),
         "a password must have {MIN_PASSWORD_CHARS} to {MAX_PASSWORD_CHARS} characters"
     );
-    ensure!(!password.contains(char::is_control), "a password must be one line, with no control character");
+    ensure!(
+        !password.contains(char::is_control),
+        "a password must be one line, with no control character"
+    );
     let hash = Argon2::default().hash_password(password.as_bytes());
-    Ok(hash.map_err(|error| anyhow!("cannot hash the password: {error}"))?.to_string())
+    Ok(hash
+        .map_err(|error| anyhow!("cannot hash the password: {error}"))?
+        .to_string())
 }
 
 /// Slow by design: keep it off the async threads.
 pub(crate) fn verify(password: &str, hash: &str) -> bool {
-    Argon2::default().verify_password(password.trim().as_bytes(), hash).is_ok()
+    Argon2::default()
+        .verify_password(password.trim().as_bytes(), hash)
+        .is_ok()
 }
 
 /// Says why no password could be checked against this text, without repeating it.
 pub(crate) fn check_hash(text: &str) -> Result<(), String> {
     let hash = PasswordHash::new(text).ok();
-    let hash = hash.filter(|hash| hash.hash.is_some() && Algorithm::new(hash.algorithm.as_str()).is_ok());
+    let hash =
+        hash.filter(|hash| hash.hash.is_some() && Algorithm::new(hash.algorithm.as_str()).is_ok());
     match hash.and_then(|hash| Params::try_from(&hash).ok()) {
-        None => Err("must be a whole Argon2 hash, not a password: `satim hash-password` makes one".into()),
-        Some(params) if params.m_cost() > MAX_HASH_MEMORY_KIB => {
-            Err(format!("would take more than {MAX_HASH_MEMORY_KIB} KiB (MAX_HASH_MEMORY_KIB) at each login"))
-        }
+        None => Err(
+            "must be a whole Argon2 hash, not a password: `satim hash-password` makes one".into(),
+        ),
+        Some(params) if params.m_cost() > MAX_HASH_MEMORY_KIB => Err(format!(
+            "would take more than {MAX_HASH_MEMORY_KIB} KiB (MAX_HASH_MEMORY_KIB) at each login"
+        )),
         Some(_) => Ok(()),
     }
 }

@@ -13,7 +13,11 @@ use crate::passwords::{self, MAX_PASSWORD_CHARS};
 pub(super) struct Arguments;
 
 pub(super) fn run(output: Output) -> anyhow::Result<ExitCode> {
-    let password = if io::stdin().is_terminal() { ask()? } else { read_pipe()? };
+    let password = if io::stdin().is_terminal() {
+        ask()?
+    } else {
+        read_pipe()?
+    };
     let hash = passwords::hash(&password)?;
     output.print(&json!({ "password_hash": hash }), &hash)?;
     Ok(ExitCode::SUCCESS)
@@ -22,7 +26,10 @@ pub(super) fn run(output: Output) -> anyhow::Result<ExitCode> {
 fn ask() -> anyhow::Result<String> {
     let prompt = |text| rpassword::prompt_password(text).context("cannot read the password");
     let password = prompt("Password: ")?;
-    ensure!(password == prompt("The same again: ")?, "the two passwords differ");
+    ensure!(
+        password == prompt("The same again: ")?,
+        "the two passwords differ"
+    );
     Ok(password)
 }
 
@@ -31,8 +38,14 @@ fn read_pipe() -> anyhow::Result<String> {
     let mut bytes = Vec::new();
     // Whatever this cuts is too long already.
     let enough = 12 * MAX_PASSWORD_CHARS as u64;
-    io::stdin().take(enough).read_to_end(&mut bytes).context("cannot read the password")?;
+    io::stdin()
+        .take(enough)
+        .read_to_end(&mut bytes)
+        .context("cannot read the password")?;
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!is_malformed || bytes.len() as u64 == enough, "the password is not Unicode text: save it as UTF-8");
+    ensure!(
+        !is_malformed || bytes.len() as u64 == enough,
+        "the password is not Unicode text: save it as UTF-8"
+    );
     Ok(text.into_owned())
 }

@@ -35,15 +35,40 @@ impl Failure {
     pub(super) fn page(self, visit: &Visit) -> Response {
         let t = visit.t();
         let (status, title, body) = match self {
-            Self::NotFound => (StatusCode::NOT_FOUND, t.get("console-not-found-title"), t.get("console-not-found-body")),
-            Self::ReadOnly => (StatusCode::FORBIDDEN, t.get("console-not-done"), t.get("console-read-only-body")),
-            Self::StaleForm => (StatusCode::FORBIDDEN, t.get("console-not-done"), t.get("console-stale-form")),
-            Self::UnreadableForm => (StatusCode::BAD_REQUEST, t.get("console-not-done"), t.get("console-unreadable-form")),
-            Self::Unavailable => {
-                (StatusCode::SERVICE_UNAVAILABLE, t.get("console-unavailable-title"), t.get("console-unavailable-body"))
-            }
+            Self::NotFound => (
+                StatusCode::NOT_FOUND,
+                t.get("console-not-found-title"),
+                t.get("console-not-found-body"),
+            ),
+            Self::ReadOnly => (
+                StatusCode::FORBIDDEN,
+                t.get("console-not-done"),
+                t.get("console-read-only-body"),
+            ),
+            Self::StaleForm => (
+                StatusCode::FORBIDDEN,
+                t.get("console-not-done"),
+                t.get("console-stale-form"),
+            ),
+            Self::UnreadableForm => (
+                StatusCode::BAD_REQUEST,
+                t.get("console-not-done"),
+                t.get("console-unreadable-form"),
+            ),
+            Self::Unavailable => (
+                StatusCode::SERVICE_UNAVAILABLE,
+                t.get("console-unavailable-title"),
+                t.get("console-unavailable-body"),
+            ),
         };
-        page::render(status, &FailurePage { frame: visit.frame(), title, body })
+        page::render(
+            status,
+            &FailurePage {
+                frame: visit.frame(),
+                title,
+                body,
+            },
+        )
     }
 }
 
@@ -56,7 +81,10 @@ impl IntoResponse for Failure {
 
 impl From<anyhow::Error> for Failure {
     fn from(error: anyhow::Error) -> Self {
-        tracing::error!(cause = format!("{error:#}"), "a page of the console is unavailable");
+        tracing::error!(
+            cause = format!("{error:#}"),
+            "a page of the console is unavailable"
+        );
         Self::Unavailable
     }
 }

@@ -33,7 +33,12 @@ pub(super) struct LanguageLink {
 
 impl<'a> Frame<'a> {
     pub(super) fn new(visit: &'a Visit) -> Self {
-        Self { t: visit.t(), visit, settings: &visit.console.service.settings, root: &visit.console.root }
+        Self {
+            t: visit.t(),
+            visit,
+            settings: &visit.console.service.settings,
+            root: &visit.console.root,
+        }
     }
 
     /// Only hides buttons: the routes have their own guard.
@@ -42,14 +47,27 @@ impl<'a> Frame<'a> {
     }
 
     pub(super) fn csrf_token(&self) -> String {
-        self.visit.session.as_ref().map(Session::csrf_token).unwrap_or_default()
+        self.visit
+            .session
+            .as_ref()
+            .map(Session::csrf_token)
+            .unwrap_or_default()
     }
 
     pub(super) fn languages(&self) -> [LanguageLink; LANGUAGES.len()] {
         LANGUAGES.map(|language| LanguageLink {
             language,
-            name: self.visit.console.service.texts.of(language).get("console-own-language"),
-            page: with_query(&format!("/language/{language}"), [("next", &*self.visit.here)]),
+            name: self
+                .visit
+                .console
+                .service
+                .texts
+                .of(language)
+                .get("console-own-language"),
+            page: with_query(
+                &format!("/language/{language}"),
+                [("next", &*self.visit.here)],
+            ),
         })
     }
 
@@ -59,19 +77,31 @@ impl<'a> Frame<'a> {
     }
 
     /// `1 500,50 DZD`, or `1,500.50 DZD` in English.
-    pub(super) fn money(&self, centimes: impl Borrow<u64>, currency: impl Borrow<Currency>) -> String {
+    pub(super) fn money(
+        &self,
+        centimes: impl Borrow<u64>,
+        currency: impl Borrow<Currency>,
+    ) -> String {
         format!("{}\u{a0}{}", self.figure(centimes), currency.borrow())
     }
 
     /// An amount without its currency.
     pub(super) fn figure(&self, centimes: impl Borrow<u64>) -> String {
         let centimes = *centimes.borrow();
-        let mark = if self.t.language() == Language::English { '.' } else { ',' };
+        let mark = if self.t.language() == Language::English {
+            '.'
+        } else {
+            ','
+        };
         format!("{}{mark}{:02}", self.number(centimes / 100), centimes % 100)
     }
 
     pub(super) fn number(&self, number: impl Borrow<u64>) -> String {
-        let separator = if self.t.language() == Language::English { ',' } else { '\u{a0}' };
+        let separator = if self.t.language() == Language::English {
+            ','
+        } else {
+            '\u{a0}'
+        };
         let mut digits = number.borrow().to_string();
         for position in (1..digits.len()).rev().skip(2).step_by(3) {
             digits.insert(position, separator);
@@ -85,8 +115,13 @@ impl<'a> Frame<'a> {
 
     /// The notice that the `done` field names, if it is one of `known`, each with its tone.
     pub(super) fn notice(&self, known: &[(&str, &'static str)]) -> Option<Notice> {
-        let (name, tone) = known.iter().find(|(name, _)| *name == self.visit.field("done"))?;
-        Some(Notice { tone, text: self.name("done", name) })
+        let (name, tone) = known
+            .iter()
+            .find(|(name, _)| *name == self.visit.field("done"))?;
+        Some(Notice {
+            tone,
+            text: self.name("done", name),
+        })
     }
 }
 
@@ -120,6 +155,14 @@ mod tests {
         assert_named("reason", ReviewReason::ALL);
         assert_named("resolution", Resolution::ALL);
         assert_named("effect", Resolution::ALL);
-        assert_named("job", &[JobState::Pending, JobState::Running, JobState::Done, JobState::Dead]);
+        assert_named(
+            "job",
+            &[
+                JobState::Pending,
+                JobState::Running,
+                JobState::Done,
+                JobState::Dead,
+            ],
+        );
     }
 }

@@ -16,8 +16,13 @@ use crate::page;
 /// What the kind of every delivery begins with.
 const DELIVERIES: &str = "webhook:";
 const VIEWS: [&str; 3] = ["all", "waiting", "dead"];
-const NOTICES: [(&str, &str); 5] =
-    [("replayed", "good"), ("all-replayed", "good"), ("tested", "good"), ("running", "wait"), ("applied", "bad")];
+const NOTICES: [(&str, &str); 5] = [
+    ("replayed", "good"),
+    ("all-replayed", "good"),
+    ("tested", "good"),
+    ("running", "wait"),
+    ("applied", "bad"),
+];
 
 #[derive(Template)]
 #[template(path = "console/jobs.html")]
@@ -43,7 +48,10 @@ struct JobPage<'a> {
 
 pub(super) async fn list(Extension(visit): Extension<Visit>) -> Answer {
     let (frame, service) = (visit.frame(), &visit.console.service);
-    let view = VIEWS.into_iter().find(|view| *view == visit.field("show")).unwrap_or(VIEWS[0]);
+    let view = VIEWS
+        .into_iter()
+        .find(|view| *view == visit.field("show"))
+        .unwrap_or(VIEWS[0]);
     let mut filter = JobFilter::default();
     filter.cursor = visit.field("cursor").parse().ok();
     (filter.state, filter.kind) = match view {
@@ -66,12 +74,23 @@ pub(super) async fn list(Extension(visit): Extension<Visit>) -> Answer {
 
 pub(super) async fn show(Extension(visit): Extension<Visit>, Path(id): Path<String>) -> Answer {
     let frame = visit.frame();
-    let job = visit.console.service.database.job(job_id(&id)?).await?.ok_or(Failure::NotFound)?;
+    let job = visit
+        .console
+        .service
+        .database
+        .job(job_id(&id)?)
+        .await?
+        .ok_or(Failure::NotFound)?;
     let template = JobPage {
         notice: frame.notice(&NOTICES),
         frame,
-        payment: job.subject.as_ref().or(job.key.as_ref()).and_then(|id| id.parse().ok()),
-        can_be_replayed: job.state == JobState::Dead || (job.kind.starts_with(DELIVERIES) && job.state != JobState::Running),
+        payment: job
+            .subject
+            .as_ref()
+            .or(job.key.as_ref())
+            .and_then(|id| id.parse().ok()),
+        can_be_replayed: job.state == JobState::Dead
+            || (job.kind.starts_with(DELIVERIES) && job.state != JobState::Running),
         job,
     };
     Ok(page::render(StatusCode::OK, &template))
@@ -89,14 +108,24 @@ pub(super) async fn replay(Extension(visit): Extension<Visit>, Path(id): Path<St
 }
 
 pub(super) async fn replay_dead(Extension(visit): Extension<Visit>) -> Answer {
-    visit.console.service.database.replay_dead(None, None).await?;
+    visit
+        .console
+        .service
+        .database
+        .replay_dead(None, None)
+        .await?;
     Ok(visit.redirect("/deliveries?done=all-replayed"))
 }
 
 pub(super) async fn send_test(Extension(visit): Extension<Visit>) -> Answer {
     let outbox = &visit.console.service.outbox;
-    let webhook = outbox.webhooks().iter().find(|webhook| webhook.name() == visit.field("webhook"));
-    outbox.send_test(webhook.ok_or(Failure::NotFound)?.name()).await?;
+    let webhook = outbox
+        .webhooks()
+        .iter()
+        .find(|webhook| webhook.name() == visit.field("webhook"));
+    outbox
+        .send_test(webhook.ok_or(Failure::NotFound)?.name())
+        .await?;
     Ok(visit.redirect("/deliveries?done=tested"))
 }
 

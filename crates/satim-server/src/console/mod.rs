@@ -50,7 +50,12 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         script: page::inline(include_str!("../../templates/console/script.js")).into(),
         password_checks: Semaphore::new(PASSWORD_CHECKS_AT_ONCE).into(),
     };
-    Policy { style: &console.style, script: &console.script, form_targets: &[] }.protect(routes::all(&console))
+    Policy {
+        style: &console.style,
+        script: &console.script,
+        form_targets: &[],
+    }
+    .protect(routes::all(&console))
 }
 
 impl FromRef<Console> for Service {

@@ -26,11 +26,23 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/{*unknown}", get(async || Failure::NotFound));
     let for_full_operators = Router::new()
         .route("/console/link", get(link::show).post(link::create))
-        .route("/console/payments/{id}/refund", get(operations::ask_refund).post(operations::refund))
-        .route("/console/payments/{id}/capture", get(operations::ask_capture).post(operations::capture))
-        .route("/console/payments/{id}/cancel", get(operations::ask_cancel).post(operations::cancel))
+        .route(
+            "/console/payments/{id}/refund",
+            get(operations::ask_refund).post(operations::refund),
+        )
+        .route(
+            "/console/payments/{id}/capture",
+            get(operations::ask_capture).post(operations::capture),
+        )
+        .route(
+            "/console/payments/{id}/cancel",
+            get(operations::ask_cancel).post(operations::cancel),
+        )
         .route("/console/payments/{id}/sync", post(detail::sync))
-        .route("/console/payments/{id}/reviews/{review}", get(review::show).post(review::close))
+        .route(
+            "/console/payments/{id}/reviews/{review}",
+            get(review::show).post(review::close),
+        )
         .route("/console/deliveries/{id}/replay", post(jobs::replay))
         .route("/console/deliveries/replay", post(jobs::replay_dead))
         .route("/console/deliveries/test", post(jobs::send_test));

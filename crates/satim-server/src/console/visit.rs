@@ -35,7 +35,11 @@ pub(super) struct Visit {
 }
 
 /// Hands a [`Visit`] to the handler, and turns its [`Failure`] into a page.
-pub(super) async fn receive(State(console): State<Console>, request: Request, next: Next) -> Response {
+pub(super) async fn receive(
+    State(console): State<Console>,
+    request: Request,
+    next: Next,
+) -> Response {
     let (mut parts, body) = request.into_parts();
     let mut visit = Visit::new(console, &parts);
     if let Err(failure) = visit.complete(&parts, body).await {
@@ -49,7 +53,10 @@ pub(super) async fn receive(State(console): State<Console>, request: Request, ne
     }
 }
 
-pub(super) async fn choose_language(Extension(visit): Extension<Visit>, Path(code): Path<String>) -> Answer {
+pub(super) async fn choose_language(
+    Extension(visit): Extension<Visit>,
+    Path(code): Path<String>,
+) -> Answer {
     let language: Language = code.parse().or(Err(Failure::NotFound))?;
     let cookie = cookies::LANGUAGE.set(&visit.console, language.as_str());
     Ok((cookie, visit.redirect(visit.next())).into_response())
@@ -57,13 +64,21 @@ pub(super) async fn choose_language(Extension(visit): Extension<Visit>, Path(cod
 
 impl Visit {
     fn new(console: Console, parts: &Parts) -> Self {
-        let chosen = cookies::LANGUAGE.read(&parts.headers).and_then(|code| code.parse().ok());
-        let address = parts.uri.path_and_query().filter(|_| parts.method != Method::POST);
+        let chosen = cookies::LANGUAGE
+            .read(&parts.headers)
+            .and_then(|code| code.parse().ok());
+        let address = parts
+            .uri
+            .path_and_query()
+            .filter(|_| parts.method != Method::POST);
         Self {
             console,
             language: chosen.unwrap_or_else(|| preferred_language(&parts.headers)),
             session: None,
-            here: address.and_then(|address| address.as_str().strip_prefix(PATH)).unwrap_or_default().into(),
+            here: address
+                .and_then(|address| address.as_str().strip_prefix(PATH))
+                .unwrap_or_default()
+                .into(),
             fields: parse_fields(parts.uri.query().unwrap_or_default().as_bytes()),
         }
     }
@@ -85,7 +100,8 @@ impl Visit {
 
     /// The page that the `next` field names. Put after the root, it cannot leave this site.
     pub(super) fn next(&self) -> &str {
-        let is_page = |next: &&str| next.starts_with('/') && next.bytes().all(|byte| byte.is_ascii_graphic());
+        let is_page =
+            |next: &&str| next.starts_with('/') && next.bytes().all(|byte| byte.is_ascii_graphic());
         Some(self.field("next")).filter(is_page).unwrap_or_default()
     }
 
@@ -113,14 +129,30 @@ impl Visit {
 
 /// A page, or the same page again because its form has a fault.
 pub(super) fn form_page(has_fault: bool, template: &impl Template) -> Response {
-    page::render(if has_fault { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK }, template)
+    page::render(
+        if has_fault {
+            StatusCode::UNPROCESSABLE_ENTITY
+        } else {
+            StatusCode::OK
+        },
+        template,
+    )
 }
 
 /// `page` with those of the fields that have a value.
-pub(super) fn with_query<'a>(page: &str, fields: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+pub(super) fn with_query<'a>(
+    page: &str,
+    fields: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> String {
     let fields = fields.into_iter().filter(|(_, value)| !value.is_empty());
-    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
-    if query.is_empty() { page.into() } else { format!("{page}?{query}") }
+    let query = form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(fields)
+        .finish();
+    if query.is_empty() {
+        page.into()
+    } else {
+        format!("{page}?{query}")
+    }
 }
 
 fn parse_fields(encoded: &[u8]) -> Arc<HashMap<String, String>> {

@@ -28,7 +28,10 @@ macro_rules! in_each_language {
 }
 
 /// The built-in Fluent files. They share one set of keys, so no key may appear in two.
-const FILES: &[[&str; 3]] = &[in_each_language!("checkout.ftl"), in_each_language!("console.ftl")];
+const FILES: &[[&str; 3]] = &[
+    in_each_language!("checkout.ftl"),
+    in_each_language!("console.ftl"),
+];
 
 /// The texts of all languages. Cheap to clone.
 #[derive(Clone)]

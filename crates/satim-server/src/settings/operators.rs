@@ -51,11 +51,16 @@ impl TryFrom<String> for Name {
 
     fn try_from(text: String) -> Result<Self, String> {
         let name = text.trim();
-        if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) || name.contains(char::is_control) {
-            return Err(format!("must be one line of 1 to {MAX_NAME_CHARS} characters"));
+        if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) || name.contains(char::is_control)
+        {
+            return Err(format!(
+                "must be one line of 1 to {MAX_NAME_CHARS} characters"
+            ));
         }
         if name.eq_ignore_ascii_case(crate::api::ACTOR) {
-            return Err(format!("{name:?} is what timelines call the holder of an API key"));
+            return Err(format!(
+                "{name:?} is what timelines call the holder of an API key"
+            ));
         }
         Ok(Self(name.into()))
     }
@@ -77,9 +82,14 @@ impl TryFrom<Secret> for PasswordHash {
 }
 
 pub(super) fn faults(operators: &[Operator]) -> impl Iterator<Item = String> {
-    operators.iter().enumerate().filter_map(|(position, operator)| {
-        let name = operator.name.as_str();
-        let is_taken = operators[..position].iter().any(|earlier| earlier.name.is(name));
-        is_taken.then(|| format!("operators: the name {name:?} is given twice"))
-    })
+    operators
+        .iter()
+        .enumerate()
+        .filter_map(|(position, operator)| {
+            let name = operator.name.as_str();
+            let is_taken = operators[..position]
+                .iter()
+                .any(|earlier| earlier.name.is(name));
+            is_taken.then(|| format!("operators: the name {name:?} is given twice"))
+        })
 }

@@ -13,19 +13,38 @@ pub(in crate::console) struct Kind {
     lifetime: Option<Duration>,
 }
 
-pub(in crate::console) const SESSION: Kind = Kind { name: "satim_session", lifetime: None };
+pub(in crate::console) const SESSION: Kind = Kind {
+    name: "satim_session",
+    lifetime: None,
+};
 /// Ties the login form to a browser that has no session yet.
-pub(super) const LOGIN: Kind = Kind { name: "satim_login", lifetime: None };
-pub(in crate::console) const LANGUAGE: Kind = Kind { name: "satim_language", lifetime: Some(Duration::days(365)) };
+pub(super) const LOGIN: Kind = Kind {
+    name: "satim_login",
+    lifetime: None,
+};
+pub(in crate::console) const LANGUAGE: Kind = Kind {
+    name: "satim_language",
+    lifetime: Some(Duration::days(365)),
+};
 
 type Header = [(HeaderName, String); 1];
 
 impl Kind {
     pub(in crate::console) fn read(&self, headers: &HeaderMap) -> Option<String> {
         // Another application on this host may have set a cookie that is not ASCII.
-        let lines = headers.get_all(COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
-        let ours = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == self.name)?;
-        let is_plain = !ours.value().is_empty() && ours.value().bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let lines = headers
+            .get_all(COOKIE)
+            .iter()
+            .map(|line| String::from_utf8_lossy(line.as_bytes()));
+        let ours = lines
+            .flat_map(Cookie::split_parse)
+            .flatten()
+            .find(|cookie| cookie.name() == self.name)?;
+        let is_plain = !ours.value().is_empty()
+            && ours
+                .value()
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric());
         is_plain.then(|| ours.value().into())
     }
 
@@ -41,6 +60,10 @@ impl Kind {
     }
 
     pub(super) fn remove(&self, console: &Console) -> Header {
-        Self { name: self.name, lifetime: Some(Duration::ZERO) }.set(console, "")
+        Self {
+            name: self.name,
+            lifetime: Some(Duration::ZERO),
+        }
+        .set(console, "")
     }
 }

@@ -16,7 +16,11 @@ use super::failure::{Answer, Failure};
 use super::visit::{Visit, with_query};
 
 /// Sends a stranger to the login page, and refuses a form that this session was not given.
-pub(super) async fn require_session(Extension(visit): Extension<Visit>, mut request: Request, next: Next) -> Answer {
+pub(super) async fn require_session(
+    Extension(visit): Extension<Visit>,
+    mut request: Request,
+    next: Next,
+) -> Answer {
     let Some(session) = visit.session.clone() else {
         return Ok(visit.redirect(&with_query("/login", [("next", &*visit.here)])));
     };
@@ -27,13 +31,21 @@ pub(super) async fn require_session(Extension(visit): Extension<Visit>, mut requ
     Ok(next.run(request).await)
 }
 
-pub(super) async fn require_full_role(Extension(session): Extension<Session>, request: Request, next: Next) -> Answer {
+pub(super) async fn require_full_role(
+    Extension(session): Extension<Session>,
+    request: Request,
+    next: Next,
+) -> Answer {
     if !session.may_change() {
         return Err(Failure::ReadOnly);
     }
     if !request.method().is_safe() {
         // A timeline names who refunded. For a link or a replay, this line is the record.
-        tracing::info!(operator = session.name(), path = request.uri().path(), "an operator asked for a change");
+        tracing::info!(
+            operator = session.name(),
+            path = request.uri().path(),
+            "an operator asked for a change"
+        );
     }
     Ok(next.run(request).await)
 }
@@ -53,6 +65,10 @@ fn csrf_token(cookie: &str) -> String {
 }
 
 fn check_csrf_token(visit: &Visit, expected: &str) -> Result<(), Failure> {
-    let matches: bool = visit.field("csrf").as_bytes().ct_eq(expected.as_bytes()).into();
+    let matches: bool = visit
+        .field("csrf")
+        .as_bytes()
+        .ct_eq(expected.as_bytes())
+        .into();
     matches.then_some(()).ok_or(Failure::StaleForm)
 }

@@ -21,7 +21,8 @@ impl Session {
     /// Gives the cookie's value.
     pub(super) async fn open(database: &Database, operator: &Operator) -> Result<String> {
         let (token, now) = (new_token(), database.now());
-        let prune = "DELETE FROM server_sessions WHERE app = $1 AND environment = $2 AND expires_at <= $3";
+        let prune =
+            "DELETE FROM server_sessions WHERE app = $1 AND environment = $2 AND expires_at <= $3";
         retry_on_deadlock(|| database.scoped(prune).bind(now).execute()).await?;
         database
             .scoped("INSERT INTO server_sessions (app, environment, id, credential, expires_at) VALUES ($1, $2, $3, $4, $5)")
@@ -36,17 +37,35 @@ impl Session {
     pub(in crate::console) async fn find(service: &Service, token: &str) -> Result<Option<Self>> {
         let sql = "SELECT credential FROM server_sessions WHERE app = $1 AND environment = $2 AND id = $3 AND expires_at > $4";
         let database = &service.database;
-        let Some(row) = database.scoped(sql).bind(id_of(token)).bind(database.now()).optional().await? else {
+        let Some(row) = database
+            .scoped(sql)
+            .bind(id_of(token))
+            .bind(database.now())
+            .optional()
+            .await?
+        else {
             return Ok(None);
         };
         let credential: String = row.get("credential")?;
-        let operator = service.settings.operators.iter().find(|operator| credential_of(operator) == credential);
-        Ok(operator.map(|operator| Self { token: token.into(), operator: operator.clone() }))
+        let operator = service
+            .settings
+            .operators
+            .iter()
+            .find(|operator| credential_of(operator) == credential);
+        Ok(operator.map(|operator| Self {
+            token: token.into(),
+            operator: operator.clone(),
+        }))
     }
 
     pub(super) async fn close(&self, database: &Database) -> Result<()> {
         let sql = "DELETE FROM server_sessions WHERE app = $1 AND environment = $2 AND id = $3";
-        database.scoped(sql).bind(id_of(&self.token)).execute().await.map(drop)
+        database
+            .scoped(sql)
+            .bind(id_of(&self.token))
+            .execute()
+            .await
+            .map(drop)
     }
 
     pub(in crate::console) fn name(&self) -> &str {
@@ -68,5 +87,12 @@ fn id_of(token: &str) -> String {
 
 /// It changes with the password, and so ends the sessions that the old one opened.
 fn credential_of(operator: &Operator) -> String {
-    digest("credential", &format!("{}\n{}", operator.name.as_str(), operator.password_hash.expose()))
+    digest(
+        "credential",
+        &format!(
+            "{}\n{}",
+            operator.name.as_str(),
+            operator.password_hash.expose()
+        ),
+    )
 }

@@ -29,7 +29,11 @@ pub(super) struct LoginTry<'a> {
 
 impl<'a> LoginTry<'a> {
     pub(super) fn new(database: &'a Database, name: &str, address: IpAddr) -> Self {
-        Self { database, name: digest("name", &OperatorName::fold(name)), address: subscriber(address).to_string() }
+        Self {
+            database,
+            name: digest("name", &OperatorName::fold(name)),
+            address: subscriber(address).to_string(),
+        }
     }
 
     /// Counts it, unless it is over a limit. Then its password must not be looked at.
@@ -39,13 +43,29 @@ impl<'a> LoginTry<'a> {
             return Ok(false);
         }
         let (database, id, now) = (self.database, new_token(), self.database.now());
-        let prune = || database.scoped(format!("DELETE FROM {OURS} AND tried_at <= $3")).bind(now - WINDOW).execute();
+        let prune = || {
+            database
+                .scoped(format!("DELETE FROM {OURS} AND tried_at <= $3"))
+                .bind(now - WINDOW)
+                .execute()
+        };
         retry_on_deadlock(prune).await?;
         let insert = "INSERT INTO server_login_tries (app, environment, id, name, address, tried_at) VALUES ($1, $2, $3, $4, $5, $6)";
-        database.scoped(insert).bind(&id).bind(&self.name).bind(&self.address).bind(now).execute().await?;
+        database
+            .scoped(insert)
+            .bind(&id)
+            .bind(&self.name)
+            .bind(&self.address)
+            .bind(now)
+            .execute()
+            .await?;
         let is_admitted = self.has_room_for(0).await?;
         if !is_admitted {
-            database.scoped(format!("DELETE FROM {OURS} AND id = $3")).bind(&id).execute().await?;
+            database
+                .scoped(format!("DELETE FROM {OURS} AND id = $3"))
+                .bind(&id)
+                .execute()
+                .await?;
         }
         Ok(is_admitted)
     }
@@ -53,7 +73,9 @@ impl<'a> LoginTry<'a> {
     /// The password was right, so the earlier tries from there were slips.
     pub(super) async fn succeed(self) -> Result<()> {
         let forget = || {
-            let query = self.database.scoped(format!("DELETE FROM {OURS} AND name = $3 AND address = $4"));
+            let query = self
+                .database
+                .scoped(format!("DELETE FROM {OURS} AND name = $3 AND address = $4"));
             query.bind(&self.name).bind(&self.address).execute()
         };
         retry_on_deadlock(forget).await.map(drop)
@@ -66,7 +88,12 @@ impl<'a> LoginTry<'a> {
                     COUNT(*) FILTER (WHERE address = $4) AS of_address
              FROM {OURS} AND tried_at > $5"
         ));
-        let counts = query.bind(&self.name).bind(&self.address).bind(self.database.now() - WINDOW).one().await?;
+        let counts = query
+            .bind(&self.name)
+            .bind(&self.address)
+            .bind(self.database.now() - WINDOW)
+            .one()
+            .await?;
         let count = |column| counts.get::<u64>(column).map(|count| count + more);
         Ok(count("of_both")? <= MAX_TRIES_OF_A_NAME_FROM_AN_ADDRESS
             && count("of_address")? <= MAX_TRIES_FROM_AN_ADDRESS

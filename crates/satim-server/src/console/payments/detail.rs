@@ -48,34 +48,57 @@ impl PaymentPage<'_> {
         let (t, payment) = (self.frame.t, self.payment);
         [
             (t.get("console-amount-asked"), payment.amount.centimes()),
-            (t.get("console-captured"), payment.amount_captured.centimes()),
-            (t.get("console-refunded"), payment.amount_refunded.centimes()),
+            (
+                t.get("console-captured"),
+                payment.amount_captured.centimes(),
+            ),
+            (
+                t.get("console-refunded"),
+                payment.amount_refunded.centimes(),
+            ),
             (t.get("console-net"), payment.balance().centimes()),
         ]
     }
 }
 
-pub(in crate::console) async fn show(Extension(visit): Extension<Visit>, Path(id): Path<String>) -> Answer {
+pub(in crate::console) async fn show(
+    Extension(visit): Extension<Visit>,
+    Path(id): Path<String>,
+) -> Answer {
     let (frame, payment) = (visit.frame(), &visit.payment(&id).await?);
     let entries = visit.payments()?.timeline(&payment.id).await?;
     let template = PaymentPage {
         notice: outcome_of_operation(&frame, payment).or_else(|| frame.notice(&NOTICES)),
-        qr_code: (payment.status == Status::Open).then(|| qr_code(&payment.checkout_url)).transpose()?,
+        qr_code: (payment.status == Status::Open)
+            .then(|| qr_code(&payment.checkout_url))
+            .transpose()?,
         has_receipt: visit.console.service.receipts.issue(payment).is_some(),
-        timeline: entries.into_iter().rev().map(|entry| Line::new(entry, payment, &frame)).collect(),
+        timeline: entries
+            .into_iter()
+            .rev()
+            .map(|entry| Line::new(entry, payment, &frame))
+            .collect(),
         frame,
         payment,
     };
     Ok(page::render(StatusCode::OK, &template))
 }
 
-pub(in crate::console) async fn receipt(Extension(visit): Extension<Visit>, Path(id): Path<String>) -> Answer {
+pub(in crate::console) async fn receipt(
+    Extension(visit): Extension<Visit>,
+    Path(id): Path<String>,
+) -> Answer {
     let receipts = &visit.console.service.receipts;
-    let receipt = receipts.issue(&visit.payment(&id).await?).ok_or(Failure::NotFound)?;
+    let receipt = receipts
+        .issue(&visit.payment(&id).await?)
+        .ok_or(Failure::NotFound)?;
     Ok(receipts.pdf(&receipt).await?.into_response())
 }
 
-pub(in crate::console) async fn sync(Extension(visit): Extension<Visit>, Path(id): Path<String>) -> Answer {
+pub(in crate::console) async fn sync(
+    Extension(visit): Extension<Visit>,
+    Path(id): Path<String>,
+) -> Answer {
     let synced = visit.payments()?.sync(&id.parse()?).await?;
     let done = if synced.is_fresh { "read" } else { "reading" };
     Ok(visit.redirect(&format!("{}?done={done}", page_of(&synced.payment))))
@@ -83,20 +106,35 @@ pub(in crate::console) async fn sync(Extension(visit): Extension<Visit>, Path(id
 
 /// The address only names the operation. What is said of it comes from the books.
 fn outcome_of_operation(frame: &Frame, payment: &Payment) -> Option<Notice> {
-    let operation = payment.operations.iter().find(|it| it.id.as_str() == frame.visit.field("operation"))?;
+    let operation = payment
+        .operations
+        .iter()
+        .find(|it| it.id.as_str() == frame.visit.field("operation"))?;
     let tone = match operation.status {
         OperationStatus::Succeeded => "good",
         OperationStatus::Failed => "bad",
         _ => "wait",
     };
-    let (kind, amount) = (frame.name("kind", operation.kind), frame.money(operation.amount.centimes(), payment.currency));
+    let (kind, amount) = (
+        frame.name("kind", operation.kind),
+        frame.money(operation.amount.centimes(), payment.currency),
+    );
     let outcome = frame.name("outcome", operation.status);
-    let text = frame.t.with("console-operation-outcome", &[("kind", &kind), ("amount", &amount), ("outcome", &outcome)]);
+    let text = frame.t.with(
+        "console-operation-outcome",
+        &[("kind", &kind), ("amount", &amount), ("outcome", &outcome)],
+    );
     Some(Notice { tone, text })
 }
 
 fn qr_code(url: &str) -> anyhow::Result<String> {
     let code = QrCode::new(url).map_err(|error| anyhow!("the link makes no QR code: {error}"))?;
-    let picture = code.render::<svg::Color>().min_dimensions(QR_CODE_PIXELS, QR_CODE_PIXELS).build();
-    Ok(format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(picture)))
+    let picture = code
+        .render::<svg::Color>()
+        .min_dimensions(QR_CODE_PIXELS, QR_CODE_PIXELS)
+        .build();
+    Ok(format!(
+        "data:image/svg+xml;base64,{}",
+        BASE64_STANDARD.encode(picture)
+    ))
 }

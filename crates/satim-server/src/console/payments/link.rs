@@ -30,9 +30,17 @@ struct LinkPage<'a> {
 pub(in crate::console) async fn show(Extension(visit): Extension<Visit>) -> Answer {
     visit.payments()?;
     // A reference makes one payment, so the one that is proposed here also absorbs a double click.
-    let today = ALGIERS.to_datetime(visit.console.service.database.now()).strftime("%y%m%d");
+    let today = ALGIERS
+        .to_datetime(visit.console.service.database.now())
+        .strftime("%y%m%d");
     let reference = format!("L{today}-{}", hex::encode_upper(rand::random::<[u8; 4]>()));
-    Ok(form_page(false, &LinkPage { reference, ..LinkPage::as_sent(&visit) }))
+    Ok(form_page(
+        false,
+        &LinkPage {
+            reference,
+            ..LinkPage::as_sent(&visit)
+        },
+    ))
 }
 
 pub(in crate::console) async fn create(Extension(visit): Extension<Visit>) -> Answer {
@@ -47,13 +55,17 @@ pub(in crate::console) async fn create(Extension(visit): Extension<Visit>) -> An
     let mut new = NewPayment::new(&form.reference, amount);
     new.description = Some(visit.field("description").into());
     new.language = form.language;
-    new.expires_at = Some(visit.console.service.database.now() + SignedDuration::from_hours(24 * form.days));
+    new.expires_at =
+        Some(visit.console.service.database.now() + SignedDuration::from_hours(24 * form.days));
     Ok(match payments.create(new).await {
         Ok(created) => {
             let done = if created.is_new { "created" } else { "found" };
             visit.redirect(&format!("{}?done={done}", page_of(&created.payment)))
         }
-        Err(error) => form.refuse(error.field().unwrap_or_default(), explain(error, visit.t())?),
+        Err(error) => form.refuse(
+            error.field().unwrap_or_default(),
+            explain(error, visit.t())?,
+        ),
     })
 }
 
@@ -63,13 +75,23 @@ impl<'a> LinkPage<'a> {
             frame: visit.frame(),
             reference: visit.field("reference").into(),
             language: visit.field("language").parse().unwrap_or(visit.language),
-            days: visit.field("days").parse().unwrap_or(USUAL_LIFETIME_IN_DAYS),
+            days: visit
+                .field("days")
+                .parse()
+                .unwrap_or(USUAL_LIFETIME_IN_DAYS),
             fault: None,
             faulty_field: "",
         }
     }
 
     fn refuse(self, faulty_field: &'a str, fault: String) -> Response {
-        form_page(true, &Self { fault: Some(fault), faulty_field, ..self })
+        form_page(
+            true,
+            &Self {
+                fault: Some(fault),
+                faulty_field,
+                ..self
+            },
+        )
     }
 }

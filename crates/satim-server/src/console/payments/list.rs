@@ -32,16 +32,32 @@ impl ListPage<'_> {
     /// `page` under the present filter, with one more field.
     fn link(&self, page: &str, name: &str, value: &str) -> String {
         let filter = FILTER_FIELDS.map(|name| (name, self.frame.visit.field(name)));
-        with_query(&format!("{}{page}", self.frame.root), filter.into_iter().chain([(name, value)]))
+        with_query(
+            &format!("{}{page}", self.frame.root),
+            filter.into_iter().chain([(name, value)]),
+        )
     }
 }
 
 pub(in crate::console) async fn show(Extension(visit): Extension<Visit>) -> Answer {
-    let statuses = Status::ALL.iter().map(|status| status.as_str()).chain([IN_REVIEW, UNKNOWN_OPERATION]).collect();
-    let mut list = ListPage { frame: visit.frame(), statuses, fault: None, payments: Vec::new(), next_cursor: None };
+    let statuses = Status::ALL
+        .iter()
+        .map(|status| status.as_str())
+        .chain([IN_REVIEW, UNKNOWN_OPERATION])
+        .collect();
+    let mut list = ListPage {
+        frame: visit.frame(),
+        statuses,
+        fault: None,
+        payments: Vec::new(),
+        next_cursor: None,
+    };
     match filter_of(&visit) {
         Ok(filter) => {
-            let found = visit.payments()?.list(&filter, given(&visit, "cursor"), PAGE_SIZE).await?;
+            let found = visit
+                .payments()?
+                .list(&filter, given(&visit, "cursor"), PAGE_SIZE)
+                .await?;
             (list.payments, list.next_cursor) = (found.payments, found.next_cursor);
         }
         Err(fault) => list.fault = Some(fault),
@@ -51,11 +67,24 @@ pub(in crate::console) async fn show(Extension(visit): Extension<Visit>) -> Answ
 
 pub(in crate::console) async fn export(Extension(visit): Extension<Visit>) -> Answer {
     let filter = filter_of(&visit).or(Err(Failure::UnreadableForm))?;
-    let style = if visit.field("style") == "semicolon" { CsvStyle::Semicolon } else { CsvStyle::Comma };
-    let today = ALGIERS.to_datetime(visit.console.service.database.now()).date();
+    let style = if visit.field("style") == "semicolon" {
+        CsvStyle::Semicolon
+    } else {
+        CsvStyle::Comma
+    };
+    let today = ALGIERS
+        .to_datetime(visit.console.service.database.now())
+        .date();
     let disposition = format!("attachment; filename=\"payments-{today}.csv\"");
-    let headers = [(CONTENT_TYPE, "text/csv; charset=utf-8"), (CONTENT_DISPOSITION, &disposition)];
-    Ok((headers, Body::from_stream(visit.payments()?.export_csv(filter, style))).into_response())
+    let headers = [
+        (CONTENT_TYPE, "text/csv; charset=utf-8"),
+        (CONTENT_DISPOSITION, &disposition),
+    ];
+    Ok((
+        headers,
+        Body::from_stream(visit.payments()?.export_csv(filter, style)),
+    )
+        .into_response())
 }
 
 fn given<'a>(visit: &'a Visit, name: &str) -> Option<&'a str> {
@@ -70,11 +99,23 @@ fn filter_of(visit: &Visit) -> Result<Filter, String> {
         "" => {}
         IN_REVIEW => filter.in_review = Some(true),
         UNKNOWN_OPERATION => filter.unknown_operation = true,
-        status => filter.status = Some(status.parse().map_err(|_| t.get("console-unreadable-form"))?),
+        status => {
+            filter.status = Some(
+                status
+                    .parse()
+                    .map_err(|_| t.get("console-unreadable-form"))?,
+            )
+        }
     }
     let bad_date = |_| t.get("console-fault-date");
-    filter.created_from = given(visit, "from").map(dates::start).transpose().map_err(bad_date)?;
-    filter.created_before = given(visit, "to").map(dates::end).transpose().map_err(bad_date)?;
+    filter.created_from = given(visit, "from")
+        .map(dates::start)
+        .transpose()
+        .map_err(bad_date)?;
+    filter.created_before = given(visit, "to")
+        .map(dates::end)
+        .transpose()
+        .map_err(bad_date)?;
     match filter.created_from.zip(filter.created_before) {
         Some((start, end)) if end <= start => Err(t.get("console-fault-period")),
         _ => Ok(filter),

@@ -40,26 +40,44 @@ struct CancelPage<'a> {
     fault: Option<String>,
 }
 
-pub(in crate::console) async fn ask_refund(Extension(visit): Extension<Visit>, Path(id): Path<String>) -> Answer {
+pub(in crate::console) async fn ask_refund(
+    Extension(visit): Extension<Visit>,
+    Path(id): Path<String>,
+) -> Answer {
     ask(&visit, &id, OperationKind::Refund).await
 }
 
-pub(in crate::console) async fn ask_capture(Extension(visit): Extension<Visit>, Path(id): Path<String>) -> Answer {
+pub(in crate::console) async fn ask_capture(
+    Extension(visit): Extension<Visit>,
+    Path(id): Path<String>,
+) -> Answer {
     ask(&visit, &id, OperationKind::Capture).await
 }
 
-pub(in crate::console) async fn refund(Extension(visit): Extension<Visit>, Extension(session): Extension<Session>, Path(id): Path<String>) -> Answer {
+pub(in crate::console) async fn refund(
+    Extension(visit): Extension<Visit>,
+    Extension(session): Extension<Session>,
+    Path(id): Path<String>,
+) -> Answer {
     operate(&visit, &session, &id, OperationKind::Refund).await
 }
 
-pub(in crate::console) async fn capture(Extension(visit): Extension<Visit>, Extension(session): Extension<Session>, Path(id): Path<String>) -> Answer {
+pub(in crate::console) async fn capture(
+    Extension(visit): Extension<Visit>,
+    Extension(session): Extension<Session>,
+    Path(id): Path<String>,
+) -> Answer {
     operate(&visit, &session, &id, OperationKind::Capture).await
 }
 
 async fn ask(visit: &Visit, id: &str, kind: OperationKind) -> Answer {
     let payment = visit.payment(id).await?;
     let mut page = OperationPage::new(visit, &payment, kind);
-    if visit.field("seen").parse().is_ok_and(|seen: usize| seen != page.seen) {
+    if visit
+        .field("seen")
+        .parse()
+        .is_ok_and(|seen: usize| seen != page.seen)
+    {
         return Ok(overtaken(visit, &payment));
     }
     if page.available == Balance::ZERO {
@@ -79,14 +97,28 @@ async fn ask(visit: &Visit, id: &str, kind: OperationKind) -> Answer {
 
 async fn operate(visit: &Visit, session: &Session, id: &str, kind: OperationKind) -> Answer {
     let (payments, payment) = (visit.payments()?, visit.payment(id).await?);
-    let seen: usize = visit.field("seen").parse().or(Err(Failure::UnreadableForm))?;
-    let amount: Amount = visit.field("amount").parse().or(Err(Failure::UnreadableForm))?;
+    let seen: usize = visit
+        .field("seen")
+        .parse()
+        .or(Err(Failure::UnreadableForm))?;
+    let amount: Amount = visit
+        .field("amount")
+        .parse()
+        .or(Err(Failure::UnreadableForm))?;
     // Whoever has moved money since, perhaps under another key, the operator must see it first.
     if seen != payment.operations.len() {
-        let the_same = payment.operations.get(seen).filter(|next| (next.kind, next.amount) == (kind, amount));
-        return Ok(the_same.map_or_else(|| overtaken(visit, &payment), |next| show_outcome(visit, &payment, &next.id)));
+        let the_same = payment
+            .operations
+            .get(seen)
+            .filter(|next| (next.kind, next.amount) == (kind, amount));
+        return Ok(the_same.map_or_else(
+            || overtaken(visit, &payment),
+            |next| show_outcome(visit, &payment, &next.id),
+        ));
     }
-    let request = NewOperation::new(format!("satim-console:{seen}")).amount(amount).actor(session.name());
+    let request = NewOperation::new(format!("satim-console:{seen}"))
+        .amount(amount)
+        .actor(session.name());
     let outcome = match kind {
         OperationKind::Capture => payments.capture(&payment.id, request).await,
         _ => payments.refund(&payment.id, request).await,
@@ -95,31 +127,67 @@ async fn operate(visit: &Visit, session: &Session, id: &str, kind: OperationKind
         Ok(operation) => Ok(show_outcome(visit, &payment, &operation.id)),
         Err(error) => {
             let fault = Some(explain(error, visit.t())?);
-            Ok(form_page(true, &OperationPage { fault, seen, ..OperationPage::new(visit, &payment, kind) }))
+            Ok(form_page(
+                true,
+                &OperationPage {
+                    fault,
+                    seen,
+                    ..OperationPage::new(visit, &payment, kind)
+                },
+            ))
         }
     }
 }
 
-pub(in crate::console) async fn ask_cancel(Extension(visit): Extension<Visit>, Path(id): Path<String>) -> Answer {
+pub(in crate::console) async fn ask_cancel(
+    Extension(visit): Extension<Visit>,
+    Path(id): Path<String>,
+) -> Answer {
     let payment = &visit.payment(&id).await?;
     Ok(match payment.status {
-        Status::Open | Status::Authorized => form_page(false, &CancelPage { frame: visit.frame(), payment, fault: None }),
+        Status::Open | Status::Authorized => form_page(
+            false,
+            &CancelPage {
+                frame: visit.frame(),
+                payment,
+                fault: None,
+            },
+        ),
         _ => visit.redirect(&format!("{}?done=changed", page_of(payment))),
     })
 }
 
-pub(in crate::console) async fn cancel(Extension(visit): Extension<Visit>, Extension(session): Extension<Session>, Path(id): Path<String>) -> Answer {
+pub(in crate::console) async fn cancel(
+    Extension(visit): Extension<Visit>,
+    Extension(session): Extension<Session>,
+    Path(id): Path<String>,
+) -> Answer {
     let before = &visit.payment(&id).await?;
-    Ok(match visit.payments()?.cancel(&before.id, Some(session.name())).await {
-        Ok(payment) => match payment.operations.last() {
-            Some(reversal) if payment.status != Status::Cancelled => show_outcome(&visit, &payment, &reversal.id),
-            _ => visit.redirect(&format!("{}?done=cancelled", page_of(&payment))),
+    Ok(
+        match visit
+            .payments()?
+            .cancel(&before.id, Some(session.name()))
+            .await
+        {
+            Ok(payment) => match payment.operations.last() {
+                Some(reversal) if payment.status != Status::Cancelled => {
+                    show_outcome(&visit, &payment, &reversal.id)
+                }
+                _ => visit.redirect(&format!("{}?done=cancelled", page_of(&payment))),
+            },
+            Err(error) => {
+                let fault = Some(explain(error, visit.t())?);
+                form_page(
+                    true,
+                    &CancelPage {
+                        frame: visit.frame(),
+                        payment: before,
+                        fault,
+                    },
+                )
+            }
         },
-        Err(error) => {
-            let fault = Some(explain(error, visit.t())?);
-            form_page(true, &CancelPage { frame: visit.frame(), payment: before, fault })
-        }
-    })
+    )
 }
 
 pub(super) fn show_outcome(visit: &Visit, payment: &Payment, operation: &OperationId) -> Response {
@@ -138,6 +206,15 @@ impl<'a> OperationPage<'a> {
             _ => Balance::ZERO,
         };
         let (seen, typed) = (payment.operations.len(), visit.field("amount").into());
-        Self { frame: visit.frame(), payment, kind, available, seen, typed, amount: None, fault: None }
+        Self {
+            frame: visit.frame(),
+            payment,
+            kind,
+            available,
+            seen,
+            typed,
+            amount: None,
+            fault: None,
+        }
     }
 }

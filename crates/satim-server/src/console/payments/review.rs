@@ -24,39 +24,86 @@ struct ReviewPage<'a> {
     fault: Option<String>,
 }
 
-pub(in crate::console) async fn show(Extension(visit): Extension<Visit>, Path((id, review)): Path<(String, String)>) -> Answer {
+pub(in crate::console) async fn show(
+    Extension(visit): Extension<Visit>,
+    Path((id, review)): Path<(String, String)>,
+) -> Answer {
     let payment = visit.payment(&id).await?;
     Ok(form(&visit, &payment, find(&payment, &review)?, None))
 }
 
-pub(in crate::console) async fn close(Extension(visit): Extension<Visit>, Extension(session): Extension<Session>, Path((id, review_id)): Path<(String, String)>) -> Answer {
+pub(in crate::console) async fn close(
+    Extension(visit): Extension<Visit>,
+    Extension(session): Extension<Session>,
+    Path((id, review_id)): Path<(String, String)>,
+) -> Answer {
     let payment = visit.payment(&id).await?;
     let review = find(&payment, &review_id)?;
     let Ok(resolution) = visit.field("resolution").parse() else {
-        return Ok(form(&visit, &payment, review, Some(visit.t().get("console-fault-no-resolution"))));
+        return Ok(form(
+            &visit,
+            &payment,
+            review,
+            Some(visit.t().get("console-fault-no-resolution")),
+        ));
     };
-    let outcome = visit.payments()?.close_review(&review.id, resolution, session.name(), Some(visit.field("note"))).await;
+    let outcome = visit
+        .payments()?
+        .close_review(
+            &review.id,
+            resolution,
+            session.name(),
+            Some(visit.field("note")),
+        )
+        .await;
 
     // The books say what became of it: the first half of a double click may have closed it.
     let payment = visit.payment(&id).await?;
     let review = find(&payment, &review_id)?;
-    let is_as_asked = review.closure.as_ref().is_some_and(|closure| closure.resolution == resolution);
+    let is_as_asked = review
+        .closure
+        .as_ref()
+        .is_some_and(|closure| closure.resolution == resolution);
     Ok(match (outcome, payment.operations.last()) {
-        (Err(error), _) if !is_as_asked => form(&visit, &payment, review, Some(explain(error, visit.t())?)),
-        (_, Some(refund)) if resolution == Resolution::Refund => show_outcome(&visit, &payment, &refund.id),
+        (Err(error), _) if !is_as_asked => {
+            form(&visit, &payment, review, Some(explain(error, visit.t())?))
+        }
+        (_, Some(refund)) if resolution == Resolution::Refund => {
+            show_outcome(&visit, &payment, &refund.id)
+        }
         _ => visit.redirect(&format!("{}?done=closed", page_of(&payment))),
     })
 }
 
 fn find<'a>(payment: &'a Payment, id: &str) -> Result<&'a Review, Failure> {
-    payment.reviews.iter().find(|review| review.id.as_str() == id).ok_or(Failure::NotFound)
+    payment
+        .reviews
+        .iter()
+        .find(|review| review.id.as_str() == id)
+        .ok_or(Failure::NotFound)
 }
 
 fn form(visit: &Visit, payment: &Payment, review: &Review, fault: Option<String>) -> Response {
     if !review.is_open() {
         return visit.redirect(&format!("{}?done=changed", page_of(payment)));
     }
-    let attempt = payment.attempts.iter().find(|attempt| attempt.id == review.attempt_id);
-    let operation = payment.operations.iter().find(|operation| Some(&operation.id) == review.operation_id.as_ref());
-    form_page(fault.is_some(), &ReviewPage { frame: visit.frame(), payment, review, attempt, operation, fault })
+    let attempt = payment
+        .attempts
+        .iter()
+        .find(|attempt| attempt.id == review.attempt_id);
+    let operation = payment
+        .operations
+        .iter()
+        .find(|operation| Some(&operation.id) == review.operation_id.as_ref());
+    form_page(
+        fault.is_some(),
+        &ReviewPage {
+            frame: visit.frame(),
+            payment,
+            review,
+            attempt,
+            operation,
+            fault,
+        },
+    )
 }

@@ -28,7 +28,12 @@ pub(super) struct Bar {
 
 impl Chart {
     pub(super) fn new(days: &[(Date, Takings)], frame: &Frame) -> Self {
-        let step = round_step(days.iter().map(|(_, takings)| takings.captured).max().unwrap_or_default());
+        let step = round_step(
+            days.iter()
+                .map(|(_, takings)| takings.captured)
+                .max()
+                .unwrap_or_default(),
+        );
         // Centimes over dinars are a percentage already.
         let height = |centimes: u64| centimes as f64 / (step * GRID_STEPS) as f64;
         let day_width = 100.0 / days.len() as f64;
@@ -39,13 +44,31 @@ impl Chart {
             Bar {
                 x: middle - bar_width / 2.0,
                 middle,
-                layers: [("refunded", height(takings.captured)), ("net", height(takings.net))],
-                label: days_ago.is_multiple_of(DAYS_BETWEEN_LABELS).then(|| day.strftime("%d/%m").to_string()),
-                tooltip: format!("{} · {}", day.strftime(DAY_FORMAT), frame.money(takings.net, CURRENCY)),
+                layers: [
+                    ("refunded", height(takings.captured)),
+                    ("net", height(takings.net)),
+                ],
+                label: days_ago
+                    .is_multiple_of(DAYS_BETWEEN_LABELS)
+                    .then(|| day.strftime("%d/%m").to_string()),
+                tooltip: format!(
+                    "{} · {}",
+                    day.strftime(DAY_FORMAT),
+                    frame.money(takings.net, CURRENCY)
+                ),
             }
         };
-        let line = |level: u64| (100.0 - height(level * step * 100), frame.number(level * step));
-        Self { bar_width, bars: days.iter().enumerate().map(bar).collect(), grid: (0..=GRID_STEPS).map(line).collect() }
+        let line = |level: u64| {
+            (
+                100.0 - height(level * step * 100),
+                frame.number(level * step),
+            )
+        };
+        Self {
+            bar_width,
+            bars: days.iter().enumerate().map(bar).collect(),
+            grid: (0..=GRID_STEPS).map(line).collect(),
+        }
     }
 }
 
@@ -53,13 +76,20 @@ impl Chart {
 fn round_step(highest: u64) -> u64 {
     let needed = highest.div_ceil(100 * GRID_STEPS).max(SMALLEST_STEP_DINARS);
     let tenth = 10_u64.pow(needed.ilog10() - 1);
-    [10, 15, 20, 25, 50].map(|factor| factor * tenth).into_iter().find(|step| *step >= needed).unwrap_or(100 * tenth)
+    [10, 15, 20, 25, 50]
+        .map(|factor| factor * tenth)
+        .into_iter()
+        .find(|step| *step >= needed)
+        .unwrap_or(100 * tenth)
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn the_scale_is_round_and_holds_the_best_day() {
-        assert_eq!([0, 40_000, 40_001, 5_966_056, 39_000_000].map(super::round_step), [100, 100, 150, 15_000, 100_000]);
+        assert_eq!(
+            [0, 40_000, 40_001, 5_966_056, 39_000_000].map(super::round_step),
+            [100, 100, 150, 15_000, 100_000]
+        );
     }
 }

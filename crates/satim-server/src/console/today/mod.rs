@@ -59,7 +59,15 @@ pub(super) async fn show(Extension(visit): Extension<Visit>) -> Answer {
         Err(_) => None,
     };
     let alerts = alerts::all(service, &frame).await?;
-    Ok(page::render(StatusCode::OK, &TodayPage { frame, date: today.strftime(DAY_FORMAT).to_string(), alerts, books }))
+    Ok(page::render(
+        StatusCode::OK,
+        &TodayPage {
+            frame,
+            date: today.strftime(DAY_FORMAT).to_string(),
+            alerts,
+            books,
+        },
+    ))
 }
 
 impl Books {
@@ -67,13 +75,21 @@ impl Books {
         let period = Period::new(today - (DAYS - 1).days(), today)?;
         let days = payments.day_totals(period).await?;
         let on = |day: Date| Takings::of(days.iter().filter(|totals| totals.day == day));
-        let series: Vec<_> = period.first().series(1.day()).take_while(|day| *day <= today).map(|day| (day, on(day))).collect();
+        let series: Vec<_> = period
+            .first()
+            .series(1.day())
+            .take_while(|day| *day <= today)
+            .map(|day| (day, on(day)))
+            .collect();
         Ok(Self {
             today: on(today),
             period: Takings::of(days.iter()),
             chart: Chart::new(&series, frame),
             refusals: payments.refusals(period).await?,
-            latest: payments.list(&Filter::default(), None, LATEST_PAYMENTS).await?.payments,
+            latest: payments
+                .list(&Filter::default(), None, LATEST_PAYMENTS)
+                .await?
+                .payments,
             days,
         })
     }
@@ -85,11 +101,12 @@ impl Books {
 
 impl Takings {
     fn of<'a>(days: impl Iterator<Item = &'a DayTotals>) -> Self {
-        days.filter(|day| day.currency == CURRENCY).fold(Self::default(), |sum, day| Self {
-            payments: sum.payments + day.payments,
-            captured: sum.captured + day.captured.centimes(),
-            refunded: sum.refunded + day.refunded.centimes(),
-            net: sum.net + day.net.centimes(),
-        })
+        days.filter(|day| day.currency == CURRENCY)
+            .fold(Self::default(), |sum, day| Self {
+                payments: sum.payments + day.payments,
+                captured: sum.captured + day.captured.centimes(),
+                refunded: sum.refunded + day.refunded.centimes(),
+                net: sum.net + day.net.centimes(),
+            })
     }
 }

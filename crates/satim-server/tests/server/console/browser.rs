@@ -25,7 +25,12 @@ async fn spend_a_day(language: &str) {
         "url": shop.server.url, "api_key": API_KEY, "simulator_url": shop.gateway.url(), "database": database.url(),
         "operators": { "full": FULL, "readOnly": READ_ONLY, "password": PASSWORD },
     });
-    testkit::node("crates/satim-server/tests/scripts/browser/console.js", &[language], &service.to_string()).await;
+    testkit::node(
+        "crates/satim-server/tests/scripts/browser/console.js",
+        &[language],
+        &service.to_string(),
+    )
+    .await;
     shop.delivered(&unheard_of, "payment.paid").await;
 }
 

@@ -18,14 +18,31 @@ async fn j7_dead_letters_show_their_tries_and_are_replayed_under_the_same_id() {
     assert_says(&tab.page("/deliveries?show=dead").await, &job);
     assert!(!tab.page("/deliveries?show=waiting").await.contains(&job));
     let page = tab.page(&job).await;
-    assert!(page.contains(&first) && page.contains("HTTP 500") && !page.contains("<b>"), "{page}");
+    assert!(
+        page.contains(&first) && page.contains("HTTP 500") && !page.contains("<b>"),
+        "{page}"
+    );
     assert_eq!(page.matches("<pre").count(), 2);
 
     shop.webhook.answer(200);
-    assert_says(&tab.follow(tab.submit(&format!("{job}/replay"), &[]).await).await, "sent again");
+    assert_says(
+        &tab.follow(tab.submit(&format!("{job}/replay"), &[]).await)
+            .await,
+        "sent again",
+    );
     let delivered = shop.delivered(&first, "payment.paid").await;
-    assert_eq!(delivered.header("webhook-id"), shop.webhook.received()[0].header("webhook-id"));
-    assert_says(&shop.server.process.line_with(&format!("{job}/replay")).await, FULL);
+    assert_eq!(
+        delivered.header("webhook-id"),
+        shop.webhook.received()[0].header("webhook-id")
+    );
+    assert_says(
+        &shop
+            .server
+            .process
+            .line_with(&format!("{job}/replay"))
+            .await,
+        FULL,
+    );
     dead_letters(&shop, 1).await;
 
     tab.submit("/deliveries/replay", &[]).await;
@@ -37,7 +54,17 @@ async fn j7_dead_letters_show_their_tries_and_are_replayed_under_the_same_id() {
 async fn a_test_event_reaches_the_webhook_and_is_listed() {
     let database = TestDatabase::sqlite();
     let (shop, tab) = open(&database).await;
-    assert_says(&tab.follow(tab.submit("/deliveries/test", &[("webhook", "shop")]).await).await, "webhook.test");
-    assert_eq!(shop.webhook.wait_for(1).await[0].json()["type"], "webhook.test");
-    eventually("its result", || async { tab.page("/deliveries").await.contains("badge done") }).await;
+    assert_says(
+        &tab.follow(tab.submit("/deliveries/test", &[("webhook", "shop")]).await)
+            .await,
+        "webhook.test",
+    );
+    assert_eq!(
+        shop.webhook.wait_for(1).await[0].json()["type"],
+        "webhook.test"
+    );
+    eventually("its result", || async {
+        tab.page("/deliveries").await.contains("badge done")
+    })
+    .await;
 }

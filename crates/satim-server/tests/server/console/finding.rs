@@ -8,7 +8,10 @@ use crate::harness::text;
 const REFERENCES: [&str; 3] = ["order-paid", "order-open", "order-late"];
 
 fn listed(page: &str) -> Vec<&'static str> {
-    REFERENCES.into_iter().filter(|reference| page.contains(&format!("<bdi>{reference}<"))).collect()
+    REFERENCES
+        .into_iter()
+        .filter(|reference| page.contains(&format!("<bdi>{reference}<")))
+        .collect()
 }
 
 on_both_engines!(
@@ -18,7 +21,8 @@ on_both_engines!(
         shop.create("order-open").await;
         paid_late(&shop, "order-late").await;
         let number = shop.order(&order).order_number;
-        let searches = ["+order-paid+", &id, &order, &number].map(|value| (format!("search={value}"), &["order-paid"][..]));
+        let searches = ["+order-paid+", &id, &order, &number]
+            .map(|value| (format!("search={value}"), &["order-paid"][..]));
         let filters: [(_, &[_]); 7] = [
             ("search=&status=&from=&to=", &REFERENCES),
             ("status=open", &["order-open"]),
@@ -28,17 +32,42 @@ on_both_engines!(
             ("search=%25", &[]),
             ("search=%00'+OR+1=1", &[]),
         ];
-        for (query, expected) in searches.into_iter().chain(filters.map(|(query, expected)| (query.into(), expected))) {
-            assert_eq!(listed(&tab.page(&format!("/payments?{query}")).await), expected, "{query}");
+        for (query, expected) in searches
+            .into_iter()
+            .chain(filters.map(|(query, expected)| (query.into(), expected)))
+        {
+            assert_eq!(
+                listed(&tab.page(&format!("/payments?{query}")).await),
+                expected,
+                "{query}"
+            );
             let csv = tab.get(&format!("/export?{query}")).await.text();
-            assert!(csv.lines().count() == 1 + expected.len() && expected.iter().all(|it| csv.contains(it)), "{query}: {csv}");
+            assert!(
+                csv.lines().count() == 1 + expected.len()
+                    && expected.iter().all(|it| csv.contains(it)),
+                "{query}: {csv}"
+            );
         }
         let export = tab.get("/export?status=paid&style=semicolon").await;
         assert_says(&export.text(), ";order-paid;paid;1500,00;");
         assert_says(export.header("content-disposition"), "attachment");
-        assert_says(&html(&tab.get("/payments?from=01/02/2027").await, 422), "year-month-day");
-        assert_says(&html(&tab.get("/payments?from=2027-02-02&to=2027-02-01").await, 422), "comes before");
-        assert!(tab.get(&format!("/payments/{id}/receipt")).await.body.starts_with(b"%PDF"));
+        assert_says(
+            &html(&tab.get("/payments?from=01/02/2027").await, 422),
+            "year-month-day",
+        );
+        assert_says(
+            &html(
+                &tab.get("/payments?from=2027-02-02&to=2027-02-01").await,
+                422,
+            ),
+            "comes before",
+        );
+        assert!(
+            tab.get(&format!("/payments/{id}/receipt"))
+                .await
+                .body
+                .starts_with(b"%PDF")
+        );
     }
 );
 
@@ -54,7 +83,9 @@ async fn the_next_page_keeps_the_filter() {
     let first = tab.page("/payments?status=open").await;
     assert!(listed(&first).is_empty());
     let (_, rest) = first.split_once(r#"rel="next" href="/console"#).unwrap();
-    let second = tab.page(&rest.split('"').next().unwrap().replace("&#38;", "&")).await;
+    let second = tab
+        .page(&rest.split('"').next().unwrap().replace("&#38;", "&"))
+        .await;
     assert_eq!(listed(&second), ["order-open"]);
     assert!(!second.contains("newer-") && !second.contains(r#"rel="next""#));
 }
@@ -64,11 +95,22 @@ async fn what_users_wrote_stays_text() {
     let database = TestDatabase::sqlite();
     let (shop, tab) = open(&database).await;
     let markup = r#""><img src=x>"#;
-    let payment = shop.create_with(json!({ "reference": markup, "amount": "1500", "description": markup })).await;
+    let payment = shop
+        .create_with(json!({ "reference": markup, "amount": "1500", "description": markup }))
+        .await;
     let own = format!("/payments/{}", text(&payment, "id"));
-    for page in ["", "/payments", &format!("/payments?search={markup}"), &own, &format!("{own}/cancel")] {
+    for page in [
+        "",
+        "/payments",
+        &format!("/payments?search={markup}"),
+        &own,
+        &format!("{own}/cancel"),
+    ] {
         let page = tab.get(page).await.text();
-        assert!(page.contains("img src=x") && !page.contains("<img src=x"), "{page}");
+        assert!(
+            page.contains("img src=x") && !page.contains("<img src=x"),
+            "{page}"
+        );
     }
 }
 
@@ -76,9 +118,21 @@ async fn what_users_wrote_stays_text() {
 async fn the_chosen_language_lasts_and_writes_figures_its_own_way() {
     let database = TestDatabase::sqlite();
     let (shop, tab) = open(&database).await;
-    shop.create_with(json!({ "reference": "order-open", "amount": "1234567" })).await;
-    for (code, direction, amount) in [("ar", "rtl", "1 234 567,00 DZD"), ("fr", "ltr", "1 234 567,00 DZD"), ("en", "ltr", "1,234,567.00 DZD")] {
-        assert_says(&tab.follow(tab.get(&format!("/language/{code}?next=/payments")).await).await, amount);
-        assert_says(&tab.get("").await.text(), &format!(r#"<html lang="{code}" dir="{direction}">"#));
+    shop.create_with(json!({ "reference": "order-open", "amount": "1234567" }))
+        .await;
+    for (code, direction, amount) in [
+        ("ar", "rtl", "1 234 567,00 DZD"),
+        ("fr", "ltr", "1 234 567,00 DZD"),
+        ("en", "ltr", "1,234,567.00 DZD"),
+    ] {
+        assert_says(
+            &tab.follow(tab.get(&format!("/language/{code}?next=/payments")).await)
+                .await,
+            amount,
+        );
+        assert_says(
+            &tab.get("").await.text(),
+            &format!(r#"<html lang="{code}" dir="{direction}">"#),
+        );
     }
 }

@@ -7,7 +7,9 @@ use super::{FULL, OPERATORS, PASSWORD, READ_ONLY, operator, quick_hash};
 use crate::harness::{Folder, Server};
 
 fn folder(database: &TestDatabase) -> Folder {
-    Folder::new(database).with(r#"trusted_proxies = ["127.0.0.1"]"#).with(&OPERATORS)
+    Folder::new(database)
+        .with(r#"trusted_proxies = ["127.0.0.1"]"#)
+        .with(&OPERATORS)
 }
 
 fn tab_at(server: &Server, address: &str) -> Tab {
@@ -18,7 +20,12 @@ fn tab_at(server: &Server, address: &str) -> Tab {
 
 /// Makes every time in this column older.
 async fn age(database: &TestDatabase, table: &str, column: &str, minutes: i64) {
-    let database = Database::open(database.url(), Scope::new("shop", Environment::Test).unwrap()).await.unwrap();
+    let database = Database::open(
+        database.url(),
+        Scope::new("shop", Environment::Test).unwrap(),
+    )
+    .await
+    .unwrap();
     let query = database.query(format!("UPDATE {table} SET {column} = {column} - $1"));
     assert!(query.bind(minutes * 60_000_000).execute().await.unwrap() > 0);
 }
@@ -31,7 +38,9 @@ on_both_engines!(
         let (elsewhere, copied) = (tab.on(&second), tab.on(&first));
         assert!(elsewhere.is_logged_in().await);
 
-        let reply = elsewhere.post("/logout", &[("csrf", &tab.csrf_token().await)]).await;
+        let reply = elsewhere
+            .post("/logout", &[("csrf", &tab.csrf_token().await)])
+            .await;
         assert_eq!(reply.header("location"), "/console/login");
         assert!(!copied.is_logged_in().await);
         assert!(other_browser.is_logged_in().await);
@@ -45,17 +54,33 @@ on_both_engines!(
         let servers = [folder.serve().await, folder.serve().await];
         let tabs: Vec<_> = servers.iter().cycle().take(12).map(Tab::new).collect();
         let replies = join_all(tabs.iter().map(|tab| tab.log_in(FULL, "a wrong guess"))).await;
-        assert!(replies.iter().all(|reply| matches!(reply.status, 403 | 429)));
+        assert!(
+            replies
+                .iter()
+                .all(|reply| matches!(reply.status, 403 | 429))
+        );
         let checked = replies.iter().filter(|reply| reply.status == 403).count();
         assert!(checked <= 5, "{checked} passwords were checked");
         for _ in checked..5 {
-            assert_eq!(tabs[0].log_in(&FULL.to_uppercase(), "a wrong guess").await.status, 403);
+            assert_eq!(
+                tabs[0]
+                    .log_in(&FULL.to_uppercase(), "a wrong guess")
+                    .await
+                    .status,
+                403
+            );
         }
 
         let refused = tabs[1].log_in(FULL, PASSWORD).await;
         assert_says(&html(&refused, 429), "Try again in 15 minutes");
         assert_eq!(refused.header("retry-after"), "900");
-        assert_eq!(tab_at(&servers[0], "192.0.2.2").log_in(FULL, PASSWORD).await.status, 303);
+        assert_eq!(
+            tab_at(&servers[0], "192.0.2.2")
+                .log_in(FULL, PASSWORD)
+                .await
+                .status,
+            303
+        );
         assert_eq!(tabs[0].log_in(READ_ONLY, PASSWORD).await.status, 303);
         age(database, "server_login_tries", "tried_at", 15).await;
         assert_eq!(tabs[1].log_in(FULL, PASSWORD).await.status, 303);
@@ -65,13 +90,26 @@ on_both_engines!(
         let folder = folder(database);
         let server = folder.serve().await;
         let tab = Tab::new(&server);
-        for (name, password) in [(FULL, "a wrong guess"), (FULL, ""), ("nobody", PASSWORD), ("", PASSWORD), ("a\0'--", PASSWORD)] {
-            assert_says(&html(&tab.log_in(name, password).await, 403), "The name or the password is wrong");
+        for (name, password) in [
+            (FULL, "a wrong guess"),
+            (FULL, ""),
+            ("nobody", PASSWORD),
+            ("", PASSWORD),
+            ("a\0'--", PASSWORD),
+        ] {
+            assert_says(
+                &html(&tab.log_in(name, password).await, 403),
+                "The name or the password is wrong",
+            );
         }
         assert!(!tab.is_logged_in().await);
         assert_eq!(tab.log_in(" Comptabilite ", PASSWORD).await.status, 303);
         server.process.line_with("an operator logged in").await;
-        assert!(!["a wrong guess", "nobody", PASSWORD].iter().any(|typed| server.process.output().contains(typed)));
+        assert!(
+            !["a wrong guess", "nobody", PASSWORD]
+                .iter()
+                .any(|typed| server.process.output().contains(typed))
+        );
     }
 );
 
@@ -81,11 +119,15 @@ async fn changing_the_name_or_the_address_does_not_lift_the_limits() {
     let folder = folder(&database);
     let server = folder.serve().await;
     for n in 0..=20 {
-        let reply = tab_at(&server, &format!("2001:db8::{n}")).log_in(&format!("name-{n}"), "a wrong guess").await;
+        let reply = tab_at(&server, &format!("2001:db8::{n}"))
+            .log_in(&format!("name-{n}"), "a wrong guess")
+            .await;
         assert_eq!(reply.status, if n < 20 { 403 } else { 429 });
     }
     for n in 0..=50 {
-        let reply = tab_at(&server, &format!("192.0.2.{n}")).log_in(FULL, "a wrong guess").await;
+        let reply = tab_at(&server, &format!("192.0.2.{n}"))
+            .log_in(FULL, "a wrong guess")
+            .await;
         assert_eq!(reply.status, if n < 50 { 403 } else { 429 });
     }
 }
@@ -109,7 +151,17 @@ async fn a_login_needs_the_form_that_this_browser_was_given() {
     let others = field(&Tab::new(&server).page("/login").await, "csrf");
     let tab = Tab::new(&server);
     for csrf in ["", &others] {
-        assert_says(&html(&tab.post("/login", &[("csrf", csrf), ("name", FULL), ("password", PASSWORD)]).await, 403), "cookie");
+        assert_says(
+            &html(
+                &tab.post(
+                    "/login",
+                    &[("csrf", csrf), ("name", FULL), ("password", PASSWORD)],
+                )
+                .await,
+                403,
+            ),
+            "cookie",
+        );
     }
     assert!(!tab.is_logged_in().await);
 }
@@ -122,8 +174,22 @@ async fn a_login_leads_back_to_the_page_asked_for_and_never_off_the_site() {
     let tab = Tab::new(&server);
     let form = tab.follow(tab.get("/deliveries?show=dead").await).await;
     let (csrf, next) = (field(&form, "csrf"), field(&form, "next"));
-    for (next, page) in [(&*next, "/console/deliveries?show=dead"), ("https://example.com", "/console"), ("/\r\nx: y", "/console")] {
-        let reply = tab.post("/login", &[("csrf", &csrf), ("next", next), ("name", FULL), ("password", PASSWORD)]).await;
+    for (next, page) in [
+        (&*next, "/console/deliveries?show=dead"),
+        ("https://example.com", "/console"),
+        ("/\r\nx: y", "/console"),
+    ] {
+        let reply = tab
+            .post(
+                "/login",
+                &[
+                    ("csrf", &csrf),
+                    ("next", next),
+                    ("name", FULL),
+                    ("password", PASSWORD),
+                ],
+            )
+            .await;
         assert_eq!(reply.header("location"), page);
     }
 }
@@ -135,7 +201,12 @@ async fn cookies_and_links_follow_the_public_url() {
     let server = folder.serve().await;
     let reply = Tab::new(&server).log_in(FULL, PASSWORD).await;
     assert_eq!(reply.header("location"), "/paiement/console");
-    for attribute in ["HttpOnly", "Secure", "SameSite=Lax", "Path=/paiement/console"] {
+    for attribute in [
+        "HttpOnly",
+        "Secure",
+        "SameSite=Lax",
+        "Path=/paiement/console",
+    ] {
         assert_says(reply.header("set-cookie"), attribute);
     }
 }
@@ -145,13 +216,23 @@ async fn a_change_of_the_settings_reaches_open_sessions() {
     let database = TestDatabase::sqlite();
     let hash = quick_hash(PASSWORD);
     let names = ["demoted", "renewed", "removed"];
-    let mut folder = Folder::new(&database).with(&names.map(|name| operator(name, &hash, "full")).concat());
+    let mut folder =
+        Folder::new(&database).with(&names.map(|name| operator(name, &hash, "full")).concat());
     let before = folder.serve().await;
     let tabs = join_all(names.map(|name| Tab::of(&before, name))).await;
 
-    folder.set(&(operator("demoted", &hash, "read-only") + &operator("renewed", &quick_hash("another password"), "full")));
+    folder.set(
+        &(operator("demoted", &hash, "read-only")
+            + &operator("renewed", &quick_hash("another password"), "full")),
+    );
     let after = folder.serve().await;
-    assert_says(&html(&tabs[0].on(&after).submit("/deliveries/replay", &[]).await, 403), "not change anything");
+    assert_says(
+        &html(
+            &tabs[0].on(&after).submit("/deliveries/replay", &[]).await,
+            403,
+        ),
+        "not change anything",
+    );
     assert!(!tabs[1].on(&after).is_logged_in().await);
     assert!(!tabs[2].on(&after).is_logged_in().await);
 }

@@ -39,7 +39,10 @@ fn operator(name: &str, hash: &str, role: &str) -> String {
 
 fn quick_hash(password: &str) -> String {
     let argon2 = Argon2::from(Params::new(64, 1, 1, None).unwrap());
-    argon2.hash_password(password.as_bytes()).unwrap().to_string()
+    argon2
+        .hash_password(password.as_bytes())
+        .unwrap()
+        .to_string()
 }
 
 /// A shop, and a tab in which the full operator is logged in.
@@ -64,7 +67,11 @@ async fn give_up_quickly(shop: &mut Shop) {
 async fn dead_letters(shop: &Shop, count: usize) -> Vec<String> {
     eventually_some("the dead letters", || async {
         let page = shop.server.get("/v1/jobs?state=dead").await.json(200);
-        let ids: Vec<_> = page["data"].as_array()?.iter().map(|job| text(job, "id").to_owned()).collect();
+        let ids: Vec<_> = page["data"]
+            .as_array()?
+            .iter()
+            .map(|job| text(job, "id").to_owned())
+            .collect();
         (ids.len() == count).then_some(ids)
     })
     .await
@@ -74,7 +81,10 @@ async fn dead_letters(shop: &Shop, count: usize) -> Vec<String> {
 async fn paid_late(shop: &Shop, reference: &str) -> (String, String, String) {
     let id = shop.create(reference).await;
     let order = shop.attempt(&id).await;
-    shop.server.post(&format!("/v1/payments/{id}/cancel"), json!({})).await.json(200);
+    shop.server
+        .post(&format!("/v1/payments/{id}/cancel"), json!({}))
+        .await
+        .json(200);
     shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
     let review = shop.until_review(&id, "late_payment").await;
     (id, order, review)
@@ -82,7 +92,9 @@ async fn paid_late(shop: &Shop, reference: &str) -> (String, String, String) {
 
 /// A hold of 1500 dinars: its payment's id, and its order's.
 async fn held(shop: &Shop, reference: &str) -> (String, String) {
-    let payment = shop.create_with(json!({ "reference": reference, "amount": "1500", "capture": "manual" })).await;
+    let payment = shop
+        .create_with(json!({ "reference": reference, "amount": "1500", "capture": "manual" }))
+        .await;
     let id = text(&payment, "id");
     let order = shop.pay(id, cards::ACCEPTED).await;
     shop.until_status(id, "authorized").await;

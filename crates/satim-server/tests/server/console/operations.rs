@@ -15,27 +15,59 @@ on_both_engines!(
         let confirmation = tab.page(&asking).await;
         assert_says(&confirmation, "300.00 DZD");
         let values = ["csrf", "seen", "amount"].map(|name| (name, field(&confirmation, name)));
-        let form = values.each_ref().map(|(name, value)| (*name, value.as_str()));
+        let form = values
+            .each_ref()
+            .map(|(name, value)| (*name, value.as_str()));
 
         let second = shop.folder.serve().await;
         let elsewhere = tab.on(&second);
-        let clicks = tokio::join!(tab.post(&refund, &form), tab.post(&refund, &form), elsewhere.post(&refund, &form));
+        let clicks = tokio::join!(
+            tab.post(&refund, &form),
+            tab.post(&refund, &form),
+            elsewhere.post(&refund, &form)
+        );
         shop.until_status(&id, "partially_refunded").await;
         let again = tab.post(&refund, &form).await;
         for click in [clicks.0, clicks.1, clicks.2] {
             assert_eq!(click.header("location"), again.header("location"));
         }
-        assert_says(&tab.follow(again).await, "Refund of 300.00 DZD: it succeeded.");
+        assert_says(
+            &tab.follow(again).await,
+            "Refund of 300.00 DZD: it succeeded.",
+        );
         // The back button asks for the confirmation again.
-        assert_says(&tab.follow(tab.get(&asking).await).await, "nothing more was done");
-        assert_eq!((shop.calls(&order, Endpoint::Refund), shop.order(&order).refunded), (1, 30_000));
-        let timeline = shop.server.get(&format!("/v1/payments/{id}/timeline")).await.json(200);
-        assert!(timeline["data"].as_array().unwrap().iter().any(|entry| entry["actor"] == FULL));
+        assert_says(
+            &tab.follow(tab.get(&asking).await).await,
+            "nothing more was done",
+        );
+        assert_eq!(
+            (
+                shop.calls(&order, Endpoint::Refund),
+                shop.order(&order).refunded
+            ),
+            (1, 30_000)
+        );
+        let timeline = shop
+            .server
+            .get(&format!("/v1/payments/{id}/timeline"))
+            .await
+            .json(200);
+        assert!(
+            timeline["data"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|entry| entry["actor"] == FULL)
+        );
 
         // Meant anew, the same amount is another refund.
         let seen = field(&tab.page(&refund).await, "seen");
-        tab.submit(&refund, &[("seen", &seen), ("amount", "300.00")]).await;
-        shop.until(&id, "two refunds", |payment| payment["amount_refunded"] == "600.00").await;
+        tab.submit(&refund, &[("seen", &seen), ("amount", "300.00")])
+            .await;
+        shop.until(&id, "two refunds", |payment| {
+            payment["amount_refunded"] == "600.00"
+        })
+        .await;
     }
 );
 
@@ -46,7 +78,12 @@ async fn a_confirmation_left_open_while_money_moved_does_nothing() {
     let (id, order) = shop.paid("order-1").await;
     Reply::to(shop.operation(&id, "refunds", "return-1", json!({ "amount": "200" }))).await;
     shop.until_status(&id, "partially_refunded").await;
-    let reply = tab.submit(&format!("/payments/{id}/refund"), &[("seen", "0"), ("amount", "300.00")]).await;
+    let reply = tab
+        .submit(
+            &format!("/payments/{id}/refund"),
+            &[("seen", "0"), ("amount", "300.00")],
+        )
+        .await;
     assert_says(&tab.follow(reply).await, "nothing more was done");
     assert_eq!(shop.calls(&order, Endpoint::Refund), 1);
 }
@@ -57,16 +94,32 @@ async fn an_amount_that_cannot_be_refunded_is_not_offered_for_confirmation() {
     let (shop, tab) = open(&database).await;
     let (id, order) = shop.paid("order-1").await;
     let refund = format!("/payments/{id}/refund");
-    for (typed, cause) in [("1,500", "ambiguous"), ("1501", "more than what is left"), ("0", "more than zero")] {
-        let page = html(&tab.get(&format!("{refund}?seen=0&amount={typed}")).await, 422);
+    for (typed, cause) in [
+        ("1,500", "ambiguous"),
+        ("1501", "more than what is left"),
+        ("0", "more than zero"),
+    ] {
+        let page = html(
+            &tab.get(&format!("{refund}?seen=0&amount={typed}")).await,
+            422,
+        );
         assert!(page.contains(cause) && !page.contains("Confirm"), "{page}");
     }
-    let sent_anyway = tab.submit(&refund, &[("seen", "0"), ("amount", "1501")]).await;
+    let sent_anyway = tab
+        .submit(&refund, &[("seen", "0"), ("amount", "1501")])
+        .await;
     assert_says(&html(&sent_anyway, 422), "more than what is left");
     assert_eq!(shop.calls(&order, Endpoint::Refund), 0);
 
     let proposed = field(&tab.page(&refund).await, "amount");
-    assert_eq!(field(&tab.page(&format!("{refund}?seen=0&amount={proposed}")).await, "amount"), "1500.00");
+    assert_eq!(
+        field(
+            &tab.page(&format!("{refund}?seen=0&amount={proposed}"))
+                .await,
+            "amount"
+        ),
+        "1500.00"
+    );
 }
 
 #[tokio::test]
@@ -75,7 +128,12 @@ async fn a_refund_that_the_gateway_refuses_is_shown_as_failed() {
     let (shop, tab) = open(&database).await;
     let (id, _) = shop.paid("order-1").await;
     shop.gateway.fault(Endpoint::Refund, Fault::ErrorCode(7));
-    let reply = tab.submit(&format!("/payments/{id}/refund"), &[("seen", "0"), ("amount", "300")]).await;
+    let reply = tab
+        .submit(
+            &format!("/payments/{id}/refund"),
+            &[("seen", "0"), ("amount", "300")],
+        )
+        .await;
     shop.until_operation(&id, "failed").await;
     assert_says(&tab.follow(reply).await, "it failed, and no money moved");
 }
@@ -86,18 +144,44 @@ async fn a_hold_is_captured_in_part_or_released_and_a_link_is_cancelled() {
     let (shop, tab) = open(&database).await;
     let (id, order) = held(&shop, "captured").await;
     let capture = format!("/payments/{id}/capture");
-    assert_says(&tab.page(&format!("{capture}?seen=0&amount=1+200")).await, "the rest is let go");
-    let reply = tab.submit(&capture, &[("seen", "0"), ("amount", "1200")]).await;
+    assert_says(
+        &tab.page(&format!("{capture}?seen=0&amount=1+200")).await,
+        "the rest is let go",
+    );
+    let reply = tab
+        .submit(&capture, &[("seen", "0"), ("amount", "1200")])
+        .await;
     shop.until_status(&id, "paid").await;
-    assert_says(&tab.follow(reply).await, "Capture of 1,200.00 DZD: it succeeded.");
+    assert_says(
+        &tab.follow(reply).await,
+        "Capture of 1,200.00 DZD: it succeeded.",
+    );
     assert_eq!(shop.order(&order).captured, 120_000);
-    assert_says(&html(&tab.submit(&format!("/payments/{id}/cancel"), &[]).await, 422), "no longer possible");
+    assert_says(
+        &html(
+            &tab.submit(&format!("/payments/{id}/cancel"), &[]).await,
+            422,
+        ),
+        "no longer possible",
+    );
 
-    let ((hold, _), unpaid) = (held(&shop, "released").await, shop.create("cancelled").await);
-    for (id, status, outcome) in [(hold, "reversed", "Release of 1,500.00 DZD: it succeeded."), (unpaid, "cancelled", "is cancelled")] {
+    let ((hold, _), unpaid) = (
+        held(&shop, "released").await,
+        shop.create("cancelled").await,
+    );
+    for (id, status, outcome) in [
+        (hold, "reversed", "Release of 1,500.00 DZD: it succeeded."),
+        (unpaid, "cancelled", "is cancelled"),
+    ] {
         let cancel = format!("/payments/{id}/cancel");
         let clicks = tokio::join!(tab.submit(&cancel, &[]), tab.submit(&cancel, &[]));
-        assert!(shop.until_status(&id, status).await["operations"].as_array().unwrap().len() <= 1);
+        assert!(
+            shop.until_status(&id, status).await["operations"]
+                .as_array()
+                .unwrap()
+                .len()
+                <= 1
+        );
         assert_says(&tab.follow(clicks.0).await, outcome);
         assert_says(&tab.follow(clicks.1).await, outcome);
     }

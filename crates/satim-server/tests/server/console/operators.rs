@@ -13,27 +13,54 @@ use crate::harness::{Folder, Process, Server, client, text};
 async fn hash_password(input: impl AsRef<[u8]>) -> Result<String, String> {
     let folder = Folder::empty();
     let file = File::open(folder.write("password.txt", input)).unwrap();
-    let output = folder.command(&["hash-password"]).stdin(file).output().await.unwrap();
+    let output = folder
+        .command(&["hash-password"])
+        .stdin(file)
+        .output()
+        .await
+        .unwrap();
     let printed = |bytes| String::from_utf8(bytes).unwrap().trim().to_owned();
-    if output.status.success() { Ok(printed(output.stdout)) } else { Err(printed(output.stderr)) }
+    if output.status.success() {
+        Ok(printed(output.stdout))
+    } else {
+        Err(printed(output.stderr))
+    }
 }
 
 #[tokio::test]
 async fn a_hash_opens_the_console_however_its_password_was_saved() {
     let password = "كلمة سرّ très longue";
-    let utf_16 = format!("\u{feff}{password}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let saved: [Vec<u8>; 4] = [password.into(), format!("{password}\n").into(), format!("\u{feff}{password} \r\n").into(), utf_16];
+    let utf_16 = format!("\u{feff}{password}\r\n")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let saved: [Vec<u8>; 4] = [
+        password.into(),
+        format!("{password}\n").into(),
+        format!("\u{feff}{password} \r\n").into(),
+        utf_16,
+    ];
     let mut settings = String::new();
     for (n, input) in saved.iter().enumerate() {
         let hash = hash_password(input).await.unwrap();
-        assert!(hash.starts_with("$argon2id$") && !settings.contains(&hash), "{hash}");
+        assert!(
+            hash.starts_with("$argon2id$") && !settings.contains(&hash),
+            "{hash}"
+        );
         settings += &operator(&n.to_string(), &hash, "full");
     }
     let database = TestDatabase::sqlite();
     let folder = Folder::new(&database).with(&settings);
     let server = folder.serve().await;
     for n in 0..saved.len() {
-        assert_eq!(Tab::new(&server).log_in(&n.to_string(), password).await.status, 303, "{n}");
+        assert_eq!(
+            Tab::new(&server)
+                .log_in(&n.to_string(), password)
+                .await
+                .status,
+            303,
+            "{n}"
+        );
     }
 }
 
@@ -57,13 +84,22 @@ async fn a_faulty_operator_is_refused_at_start_with_its_cause() {
     let (database, hash) = (TestDatabase::sqlite(), quick_hash(PASSWORD));
     let (cut, _) = hash.rsplit_once('$').unwrap();
     for (settings, cause) in [
-        (operator(FULL, PASSWORD, "full"), "operators[0].password_hash: must be a whole Argon2 hash"),
+        (
+            operator(FULL, PASSWORD, "full"),
+            "operators[0].password_hash: must be a whole Argon2 hash",
+        ),
         (operator(FULL, cut, "full"), "must be a whole Argon2 hash"),
-        (operator(FULL, &hash.replace("m=64", "m=4000000"), "full"), "MAX_HASH_MEMORY_KIB"),
+        (
+            operator(FULL, &hash.replace("m=64", "m=4000000"), "full"),
+            "MAX_HASH_MEMORY_KIB",
+        ),
         (operator(FULL, &hash, "admin"), "`full` or `read-only`"),
         (operator(" ", &hash, "full"), "operators[0].name"),
         (operator("API", &hash, "full"), "the holder of an API key"),
-        (operator("a", &hash, "full") + &operator("A", &hash, "full"), "given twice"),
+        (
+            operator("a", &hash, "full") + &operator("A", &hash, "full"),
+            "given twice",
+        ),
     ] {
         let ran = Folder::new(&database).with(&settings).run(&["serve"]).await;
         assert_says(&ran.stderr, cause);
@@ -86,8 +122,19 @@ async fn the_login_that_dev_prints_opens_its_console() {
     let folder = Folder::empty();
     let process = Process::start(folder.command(&["dev", "--listen", "127.0.0.1:0", "--json"]));
     let facts: Value = serde_json::from_str(&process.line_with("console_url").await).unwrap();
-    let url = text(&facts, "console_url").strip_suffix("/console").unwrap();
-    let tab = Tab::new(&Server { url: url.into(), process, http: client() });
-    let reply = tab.log_in(text(&facts, "console_user"), text(&facts, "console_password")).await;
-    assert_says(&tab.follow(reply).await, "commande-");
+    let url = text(&facts, "console_url")
+        .strip_suffix("/console")
+        .unwrap();
+    let tab = Tab::new(&Server {
+        url: url.into(),
+        process,
+        http: client(),
+    });
+    let reply = tab
+        .log_in(
+            text(&facts, "console_user"),
+            text(&facts, "console_password"),
+        )
+        .await;
+    assert_says(&tab.follow(reply).await, "essai-");
 }

@@ -18,7 +18,12 @@ pub(super) struct Tab {
 
 impl Tab {
     pub(super) fn new(server: &Server) -> Self {
-        Self { http: server.http.clone(), origin: server.url.clone(), cookies: Mutex::default(), address: "192.0.2.1".into() }
+        Self {
+            http: server.http.clone(),
+            origin: server.url.clone(),
+            cookies: Mutex::default(),
+            address: "192.0.2.1".into(),
+        }
     }
 
     /// Logged in under this name.
@@ -30,12 +35,19 @@ impl Tab {
 
     /// With a copy of its cookies as they are now.
     pub(super) fn on(&self, server: &Server) -> Self {
-        Self { cookies: self.cookies.lock().unwrap().clone().into(), ..Self::new(server) }
+        Self {
+            cookies: self.cookies.lock().unwrap().clone().into(),
+            ..Self::new(server)
+        }
     }
 
     pub(super) async fn log_in(&self, name: &str, password: &str) -> Reply {
         let csrf = field(&self.page("/login").await, "csrf");
-        self.post("/login", &[("csrf", &csrf), ("name", name), ("password", password)]).await
+        self.post(
+            "/login",
+            &[("csrf", &csrf), ("name", name), ("password", password)],
+        )
+        .await
     }
 
     pub(super) async fn is_logged_in(&self) -> bool {
@@ -57,13 +69,15 @@ impl Tab {
 
     /// Sends these fields and no other.
     pub(super) async fn post(&self, page: &str, fields: &[(&str, &str)]) -> Reply {
-        self.send(self.request(Method::POST, page).form(fields)).await
+        self.send(self.request(Method::POST, page).form(fields))
+            .await
     }
 
     /// Sends these fields as one of the session's own forms.
     pub(super) async fn submit(&self, page: &str, fields: &[(&str, &str)]) -> Reply {
         let csrf = self.csrf_token().await;
-        self.post(page, &[fields, &[("csrf", &csrf)]].concat()).await
+        self.post(page, &[fields, &[("csrf", &csrf)]].concat())
+            .await
     }
 
     pub(super) async fn csrf_token(&self) -> String {
@@ -73,22 +87,34 @@ impl Tab {
     /// The page that a redirect leads to.
     pub(super) async fn follow(&self, reply: Reply) -> String {
         assert_eq!(reply.status, 303, "{}", reply.text());
-        self.page(reply.header("location").strip_prefix("/console").unwrap()).await
+        self.page(reply.header("location").strip_prefix("/console").unwrap())
+            .await
     }
 
     fn request(&self, method: Method, page: &str) -> RequestBuilder {
-        let cookies: Vec<_> = self.cookies.lock().unwrap().iter().map(|(name, value)| format!("{name}={value}")).collect();
-        (self.http.request(method, format!("{}/console{page}", self.origin)))
-            .header("accept-language", "en")
-            .header("x-forwarded-for", &self.address)
-            .header("cookie", cookies.join("; "))
+        let cookies: Vec<_> = self
+            .cookies
+            .lock()
+            .unwrap()
+            .iter()
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect();
+        (self
+            .http
+            .request(method, format!("{}/console{page}", self.origin)))
+        .header("accept-language", "en")
+        .header("x-forwarded-for", &self.address)
+        .header("cookie", cookies.join("; "))
     }
 
     async fn send(&self, request: RequestBuilder) -> Reply {
         let reply = Reply::to(request).await;
         for line in reply.headers.get_all("set-cookie") {
             let cookie = Cookie::parse(line.to_str().unwrap()).unwrap();
-            self.cookies.lock().unwrap().insert(cookie.name().into(), cookie.value().into());
+            self.cookies
+                .lock()
+                .unwrap()
+                .insert(cookie.name().into(), cookie.value().into());
         }
         reply
     }
@@ -98,7 +124,10 @@ impl Tab {
 #[track_caller]
 pub(super) fn html(reply: &Reply, status: u16) -> String {
     let whole = reply.text();
-    let body = whole.split_once("<body>").map_or(&*whole, |(_, body)| body).replace('\u{a0}', " ");
+    let body = whole
+        .split_once("<body>")
+        .map_or(&*whole, |(_, body)| body)
+        .replace('\u{a0}', " ");
     assert_eq!(reply.status, status, "{body}");
     assert!(!body.contains("console-"), "a text is missing: {body}");
     body
@@ -107,7 +136,9 @@ pub(super) fn html(reply: &Reply, status: u16) -> String {
 /// The value of a form's field.
 #[track_caller]
 pub(super) fn field(html: &str, name: &str) -> String {
-    let (_, rest) = html.split_once(&format!(r#"name="{name}" value=""#)).unwrap_or_else(|| panic!("no {name} in {html}"));
+    let (_, rest) = html
+        .split_once(&format!(r#"name="{name}" value=""#))
+        .unwrap_or_else(|| panic!("no {name} in {html}"));
     rest.split('"').next().unwrap().into()
 }
 
