@@ -55,7 +55,7 @@ export async function openTab(browser, options) {
  * @param {string} language
  * @param {string} name
  */
-export async function inspect(page, language, name) {
+export async function audit(page, language, name) {
   await page.waitForLoadState("load");
   if (process.env.SATIM_SCREENSHOTS) {
     const file = `${name}-${language}-${page.viewportSize().width}.png`;
@@ -75,11 +75,19 @@ export async function inspect(page, language, name) {
   assert.ok(facts.bytes > 0 && facts.bytes < MAX_PAGE_BYTES, `${name} weighs ${facts.bytes} bytes`);
   assert.equal(facts.brokenImages, 0, name);
   assert.doesNotMatch(facts.text, /\w-(title|body)\b|\{\$/, `${name} lacks a text`);
-  assert.match(await page.innerText('a[href="tel:3020"]'), /3020/, `R4: ${name}`);
 
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => globalThis.axe.run());
   const found = violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html)}`);
   assert.deepEqual(found, [], `axe-core on ${name}`);
   assert.deepEqual(page.faults, [], name);
+}
+
+/**
+ * As `audit`, for a page that a customer sees.
+ * @type {typeof audit}
+ */
+export async function inspect(page, language, name) {
+  await audit(page, language, name);
+  assert.match(await page.innerText('a[href="tel:3020"]'), /3020/, `R4: ${name}`);
 }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { text } from "node:stream/consumers";
 import { SCREENS, audit, openTab, withBrowser } from "./browser.js";
-import { GOOD_CARD, api, goToGateway, payWith, result, service } from "./shop.js";
+import { GOOD_CARD, api, eventually, goToGateway, payWith, result, service } from "./shop.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -23,13 +23,11 @@ const follow = (page, selector, clickCount = 1) =>
   Promise.all([page.waitForEvent("load"), page.click(selector, { clickCount })]);
 
 /** @type {(page: Page, selector: string) => Promise<void>} */
-async function reloadUntil(page, selector) {
-  const deadline = Date.now() + 60_000;
-  while (!(await page.isVisible(selector))) {
-    assert.ok(Date.now() < deadline, `no ${selector}`);
+const reloadUntil = (page, selector) =>
+  eventually(selector, async () => {
     await page.reload();
-  }
-}
+    return page.isVisible(selector);
+  });
 
 /** @type {(page: Page, name: string, password: string) => Promise<void>} */
 async function logIn(page, name, password) {

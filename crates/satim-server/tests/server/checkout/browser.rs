@@ -1,14 +1,10 @@
 //! Chromium on the pages. The steps and their checks are in `tests/scripts/browser`.
 
 use serde_json::{Value, json};
-use testkit::{TestDatabase, eventually, node};
-use tokio::sync::Semaphore;
+use testkit::{TestDatabase, eventually};
 
 use super::png;
-use crate::harness::{API_KEY, Folder, Process, Shop};
-
-/// More browsers than this would starve the tests that run beside them.
-static BROWSERS: Semaphore = Semaphore::const_new(2);
+use crate::harness::{API_KEY, Folder, Process, Shop, browse};
 
 const SETTINGS: &str = r#"
     gateway.allow_centimes = true
@@ -20,12 +16,6 @@ const SETTINGS: &str = r#"
     logo = "logo.png"
     contact = ["12 rue Exemple, Alger", "RC 16/00-0000000"]
     terms_url = "https://example.dz/cgv""#;
-
-async fn browse(script: &str, language: &str, service: Value) {
-    let _turn = BROWSERS.acquire().await.unwrap();
-    let script = format!("crates/satim-server/tests/scripts/browser/{script}.js");
-    node(&script, &[language], &service.to_string()).await;
-}
 
 async fn browse_a_shop(script: &str, language: &str) {
     let database = TestDatabase::sqlite();

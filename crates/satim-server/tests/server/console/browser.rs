@@ -4,7 +4,7 @@ use serde_json::json;
 use testkit::TestDatabase;
 
 use super::{FULL, PASSWORD, READ_ONLY, dead_letters, give_up_quickly, held, open_with, paid_late};
-use crate::harness::API_KEY;
+use crate::harness::{API_KEY, browse};
 
 const SETTINGS: &str = r#"
     shop.name = "Librairie des Aurès"
@@ -25,12 +25,7 @@ async fn spend_a_day(language: &str) {
         "url": shop.server.url, "api_key": API_KEY, "simulator_url": shop.gateway.url(), "database": database.url(),
         "operators": { "full": FULL, "readOnly": READ_ONLY, "password": PASSWORD },
     });
-    testkit::node(
-        "crates/satim-server/tests/scripts/browser/console.js",
-        &[language],
-        &service.to_string(),
-    )
-    .await;
+    browse("console", language, service).await;
     shop.delivered(&unheard_of, "payment.paid").await;
 }
 

@@ -125,11 +125,12 @@ async fn the_login_that_dev_prints_opens_its_console() {
     let url = text(&facts, "console_url")
         .strip_suffix("/console")
         .unwrap();
-    let tab = Tab::new(&Server {
+    let server = Server {
         url: url.into(),
         process,
         http: client(),
-    });
+    };
+    let tab = Tab::new(&server);
     let reply = tab
         .log_in(
             text(&facts, "console_user"),

@@ -4,6 +4,7 @@
 //! its parts, for a test with other settings, several instances or a command to run.
 //! [`Inbox`] is a server with a source of events in place of a gateway.
 
+mod browser;
 mod folder;
 pub(crate) mod inbox;
 mod ledger;
@@ -12,6 +13,7 @@ mod server;
 mod shop;
 mod socket;
 
+pub(crate) use browser::browse;
 pub(crate) use folder::{Folder, Ran};
 pub(crate) use inbox::Inbox;
 pub(crate) use ledger::{NO_TIMER, SHORT_LEASE};
