@@ -4,6 +4,7 @@ use futures_util::FutureExt;
 use futures_util::future::LocalBoxFuture;
 use rand::RngExt;
 use satim_inbox::Clock;
+use satim_payments::{Payment, Status};
 use satim_simulator::{Endpoint, Fault, Misreport, Target};
 
 use super::story::Story;
@@ -19,10 +20,58 @@ pub(super) struct Frozen {
 }
 
 impl Story {
-    pub(super) fn fault(&mut self, order: &str) -> String {
-        use Endpoint::{Acknowledge, Deposit, Refund, Register, Reverse, Status};
-        let late = Fault::ApplyLate(minutes(self.dice.random_range(1..10)));
-        let fault = self.pick(&[
+    pub(super) fn read_fault(&mut self, order: &str) -> String {
+        let fault = self.call_fault();
+        let endpoint = self.pick(&[Endpoint::Register, Endpoint::Acknowledge, Endpoint::Status]);
+        let lie = self.pick(&[
+            Misreport::Older,
+            Misreport::Older,
+            Misreport::NoTotals,
+            Misreport::Status(9),
+            Misreport::Currency("978".into()),
+        ]);
+        let (gateway, times) = (&self.shop.gateway, self.dice.random_range(1..8));
+        match self.dice.random_range(0..5) {
+            0 => {
+                gateway.fault_times(Target::Any, Fault::Http(502), times);
+                format!("the gateway is down for {times} calls")
+            }
+            1 => {
+                gateway.misreport(order, lie.clone()).unwrap();
+                format!("{order} is misreported: {lie:?}")
+            }
+            2 => {
+                gateway.clear_misreports(order).unwrap();
+                format!("{order} is reported truly")
+            }
+            _ => {
+                gateway.fault(endpoint, fault);
+                format!("{endpoint:?} will meet {fault:?}")
+            }
+        }
+    }
+
+    pub(super) fn operation_fault(&mut self, payment: &Payment) -> String {
+        if self.dice.random_ratio(1, 8) {
+            let times = self.dice.random_range(1..4);
+            self.wire.refuse_connections(times);
+            return format!("{times} operations get no connection");
+        }
+        let endpoint = match payment.status {
+            Status::Authorized => {
+                self.pick(&[Endpoint::Deposit, Endpoint::Deposit, Endpoint::Reverse])
+            }
+            _ => Endpoint::Refund,
+        };
+        let fault = self.call_fault();
+        self.shop.gateway.fault(endpoint, fault);
+        format!("{endpoint:?} will meet {fault:?}")
+    }
+
+    /// Some requests land after the settling period, when a person may have marked them failed.
+    fn call_fault(&mut self) -> Fault {
+        let late = Fault::ApplyLate(minutes(self.pick(&[1, 3, 9, 14, 40])));
+        self.pick(&[
             Fault::LoseReply,
             Fault::LoseReply,
             late,
@@ -30,47 +79,7 @@ impl Story {
             Fault::Http(503),
             Fault::Empty,
             Fault::ErrorCode(7),
-        ]);
-        let endpoint = self.pick(&[
-            Refund,
-            Refund,
-            Refund,
-            Refund,
-            Deposit,
-            Reverse,
-            Register,
-            Acknowledge,
-            Status,
-        ]);
-        let lie = self.pick(&[
-            Misreport::Older,
-            Misreport::NoTotals,
-            Misreport::Status(9),
-            Misreport::Currency("978".into()),
-        ]);
-        let (gateway, times) = (&self.shop.gateway, self.dice.random_range(1..8));
-        match self.dice.random_range(0..12) {
-            0 => {
-                gateway.fault_times(Target::Any, Fault::Http(502), times);
-                format!("the gateway is down for {times} calls")
-            }
-            1 => {
-                self.wire.refuse_connections(times);
-                format!("{times} operations get no connection")
-            }
-            2 => format!(
-                "{order} is misreported, {lie:?}: {}",
-                gateway.misreport(order, lie.clone()).is_ok()
-            ),
-            3 => format!(
-                "{order} is reported truly: {}",
-                gateway.clear_misreports(order).is_ok()
-            ),
-            _ => {
-                gateway.fault(endpoint, fault);
-                format!("{endpoint:?} will meet {fault:?}")
-            }
-        }
+        ])
     }
 
     /// A second worker takes what is due, and is stopped before or after one of its calls.
@@ -93,7 +102,7 @@ impl Story {
         else {
             return "nothing is due".into();
         };
-        let moment = self.dice.random_range(0..4);
+        let moment = self.dice.random_range(0..6);
         wire.freeze_at(moment);
         let mut run = async move { claim.run().await.unwrap() }.boxed_local();
         tokio::select! {

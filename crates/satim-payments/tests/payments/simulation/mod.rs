@@ -7,6 +7,7 @@
 mod judge;
 mod mishaps;
 mod people;
+mod scenes;
 mod story;
 pub(crate) mod wire;
 

@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use satim_payments::{NewOperation, OperationKind, Payment, PaymentId, Resolution};
+use satim_payments::{NewOperation, OperationKind, Payment, PaymentId, Resolution, Status};
 use satim_simulator::{Endpoint, cards};
 
 use super::story::Story;
@@ -22,13 +22,29 @@ impl Story {
         let result = match self.dice.random_range(0..10) {
             0 => gateway.cancel(order),
             1 => gateway.stall_authentication(order),
-            2 | 3 => gateway.pay(order, cards::INSUFFICIENT_FUNDS),
-            _ => gateway.pay(order, cards::ACCEPTED),
+            2 | 3 => return self.card(order, cards::INSUFFICIENT_FUNDS),
+            _ => return self.card(order, cards::ACCEPTED),
         };
         format!(
             "customer on {order}: {:?}",
             result.ok().map(|order| order.status)
         )
+    }
+
+    pub(super) fn card(&self, order: &str, card: &str) -> String {
+        let result = self.shop.gateway.pay(order, card);
+        format!(
+            "card on {order}: {:?}",
+            result.ok().map(|order| order.status)
+        )
+    }
+
+    pub(super) fn pay_every_page(&self, id: &PaymentId) -> String {
+        let forms = self.forms.iter().filter(|(owner, _)| owner == id);
+        forms
+            .map(|(_, order)| self.card(order, cards::ACCEPTED))
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 
     /// Callbacks that are dropped are simply never drawn.
@@ -44,18 +60,43 @@ impl Story {
         format!("{repeats} callbacks for {order}")
     }
 
-    pub(super) async fn operate(&mut self, id: &PaymentId) -> String {
-        let amount = self.pick(&[None, Some(100), Some(100), Some(200), Some(300)]);
+    /// Keys are few, so that many requests are retries.
+    pub(super) async fn operate(&mut self, payment: &Payment) -> String {
+        let amount = self.pick(&[
+            None,
+            Some(50),
+            Some(100),
+            Some(100),
+            Some(100),
+            Some(200),
+            Some(300),
+        ]);
         let key = format!("{amount:?}-{}", self.dice.random_range(0..3));
         let request = NewOperation::new(&key).amount(amount.map(dinars));
-        let payments = &self.shop.payments;
-        let authorized = self.shop.get(id).await.status.as_str() == "authorized";
-        let (asked, answer) = match self.dice.random_range(0..12) {
-            0 => ("cancel", payments.cancel(id, None).await.map(drop)),
-            1..9 if authorized => ("capture", payments.capture(id, request).await.map(drop)),
-            _ => ("refund", payments.refund(id, request).await.map(drop)),
+        let (asked, answer) = match payment.status {
+            Status::Authorized => (
+                "capture",
+                self.shop.payments.capture(&payment.id, request).await,
+            ),
+            _ => (
+                "refund",
+                self.shop.payments.refund(&payment.id, request).await,
+            ),
         };
-        format!("{asked} {key}: {:?}", answer.map_err(|error| error.code()))
+        let answer = answer
+            .map(|operation| operation.status)
+            .map_err(|error| error.code());
+        format!("{asked} {key}: {answer:?}")
+    }
+
+    pub(super) async fn cancel(&self, id: &PaymentId) -> String {
+        let answer = self.shop.payments.cancel(id, None).await;
+        format!(
+            "cancel: {:?}",
+            answer
+                .map(|payment| payment.status)
+                .map_err(|error| error.code())
+        )
     }
 
     pub(super) fn in_the_console(&mut self, order: &str) -> String {

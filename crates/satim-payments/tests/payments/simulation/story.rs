@@ -7,11 +7,12 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use satim_inbox::{Claim, Clock, Database, Environment, Scope};
-use satim_payments::{Capture, PaymentId};
-use satim_simulator::{Access, Endpoint, Simulator};
+use satim_payments::{Capture, Payment, PaymentId};
+use satim_simulator::{Access, Endpoint, Simulator, cards};
 use testkit::TestDatabase;
 
 use super::mishaps::Frozen;
+use super::scenes::{Act, scenes};
 use super::wire::Wire;
 use crate::shop::{LEASE, Shop, minutes, opening_time};
 
@@ -48,7 +49,8 @@ impl Story {
             .serve(database.with_clock(Clock::manual(opening_time())))
             .await;
         let mut payments = Vec::new();
-        for number in 0..dice.random_range(1..=2) {
+        let count = if dice.random_ratio(1, 4) { 2 } else { 1 };
+        for number in 0..count {
             let capture = if dice.random_ratio(1, 3) {
                 Capture::Manual
             } else {
@@ -72,28 +74,52 @@ impl Story {
     }
 
     pub(super) async fn unfold(&mut self) {
-        for _ in 0..self.dice.random_range(20..70) {
+        for _ in 0..self.dice.random_range(15..45) {
             let id = self.pick(&self.payments.clone());
-            let form = self.forms.choose(&mut self.dice).cloned();
-            let line = match (self.dice.random_range(0..100), form) {
-                (0..8, _) | (_, None) => self.click(&id).await,
-                (8..20, Some((_, order))) => self.customer(&order),
-                (20..28, Some((id, order))) => self.callbacks(&id, &order).await,
-                (28..46, _) => self.operate(&id).await,
-                (46..51, Some((_, order))) => self.in_the_console(&order),
-                (51..63, Some((_, order))) => self.fault(&order),
-                (63..71, _) => self.freeze().await,
-                (71..76, _) => self.thaw().await,
-                (76..78, _) => self.restart().await,
-                (78..84, _) => self.person(&id).await,
-                _ => self.wait().await,
+            let payment = self.shop.get(&id).await;
+            let forms: Vec<_> = self
+                .forms
+                .iter()
+                .filter(|(owner, _)| *owner == id)
+                .collect();
+            let Some((_, order)) = forms.choose(&mut self.dice).map(|form| (*form).clone()) else {
+                self.act(Act::Click, &payment, "").await;
+                continue;
             };
-            if self.dice.random_ratio(1, 2) {
+            let scene = self.pick(scenes(&payment));
+            for act in scene {
+                self.act(*act, &payment, &order).await;
+            }
+            if self.dice.random_ratio(2, 3) {
                 self.work().await;
             }
-            self.log
-                .push(format!("{}: {line}", self.shop.gateway.now()));
         }
+    }
+
+    async fn act(&mut self, act: Act, payment: &Payment, order: &str) {
+        let id = &payment.id;
+        let line = match act {
+            Act::Click => self.click(id).await,
+            Act::Customer => self.customer(order),
+            Act::Refusal => self.card(order, cards::WRONG_CVV),
+            Act::PayEveryPage => self.pay_every_page(id),
+            Act::Callbacks => self.callbacks(id, order).await,
+            Act::Operate => self.operate(payment).await,
+            Act::Cancel => self.cancel(id).await,
+            Act::Console => self.in_the_console(order),
+            Act::Person => self.person(id).await,
+            Act::ReadFault => self.read_fault(order),
+            Act::OperationFault => self.operation_fault(payment),
+            Act::Freeze => self.freeze().await,
+            Act::Thaw => self.thaw().await,
+            Act::Restart => self.restart().await,
+            Act::Wait => self.wait().await,
+        };
+        self.log.push(format!(
+            "{} {}: {line}",
+            self.shop.gateway.now(),
+            payment.reference
+        ));
     }
 
     pub(super) async fn calm_down(&mut self) {
@@ -141,7 +167,7 @@ impl Story {
     }
 
     pub(super) async fn wait(&mut self) -> String {
-        let time = Duration::from_secs(self.pick(&[5, 30, 61, 61, 300, 300, 1500]));
+        let time = Duration::from_secs(self.pick(&[5, 30, 61, 61, 300, 300, 960, 1500]));
         self.shop.skip(time);
         self.work().await;
         format!("{time:?} pass")
