@@ -6,6 +6,7 @@ use satim_simulator::{Endpoint, Order, Status};
 use super::story::Story;
 
 pub(super) async fn judge(story: &mut Story) {
+    judge_runs(story).await;
     let mut known_orders = 0;
     for id in story.payments.clone() {
         let payment = story.shop.get(&id).await;
@@ -56,6 +57,19 @@ pub(super) async fn judge(story: &mut Story) {
         known_orders,
         "every paid order belongs to a payment"
     );
+}
+
+/// A run that fails is retried, which would hide a broken constraint or a panic.
+async fn judge_runs(story: &Story) {
+    let failed = story.shop.outbox.database().scoped(
+        "SELECT error FROM inbox_attempts WHERE app = $1 AND environment = $2 AND error IS NOT NULL",
+    );
+    let error = failed
+        .optional()
+        .await
+        .unwrap()
+        .map(|row| row.get::<String>("error").unwrap());
+    assert_eq!(error, None, "a run failed");
 }
 
 fn endings(payment: &Payment) -> impl Iterator<Item = String> {
