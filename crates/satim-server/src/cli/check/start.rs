@@ -9,6 +9,10 @@ use crate::service::Service;
 use crate::settings::{DatabaseLocation, Settings};
 
 pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, report: &mut Report) {
+    // A bad `app` is among the faults of the settings, and no database opens without one.
+    if settings.scope().is_err() {
+        return;
+    }
     let file = settings.database.sqlite_file().map(ToOwned::to_owned);
     let mut found = file
         .as_ref()
