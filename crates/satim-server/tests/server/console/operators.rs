@@ -137,5 +137,5 @@ async fn the_login_that_dev_prints_opens_its_console() {
             text(&facts, "console_password"),
         )
         .await;
-    assert_says(&tab.follow(reply).await, "essai-");
+    assert_says(&tab.follow(reply).await, "commande-");
 }
