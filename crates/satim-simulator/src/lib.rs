@@ -1,36 +1,4 @@
-//! A simulator of the SATIM card gateway, faults included, for anyone who tests a shop or a client.
-//!
-//! [`Simulator`] serves the gateway's API and its card page, and lets a test play the customer, the
-//! person at SATIM's console, the clock and the network. Its ledger of [`Order`]s tells what really
-//! happened to the money. Amounts are in centimes, as on the gateway's wire.
-//!
-//! ```
-//! use satim_simulator::{PASSWORD, Simulator, Status, USERNAME, cards};
-//!
-//! # #[tokio::main(flavor = "current_thread")]
-//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! let gateway = Simulator::start().await?;
-//!
-//! // The code under test registers an order.
-//! reqwest::Client::new()
-//!     .post(format!("{}/register.do", gateway.base_url()))
-//!     .form(&[
-//!         ("userName", USERNAME),
-//!         ("password", PASSWORD),
-//!         ("orderNumber", "A1"),
-//!         ("amount", "150000"),
-//!         ("returnUrl", "https://shop.example/return"),
-//!     ])
-//!     .send()
-//!     .await?;
-//!
-//! let order = gateway.pay(&gateway.orders()[0].id, cards::ACCEPTED)?;
-//! assert_eq!((order.status, order.remaining), (Status::Paid, 150_000));
-//! # Ok(()) }
-//! ```
-//!
-//! The replies follow what integrators have published. None was checked against the live gateway,
-//! and what nobody knows is one of the [`Switches`].
+#![doc = include_str!("../README.md")]
 
 mod builder;
 mod call;
