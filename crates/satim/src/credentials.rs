@@ -3,6 +3,7 @@ use std::fmt;
 use secrecy::{ExposeSecret, SecretString};
 
 use crate::Error;
+use crate::text::unpad;
 
 const MAX_TERMINAL_ID_CHARS: usize = 16;
 const REDACTED: &str = "[REDACTED]";
@@ -82,7 +83,7 @@ impl Credentials {
 }
 
 fn secret(field: &'static str, value: &str) -> Result<SecretString, Error> {
-    let value = value.trim();
+    let value = unpad(value);
     if value.is_empty() {
         return Err(Error::invalid(field, "must not be empty"));
     }

@@ -136,6 +136,15 @@ impl Order {
         })))
     }
 
+    /// Any JSON object reads as a failed order. Only one with a code shows that the gateway sent it.
+    pub(crate) fn explicit(self) -> Result<Self, Error> {
+        let codes = [reply::STATUS, reply::ACTION_CODE, reply::ERROR_CODE];
+        if codes.iter().any(|code| self.0.reply.has(code)) {
+            return Ok(self);
+        }
+        Err(Error::unreadable("has no status and no error code"))
+    }
+
     /// Where the order stands.
     pub fn state(&self) -> OrderState {
         self.0.state
@@ -161,11 +170,15 @@ impl Order {
     /// Unless the gateway states it, this is the amount less what remains, which also counts the
     /// part of a hold that was never captured.
     pub fn refunded(&self) -> Option<Balance> {
-        self.0.refunded.or_else(|| match self.state() {
-            OrderState::Refunded => Some(self.amount()?.saturating_sub(self.remaining()?)),
-            OrderState::Failed => None,
-            _ => Some(Balance::ZERO),
-        })
+        let stated = self.0.refunded;
+        match self.state() {
+            // Zero would contradict the status, and invite a second refund.
+            OrderState::Refunded => stated
+                .or_else(|| Some(self.amount()?.saturating_sub(self.remaining()?)))
+                .filter(|refunded| *refunded != Balance::ZERO),
+            _ if self.is_failed() || self.raw_status().is_none() => stated,
+            _ => stated.or(Some(Balance::ZERO)),
+        }
     }
 
     /// The currency, if the reply names one that this crate knows.

@@ -152,6 +152,10 @@ impl Registration {
 
     /// A key by which the gateway may recognise this registration, which is then retried.
     ///
+    /// If you may register it again yourself, also set the [`order_number`](Self::order_number), or
+    /// use [`safe_register`](crate::Client::safe_register). Otherwise each call draws a number, and
+    /// a gateway that knows the key gives back the first order, which has another.
+    ///
     /// # Errors
     ///
     /// Fails unless it is 1 to 128 ASCII letters, digits, `_` or `-`.

@@ -13,6 +13,11 @@ pub(crate) fn clean(text: &str) -> String {
     kept.collect::<String>().trim().to_owned()
 }
 
+/// Drops the white space that copying leaves around a value, and the mark that Notepad puts first.
+pub(crate) fn unpad(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}')
+}
+
 /// Outside text as an error may repeat it: clean and short.
 pub(crate) fn quote(text: &str) -> String {
     clean(text).chars().take(MAX_QUOTED_CHARS).collect()

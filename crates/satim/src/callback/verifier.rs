@@ -11,6 +11,7 @@ use sha2::Sha256;
 use super::Rejection::{self, BadSignature};
 use super::{Callback, rsa};
 use crate::Error;
+use crate::text::unpad;
 
 /// Checks a callback's `checksum`. Clones are cheap, and `Debug` shows no secret.
 ///
@@ -46,8 +47,7 @@ impl Verifier {
             .into_iter()
             .map(|secret| {
                 let pasted = SecretString::from(secret.into());
-                let padding = |c: char| c.is_whitespace() || c == '\u{FEFF}';
-                pasted.expose_secret().trim_matches(padding).into()
+                unpad(pasted.expose_secret()).into()
             })
             .collect();
         let problem = if secrets.is_empty() {

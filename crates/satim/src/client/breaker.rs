@@ -29,7 +29,7 @@ pub(super) struct Breaker {
 
 struct State {
     phase: Phase,
-    /// Raised by each change of phase, so that a slow call from before it has no say.
+    /// Raised each time the circuit opens or closes, so that a slow call from before has no say.
     era: u64,
 }
 
@@ -70,6 +70,7 @@ impl Breaker {
 
     pub(super) fn admit(&self) -> Option<Permit<'_>> {
         let mut state = self.lock();
+        let now = Instant::now();
         match state.phase {
             Phase::Closed { .. } => {}
             Phase::Open { since }
@@ -78,14 +79,18 @@ impl Breaker {
             } if since.elapsed() < self.wait => {
                 return None;
             }
-            // A probe that has said nothing for the whole wait is replaced.
-            _ => state.enter(Phase::HalfOpen {
-                probing_since: Some(Instant::now()),
-            }),
+            // A probe that has said nothing for the whole wait gives up its place, but not its say:
+            // otherwise a gateway that answers more slowly than that could never close the circuit.
+            _ => {
+                state.phase = Phase::HalfOpen {
+                    probing_since: Some(now),
+                };
+            }
         }
         Some(Permit {
             breaker: self,
             era: state.era,
+            admitted: now,
             is_healthy: None,
         })
     }
@@ -99,6 +104,7 @@ impl Breaker {
 pub(super) struct Permit<'a> {
     breaker: &'a Breaker,
     era: u64,
+    admitted: Instant,
     is_healthy: Option<bool>,
 }
 
@@ -116,10 +122,12 @@ impl Drop for Permit<'_> {
         }
         match (state.phase, self.is_healthy) {
             // A caller who gave up has learnt nothing about the gateway.
-            (Phase::Closed { .. }, None) => {}
-            (_, None) => state.enter(Phase::HalfOpen {
-                probing_since: None,
-            }),
+            (Phase::HalfOpen { probing_since }, None) if probing_since == Some(self.admitted) => {
+                state.phase = Phase::HalfOpen {
+                    probing_since: None,
+                };
+            }
+            (_, None) => {}
             (Phase::Closed { .. }, Some(true)) => state.phase = Phase::Closed { failures: 0 },
             (Phase::Closed { failures }, Some(false)) if failures + 1 < self.breaker.threshold => {
                 state.phase = Phase::Closed {

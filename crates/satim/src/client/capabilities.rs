@@ -8,7 +8,7 @@ use super::Client;
 use super::breaker::Breaker;
 use crate::registration::MIN_CENTIMES;
 use crate::text::stable_names;
-use crate::{Amount, Currency, Endpoint, Error, ErrorKind, OrderId, OrderNumber};
+use crate::{Amount, Currency, Endpoint, Error, ErrorKind, Order, OrderId, OrderNumber};
 
 /// Whether a terminal may make a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,11 +87,11 @@ impl Client {
             Currency::Dzd,
         );
 
-        let status = Capability::of(&client.status(&id).await);
+        let status = Capability::of(&client.status(&id).await.and_then(Order::explicit));
         let mut found = BTreeMap::from([(Endpoint::Status, status)]);
         if status != Capability::Available {
             // Every terminal may acknowledge, so this tells bad credentials from a missing right.
-            let acknowledged = client.acknowledge(&id).await;
+            let acknowledged = client.acknowledge(&id).await.and_then(Order::explicit);
             if Capability::of(&acknowledged) != Capability::Available {
                 acknowledged?;
             }
@@ -100,7 +100,7 @@ impl Client {
         found.extend([
             (
                 Endpoint::StatusExtended,
-                Capability::of(&client.status_extended(&id).await),
+                Capability::of(&client.status_extended(&id).await.and_then(Order::explicit)),
             ),
             (
                 Endpoint::Deposit,

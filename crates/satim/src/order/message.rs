@@ -1,5 +1,6 @@
 //! The sentence that a result page shows.
 
+use super::state::is_approval;
 use super::{Order, OrderState};
 use crate::Language;
 
@@ -15,7 +16,8 @@ impl Order {
     /// A reversed order has a fixed sentence. Otherwise it is the issuer's message
     /// (`respCode_desc`), in the gateway's choice of language, so register and read an order in the
     /// same one. Failing that, it is the platform's (`actionCodeDescription`) if that is a sentence
-    /// in `language`; failing that, ours.
+    /// in `language`; failing that, ours. The words of an approval are never given for an order
+    /// that is not paid.
     pub fn message(&self, language: Language) -> &str {
         let issuer = self.0.params.get("respCode_desc").map(String::as_str);
         let issuer = issuer.filter(|text| !is_raw_key(text));
@@ -24,7 +26,13 @@ impl Order {
         let from_gateway = match self.state() {
             OrderState::Reversed => None,
             OrderState::Successful => issuer,
-            _ => issuer.or(platform),
+            OrderState::PreAuthorized | OrderState::PartiallyCaptured | OrderState::Refunded => {
+                issuer.or(platform)
+            }
+            // The issuer may approve a payment that the platform then fails.
+            _ => issuer
+                .filter(|_| !self.resp_code().is_some_and(is_approval))
+                .or(platform.filter(|_| self.action_code() != Some(0))),
         };
         from_gateway.unwrap_or_else(|| self.own_message(language))
     }

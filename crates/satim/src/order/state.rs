@@ -9,7 +9,7 @@ pub enum OrderState {
     Pending,
     /// The money is held, and waits for a capture (status 1).
     PreAuthorized,
-    /// Paid (status 2).
+    /// Paid (status 2). A hold may have been captured for less: see [`Order::remaining`].
     Successful,
     /// Voided, by the merchant or for want of an acknowledgement (status 3).
     Reversed,
@@ -73,6 +73,11 @@ predicates! {
     is_failed => Failed,
 }
 
+/// `00` loses a zero when the gateway writes it as a number.
+pub(super) fn is_approval(resp_code: &str) -> bool {
+    matches!(resp_code, "0" | "00")
+}
+
 /// The parts of a reply that decide its state.
 pub(super) struct Evidence<'a> {
     pub(super) status: Option<i64>,
@@ -114,9 +119,7 @@ impl Evidence<'_> {
 
     fn declined(&self) -> bool {
         matches!(self.action_code, Some(2003 | 111))
-            || self
-                .resp_code
-                .is_some_and(|code| !matches!(code, "0" | "00"))
+            || self.resp_code.is_some_and(|code| !is_approval(code))
             || self.says("payment is declined")
     }
 

@@ -69,7 +69,7 @@ async fn a1_one_probe_goes_at_a_time_and_a_dropped_one_frees_its_place() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a1_a_probe_that_is_never_polled_is_replaced_and_loses_its_say() {
+async fn a1_a_probe_that_is_never_polled_is_replaced_and_cannot_overrule_the_next() {
     let (script, client) = half_open().await;
     script.play([yes(2).after(1), http(500, "")]);
     let mut forgotten = Box::pin(call(&client));
@@ -78,6 +78,33 @@ async fn a1_a_probe_that_is_never_polled_is_replaced_and_loses_its_say() {
     assert_eq!(failure(call(&client).await).0, ErrorKind::Http);
     forgotten.await.unwrap();
     assert_eq!(client.circuit_state(), Open);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a1_a_gateway_that_answers_more_slowly_than_the_wait_closes_the_circuit() {
+    let script = Script::new([http(500, ""), yes(2).after(3)]);
+    let wait = Duration::from_secs(2);
+    let client = script.builder().circuit_breaker(1, wait).build().unwrap();
+    call(&client).await.unwrap_err();
+    let [mut slow, mut next] = [(); 2].map(|()| Box::pin(call(&client)));
+    for probe in [&mut slow, &mut next] {
+        advance(wait).await;
+        assert!(poll!(probe).is_pending());
+    }
+    slow.await.unwrap();
+    assert_eq!(client.circuit_state(), Closed);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a1_dropping_a_replaced_probe_does_not_free_its_successor_s_place() {
+    let (script, client) = half_open().await;
+    script.play([yes(2).after(1)]);
+    let [mut replaced, mut successor] = [(); 2].map(|()| Box::pin(call(&client)));
+    assert!(poll!(&mut replaced).is_pending());
+    advance(WAIT).await;
+    assert!(poll!(&mut successor).is_pending());
+    drop(replaced);
+    assert_eq!(failure(call(&client).await).0, ErrorKind::CircuitOpen);
 }
 
 #[tokio::test(start_paused = true)]

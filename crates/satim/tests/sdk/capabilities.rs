@@ -48,6 +48,15 @@ async fn bad_credentials_stop_the_check() {
 }
 
 #[tokio::test]
+async fn a_server_that_is_not_the_gateway_does_not_pass_for_good_credentials() {
+    let (_, client) = scripted([http(200, r#"{"message": "Welcome"}"#)]);
+    assert_eq!(
+        failure(client.check_capabilities().await).0,
+        ErrorKind::Parse
+    );
+}
+
+#[tokio::test]
 async fn each_answer_has_its_meaning_and_none_opens_the_circuit() {
     let code = |code: u8| http(200, format!("{{\"errorCode\": {code}}}"));
     let available = [0, 1, 3, 4, 6, 7].map(|number| (code(number), Available));
@@ -57,6 +66,7 @@ async fn each_answer_has_its_meaning_and_none_opens_the_circuit() {
         (code(2), Unknown),
         (http(500, ""), Unknown),
         (http(200, ""), Unknown),
+        (http(200, "{}"), Unknown),
     ];
     for (step, capability) in available.into_iter().chain(others) {
         let (script, client) = scripted([code(6), step]);

@@ -1,7 +1,7 @@
 use std::process::Command;
 
 #[test]
-fn the_sdk_pulls_in_no_database_server_or_pdf_crate() {
+fn a_shop_that_adds_the_sdk_gets_none_of_the_service_s_heavy_crates() {
     let arguments = [
         "tree",
         "--offline",

@@ -2,7 +2,7 @@
 //! `achetibi/laravel-satim` on GitHub. Ids, names, cards and addresses are invented. Those named
 //! `bpc-` come from BPC's documentation or from another bank on its platform.
 
-use satim::{Currency, Error, ErrorKind, Language, Order, Outcome, RefusalCause};
+use satim::{Balance, Currency, Error, ErrorKind, Language, Order, Outcome, RefusalCause};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -124,6 +124,21 @@ fn a_partial_refund_shows_what_went_and_what_remains() {
 }
 
 #[test]
+fn nothing_refunded_is_claimed_only_if_the_status_agrees() {
+    let refunded = |body: Value| Order::from_json(body.to_string()).unwrap().refunded();
+    for doubtful in [
+        json!({"OrderStatus": 4, "Amount": 5000, "depositAmount": 5000}),
+        json!({"OrderStatus": 4, "Amount": 5000, "depositAmount": 6000}),
+        json!({"orderStatus": 4, "paymentAmountInfo": {"refundedAmount": 0}}),
+        json!({"OrderStatus": 9}),
+        json!({"actionCode": 111}),
+    ] {
+        assert_eq!(refunded(doubtful.clone()), None, "{doubtful}");
+    }
+    assert_eq!(refunded(json!({"OrderStatus": 2})), Some(Balance::ZERO));
+}
+
+#[test]
 fn the_customer_is_never_shown_a_raw_key_or_the_wrong_language() {
     assert!(
         published_order("confirm-declined-arabic")
@@ -146,6 +161,22 @@ fn the_customer_is_never_shown_a_raw_key_or_the_wrong_language() {
             published_order("ack-declined-3ds-failed").message(language),
             ours
         );
+    }
+}
+
+#[test]
+fn an_order_that_is_not_paid_never_shows_the_words_of_an_approval() {
+    let mut body: Value = published_order("ack-paid").raw_body().parse().unwrap();
+    for status in json!([-1, 0, 3, 5, 6, 7, 9, 10, 11, null])
+        .as_array()
+        .unwrap()
+    {
+        body["OrderStatus"] = status.clone();
+        let order = Order::from_json(body.to_string()).unwrap();
+        for language in [Language::French, Language::English] {
+            let message = order.message(language);
+            assert!(!message.contains("accept"), "{status}: {message}");
+        }
     }
 }
 

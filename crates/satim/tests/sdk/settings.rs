@@ -73,7 +73,7 @@ async fn the_environment_picks_the_host_and_the_login_stays_in_the_body() {
     for (environment, host) in [(Environment::Test, "test2"), (Environment::Live, "cib")] {
         let (script, credentials) = (
             Script::new([yes(0)]),
-            Credentials::new("shop\r\n", "p&s=s +é", "T").unwrap(),
+            Credentials::new("\u{FEFF}shop\r\n", "p&s=s +é", "T").unwrap(),
         );
         let client = Client::builder(environment, credentials)
             .language(Language::English)
