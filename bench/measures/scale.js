@@ -1,6 +1,7 @@
 // The same work on a database of 100,000 payments and events, and on one of 1,000,000, in turns.
 import { execFileSync } from "node:child_process";
 import { randomInt } from "node:crypto";
+import { text } from "node:stream/consumers";
 import { finished } from "node:stream/promises";
 import { addHistory } from "../lib/history.js";
 import { sendEvents } from "../lib/load.js";
@@ -29,9 +30,11 @@ async function openConsole(scope, database) {
 }
 
 async function logIn(url) {
-  const cookiesOf = (response) => response.headers["set-cookie"]?.map((line) => line.split(";")[0]).join("; ") ?? "";
-  const body = new URLSearchParams({ name: "bench", password: PASSWORD }).toString();
-  const headers = { "content-type": "application/x-www-form-urlencoded", "sec-fetch-site": "same-origin" };
+  const cookiesOf = (response) => response.headers["set-cookie"].map((line) => line.split(";")[0]).join("; ");
+  const form = await send(`${url}/console/login`);
+  const [, csrf] = (await text(form)).match(/name="csrf" value="(.*?)"/);
+  const body = new URLSearchParams({ name: "bench", password: PASSWORD, csrf }).toString();
+  const headers = { "content-type": "application/x-www-form-urlencoded", cookie: cookiesOf(form) };
   return { headers: { cookie: cookiesOf((await send(`${url}/console/login`, { body, headers })).resume()) } };
 }
 
@@ -55,7 +58,7 @@ async function round(scope, { size, database }) {
     const [{ id }] = JSON.parse(await time("search_ms", `/v1/payments?search=past-${randomInt(size) + 1}`)).data;
     await time("lookup_ms", `/v1/payments/${id}`);
     await time("list_ms", `/v1/payments?status=paid&cursor=${id}`);
-    if (!(await time("console_ms", "/console", session)).includes("<svg")) throw new Error("the console did not open");
+    if (!(await time("console_ms", "/console", session)).includes("/console/logout")) throw new Error("the console did not open");
   }
   await satim.stop();
   return { ...figures, ...Object.fromEntries(Object.entries(times).map(([name, all]) => [name, median(all)])) };
@@ -63,7 +66,7 @@ async function round(scope, { size, database }) {
 
 async function exportMemory(scope, { database }) {
   const { satim, session } = await openConsole(scope, database);
-  const download = async () => finished((await send(`${satim.url}/console/payments.csv`, session)).resume());
+  const download = async () => finished((await send(`${satim.url}/console/export`, session)).resume());
   const samples = await sampleDuring(download, 250, () => residentMiB(satim));
   return { first_mib: samples[0], highest_mib: Math.max(...samples), seconds: samples.length / 4 };
 }
