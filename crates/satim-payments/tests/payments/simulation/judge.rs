@@ -1,7 +1,7 @@
 //! What must be true once the faults have stopped, by the simulator's own ledger.
 
 use satim_payments::{Attempt, Operation, OperationKind, OperationStatus, Payment, ReviewReason};
-use satim_simulator::{Endpoint, Order, Status};
+use satim_simulator::{Call, Endpoint, Order, Status};
 
 use super::story::Story;
 
@@ -126,45 +126,76 @@ fn judge_money(payment: &Payment, attempt: &Attempt, ledger: &Order) {
 }
 
 /// Requests carry no id, so operations that look alike on the wire are judged together.
+pub(super) struct Alike<'a> {
+    pub operations: Vec<&'a Operation>,
+    calls: Vec<&'a Call>,
+    request: (String, Endpoint, Option<u64>),
+}
+
+impl<'a> Alike<'a> {
+    pub(super) fn to(operation: &Operation, payment: &'a Payment, ledger: &'a Order) -> Self {
+        let (endpoint, amount) = match operation.kind {
+            OperationKind::Refund => (Endpoint::Refund, Some(operation.amount.centimes())),
+            OperationKind::Capture => (Endpoint::Deposit, Some(operation.amount.centimes())),
+            _ => (Endpoint::Reverse, None),
+        };
+        let terms = |it: &Operation| (it.attempt_id.clone(), it.kind, it.amount);
+        let operations = payment
+            .operations
+            .iter()
+            .filter(|it| terms(it) == terms(operation));
+        let calls = ledger
+            .calls_to(endpoint)
+            .into_iter()
+            .filter(|call| call.amount == amount);
+        Self {
+            operations: operations.collect(),
+            calls: calls.collect(),
+            request: (ledger.id.clone(), endpoint, amount),
+        }
+    }
+
+    pub(super) fn applied(&self) -> usize {
+        self.calls.iter().filter(|call| call.applied).count()
+    }
+
+    fn that_are(&self, status: OperationStatus) -> usize {
+        self.operations
+            .iter()
+            .filter(|it| it.status == status)
+            .count()
+    }
+}
+
 fn judge_operation(story: &Story, payment: &Payment, operation: &Operation, ledger: &Order) {
-    let (endpoint, amount) = match operation.kind {
-        OperationKind::Refund => (Endpoint::Refund, Some(operation.amount.centimes())),
-        OperationKind::Capture => (Endpoint::Deposit, Some(operation.amount.centimes())),
-        _ => (Endpoint::Reverse, None),
-    };
-    let looks_alike = |it: &&Operation| {
-        (&it.attempt_id, it.kind, it.amount)
-            == (&operation.attempt_id, operation.kind, operation.amount)
-    };
-    let alike: Vec<_> = payment.operations.iter().filter(looks_alike).collect();
-    let with_status = |status| alike.iter().filter(|it| it.status == status).count();
-    let calls: Vec<_> = ledger
-        .calls_to(endpoint)
-        .into_iter()
-        .filter(|call| call.amount == amount)
-        .collect();
-    let applied = calls.iter().filter(|call| call.applied).count();
+    let group = Alike::to(operation, payment, ledger);
     let by_hand = story
         .console
         .iter()
-        .filter(|it| **it == (ledger.id.clone(), endpoint, amount))
+        .filter(|it| **it == group.request)
         .count();
-
     assert!(
-        calls.len() <= alike.len(),
-        "an operation was sent twice: {calls:#?}"
+        group.calls.len() <= group.operations.len(),
+        "an operation was sent twice: {:#?}",
+        group.calls
     );
     assert!(
-        with_status(OperationStatus::Succeeded) <= applied + by_hand,
+        group.that_are(OperationStatus::Succeeded) <= group.applied() + by_hand,
         "succeeded, yet no money moved: {payment:#?}"
     );
-    let questioned = payment
-        .reviews
-        .iter()
-        .any(|review| review.reason == ReviewReason::PossibleDuplicate);
-    let not_failed = alike.len() - with_status(OperationStatus::Failed);
+
+    let reviewed = |reason| {
+        payment
+            .reviews
+            .iter()
+            .any(|it| it.attempt_id == operation.attempt_id && it.reason == reason)
+    };
+    // A late capture leaves no trace of its own if it is reversed or refunded before the next read.
+    let covered_up = operation.kind == OperationKind::Capture
+        && (ledger.status == Status::Reversed || reviewed(ReviewReason::CapturedAmountUnknown));
+    let not_failed = group.operations.len() - group.that_are(OperationStatus::Failed);
     assert!(
-        applied <= not_failed || questioned,
+        group.applied() <= not_failed || reviewed(ReviewReason::PossibleDuplicate) || covered_up,
         "failed, yet money moved: {payment:#?}"
     );
 

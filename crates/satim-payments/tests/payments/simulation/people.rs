@@ -2,9 +2,12 @@
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use satim_payments::{NewOperation, OperationKind, Payment, PaymentId, Resolution, Status};
+use satim_payments::{
+    NewOperation, Operation, OperationStatus, Payment, PaymentId, Resolution, Status,
+};
 use satim_simulator::{Endpoint, cards};
 
+use super::judge::Alike;
 use super::story::Story;
 use crate::shop::dinars;
 
@@ -60,17 +63,10 @@ impl Story {
         format!("{repeats} callbacks for {order}")
     }
 
-    /// Keys are few, so that many requests are retries.
+    /// Keys are few, so that many requests are retries. No amount is a sum of others: nobody
+    /// could tell such a refund from its parts.
     pub(super) async fn operate(&mut self, payment: &Payment) -> String {
-        let amount = self.pick(&[
-            None,
-            Some(50),
-            Some(100),
-            Some(100),
-            Some(100),
-            Some(200),
-            Some(300),
-        ]);
+        let amount = self.pick(&[None, Some(110), Some(110), Some(110), Some(170), Some(290)]);
         let key = format!("{amount:?}-{}", self.dice.random_range(0..3));
         let request = NewOperation::new(&key).amount(amount.map(dinars));
         let (asked, answer) = match payment.status {
@@ -100,7 +96,7 @@ impl Story {
     }
 
     pub(super) fn in_the_console(&mut self, order: &str) -> String {
-        let amount = self.pick(&[3_700, 3_700, 10_000]);
+        let amount = self.pick(&[3_700, 3_700, 11_000]);
         let gateway = &self.shop.gateway;
         let (endpoint, amount, result) = match self.dice.random_range(0..6) {
             0 => (Endpoint::Reverse, None, gateway.reverse(order)),
@@ -159,22 +155,10 @@ impl Story {
                 .operations
                 .iter()
                 .find(|it| Some(&it.id) == review.operation_id.as_ref())?;
-            let endpoint = match operation.kind {
-                OperationKind::Refund => Endpoint::Refund,
-                OperationKind::Capture => Endpoint::Deposit,
-                _ => Endpoint::Reverse,
-            };
-            let is_ours = |call: &&&satim_simulator::Call| {
-                call.at >= operation.created_at
-                    && call
-                        .amount
-                        .is_none_or(|it| it == operation.amount.centimes())
-            };
-            let applied = ledger
-                .calls_to(endpoint)
-                .iter()
-                .rfind(is_ours)
-                .is_some_and(|call| call.applied);
+            let group = Alike::to(operation, payment, &ledger);
+            let counts =
+                |it: &&&Operation| it.id != operation.id && it.status == OperationStatus::Succeeded;
+            let applied = group.applied() > group.operations.iter().filter(counts).count();
             return Some(if applied {
                 Resolution::Succeeded
             } else {
