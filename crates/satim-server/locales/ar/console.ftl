@@ -106,6 +106,11 @@ console-line-reading = حسب ساتيم: { $what }
 console-line-review-opened = للمراجعة: { $what }
 console-line-review-closed = أُغلقت المراجعة: { $what }
 console-line-event = نُشر حدث للمتجر
+console-line-event-payment-authorized = حُجز المبلغ
+console-line-event-payment-paid = حُصِّلت الدفعة
+console-line-event-payment-reversed = عُكست الدفعة
+console-line-event-payment-cancelled = أُلغيت الدفعة
+console-line-event-payment-expired = انتهت صلاحية الدفعة
 console-line-delivery-delivered = استلم المتجر الإشعار
 console-line-delivery-failed = فشل إرسال الإشعار
 

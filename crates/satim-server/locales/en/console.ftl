@@ -106,6 +106,11 @@ console-line-reading = SATIM shows: { $what }
 console-line-review-opened = Review opened: { $what }
 console-line-review-closed = Review closed: { $what }
 console-line-event = Event published for the shop
+console-line-event-payment-authorized = Amount held
+console-line-event-payment-paid = Payment received
+console-line-event-payment-reversed = Payment reversed
+console-line-event-payment-cancelled = Payment cancelled
+console-line-event-payment-expired = Payment expired
 console-line-delivery-delivered = Delivered to the shop
 console-line-delivery-failed = Delivery failed
 

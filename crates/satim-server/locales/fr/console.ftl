@@ -106,6 +106,11 @@ console-line-reading = Selon SATIM : { $what }
 console-line-review-opened = À vérifier : { $what }
 console-line-review-closed = Vérification close : { $what }
 console-line-event = Événement publié pour la boutique
+console-line-event-payment-authorized = Montant réservé
+console-line-event-payment-paid = Paiement encaissé
+console-line-event-payment-reversed = Paiement contre-passé
+console-line-event-payment-cancelled = Paiement annulé
+console-line-event-payment-expired = Paiement expiré
 console-line-delivery-delivered = Notification reçue par la boutique
 console-line-delivery-failed = Échec de la notification
 

@@ -1,8 +1,17 @@
 //! A payment's timeline, in the operator's words.
 
-use satim_payments::{Entry, EntryKind, Payment};
+use satim_payments::{Entry, EntryKind, EventType, Payment};
 
 use crate::console::frame::Frame;
+
+/// A refund has its operation's line, or else the reading's.
+const CHANGES_OF_STATUS: [EventType; 5] = [
+    EventType::Authorized,
+    EventType::Paid,
+    EventType::Reversed,
+    EventType::Cancelled,
+    EventType::Expired,
+];
 
 pub(super) struct Line {
     pub time: String,
@@ -27,19 +36,27 @@ impl Line {
             detail,
             ..
         } = entry;
+        let is_major = is_major(kind, &state);
         let with_state = |key, family| frame.t.with(key, &[("what", &frame.name(family, &state))]);
+        let own_text = || frame.name("line", format_args!("{kind}-{state}"));
         let operation = payment
             .operations
             .iter()
             .find(|operation| operation.id.as_str() == subject);
         let (title, note, record) = match (kind, operation) {
             (EntryKind::Operation, Some(operation)) => {
-                let amount = frame.money(operation.amount.centimes(), payment.currency);
-                let title = format!(
-                    "{} · \u{2068}{amount}\u{2069} · {}",
+                let mut title = format!(
+                    "{} · {}",
                     frame.name("kind", operation.kind),
                     frame.name("step", &state)
                 );
+                // With its amount on every step, one refund would read as several.
+                if is_major {
+                    title += &format!(
+                        " · \u{2068}{}\u{2069}",
+                        frame.money(operation.amount.centimes(), payment.currency)
+                    );
+                }
                 // Before its colon, the detail repeats the kind and the amount.
                 (
                     title,
@@ -58,17 +75,12 @@ impl Line {
                 detail,
                 None,
             ),
-            (EntryKind::Event, _) => (frame.t.get("console-line-event"), None, Some(state)),
-            _ => (
-                frame.name("line", format_args!("{kind}-{state}")),
-                None,
-                detail,
-            ),
+            (EntryKind::Event, _) if !is_major => {
+                (frame.t.get("console-line-event"), None, Some(state))
+            }
+            (EntryKind::Payment | EntryKind::Event, _) => (own_text(), None, None),
+            _ => (own_text(), None, detail),
         };
-        let is_major = !matches!(
-            kind,
-            EntryKind::Attempt | EntryKind::Event | EntryKind::Delivery
-        );
         Self {
             time: frame.time(at),
             title,
@@ -77,5 +89,17 @@ impl Line {
             note,
             record,
         }
+    }
+}
+
+fn is_major(kind: EntryKind, state: &str) -> bool {
+    match kind {
+        EntryKind::Payment | EntryKind::ReviewOpened | EntryKind::ReviewClosed => true,
+        EntryKind::Operation => matches!(state, "succeeded" | "failed" | "unknown"),
+        EntryKind::Reading => matches!(state, "rejected" | "refunded"),
+        EntryKind::Event => CHANGES_OF_STATUS
+            .iter()
+            .any(|change| change.as_str() == state),
+        _ => false,
     }
 }

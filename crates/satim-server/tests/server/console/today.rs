@@ -1,4 +1,6 @@
+use jiff::Timestamp;
 use satim_inbox::{Database, Environment, Scope};
+use satim_payments::ALGIERS;
 use satim_simulator::{Endpoint, Fault, cards};
 use serde_json::json;
 use testkit::{TestDatabase, eventually, on_both_engines};
@@ -24,6 +26,8 @@ on_both_engines!(
     ) {
         let (shop, tab) = open(database).await;
         assert_eq!(tile(&tab.page("").await, "Net today"), "0.00");
+        let today = || ALGIERS.to_datetime(Timestamp::now()).date();
+        let first_day = today();
         shop.paid("order-1").await;
         let (id, _) = shop.paid("order-2").await;
         tab.submit(
@@ -48,6 +52,8 @@ on_both_engines!(
         let tiles = ["Taken in 30 days", "Refunded in 30 days", "Net in 30 days"]
             .map(|title| tile(&page, title));
         assert_eq!(tiles, ["3,000.00", "400.00", "2,600.00"]);
+        // Unless midnight came meanwhile.
+        assert!(tile(&page, "Net today") == "2,600.00" || today() != first_day);
         assert_eq!(page.matches(r#"<rect class="net""#).count(), 30);
         assert_says(
             page.split_once("Day by day")
