@@ -1,6 +1,7 @@
 use reqwest::RequestBuilder;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
+use testkit::eventually_some;
 
 /// An HTTP response, read whole.
 pub(crate) struct Reply {
@@ -12,6 +13,16 @@ pub(crate) struct Reply {
 impl Reply {
     pub(crate) async fn to(request: RequestBuilder) -> Self {
         Self::try_to(request).await.expect("an answer")
+    }
+
+    /// Sends it again for as long as the answer is 503, as callers are told to. On a busy machine,
+    /// that is what the last of many requests about one payment gets.
+    pub(crate) async fn once_available(request: RequestBuilder) -> Self {
+        eventually_some("an answer other than 503", || async {
+            let reply = Self::to(request.try_clone().expect("a body in memory")).await;
+            (reply.status != 503).then_some(reply)
+        })
+        .await
     }
 
     /// For a server that may have been killed.
