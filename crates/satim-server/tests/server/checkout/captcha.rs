@@ -56,10 +56,8 @@ on_both_engines!(
         assert_wrong(&customer.submit(&challenge, &answer).await);
 
         let (challenge, answer) = answers.solve(&customer).await;
-        let mut tx = answers.0.begin().await.unwrap();
         let sixteen_minutes_pass = "UPDATE server_captchas SET expires_at = expires_at - 960000000";
-        tx.query(sixteen_minutes_pass).execute().await.unwrap();
-        tx.commit().await.unwrap();
+        answers.execute(sixteen_minutes_pass).await;
         assert_wrong(&customer.submit(&challenge, &answer).await);
 
         for odd in ["", "00", "\0", "' OR 1=1 --", &"a".repeat(5000)] {
@@ -149,4 +147,21 @@ async fn c4_two_checkout_pages_differ_only_by_a_random_id_and_a_picture() {
     });
     assert_eq!(first.0, second.0);
     assert_ne!(first.1, second.1);
+}
+
+#[tokio::test]
+async fn a_captcha_that_cannot_be_checked_lets_nobody_through() {
+    let database = TestDatabase::sqlite();
+    let shop = Shop::open(&database).await;
+    let answers = Answers::open(&database).await;
+    let customer = Customer::of_new(&shop, json!({})).await;
+    let (challenge, answer) = answers.solve(&customer).await;
+    answers.execute("DROP TABLE server_captchas").await;
+    for page in [
+        customer.submit(&challenge, &answer).await,
+        customer.get("").await,
+    ] {
+        assert_eq!((page.status, &*result(&page)), (503, "unavailable"));
+    }
+    assert!(shop.gateway.orders().is_empty());
 }

@@ -128,6 +128,12 @@ impl Answers {
         Self(Database::open(database.url(), scope).await.unwrap())
     }
 
+    pub(super) async fn execute(&self, sql: &'static str) {
+        let mut tx = self.0.begin().await.unwrap();
+        tx.query(sql).execute().await.unwrap();
+        tx.commit().await.unwrap();
+    }
+
     pub(super) async fn to(&self, challenge: &str) -> String {
         let query = self
             .0
