@@ -146,6 +146,7 @@ async fn list_jobs(
 async fn get_job(
     State(service): State<Service>,
     Id(id): Id<JobId>,
+    _: Parameters<Nothing>,
 ) -> Result<Json<JobView>, Problem> {
     let job = service
         .database
@@ -173,7 +174,7 @@ async fn replay_job(
             "job_applied",
             "the job has had its effect, which must not happen twice",
         ),
-        _ => get_job(service, Id(id)).await,
+        _ => get_job(service, Id(id), Parameters(Nothing {})).await,
     }
 }
 

@@ -82,19 +82,18 @@ enum OperationResponses {
     Open(schemas::Operation),
 }
 
-fn respond(operation: Operation) -> (StatusCode, Json<Operation>) {
-    let is_settled = matches!(
-        operation.status,
-        OperationStatus::Succeeded | OperationStatus::Failed
-    );
-    (
-        if is_settled {
-            StatusCode::OK
-        } else {
-            StatusCode::ACCEPTED
-        },
-        Json(operation),
-    )
+fn respond(
+    asked: Result<Operation, satim_payments::Error>,
+) -> Result<(StatusCode, Json<Operation>), Problem> {
+    let operation = asked.map_err(|error| match error.field() {
+        Some("idempotency_key") => Problem::from(error).at(KEY_HEADER),
+        _ => error.into(),
+    })?;
+    let status = match operation.status {
+        OperationStatus::Succeeded | OperationStatus::Failed => StatusCode::OK,
+        _ => StatusCode::ACCEPTED,
+    };
+    Ok((status, Json(operation)))
 }
 
 /// Refund a payment, or part of it
@@ -111,7 +110,7 @@ async fn refund_payment(
     key: Idempotency,
     Body(request): Body<OperationRequest>,
 ) -> Result<(StatusCode, Json<Operation>), Problem> {
-    Ok(respond(payments.refund(&id, request.under(key)).await?))
+    respond(payments.refund(&id, request.under(key)).await)
 }
 
 /// Capture a hold, or part of it
@@ -127,7 +126,7 @@ async fn capture_payment(
     key: Idempotency,
     Body(request): Body<OperationRequest>,
 ) -> Result<(StatusCode, Json<Operation>), Problem> {
-    Ok(respond(payments.capture(&id, request.under(key)).await?))
+    respond(payments.capture(&id, request.under(key)).await)
 }
 
 /// Cancel an open payment, or reverse its hold

@@ -152,6 +152,7 @@ async fn list_payments(
 async fn get_payment(
     Books(payments): Books,
     Id(id): Id<PaymentId>,
+    _: Parameters<Nothing>,
 ) -> Result<Json<Payment>, Problem> {
     Ok(Json(payments.get(&id).await?))
 }
@@ -192,6 +193,7 @@ async fn sync_payment(
 async fn get_timeline(
     Books(payments): Books,
     Id(id): Id<PaymentId>,
+    _: Parameters<Nothing>,
 ) -> Result<Json<List<Entry>>, Problem> {
     Ok(Json(List {
         data: payments.timeline(&id).await?,

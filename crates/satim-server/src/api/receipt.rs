@@ -8,7 +8,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::Books;
-use super::input::Id;
+use super::input::{Id, Nothing, Parameters};
 use crate::http::Problem;
 use crate::receipt::Pdf;
 use crate::service::Service;
@@ -32,6 +32,7 @@ async fn get_receipt(
     State(service): State<Service>,
     Books(payments): Books,
     Id(id): Id<PaymentId>,
+    _: Parameters<Nothing>,
 ) -> Result<Pdf, Problem> {
     let payment = payments.get(&id).await?;
     let receipt = service.receipts.issue(&payment).ok_or_else(|| {

@@ -23,13 +23,21 @@ pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
 pub(super) fn period_start<'de, D: Deserializer<'de>>(
     field: D,
 ) -> Result<Option<Timestamp>, D::Error> {
-    text_with(field, dates::start)
+    text_with(field, |text| dates::start(&with_its_plus(text)))
 }
 
 pub(super) fn period_end<'de, D: Deserializer<'de>>(
     field: D,
 ) -> Result<Option<Timestamp>, D::Error> {
-    text_with(field, dates::end)
+    text_with(field, |text| dates::end(&with_its_plus(text)))
+}
+
+/// In a query, the `+` of `08:00:00+01:00` arrives as a space unless the caller escaped it.
+fn with_its_plus(text: &str) -> String {
+    match text.trim().split_once(' ') {
+        Some((time, offset)) if time.contains('T') => format!("{time}+{offset}"),
+        _ => text.into(),
+    }
 }
 
 pub(super) fn time<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Timestamp>, D::Error> {

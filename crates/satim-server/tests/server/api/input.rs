@@ -127,6 +127,9 @@ on_both_engines!(
             .post(&format!("/v1/payments/{id}/refunds"), json!({}))
             .await
             .problem(400, "missing_idempotency_key");
+        let long_key = shop.operation(&id, "refunds", &"k".repeat(256), json!({}));
+        let problem = Reply::to(long_key).await.problem(422, "invalid_field");
+        assert_eq!(problem["field"], "Idempotency-Key");
         refund("refunds?amount=100", json!({}))
             .await
             .problem(422, "invalid_field");

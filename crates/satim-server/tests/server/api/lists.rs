@@ -46,6 +46,10 @@ on_both_engines!(
             ),
             (&format!("from={b_created}"), vec!["c", "b"]),
             (&format!("to={b_created}"), vec!["a"]),
+            (
+                &format!("from={}", b_created.replace('Z', "+00:00")),
+                vec!["c", "b"],
+            ),
         ] {
             assert_eq!(references(&list(query).await), expected, "{query}");
         }
@@ -53,7 +57,12 @@ on_both_engines!(
 
     async fn a_bad_parameter_is_named(database: &TestDatabase) {
         let shop = Shop::open(database).await;
+        let id = shop.create("a").await;
         for (path, field) in [
+            (&*format!("payments/{id}?expand=events"), "expand"),
+            (&format!("payments/{id}/timeline?limit=1"), "limit"),
+            (&format!("payments/{id}/receipt.pdf?lang=ar"), "lang"),
+            ("jobs/job_1?state=dead", "state"),
             ("payments?limit=0", "limit"),
             ("payments?limit=ten", "limit"),
             ("payments?status=payed", "status"),
