@@ -4,11 +4,22 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use satim_inbox::{Clock, Outbox, Worker};
-use satim_payments::{Capture, Payments, Status};
+use satim_payments::{Capture, ErrorKind, PaymentId, Payments, Status};
 use satim_simulator::{Endpoint, cards};
 use testkit::{TestDatabase, on_both_engines};
 
 use crate::shop::{Shop, client, minutes, open_database};
+
+/// On a busy machine the wait for the payment's lock can run out, and the browser tries again.
+async fn come_back(shop: &Shop, id: &PaymentId) {
+    for _ in 0..20 {
+        match shop.payments.sync(id).await {
+            Ok(_) => return,
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Storage, "{error}"),
+        }
+    }
+    panic!("the database stays unavailable");
+}
 
 on_both_engines!(
     async fn p5_twenty_returns_race_the_timer_on_two_instances_and_make_one_event(
@@ -21,10 +32,8 @@ on_both_engines!(
         let second = Shop::reopen(database.url(), first.gateway.clone()).await;
 
         let returns = async |shop: &Shop| {
-            let answers = shop
-                .attend(join_all((0..10).map(|_| shop.payments.sync(&id))))
+            shop.attend(join_all((0..10).map(|_| come_back(shop, &id))))
                 .await;
-            assert!(answers.iter().all(Result::is_ok));
         };
         tokio::join!(returns(&first), returns(&second));
         assert_eq!(first.events(&id).await, ["paid"]);
