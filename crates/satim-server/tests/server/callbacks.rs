@@ -150,10 +150,15 @@ async fn a_flood_of_callbacks_about_one_payment_leaves_the_others_their_budget()
     let (_, flooded) = pay_silently(&shop, "order-1").await;
     let (_, other) = pay_silently(&shop, "order-2").await;
 
-    let replies = join_all((0..200).map(|_| call(&shop, &flooded))).await;
-    let refusals: Vec<_> = replies.iter().filter(|reply| reply.status == 429).collect();
-    assert!((1..=100).contains(&refusals.len()));
-    refusals[0].problem(429, "too_many_callbacks");
+    // In waves, to spend the budget faster than it grows back.
+    let mut replies = Vec::new();
+    while replies.iter().all(|reply: &Reply| reply.status != 429) {
+        assert!(replies.len() < 1000, "no callback was refused");
+        replies.extend(join_all((0..10).map(|_| call(&shop, &flooded))).await);
+    }
+    let (refused, taken): (Vec<_>, Vec<_>) = replies.iter().partition(|reply| reply.status == 429);
+    refused[0].problem(429, "too_many_callbacks");
+    assert!(taken.len() >= 100);
     assert_eq!(call(&shop, &other).await.status, 200);
 }
 

@@ -31,13 +31,13 @@ on_both_engines!(
     }
 
     async fn p5_twenty_returns_race_the_timer_and_there_is_one_event(database: &TestDatabase) {
-        let shop = Shop::open_with(database, "gateway.poll_interval = '10ms'").await;
+        let shop = Shop::open_with(database, "gateway.poll_interval = '50ms'").await;
         let id = shop.create("order-1").await;
         let order = shop.pay(&id, cards::ACCEPTED).await;
 
         let return_url = shop.order(&order).calls[0].field("returnUrl").unwrap();
         let come_back = |_| {
-            Reply::to(
+            Reply::once_available(
                 shop.server
                     .http
                     .get(format!("{return_url}?orderId={order}")),

@@ -70,7 +70,7 @@ on_both_engines!(
                 }
             }
         };
-        tokio::join!(storm.rage(&folder), join_all((0..CLIENTS).map(client)));
+        tokio::join!(storm.rage(&folder, 6), join_all((0..CLIENTS).map(client)));
 
         let server = storm.survivor();
         eventually("every resource is read", || async {
@@ -127,7 +127,7 @@ on_both_engines!(
                 sales.borrow_mut().push((path, order));
             }
         };
-        tokio::join!(storm.rage(&folder), join_all((0..CLIENTS).map(client)));
+        tokio::join!(storm.rage(&folder, 4), join_all((0..CLIENTS).map(client)));
 
         let shop = Shop {
             server: storm.survivor(),

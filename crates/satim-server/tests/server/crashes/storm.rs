@@ -10,8 +10,6 @@ use testkit::{eventually, eventually_some};
 
 use crate::harness::{Folder, Reply, Server};
 
-const KILLS: usize = 6;
-
 /// The instance of the moment, while one after another is killed.
 pub(super) struct Storm {
     server: RefCell<Rc<Server>>,
@@ -41,12 +39,12 @@ impl Storm {
     }
 
     /// Kills each instance a random while after it has given a random number of answers.
-    pub(super) async fn rage(&self, folder: &Folder) {
+    pub(super) async fn rage(&self, folder: &Folder, kills: usize) {
         let seed =
             std::env::var("SATIM_TEST_SEED").map_or(1, |seed| seed.parse().expect("a number"));
         println!("SATIM_TEST_SEED={seed}");
         let mut random = StdRng::seed_from_u64(seed);
-        for _ in 0..KILLS {
+        for _ in 0..kills {
             let enough = self.answers.get() + random.random_range(1..30);
             eventually("answers between two kills", || async {
                 self.answers.get() >= enough

@@ -21,7 +21,7 @@ fn refund(shop: &Shop, id: &str, key: &str) -> RequestBuilder {
 
 /// The operation, settled or not: that depends on how busy the machine is.
 async fn accepted(request: RequestBuilder) -> Value {
-    let reply = Reply::to(request).await;
+    let reply = Reply::once_available(request).await;
     let operation = reply.json(if reply.status == 200 { 200 } else { 202 });
     assert_eq!(
         reply.status == 200,
