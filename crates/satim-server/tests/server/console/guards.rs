@@ -198,13 +198,23 @@ async fn no_route_is_open_without_its_credential_and_read_only_changes_nothing()
 }
 
 #[tokio::test]
-async fn a_session_is_no_api_key() {
+async fn no_route_of_the_api_is_open_without_its_key_even_to_an_operator() {
     let database = TestDatabase::sqlite();
     let (shop, tab) = open(&database).await;
-    for path in ["/../v1/payments", "/../metrics"] {
-        assert_eq!(tab.get(path).await.status, 401, "{path}");
+    let document = shop.server.get("/openapi.json").await.json(200);
+    let paths = document["paths"].as_object().unwrap();
+    assert!(paths.len() > 10);
+    for (path, methods) in paths {
+        let page = format!("/..{}", path.replace("{id}", "x"));
+        for method in methods.as_object().unwrap().keys() {
+            let reply = match method.as_str() {
+                "get" => tab.get(&page).await,
+                _ => tab.submit(&page, &[]).await,
+            };
+            assert_eq!(reply.status, 401, "{method} {path}");
+        }
     }
-    assert_eq!(shop.server.get("/v1/payments").await.status, 200);
+    assert_eq!(tab.get("/../metrics").await.status, 401);
 }
 
 #[tokio::test]
