@@ -39,7 +39,7 @@ impl Gateway {
         // P4: acknowledge until an acknowledgement has seen the money.
         let status = match attempt.funds {
             Funds::None => Ok(None),
-            _ => self.status(&client, order_id, now).await,
+            _ => self.status(&client, attempt, order_id, now).await,
         };
         let reply = match status {
             Ok(Some(order)) => Ok((order, false)),
@@ -70,6 +70,7 @@ impl Gateway {
     async fn status(
         &self,
         client: &Client,
+        attempt: &Attempt,
         order_id: &OrderId,
         now: Timestamp,
     ) -> Result<Option<Order>, satim::Error> {
@@ -83,10 +84,13 @@ impl Gateway {
         }
         match client.status(order_id).await {
             Ok(order) => Ok(Some(order).filter(|order| order.remaining().is_some())),
-            Err(error) if error.outcome() == satim::Outcome::Refused => {
-                if error.kind() != ErrorKind::UnknownOrder {
-                    *denied_at() = Some(now);
-                }
+            Err(error) if error.kind() == ErrorKind::UnknownOrder => Ok(None),
+            Err(error) if is_denial(&error) => {
+                *denied_at() = Some(now);
+                Ok(None)
+            }
+            // An error that does not pass may concern this call alone.
+            Err(error) if error.http_status().is_some() && attempt.failing_since.is_some() => {
                 Ok(None)
             }
             Err(error) => Err(error),
@@ -132,4 +136,13 @@ impl Gateway {
             _ => Outcome::Unknown(error.to_string()),
         }
     }
+}
+
+/// Whether a call is not on offer. A proxy may say so with a page, a redirect or a 4xx of its own.
+fn is_denial(error: &satim::Error) -> bool {
+    error.outcome() == satim::Outcome::Refused
+        || error.kind() == ErrorKind::Parse
+        || error
+            .http_status()
+            .is_some_and(|status| status < 500 && !matches!(status, 408 | 429))
 }

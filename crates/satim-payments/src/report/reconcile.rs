@@ -1,16 +1,25 @@
 use std::time::Duration;
 
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
+use jiff::Timestamp;
 use serde::Serialize;
 use tokio::time::{MissedTickBehavior, interval};
 
 use super::Period;
-use crate::model::{OperationStatus, Payment, PaymentId, named_enum};
+use crate::model::{Entry, EntryKind, EventType, Payment, PaymentId, Step, named_enum};
 use crate::store::{Activity, Place};
 use crate::{Error, Payments, Synced};
 
 /// Few enough to leave the worker's slots to customers who are waiting.
 const READS_AT_ONCE: usize = 8;
+/// The events that tell of a change which a reading made in a payment's status or totals.
+const CHANGES: [EventType; 5] = [
+    EventType::Authorized,
+    EventType::Paid,
+    EventType::Refunded,
+    EventType::Reversed,
+    EventType::Expired,
+];
 
 named_enum! {
     /// What reconciling found about a payment.
@@ -68,7 +77,8 @@ impl Payments {
     /// and within the cap on background reads.
     ///
     /// The reads are made by each payment's own job, so a worker must be running, here or in
-    /// another process, and what they mend is announced by the usual events.
+    /// another process, and what they mend is announced by the usual events. Whatever a reading
+    /// changes after this call counts as mended, so start a worker of your own after it.
     pub fn reconcile(
         &self,
         period: Period,
@@ -92,10 +102,10 @@ impl Payments {
             pace.poll_tick(context).map(Some)
         });
 
-        let payments = self.clone();
+        let (payments, started) = (self.clone(), self.now());
         let reconcile_one = move |(id, _turn): (Result<PaymentId, Error>, _)| {
             let payments = payments.clone();
-            async move { payments.reconcile_one(&id?).await }
+            async move { payments.reconcile_one(&id?, started).await }
         };
         ids.zip(turns)
             .map(reconcile_one)
@@ -124,19 +134,26 @@ impl Payments {
         batches.try_flatten()
     }
 
-    async fn reconcile_one(&self, id: &PaymentId) -> Result<Reconciled, Error> {
+    async fn reconcile_one(&self, id: &PaymentId, started: Timestamp) -> Result<Reconciled, Error> {
         let before = self.get(id).await?;
         let synced = self
             .sync_within(id, self.inner.client.timeout() * 2)
             .await?;
+        // A timed read that was overdue can mend a payment before its turn comes.
+        let is_change = |entry: &Entry| {
+            entry.kind == EntryKind::Event
+                && entry.at > started
+                && CHANGES.iter().any(|kind| kind.as_str() == entry.state)
+        };
+        let changed = self.inner.store.history(id).await?.iter().any(is_change);
         Ok(Reconciled {
-            findings: findings(&before, &synced),
+            findings: findings(&before, &synced, changed),
             payment: synced.payment,
         })
     }
 }
 
-fn findings(before: &Payment, synced: &Synced) -> Vec<Finding> {
+fn findings(before: &Payment, synced: &Synced, changed: bool) -> Vec<Finding> {
     let after = &synced.payment;
     let mut findings = Vec::new();
     let mut found = |kind, detail| findings.push(Finding { kind, detail });
@@ -152,6 +169,8 @@ fn findings(before: &Payment, synced: &Synced) -> Vec<Finding> {
             FindingKind::Mended,
             format!("was {}, is {}", books(before), books(after)),
         );
+    } else if changed {
+        found(FindingKind::Mended, format!("is now {}", books(after)));
     }
     if !synced.is_fresh {
         found(FindingKind::Unreadable, "the gateway did not answer".into());
@@ -176,17 +195,16 @@ fn findings(before: &Payment, synced: &Synced) -> Vec<Finding> {
             );
         }
     }
-    for operation in &after.operations {
-        if matches!(
-            operation.status,
-            OperationStatus::Pending | OperationStatus::Unknown
-        ) {
-            let detail = format!(
-                "{}: {} of {} is {}",
-                operation.id, operation.kind, operation.amount, operation.status
-            );
-            found(FindingKind::UnsettledOperation, detail);
-        }
+    for operation in after.operations.iter().filter(|it| !it.step.is_final()) {
+        let state = match operation.step {
+            Step::Accepted => "accepted, and not yet in the gateway's totals",
+            _ => operation.status.as_str(),
+        };
+        let detail = format!(
+            "{}: {} of {} is {state}",
+            operation.id, operation.kind, operation.amount
+        );
+        found(FindingKind::UnsettledOperation, detail);
     }
     for review in after.reviews.iter().filter(|review| review.is_open()) {
         found(

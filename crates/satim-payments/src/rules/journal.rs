@@ -5,7 +5,8 @@ use satim::{Amount, Balance};
 use super::{Draft, reviews, schedule};
 use crate::Error;
 use crate::model::{
-    EntryKind, EventType, Funds, Operation, OperationId, OperationKind, ReviewReason, Step,
+    EntryKind, EventType, Funds, Operation, OperationId, OperationKind, Resolution, ReviewReason,
+    Step,
 };
 
 /// What became of the one request.
@@ -98,6 +99,7 @@ pub(super) fn begin_sending(draft: &mut Draft, attempt: usize) -> Option<Operati
 
     if kind == OperationKind::Refund
         && Balance::from(amount) <= draft.attempt(attempt).watch.unjournalled
+        && !is_asked_again(draft, position)
     {
         let message = "not sent: it may repeat a refund made after the restored backup was taken";
         advance(draft, position, Step::Unknown, Some(message.into()));
@@ -110,6 +112,10 @@ pub(super) fn begin_sending(draft: &mut Draft, attempt: usize) -> Option<Operati
         return None;
     }
     let obstacle = match kind {
+        // The shop may be asking again for the very refund that has just landed.
+        OperationKind::Refund if suspects_a_duplicate(draft, attempt) => {
+            Some("not sent: an earlier refund may have landed late, and is in review".into())
+        }
         OperationKind::Refund => (Balance::from(amount) > funds.remaining()).then(|| {
             format!(
                 "not sent: only {} is left at the gateway",
@@ -129,6 +135,26 @@ pub(super) fn begin_sending(draft: &mut Draft, attempt: usize) -> Option<Operati
     operation.sent_at = Some(draft.now);
     advance(draft, position, Step::Sending, None);
     Some(draft.payment.operations[position].clone())
+}
+
+/// Whether this operation repeats the one before it, which a person marked failed.
+fn is_asked_again(draft: &Draft, position: usize) -> bool {
+    let [.., earlier, operation] = &draft.payment.operations[..=position] else {
+        return false;
+    };
+    (&earlier.attempt_id, earlier.amount) == (&operation.attempt_id, operation.amount)
+        && draft.payment.reviews.iter().any(|review| {
+            review.operation_id.as_ref() == Some(&earlier.id)
+                && review.was_closed_as(Resolution::Failed)
+        })
+}
+
+fn suspects_a_duplicate(draft: &Draft, attempt: usize) -> bool {
+    draft.payment.reviews.iter().any(|review| {
+        review.is_open()
+            && review.reason == ReviewReason::PossibleDuplicate
+            && review.attempt_id == draft.attempt(attempt).id
+    })
 }
 
 pub(super) fn record_outcome(draft: &mut Draft, outcome: Outcome) {

@@ -5,7 +5,7 @@ use satim::{Balance, OrderState};
 
 use super::{Answer, Draft, books, journal, reviews, schedule};
 use crate::model::{
-    Capture, EntryKind, Funds, OperationKind, Reading, ReviewReason, Standing, Step,
+    Capture, EntryKind, Funds, Operation, OperationKind, Reading, ReviewReason, Standing, Step,
 };
 
 /// Why a reading changes nothing.
@@ -104,6 +104,8 @@ fn funds_shown(draft: &Draft, position: usize, reading: &Reading) -> Result<Fund
         _ => None,
     };
 
+    let our_capture = capture_sent(draft, position);
+
     let funds = match reading.state {
         OrderState::Pending
         | OrderState::Rejected
@@ -112,11 +114,15 @@ fn funds_shown(draft: &Draft, position: usize, reading: &Reading) -> Result<Fund
         OrderState::Reversed if attempt.funds == Funds::None => Funds::None,
         OrderState::Reversed => Funds::Released,
         OrderState::PreAuthorized => Funds::Held,
-        OrderState::PartiallyCaptured if !we_sent_a_capture(draft, position) => {
+        OrderState::PartiallyCaptured if our_capture.is_none() => {
             return Err(Disbelief::UnknownStatus);
         }
         OrderState::Successful | OrderState::PartiallyCaptured => {
-            let captured = reading.remaining.or(captured_so_far).unwrap_or(amount);
+            // Without a total, a hold goes to review, where this is what a person can accept.
+            let asked = our_capture
+                .filter(|capture| capture.step != Step::Unknown)
+                .map_or(amount, |capture| capture.amount.into());
+            let captured = reading.remaining.or(captured_so_far).unwrap_or(asked);
             taken(captured, captured)
         }
         OrderState::Refunded => {
@@ -155,8 +161,8 @@ fn corrects_uncounted_money(draft: &Draft, position: usize, funds: Funds) -> boo
         && journal::find_on(draft, position, |step| !step.is_final()).is_none()
 }
 
-fn we_sent_a_capture(draft: &Draft, position: usize) -> bool {
-    draft.payment.operations.iter().any(|operation| {
+fn capture_sent(draft: &Draft, position: usize) -> Option<&Operation> {
+    draft.payment.operations.iter().rfind(|operation| {
         operation.attempt_id == draft.attempt(position).id
             && operation.kind == OperationKind::Capture
             && matches!(

@@ -193,8 +193,8 @@ fn settle_by_hand(
     operation.may_land = sent_at.is_some();
     close_for_operation(draft, position, resolution, note);
 
-    let watch = &mut draft.payment.attempts[attempt].watch;
     if resolution == Resolution::Succeeded {
+        let watch = &mut draft.attempt_mut(attempt).watch;
         watch.unjournalled = watch.unjournalled.saturating_sub(amount);
         journal::advance(draft, position, Step::Succeeded, None);
     } else {
@@ -204,7 +204,6 @@ fn settle_by_hand(
                 format!("the request may still land: wait until {until:.0} to mark it failed");
             return Err(Error::conflict("waiting_period", message));
         }
-        watch.unjournalled = Balance::ZERO;
         journal::fail(draft, position, Some("marked failed by a person".into()));
     }
     // An operation may be queued behind this one.

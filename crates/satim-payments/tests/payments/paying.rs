@@ -103,6 +103,26 @@ on_both_engines!(
         assert_eq!(shop.agreed_status(&id, &order).await, "paid");
     }
 
+    async fn p4_a_status_call_that_never_works_does_not_block_refunds(database: &TestDatabase) {
+        for fault in [
+            Fault::Html,
+            Fault::Http(302),
+            Fault::Http(405),
+            Fault::Http(500),
+        ] {
+            let shop = Shop::open(database).await;
+            let id = shop.create(&fault.to_string(), Capture::Automatic).await;
+            let order = shop.click(&id).await.unwrap();
+            shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
+            shop.sync(&id).await;
+            shop.gateway.fault_until_cleared(Endpoint::Status, fault);
+            shop.refund(&id, "key", Some(300)).await.unwrap();
+            shop.pass(POLL_INTERVAL * 3).await;
+            let status = shop.agreed_status(&id, &order).await;
+            assert_eq!(status, "partially_refunded", "{fault}");
+        }
+    }
+
     async fn p4_a_terminal_with_three_endpoints_takes_and_refunds_but_cannot_hold(
         database: &TestDatabase,
     ) {

@@ -270,6 +270,28 @@ on_both_engines!(
         shop.agreed_status(&id, &order).await;
     }
 
+    async fn p9_a_retry_is_not_sent_once_the_refund_marked_failed_is_seen_to_land(
+        database: &TestDatabase,
+    ) {
+        let shop = Shop::open(database).await;
+        let (id, order) = shop.settled(Capture::Automatic).await;
+        shop.gateway
+            .fault(Endpoint::Refund, Fault::ApplyLate(minutes(20)));
+        shop.refund(&id, "key", Some(300)).await.unwrap();
+        shop.pass(minutes(15)).await;
+        shop.close(&id, Resolution::Failed).await.unwrap();
+        shop.skip(minutes(6));
+
+        let retry = shop.refund(&id, "retry", Some(300)).await.unwrap();
+        assert_eq!(retry.status, OperationStatus::Failed);
+        assert_eq!(shop.review(&id).await, Some("possible_duplicate"));
+        assert_eq!(shop.calls(&order, Endpoint::Refund), 1);
+
+        shop.close(&id, Resolution::Dismiss).await.unwrap();
+        let another = shop.refund(&id, "another", Some(100)).await.unwrap();
+        assert_eq!(another.status, OperationStatus::Succeeded);
+    }
+
     async fn p9_a_request_that_may_land_is_watched_for_after_the_orders_month(
         database: &TestDatabase,
     ) {

@@ -208,6 +208,37 @@ on_both_engines!(
         assert_eq!(shop.events(&behind).await, ["paid", "refunded"]);
     }
 
+    async fn reconciling_lists_what_the_timer_mended_first_and_a_refund_not_yet_shown(
+        database: &TestDatabase,
+    ) {
+        let shop = Shop::open(database).await;
+        let (_, order) = shop.settled(Capture::Automatic).await;
+        let (not_shown, stale_order) = shop.settled(Capture::Automatic).await;
+        shop.gateway.refund(&order, 10_000).unwrap();
+        let reconciling = shop.payments.reconcile(march(1, 31));
+        shop.pass(minutes(30)).await;
+        shop.gateway.fault(Endpoint::Refund, Fault::HoldAfter);
+        let totals_lag = async {
+            shop.gateway.held_call().await;
+            let older = shop.gateway.misreport(&stale_order, Misreport::Older);
+            shop.gateway.release();
+            older.unwrap();
+        };
+        let (refund, ()) = tokio::join!(shop.refund(&not_shown, "key", Some(300)), totals_lag);
+        refund.unwrap();
+
+        let results: Vec<Reconciled> = shop.attend(reconciling.try_collect()).await.unwrap();
+        assert_eq!(results.len(), 2);
+        for result in results {
+            let kinds: Vec<_> = result.findings.iter().map(|it| it.kind.as_str()).collect();
+            let expected = match result.payment.id == not_shown {
+                true => "unsettled_operation",
+                false => "mended",
+            };
+            assert_eq!(kinds, [expected]);
+        }
+    }
+
     async fn a_period_holds_each_payment_once_whether_it_was_ordered_or_paid_in_it(
         database: &TestDatabase,
     ) {

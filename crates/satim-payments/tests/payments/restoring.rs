@@ -85,3 +85,27 @@ async fn p11_retrying_a_refund_that_is_newer_than_the_backup_goes_to_a_person() 
         "partially_refunded"
     );
 }
+
+#[tokio::test]
+async fn p11_clearing_a_new_refund_does_not_clear_the_retry_of_a_lost_one() {
+    let database = TestDatabase::sqlite();
+    let shop = Shop::open(&database).await;
+    let (id, order) = shop.settled(Capture::Automatic).await;
+    let backup = back_up(&shop).await;
+    shop.refund(&id, "lost", Some(300)).await.unwrap();
+
+    let restored = restore(&shop, &backup).await;
+    let refund = async |key, amount| {
+        restored
+            .refund(&id, key, Some(amount))
+            .await
+            .unwrap()
+            .status
+    };
+    assert_eq!(refund("new", 100).await, OperationStatus::Unknown);
+    restored.close(&id, Resolution::Failed).await.unwrap();
+    assert_eq!(refund("new again", 100).await, OperationStatus::Succeeded);
+
+    assert_eq!(refund("lost", 300).await, OperationStatus::Unknown);
+    assert_eq!(restored.gateway.order(&order).unwrap().refunded, 40_000);
+}

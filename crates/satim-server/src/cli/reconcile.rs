@@ -3,14 +3,11 @@ use std::pin::pin;
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use futures_util::{StreamExt, TryStreamExt};
+use futures_util::{Stream, TryStreamExt};
 use indicatif::{ProgressBar, ProgressStyle};
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp, ToSpan};
-use satim_payments::{
-    ALGIERS, DayTotals, Entry, EntryKind, FindingKind, Payment, PaymentId, Payments, Period,
-    Reconciled,
-};
+use satim_payments::{ALGIERS, DayTotals, FindingKind, PaymentId, Period, Reconciled};
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
@@ -21,15 +18,6 @@ use crate::service::Service;
 
 /// As long as the service itself keeps reading a paid order.
 const DEFAULT_DAYS: i64 = 31;
-
-/// The events that tell of a change in a payment's status or totals.
-const CHANGES: [&str; 5] = [
-    "payment.authorized",
-    "payment.paid",
-    "payment.refunded",
-    "payment.reversed",
-    "payment.expired",
-];
 
 /// Read a period's orders again, mend the books, and list each difference
 ///
@@ -93,8 +81,9 @@ fn whole_days(bounds: &Bounds, now: Timestamp) -> anyhow::Result<Period> {
 
 async fn reconcile(service: &Service, bounds: &Bounds) -> anyhow::Result<Report> {
     let payments = service.payments()?;
-    let started = payments.now();
-    let period = whole_days(bounds, started)?;
+    let period = whole_days(bounds, payments.now())?;
+    let total = payments.count_to_reconcile(period).await?;
+    let reconciling = payments.reconcile(period);
     let interrupted = signals::stop_requested()?;
 
     // Only a payment's own job reads the gateway, and the service may be down.
@@ -102,7 +91,7 @@ async fn reconcile(service: &Service, bounds: &Bounds) -> anyhow::Result<Report>
     let worker = payments.register_job(service.idle_worker()?)?;
     let worker = tokio::spawn(worker.run(finished.clone().cancelled_owned()));
     let read = tokio::select! {
-        read = read_again(payments, period, started) => read,
+        read = read_again(reconciling, total) => read,
         () = interrupted => Err(anyhow::anyhow!("interrupted; what was mended so far stays mended")),
     };
     // The worker may be sending a refund, which must get its answer.
@@ -121,20 +110,25 @@ async fn reconcile(service: &Service, bounds: &Bounds) -> anyhow::Result<Report>
 }
 
 async fn read_again(
-    payments: &Payments,
-    period: Period,
-    started: Timestamp,
+    reconciling: impl Stream<Item = Result<Reconciled, satim_payments::Error>>,
+    total: u64,
 ) -> anyhow::Result<(u64, Vec<Difference>)> {
     let style =
         ProgressStyle::with_template("Reading the gateway {wide_bar} {pos}/{len}, {eta} left")?;
-    let progress = ProgressBar::new(payments.count_to_reconcile(period).await?).with_style(style);
+    let progress = ProgressBar::new(total).with_style(style);
     let mut differences = Vec::new();
-    let compare = async |reconciled: Result<Reconciled, _>| {
-        differences_of(payments, reconciled?, started).await
-    };
-    let mut compared = pin!(payments.reconcile(period).map(compare).buffer_unordered(8));
-    while let Some(found) = compared.try_next().await? {
-        differences.extend(found);
+    let mut reconciling = pin!(reconciling);
+    while let Some(Reconciled {
+        payment, findings, ..
+    }) = reconciling.try_next().await?
+    {
+        differences.extend(findings.into_iter().map(|finding| Difference {
+            payment: payment.id.clone(),
+            reference: payment.reference.clone(),
+            needs_a_person: finding.needs_a_person(),
+            kind: finding.kind,
+            detail: finding.detail,
+        }));
         progress.inc(1);
     }
     progress.finish_and_clear();
@@ -142,47 +136,6 @@ async fn read_again(
         (difference.needs_a_person, difference.payment.to_string())
     });
     Ok((progress.position(), differences))
-}
-
-async fn differences_of(
-    payments: &Payments,
-    reconciled: Reconciled,
-    started: Timestamp,
-) -> Result<Vec<Difference>, satim_payments::Error> {
-    let Reconciled {
-        payment, findings, ..
-    } = reconciled;
-    let mut found: Vec<_> = findings
-        .into_iter()
-        .map(|finding| (finding.kind, finding.detail))
-        .collect();
-    // A timed read that was overdue can mend a payment before its turn comes.
-    let is_change = |entry: &Entry| {
-        entry.kind == EntryKind::Event
-            && entry.at >= started
-            && CHANGES.contains(&entry.state.as_str())
-    };
-    let is_told = found.iter().any(|(kind, _)| *kind == FindingKind::Mended);
-    if !is_told && payments.timeline(&payment.id).await?.iter().any(is_change) {
-        let Payment {
-            status,
-            amount_captured,
-            amount_refunded,
-            ..
-        } = &payment;
-        found.push((
-            FindingKind::Mended,
-            format!("is now {status} ({amount_captured} captured, {amount_refunded} refunded)"),
-        ));
-    }
-    let difference = |(kind, detail)| Difference {
-        payment: payment.id.clone(),
-        reference: payment.reference.clone(),
-        kind,
-        detail,
-        needs_a_person: kind != FindingKind::Mended,
-    };
-    Ok(found.into_iter().map(difference).collect())
 }
 
 impl Report {

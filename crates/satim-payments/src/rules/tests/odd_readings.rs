@@ -307,6 +307,19 @@ fn p10_a_hold_whose_capture_was_never_seen_is_a_review() {
 }
 
 #[test]
+fn p10_without_totals_a_person_accepts_what_we_captured_and_not_the_whole_hold() {
+    let mut desk = Desk::new(Capture::Manual);
+    desk.read(1, Some(0));
+    desk.apply(|draft| requests::operate(draft, OperationKind::Capture, "400".parse().ok(), "key"))
+        .unwrap();
+    desk.read(1, Some(0));
+    desk.observe(Observation::Sent(Outcome::Accepted));
+    desk.read(2, None);
+    desk.close(Resolution::Accept).unwrap();
+    assert_eq!(desk.payment.amount_captured, dinars(400));
+}
+
+#[test]
 fn j5_the_same_fact_has_the_same_id_whenever_it_is_learnt() {
     let mut first = Desk::new(Capture::Automatic);
     let mut restored = Desk {
