@@ -45,11 +45,15 @@ impl<'a> Outcome<'a> {
 
     /// For a customer who opens the link: why it cannot be paid, unless it can.
     pub(super) fn obstacle(payment: &'a Payment, now: Timestamp) -> Option<Self> {
-        Some(match payment.check_payable(now).err()?.code() {
+        let code = payment.check_payable(now).err()?.code();
+        let last = Self::of_last_attempt(payment);
+        Some(match code {
             "payment_in_review" => Self::InReview,
+            // "Ask for a new link" would invite a second payment while the first may yet succeed.
+            _ if matches!(last, Self::Confirming) => last,
             "payment_expired" => Self::Expired,
             "too_many_attempts" => Self::Exhausted,
-            _ => Self::of_last_attempt(payment),
+            _ => last,
         })
     }
 }

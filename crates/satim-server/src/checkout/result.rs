@@ -36,9 +36,10 @@ pub(super) async fn come_back(
         }
         Err(error) => return visit.unavailable("/return", error),
     };
-    // A refused order can still be paid, so an old refusal is never shown as the result.
+    // The customer may just have paid, even a refused order: only a fresh read can say otherwise.
     match (Outcome::of_last_attempt(&visit.payment), is_fresh) {
-        (Outcome::Confirming, _) | (Outcome::Unpaid(_), false) => {
+        (Outcome::Confirming, _)
+        | (Outcome::Unpaid(_) | Outcome::Withdrawn | Outcome::Expired, false) => {
             notice::confirming(&visit, progress.refreshes)
         }
         _ => visit.redirect("/result"),

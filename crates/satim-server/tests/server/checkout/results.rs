@@ -2,10 +2,16 @@
 
 use satim_simulator::{Endpoint, Fault, Misreport, cards};
 use serde_json::json;
-use testkit::{TestDatabase, on_both_engines};
+use testkit::{TestDatabase, eventually, on_both_engines};
 
 use super::customer::{Customer, between, result};
 use crate::harness::{Shop, text};
+
+const READS: [Endpoint; 3] = [
+    Endpoint::Acknowledge,
+    Endpoint::Status,
+    Endpoint::StatusExtended,
+];
 
 on_both_engines!(
     async fn ids_in_the_return_url_show_nobody_elses_payment(database: &TestDatabase) {
@@ -93,11 +99,7 @@ async fn the_page_refreshes_itself_while_the_gateway_is_silent() {
     let shop = Shop::open(&database).await;
     let customer = Customer::of_new(&shop, json!({})).await;
     let order = shop.attempt(&customer.id).await;
-    for read in [
-        Endpoint::Acknowledge,
-        Endpoint::Status,
-        Endpoint::StatusExtended,
-    ] {
+    for read in READS {
         shop.gateway.fault_until_cleared(read, Fault::Http(503));
     }
     shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
@@ -118,6 +120,33 @@ async fn the_page_refreshes_itself_while_the_gateway_is_silent() {
 
     shop.gateway.clear_faults();
     assert_eq!(result(&customer.come_back("?refreshes=junk").await), "paid");
+}
+
+#[tokio::test]
+async fn a_closed_link_is_not_called_unpaid_while_its_order_cannot_be_read() {
+    let database = TestDatabase::sqlite();
+    let shop = Shop::open(&database).await;
+    let soon = jiff::Timestamp::now() + jiff::SignedDuration::from_secs(10);
+    let late = Customer::of_new(&shop, json!({ "expires_at": soon })).await;
+    let late_order = shop.attempt(&late.id).await;
+    let withdrawn = Customer::of_new(&shop, json!({})).await;
+    let withdrawn_order = shop.attempt(&withdrawn.id).await;
+    let cancel = format!("/v1/payments/{}/cancel", withdrawn.id);
+    shop.server.post(&cancel, json!({})).await.json(200);
+    for read in READS {
+        shop.gateway.fault_until_cleared(read, Fault::Http(503));
+    }
+    for order in [&late_order, &withdrawn_order] {
+        shop.gateway.pay(order, cards::ACCEPTED).unwrap();
+    }
+
+    assert_eq!(result(&withdrawn.get("/return").await), "confirming");
+    eventually("the link's end", || async { jiff::Timestamp::now() > soon }).await;
+    assert_eq!(result(&late.get("").await), "confirming");
+
+    shop.gateway.clear_faults();
+    assert_eq!(result(&late.come_back("").await), "paid");
+    assert_eq!(result(&withdrawn.come_back("").await), "review");
 }
 
 #[tokio::test]
