@@ -10,3 +10,13 @@ const MIGRATIONS: &[Migration] = &[Migration::new(
 pub(crate) async fn migrate(database: &Database) -> satim_inbox::Result<()> {
     database.migrate("server_migrations", MIGRATIONS).await
 }
+
+/// Empties the tables in which a row is a permission: since the backup, a session may have been
+/// logged out, and a captcha used.
+pub(crate) async fn after_restore(database: &Database) -> satim_inbox::Result<()> {
+    for table in ["server_sessions", "server_captchas"] {
+        let sql = format!("DELETE FROM {table} WHERE app = $1 AND environment = $2");
+        database.scoped(sql).execute().await?;
+    }
+    Ok(())
+}

@@ -9,6 +9,7 @@ use super::layout::count;
 use super::{Output, existing};
 use crate::service::Service;
 use crate::settings::Settings;
+use crate::tables;
 
 /// Make a backup safe to serve from. Stop every instance first
 ///
@@ -16,11 +17,11 @@ use crate::settings::Settings;
 /// Without, you have put the backup back yourself, as with pg_restore.
 ///
 /// Refunds, captures and reversals that were open in the backup may have been sent since. They
-/// become unknown, so that none is sent twice.
+/// become unknown, so that none is sent twice. Every operator is logged out.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   satim restore /var/backups/satim/2027-01-15-0300.db
-  pg_restore --dbname satim satim.dump && satim restore")]
+  pg_restore --clean --if-exists --single-transaction --dbname satim satim.dump && satim restore")]
 pub(super) struct Arguments {
     /// A copy that `satim backup` wrote
     file: Option<PathBuf>,
@@ -31,8 +32,10 @@ pub(super) async fn run(
     config: &Path,
     output: Output,
 ) -> anyhow::Result<ExitCode> {
+    let settings = Settings::load(config)?;
+    swap::ensure_unused(&settings).await?;
     let (unknown, kept) = match file {
-        Some(backup) => swap::put_back(&backup, Settings::load(config)?).await?,
+        Some(backup) => swap::put_back(&backup, settings).await?,
         None => (existing::with_service(config, mark_restored).await?, None),
     };
     let kept = kept.map(|path| path.display().to_string());
@@ -68,5 +71,6 @@ async fn mark_restored(service: &Service) -> anyhow::Result<u64> {
         None => 0,
     };
     service.database.after_restore().await?;
+    tables::after_restore(&service.database).await?;
     Ok(unknown as u64)
 }

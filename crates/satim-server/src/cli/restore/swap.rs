@@ -24,14 +24,11 @@ pub(super) async fn put_back(
     backup: &Path,
     settings: Settings,
 ) -> anyhow::Result<(u64, Option<PathBuf>)> {
-    let Some(database) = settings.database.sqlite_file() else {
+    let Some(database) = real_file(&settings) else {
         bail!(
             "the database is PostgreSQL: load its backup with pg_restore, then run `satim restore` with no file"
         );
     };
-    // The log is beside the real file, not beside a link to it.
-    let database = fs::canonicalize(database).unwrap_or_else(|_| database.into());
-    ensure_unused(&database, &settings).await?;
     let [copy, kept] = ["restoring", "replaced"].map(|role| sqlite_files::beside(&database, role));
 
     let unknown = prepare(backup, &copy, settings).await.map_err(|error| {
@@ -53,10 +50,19 @@ pub(super) async fn put_back(
     Ok((unknown, kept))
 }
 
-/// The last program to close a database folds its log in and removes it. If ours stays, we were
-/// not the last.
-async fn ensure_unused(database: &Path, settings: &Settings) -> anyhow::Result<()> {
-    let (name, log) = (database.display(), log_of(database));
+/// The log is beside the real file, not beside a link to it.
+fn real_file(settings: &Settings) -> Option<PathBuf> {
+    let file = settings.database.sqlite_file()?;
+    Some(fs::canonicalize(file).unwrap_or_else(|_| file.into()))
+}
+
+/// The last program to close a SQLite database folds its log in and removes it. If ours stays, we
+/// were not the last.
+pub(super) async fn ensure_unused(settings: &Settings) -> anyhow::Result<()> {
+    let Some(database) = real_file(settings) else {
+        return Ok(());
+    };
+    let (name, log) = (database.display(), log_of(&database));
     if !log.exists() {
         return Ok(());
     }

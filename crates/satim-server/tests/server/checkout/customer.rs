@@ -9,14 +9,14 @@ use url::Url;
 use crate::harness::{Reply, Server, Shop, text};
 
 /// Someone who has one payment's link.
-pub(super) struct Customer<'a> {
+pub(crate) struct Customer<'a> {
     pub server: &'a Server,
     pub id: String,
     pub path: String,
 }
 
 /// The captchas' answers, read where the service keeps them.
-pub(super) struct Answers(pub Database);
+pub(crate) struct Answers(pub Database);
 
 /// What stands between two marks in a page.
 pub(super) fn between<'a>(page: &'a str, before: &str, after: &str) -> &'a str {
@@ -34,7 +34,7 @@ pub(super) fn result(page: &Reply) -> String {
 
 impl<'a> Customer<'a> {
     /// Of a new payment of 1500 dinars, in English unless `fields` says otherwise.
-    pub(super) async fn of_new(shop: &'a Shop, fields: Value) -> Self {
+    pub(crate) async fn of_new(shop: &'a Shop, fields: Value) -> Self {
         let mut request = json!({ "reference": rand::random::<u64>().to_string(), "amount": "1500", "language": "en" });
         request
             .as_object_mut()
@@ -59,7 +59,7 @@ impl<'a> Customer<'a> {
     }
 
     /// The same customer, led to another instance.
-    pub(super) fn at<'b>(&self, server: &'b Server) -> Customer<'b> {
+    pub(crate) fn at<'b>(&self, server: &'b Server) -> Customer<'b> {
         Customer {
             server,
             id: self.id.clone(),
@@ -95,7 +95,7 @@ impl<'a> Customer<'a> {
     }
 
     /// Accepts the terms and clicks "pay".
-    pub(super) async fn submit(&self, challenge: &str, typed: &str) -> Reply {
+    pub(crate) async fn submit(&self, challenge: &str, typed: &str) -> Reply {
         self.post(
             "",
             &[
@@ -123,7 +123,7 @@ impl<'a> Customer<'a> {
 }
 
 impl Answers {
-    pub(super) async fn open(database: &TestDatabase) -> Self {
+    pub(crate) async fn open(database: &TestDatabase) -> Self {
         let scope = Scope::new("shop", Environment::Test).unwrap();
         Self(Database::open(database.url(), scope).await.unwrap())
     }
@@ -143,7 +143,7 @@ impl Answers {
     }
 
     /// Opens the checkout page, and gives its captcha's id and answer.
-    pub(super) async fn solve(&self, customer: &Customer<'_>) -> (String, String) {
+    pub(crate) async fn solve(&self, customer: &Customer<'_>) -> (String, String) {
         let challenge = customer.challenge().await;
         let answer = self.to(&challenge).await;
         (challenge, answer)

@@ -2,7 +2,7 @@
 
 mod browser;
 mod captcha;
-mod customer;
+pub(crate) mod customer;
 mod mail;
 mod pages;
 mod results;

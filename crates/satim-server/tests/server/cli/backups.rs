@@ -9,6 +9,9 @@ use testkit::{TestDatabase, on_both_engines};
 use tokio::process::Command;
 
 use super::{assert_says, column, json, run};
+use crate::checkout::customer::{Answers, Customer};
+use crate::console::tab::Tab;
+use crate::console::{FULL, OPERATORS};
 use crate::harness::{Folder, Reply, Server, Shop, text};
 
 async fn program(folder: &Folder, name: &str, arguments: &[&str]) -> Vec<u8> {
@@ -148,6 +151,30 @@ on_both_engines!(
         }
     }
 
+    async fn a_restore_revives_no_session_and_no_captcha(database: &TestDatabase) {
+        let shop = Shop::open_with(database, &OPERATORS).await;
+        let tab = Tab::of(&shop.server, FULL).await;
+        let customer = Customer::of_new(&shop, json!({})).await;
+        let (challenge, answer) = {
+            let answers = Answers::open(database).await;
+            let solved = answers.solve(&customer).await;
+            answers.0.close().await;
+            solved
+        };
+        back_up(&shop.folder, database).await;
+        let stolen = tab.on(&shop.server);
+        assert!(stolen.is_logged_in().await);
+        tab.submit("/logout", &[]).await;
+        assert_eq!(customer.submit(&challenge, &answer).await.status, 303);
+
+        shop.server.kill().await;
+        restore(&shop.folder, database).await;
+        let restored = shop.folder.serve().await;
+        assert!(!stolen.on(&restored).is_logged_in().await);
+        let customer = customer.at(&restored);
+        assert_eq!(customer.submit(&challenge, &answer).await.status, 422);
+    }
+
     async fn a_database_from_a_newer_release_is_refused_untouched(database: &TestDatabase) {
         let shop = Shop::open(database).await;
         shop.create("order-1").await;
@@ -211,10 +238,9 @@ async fn a_backup_taken_under_writes_has_all_that_was_acknowledged_before_it() {
         &["absent/copy"],
     );
     let last = shop.create("last").await;
-    assert_says(
-        &run(&shop.folder, "restore copy", 1).await.stderr,
-        &["in use"],
-    );
+    for line in ["restore copy", "restore"] {
+        assert_says(&run(&shop.folder, line, 1).await.stderr, &["in use"]);
+    }
     shop.server.kill().await;
 
     let kept = restore(&shop.folder, &database).await["previous_database"].take();

@@ -9,7 +9,7 @@ mod login;
 mod operations;
 mod operators;
 mod reviews;
-mod tab;
+pub(crate) mod tab;
 mod today;
 
 use std::sync::LazyLock;
@@ -24,11 +24,11 @@ use self::tab::Tab;
 use crate::harness::{Shop, WEBHOOK_SECRET, text};
 
 const PASSWORD: &str = "corail du cap Rosa";
-const FULL: &str = "comptabilite";
+pub(crate) const FULL: &str = "comptabilite";
 const READ_ONLY: &str = "audit";
 
 /// The settings of both operators, whose password is [`PASSWORD`].
-static OPERATORS: LazyLock<String> = LazyLock::new(|| {
+pub(crate) static OPERATORS: LazyLock<String> = LazyLock::new(|| {
     let hash = quick_hash(PASSWORD);
     operator(FULL, &hash, "full") + &operator(READ_ONLY, &hash, "read-only")
 });

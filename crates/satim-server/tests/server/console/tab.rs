@@ -8,7 +8,7 @@ use super::PASSWORD;
 use crate::harness::{Reply, Server};
 
 /// A browser that asks for English and keeps its cookies. Pages are named from `/console` on.
-pub(super) struct Tab {
+pub(crate) struct Tab {
     http: Client,
     origin: String,
     cookies: Mutex<BTreeMap<String, String>>,
@@ -27,14 +27,14 @@ impl Tab {
     }
 
     /// Logged in under this name.
-    pub(super) async fn of(server: &Server, name: &str) -> Self {
+    pub(crate) async fn of(server: &Server, name: &str) -> Self {
         let tab = Self::new(server);
         assert_eq!(tab.log_in(name, PASSWORD).await.status, 303);
         tab
     }
 
     /// With a copy of its cookies as they are now.
-    pub(super) fn on(&self, server: &Server) -> Self {
+    pub(crate) fn on(&self, server: &Server) -> Self {
         Self {
             cookies: self.cookies.lock().unwrap().clone().into(),
             ..Self::new(server)
@@ -50,7 +50,7 @@ impl Tab {
         .await
     }
 
-    pub(super) async fn is_logged_in(&self) -> bool {
+    pub(crate) async fn is_logged_in(&self) -> bool {
         match self.get("").await.status {
             200 => true,
             303 => false,
@@ -74,7 +74,7 @@ impl Tab {
     }
 
     /// Sends these fields as one of the session's own forms.
-    pub(super) async fn submit(&self, page: &str, fields: &[(&str, &str)]) -> Reply {
+    pub(crate) async fn submit(&self, page: &str, fields: &[(&str, &str)]) -> Reply {
         let csrf = self.csrf_token().await;
         self.post(page, &[fields, &[("csrf", &csrf)]].concat())
             .await
