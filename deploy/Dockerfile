@@ -2,6 +2,7 @@
 # docker run --stop-timeout 90 --publish 127.0.0.1:8080:8080 \
 #   --volume ./satim.toml:/etc/satim/satim.toml:ro --volume satim:/var/lib/satim satim
 # In the settings: listen = "0.0.0.0:8080" and database = "/var/lib/satim/satim.db"
+# `satim init` writes a file that only its owner can read, so: chown 10001 satim.toml
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
 COPY . .
