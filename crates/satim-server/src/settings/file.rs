@@ -34,22 +34,35 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
     let explain = |key: &str, error: &toml::de::Error| {
         let before = error.span().and_then(|span| text.get(..span.start));
         let line = before.map(|before| format!(", line {}", before.matches('\n').count() + 1));
+        let (line, message) = (line.unwrap_or_default(), without_value(error.message()));
         match key {
-            "." if error.message().starts_with("missing field") => {
-                anyhow!("{name}: {}", error.message())
-            }
-            "." => anyhow!("{name}{}: {}", line.unwrap_or_default(), error.message()),
-            _ => anyhow!(
-                "{name}{}: {key}: {}",
-                line.unwrap_or_default(),
-                error.message()
-            ),
+            "." if message.starts_with("missing field") => anyhow!("{name}: {message}"),
+            "." => anyhow!("{name}{line}: {message}"),
+            _ => anyhow!("{name}{line}: {key}: {message}"),
         }
     };
     let document = toml::Deserializer::parse(&text)
         .map_err(|error| anyhow!("{}{}", explain(".", &error), likely_cause(&text, &error)))?;
     serde_path_to_error::deserialize(document)
         .map_err(|error| explain(&error.path().to_string(), error.inner()))
+}
+
+/// serde quotes a text that stands where a table should, such as `mail = "smtp://user:password@host"`,
+/// and calls the table by its name in Rust.
+fn without_value(message: &str) -> String {
+    let Some((found, expected)) = message
+        .strip_prefix("invalid type: ")
+        .and_then(|rest| rest.rsplit_once(", expected "))
+    else {
+        return message.into();
+    };
+    let found = found.split(['"', '`']).next().unwrap_or_default().trim();
+    let expected = match expected {
+        "a sequence" => "a list",
+        _ if expected == "a map" || expected.starts_with("struct ") => "a table",
+        _ => expected,
+    };
+    format!("invalid type: {found}, expected {expected}")
 }
 
 /// What a Windows path or a word processor does to a line is hard to see in the parser's words.

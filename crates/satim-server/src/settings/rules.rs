@@ -1,13 +1,18 @@
 //! What is wrong with settings that each parse: the rules that span several keys.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 use satim::ReturnUrl;
 use url::Url;
 
-use super::{Gateway, MailRoute, Settings};
+use super::{Gateway, MailRoute, Settings, Wait};
 
 /// A shorter key could be guessed.
 const MIN_LIVE_API_KEY_CHARS: usize = 16;
+/// Sooner than this, a refund that is still on its way could be written off, and then sent again.
+const MIN_LIVE_SETTLING_PERIOD: Duration = Duration::from_secs(60);
+const MIN_LIVE_POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 impl Settings {
     /// Every reason not to start, each with its key and how to mend it. Opens no connection.
@@ -37,6 +42,7 @@ impl Settings {
     fn settings_for_tests(&self) -> Vec<(bool, &'static str)> {
         let gateway = self.gateway.as_ref();
         let base_url = gateway.and_then(|gateway| gateway.base_url.as_deref());
+        let is_under = |wait: Option<Wait>, least| wait.is_some_and(|Wait(wait)| wait < least);
         vec![
             (!self.checkout.captcha, "checkout.captcha = false"),
             (
@@ -56,6 +62,14 @@ impl Settings {
             (
                 gateway.is_some_and(|gateway| gateway.terminal_id.is(satim_simulator::TERMINAL_ID)),
                 "the simulator's gateway.terminal_id",
+            ),
+            (
+                gateway.is_some_and(|it| is_under(it.settling_period, MIN_LIVE_SETTLING_PERIOD)),
+                "a gateway.settling_period under a minute",
+            ),
+            (
+                gateway.is_some_and(|it| is_under(it.poll_interval, MIN_LIVE_POLL_INTERVAL)),
+                "a gateway.poll_interval under a second",
             ),
         ]
     }

@@ -51,9 +51,14 @@ fn fetch(table: &Table) -> anyhow::Result<String> {
     }
     let only = table.iter().next().filter(|_| table.len() == 1);
     match only.and_then(|(key, value)| Some((key.as_str(), value.as_str()?))) {
-        Some(("env", name)) => {
-            std::env::var(name).map_err(|_| anyhow!("the environment variable {name} is not set"))
-        }
+        Some(("env", name)) => std::env::var(name).map_err(|_| {
+            // Names are in capitals. Anything else may be the secret itself, put there by mistake.
+            if name.contains(char::is_lowercase) {
+                anyhow!("env must be the name of an environment variable that is set")
+            } else {
+                anyhow!("the environment variable {name} is not set")
+            }
+        }),
         Some(("file", path)) => file::text_of(&file::resolve(path)),
         Some((_, literal)) => Ok(literal.into()),
         None => bail!(SHAPES),

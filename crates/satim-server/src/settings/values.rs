@@ -66,7 +66,7 @@ impl TryFrom<String> for Network {
 
 /// A SQLite file, or a PostgreSQL URL, which may hold a password.
 #[derive(Debug, Deserialize)]
-#[serde(from = "Secret")]
+#[serde(try_from = "Secret")]
 pub(crate) struct DatabaseLocation(SecretString);
 
 impl DatabaseLocation {
@@ -78,31 +78,37 @@ impl DatabaseLocation {
         Self(file.to_string_lossy().as_ref().into())
     }
 
-    /// None for whatever looks like a connection string, so the path is safe to print.
+    /// None for PostgreSQL. The path is safe to print.
     pub(crate) fn sqlite_file(&self) -> Option<&Path> {
-        let is_file = !["://", "password=", "postgres:"]
-            .iter()
-            .any(|sign| self.expose().contains(sign));
-        is_file.then(|| Path::new(self.expose()))
-    }
-
-    fn new(text: &str) -> Self {
-        if text.contains("://") {
-            return Self(text.into());
-        }
-        Self::sqlite(&file::resolve(text))
+        (!is_postgres_url(self.expose())).then(|| Path::new(self.expose()))
     }
 }
 
-impl From<Secret> for DatabaseLocation {
-    fn from(secret: Secret) -> Self {
-        Self::new(secret.expose())
+fn is_postgres_url(text: &str) -> bool {
+    matches!(text.split_once("://"), Some(("postgres" | "postgresql", _)))
+}
+
+impl TryFrom<Secret> for DatabaseLocation {
+    type Error = &'static str;
+
+    fn try_from(secret: Secret) -> Result<Self, Self::Error> {
+        let text = secret.expose();
+        if is_postgres_url(text) {
+            return Ok(Self(text.into()));
+        }
+        // `host=db dbname=shop` or `:memory:` would otherwise become the name of a new file.
+        let start = text.split(['/', '\\']).next().unwrap_or_default();
+        let is_drive = start.len() == 2 && start.ends_with(':');
+        if start.contains([':', '=']) && !is_drive {
+            return Err("must be the path of a SQLite file, or postgres://user:password@host/name");
+        }
+        Ok(Self::sqlite(&file::resolve(text)))
     }
 }
 
 impl Default for DatabaseLocation {
     fn default() -> Self {
-        Self::new("satim.db")
+        Self::sqlite(&file::resolve("satim.db"))
     }
 }
 

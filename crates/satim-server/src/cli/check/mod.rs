@@ -63,6 +63,7 @@ async fn examine(settings: Settings, config: &Path, report: &mut Report) {
         );
     }
     settings::check_secrets(&settings, report);
+    settings::check_console(&settings, report);
     if let Some(account) = &settings.gateway {
         gateway::check(account, &settings, report).await;
         settings::check_public_url(&settings, report);

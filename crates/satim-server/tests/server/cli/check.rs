@@ -138,6 +138,18 @@ async fn what_certification_lacks_is_a_warning_until_it_is_set() {
 }
 
 #[tokio::test]
+async fn a_console_behind_a_proxy_that_is_not_listed_gets_a_warning() {
+    let mut folder = Folder::empty()
+        .with("environment = 'test'\npublic_url = 'https://pay.example.dz'")
+        .with(&crate::console::OPERATORS);
+    let warning =
+        async |folder: &Folder| said(&json(folder, "check", 0).await, "console", "warning");
+    assert_says(&warning(&folder).await, &["trusted_proxies"]);
+    folder.set("trusted_proxies = ['127.0.0.1']");
+    assert_eq!(warning(&folder).await, "");
+}
+
+#[tokio::test]
 async fn refused_credentials_may_be_those_of_the_other_environment() {
     let (_gateway, folder) = account().await;
     let folder = folder.with("gateway.password = 'the-live-password'");

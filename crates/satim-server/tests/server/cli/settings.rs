@@ -93,6 +93,19 @@ async fn a_bad_setting_is_named_with_its_line_and_no_secret() {
             "[[webhooks]]\nname = 'shop'\nsecret = 'hunter2'",
             ["line 5: webhooks[0]", "secret"],
         ),
+        (
+            "mail = 'smtp://shop:hunter2@example.dz'",
+            ["line 3: mail", "string, expected a table"],
+        ),
+        (
+            "[[sources]]\nreread.headers = 'Authorization: hunter2, expected '",
+            ["line 4: sources[0].reread.headers", "expected a table"],
+        ),
+        ("operators = 'a:hunter2'", ["operators", "expected a list"]),
+        (
+            "api_keys = [{ env = 'hunter2' }]",
+            ["line 3: api_keys", "environment variable"],
+        ),
     ] {
         folder.write(
             "satim.toml",
@@ -110,6 +123,26 @@ async fn a_bad_setting_is_named_with_its_line_and_no_secret() {
 }
 
 #[tokio::test]
+async fn another_programs_connection_string_is_not_taken_for_a_file() {
+    for location in [
+        "host=/run/postgresql dbname=shop",
+        "Host=127.0.0.1;Password=hunter2",
+        "shop:hunter2@127.0.0.1/shop",
+        "postgres:/shop:hunter2@127.0.0.1/shop",
+        "jdbc:postgresql://127.0.0.1/shop?password=hunter2",
+        "sqlite://satim.db",
+        "file:satim.db",
+        ":memory:",
+    ] {
+        let folder =
+            Folder::empty().with(&format!("environment = 'test'\ndatabase = '{location}'"));
+        let report = run(&folder, "check", 1).await.stdout;
+        assert_says(&report, &["database: must be the path of a SQLite file"]);
+        assert!(!report.contains("hunter2"), "{report}");
+    }
+}
+
+#[tokio::test]
 async fn live_refuses_to_start_with_settings_meant_for_tests() {
     let gateway = Simulator::start().await.unwrap();
     let folder = account_at(&gateway.base_url()).with(
@@ -118,6 +151,7 @@ async fn live_refuses_to_start_with_settings_meant_for_tests() {
          api_keys = ['short']
          allow_private_urls = true
          checkout.captcha = false
+         gateway = { settling_period = '59s', poll_interval = '50ms' }
          mail = { from = 'a@example.dz', directory = 'mail' }",
     );
     let keys = [
@@ -127,6 +161,8 @@ async fn live_refuses_to_start_with_settings_meant_for_tests() {
         "checkout.captcha",
         "gateway.base_url",
         "gateway.terminal_id",
+        "gateway.settling_period",
+        "gateway.poll_interval",
         "mail.directory",
     ];
     assert_says(&run(&folder, "serve", 1).await.stderr, &keys);
