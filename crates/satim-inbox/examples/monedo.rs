@@ -85,11 +85,13 @@ impl Handler for Ship {
         };
 
         // The id derives from the order, so even a second event about it ships nothing more.
+        // Its subject keeps it from being pruned.
         let shipped = NewEvent::new(
             &event_id(&[order, "shipped"]),
             "order.shipped",
             &json!({ "order": order }),
-        )?;
+        )?
+        .subject(order);
         let mut tx = job.database().begin().await?;
         if self.outbox.publish(&mut tx, shipped).await? {
             let connection = tx.sqlite().ok_or("this shop runs on SQLite")?;

@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use serde::Deserialize;
 use serde_json::error::Category;
 use serde_json::value::RawValue;
@@ -28,6 +30,20 @@ pub(crate) fn foreign<'a>(what: &str, bytes: &'a [u8]) -> Result<&'a RawValue> {
         str::from_utf8(bytes).map_err(|_| Error::invalid(format_args!("{what} is not UTF-8")))?;
     check_depth(what, json)?;
     read(what, json)
+}
+
+/// Follows a JSON pointer, decoding no value on the way. A `Value` would round a long number, and
+/// refuse the whole text for one `1e999`, or half an emoji, that the intake accepted.
+pub(crate) fn pointer<'a>(json: &'a RawValue, pointer: &str) -> Option<&'a RawValue> {
+    pointer.split('/').skip(1).try_fold(json, |json, step| {
+        if let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(json.get()) {
+            return items.get(step.parse::<usize>().ok()?).copied();
+        }
+        let fields: HashMap<String, &RawValue> = serde_json::from_str(json.get()).ok()?;
+        fields
+            .get(&step.replace("~1", "/").replace("~0", "~"))
+            .copied()
+    })
 }
 
 /// Refuses nesting that would overflow the parser of whoever receives the text next.

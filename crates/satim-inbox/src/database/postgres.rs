@@ -17,7 +17,10 @@ pub(super) const NOW: &str = "(extract(epoch FROM statement_timestamp()) * 10000
 
 /// A plan made while a queue is short would scan it, and would still be in use when a burst has
 /// made it long. The penalty on scans would in turn set off the JIT compiler.
-const PREFER_INDEXES: &str = "SET enable_seqscan = off; SET jit = off";
+///
+/// A session that waits for a lock does not notice that we gave up on it. With no time-out, such
+/// sessions would use up the server's connections, and then claim jobs that nobody runs.
+const SETTINGS: &str = "SET enable_seqscan = off; SET jit = off; SET lock_timeout = '3s'";
 
 const CONNECTIONS: u32 = 16;
 /// A connection idle for longer is tested before use: the server may have restarted.
@@ -46,7 +49,7 @@ pub(super) async fn open(url: &str) -> Result<Pools> {
         .max_connections(CONNECTIONS)
         .acquire_slow_threshold(TIMEOUT)
         .after_connect(|connection, _| {
-            Box::pin(async { connection.execute(PREFER_INDEXES).await.map(drop) })
+            Box::pin(async { connection.execute(SETTINGS).await.map(drop) })
         })
         .test_before_acquire(false)
         .before_acquire(|connection, facts| {

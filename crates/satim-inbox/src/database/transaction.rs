@@ -15,6 +15,8 @@ pub struct Transaction {
     pub(super) connection: Connection,
     pub(super) failure: Option<Error>,
     pub(super) database: Database,
+    /// Whether the application has run statements on PostgreSQL whose results we did not see.
+    lent: bool,
     /// The kinds of job whose workers to tell, once there is something for them to see.
     signals: Vec<String>,
 }
@@ -51,6 +53,7 @@ impl Transaction {
             connection,
             failure: None,
             database: database.clone(),
+            lent: false,
             signals: Vec::new(),
         })
     }
@@ -76,6 +79,8 @@ impl Transaction {
     }
 
     /// The connection, for an application's own sqlx queries, if the engine is SQLite.
+    ///
+    /// Drop the transaction if one of them fails: SQLite would commit the rest.
     pub fn sqlite(&mut self) -> Option<&mut SqliteConnection> {
         match &mut self.connection {
             Connection::Sqlite(connection) => Some(connection),
@@ -87,13 +92,20 @@ impl Transaction {
     pub fn postgres(&mut self) -> Option<&mut PgConnection> {
         match &mut self.connection {
             Connection::Sqlite(_) => None,
-            Connection::Postgres(connection) => Some(connection),
+            Connection::Postgres(connection) => {
+                self.lent = true;
+                Some(connection)
+            }
         }
     }
 
     /// Commits and syncs to disk. Fails in an outage, or if a statement had failed.
-    pub async fn commit(self) -> Result<()> {
+    pub async fn commit(mut self) -> Result<()> {
         self.check_usable()?;
+        if self.lent {
+            // Fails if one of those did.
+            self.query("SELECT 1").execute().await?;
+        }
         match self.connection {
             Connection::Sqlite(connection) => {
                 within(TIMEOUT, Box::pin(connection.commit())).await?

@@ -79,13 +79,8 @@ impl Intake {
     }
 
     pub(crate) fn rereads(&self) -> Result<Vec<(Kind, Rereader)>> {
-        let rereading = self
-            .sources
-            .iter()
-            .filter_map(|source| Some((source, source.reread.as_ref()?)));
-        rereading
-            .map(|(source, reread)| Ok((reread_kind(source), Rereader::new(reread, &self.outbox)?)))
-            .collect()
+        let rereader = |source| Ok((reread_kind(source), Rereader::new(source, &self.outbox)?));
+        self.sources.iter().map(rereader).collect()
     }
 }
 

@@ -3,10 +3,10 @@ use http::{HeaderMap, HeaderName, HeaderValue};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::Client;
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
 use url::Url;
 
+use super::Source;
 use super::arrival::Forwarded;
 use crate::endpoint::{self, Endpoint};
 use crate::limits::{MAX_BODY_BYTES, check_id};
@@ -109,15 +109,12 @@ impl Reread {
 
     /// The id comes from the payload, so it may fill its own segment of the path and no more.
     fn url_for(&self, event: &RawValue) -> Result<Option<Url>> {
-        let id = match json::read::<Value>("the event", event.get())?.pointer(&self.id_pointer) {
-            None | Some(Value::Null) => return Ok(None),
-            Some(Value::String(id)) => id.clone(),
-            Some(Value::Number(id)) => id.to_string(),
-            Some(_) => {
-                return Err(Error::invalid(
-                    "the resource's id is neither a text nor a number",
-                ));
-            }
+        let id = match json::pointer(event, &self.id_pointer).map(RawValue::get) {
+            None | Some("null") => return Ok(None),
+            Some(digits) if digits.bytes().all(|byte| byte.is_ascii_digit()) => digits.to_owned(),
+            Some(text) => serde_json::from_str(text).map_err(|_| {
+                Error::invalid("the resource's id is neither a text nor a whole number")
+            })?,
         };
         check_id("resource's id", &id)?;
         // Escaping is not enough for these: some servers decode a path before they route it.
@@ -136,22 +133,49 @@ impl Reread {
 }
 
 /// Reads the resource of an event that was stored unlisted, then publishes the two together.
+///
+/// Every source has one, and it goes by today's settings: an event that was held for a re-read
+/// which is no longer wanted is published as it is.
 pub(crate) struct Rereader {
-    reread: Reread,
-    client: Client,
+    source: String,
+    reader: Option<Reader>,
     outbox: Outbox,
 }
 
 impl Rereader {
-    pub(super) fn new(reread: &Reread, outbox: &Outbox) -> Result<Self> {
+    pub(super) fn new(source: &Source, outbox: &Outbox) -> Result<Self> {
         Ok(Self {
-            client: reread.template.client()?,
-            reread: reread.clone(),
+            source: source.name.clone(),
+            reader: source.reread.as_ref().map(Reader::new).transpose()?,
             outbox: outbox.clone(),
         })
     }
 
-    async fn fetch(&self, job: &Job, url: Url) -> Result<Box<RawValue>, Outcome> {
+    fn reader_for(&self, event_type: &str) -> Option<&Reader> {
+        let as_sent = event_type.strip_prefix(&self.source)?.strip_prefix('.')?;
+        self.reader
+            .as_ref()
+            .filter(|reader| reader.reread.filter.matches(as_sent))
+    }
+}
+
+struct Reader {
+    reread: Reread,
+    client: Client,
+}
+
+impl Reader {
+    fn new(reread: &Reread) -> Result<Self> {
+        Ok(Self {
+            client: reread.template.client()?,
+            reread: reread.clone(),
+        })
+    }
+
+    async fn fetch(&self, job: &Job, event: &RawValue) -> Result<Option<Box<RawValue>>, Outcome> {
+        let Some(url) = self.reread.url_for(event).map_err(Outcome::give_up)? else {
+            return Ok(None);
+        };
         let request = self.client.get(url).headers(self.reread.headers.clone());
         let mut response = request.send().await.map_err(endpoint::unanswered)?;
         let status = response.status();
@@ -169,7 +193,7 @@ impl Rereader {
             return Err(Outcome::give_up(reason));
         }
         json::foreign("the resource", &body)
-            .map(RawValue::to_owned)
+            .map(|resource| Some(resource.to_owned()))
             .map_err(Outcome::retry)
     }
 }
@@ -182,13 +206,12 @@ impl Handler for Rereader {
         }
         let stored = job.event()?;
         let Stored { event } = stored.data()?;
-        let resource = match self.reread.url_for(&event) {
-            Ok(Some(url)) => match self.fetch(&job, url).await {
-                Ok(resource) => Some(resource),
+        let resource = match self.reader_for(stored.event_type()) {
+            Some(reader) => match reader.fetch(&job, &event).await {
+                Ok(resource) => resource,
                 Err(failed) => return Ok(failed),
             },
-            Ok(None) => None,
-            Err(error) => return Ok(Outcome::give_up(error)),
+            None => None,
         };
 
         let data = Forwarded {

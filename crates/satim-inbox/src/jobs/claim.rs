@@ -14,6 +14,8 @@ pub(crate) struct Room {
     pub(crate) total: usize,
     /// How many of them may be other than urgent.
     pub(crate) background: usize,
+    /// How many of those go ahead of urgent jobs, which would otherwise starve them (J8).
+    pub(crate) owed: usize,
 }
 
 /// One range of the index. A running job's `run_at` is the end of its lease, so the claim itself
@@ -42,8 +44,10 @@ static CLAIM: LazyLock<String> = LazyLock::new(|| {
               low AS (SELECT id, priority, run_at {low} LIMIT $5 {{lock}}),
               background AS (
                   SELECT * FROM normal UNION ALL SELECT * FROM low ORDER BY priority, run_at, id LIMIT $5),
+              owed AS (SELECT id FROM background ORDER BY priority, run_at, id LIMIT $7),
               chosen AS MATERIALIZED (
-                  SELECT * FROM urgent UNION ALL SELECT * FROM background ORDER BY priority, run_at, id LIMIT $4)
+                  SELECT id FROM (SELECT * FROM urgent UNION ALL SELECT * FROM background) AS due
+                  ORDER BY id NOT IN (SELECT id FROM owed), priority, run_at, id LIMIT $4)
          UPDATE inbox_jobs SET
              last_error = CASE WHEN state = 'running' THEN 'its worker stopped, or lost the lease' ELSE last_error END,
              state = 'running', run_at = {{now}} + $6, due_by = NULL, claims = claims + 1, tries = tries + 1
@@ -70,7 +74,8 @@ pub(crate) async fn claim(
         .bind(kind.name())
         .bind(i64::try_from(room.total).unwrap_or(i64::MAX))
         .bind(i64::try_from(room.background).unwrap_or(i64::MAX))
-        .bind(microseconds(lease));
+        .bind(microseconds(lease))
+        .bind(i64::try_from(room.owed).unwrap_or(i64::MAX));
     let rows = query
         .with_now()
         .with_lock("FOR UPDATE SKIP LOCKED")

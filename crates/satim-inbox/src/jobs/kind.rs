@@ -69,7 +69,7 @@ impl Kind {
     }
 
     /// How many jobs run at once: at least 1, and 16 by default. Above 1, a quarter of the slots
-    /// are kept for urgent jobs.
+    /// are kept for urgent jobs, and the other jobs can always get as many.
     #[must_use]
     pub fn concurrency(self, jobs: usize) -> Self {
         Self {
@@ -99,7 +99,12 @@ impl Kind {
         Self { timeout, ..self }
     }
 
+    /// How many slots urgent and other jobs can each count on. A single slot is not shared out.
+    pub(crate) fn assured_slots(&self) -> usize {
+        self.concurrency.div_ceil(4).min(self.concurrency - 1)
+    }
+
     pub(crate) fn background_slots(&self) -> usize {
-        (self.concurrency - self.concurrency.div_ceil(4)).max(1)
+        self.concurrency - self.assured_slots()
     }
 }

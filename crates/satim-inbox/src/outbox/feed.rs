@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::{Event, Outbox};
 use crate::limits::check_page_size;
-use crate::{Database, Error, ErrorKind, Result, Transaction};
+use crate::{Database, Error, ErrorKind, Result, Transaction, retry_on_deadlock};
 
 /// How many events one transaction numbers.
 const NUMBERING_BATCH: i64 = 500;
@@ -29,6 +29,14 @@ const NUMBER: &str = "
           FROM (SELECT seq FROM inbox_events WHERE app = $1 AND environment = $2 AND position = 0
                 ORDER BY seq LIMIT $4) AS oldest) AS waiting
     WHERE seq = waiting_seq";
+
+/// To the last place given, not by their number: an event pruned meanwhile leaves a gap.
+const ADVANCE: &str = "
+    UPDATE inbox_feeds SET last_position = COALESCE(
+        (SELECT position FROM inbox_events WHERE app = $1 AND environment = $2 AND position > $3
+         ORDER BY position DESC LIMIT 1), $3)
+    WHERE app = $1 AND environment = $2
+    RETURNING last_position";
 
 /// A place in the feed. It converts to and from an opaque text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +107,7 @@ impl Outbox {
         };
         let mut rows = read().await?;
         if has_unnumbered && (rows.len() as i64) < limit {
-            number(&self.database).await?;
+            retry_on_deadlock(|| number(&self.database)).await?;
             rows = read().await?;
         }
         if let Some(last) = rows.last() {
@@ -113,7 +121,7 @@ impl Outbox {
 
     /// The cursor after every event so far. Fails in an outage.
     pub async fn latest_cursor(&self) -> Result<Cursor> {
-        while number(&self.database).await? == NUMBERING_BATCH {}
+        while retry_on_deadlock(|| number(&self.database)).await? == NUMBERING_BATCH {}
         Ok(state(&self.database).await?.0)
     }
 }
@@ -127,19 +135,16 @@ async fn state(database: &Database) -> Result<(Cursor, bool)> {
     Ok((end, row.get("has_unnumbered")?))
 }
 
+/// Gives how far the end of the feed moved.
 async fn number(database: &Database) -> Result<i64> {
     let mut tx = database.begin().await?;
     let last: i64 = tx.scoped(LOCK).one().await?.get("last_position")?;
-    let count = tx
-        .scoped(NUMBER)
-        .bind(last)
-        .bind(NUMBERING_BATCH)
-        .execute()
-        .await? as i64;
-    let advance = "UPDATE inbox_feeds SET last_position = $3 WHERE app = $1 AND environment = $2";
-    tx.scoped(advance).bind(last + count).execute().await?;
+    let numbered = tx.scoped(NUMBER).bind(last).bind(NUMBERING_BATCH);
+    numbered.execute().await?;
+    let advanced = tx.scoped(ADVANCE).bind(last).one().await?;
+    let end: i64 = advanced.get("last_position")?;
     tx.commit().await?;
-    Ok(count)
+    Ok(end - last)
 }
 
 /// The epoch is random, because a counter would repeat when one backup is restored twice.

@@ -125,10 +125,8 @@ impl Lane {
     fn room(&self, database: &Database) -> (Room, usize) {
         let mut slots = self.slots();
         let total = self.kind.concurrency.saturating_sub(slots.held.len());
-        let background = self
-            .kind
-            .background_slots()
-            .saturating_sub(count_background(slots.held.values()));
+        let running = count_background(slots.held.values());
+        let background = self.kind.background_slots().saturating_sub(running);
         let tokens = slots
             .rate
             .as_mut()
@@ -137,6 +135,7 @@ impl Lane {
             Room {
                 total,
                 background: background.min(total),
+                owed: self.kind.assured_slots().saturating_sub(running),
             },
             tokens,
         )

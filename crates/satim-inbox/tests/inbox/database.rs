@@ -263,3 +263,17 @@ async fn j9_a_deadlock_is_retried() {
     assert!(tries.into_inner() > 2);
     assert_eq!(effects(&database).await, ["a", "b"]);
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL, named by SATIM_TEST_POSTGRES"]
+async fn a_rollback_caused_by_the_application_s_own_query_does_not_pass_for_a_commit() {
+    let place = TestDatabase::postgres().await;
+    let database = open(&place).await;
+    for (divisor, commits) in [(0, false), (1, true)] {
+        let mut tx = begin_effect(&database, &divisor.to_string()).await.unwrap();
+        let own = sqlx::query("SELECT 1 / $1").bind(divisor);
+        assert_eq!(own.execute(tx.postgres().unwrap()).await.is_ok(), commits);
+        assert_eq!(tx.commit().await.is_ok(), commits);
+    }
+    assert_eq!(effects(&database).await, ["1"]);
+}

@@ -1,6 +1,6 @@
 use futures_util::future::join_all;
 use satim_inbox::{Cursor, ErrorKind, EventPage, JobState, Outbox};
-use testkit::TestDatabase;
+use testkit::{TestDatabase, eventually};
 
 use crate::fixtures::*;
 
@@ -120,4 +120,31 @@ async fn an_event_that_commits_late_is_not_skipped() {
         ids(&outbox.events(Some(page.next), 10).await.unwrap()),
         ["began_first"]
     );
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL, named by SATIM_TEST_POSTGRES"]
+async fn an_event_that_is_pruned_while_the_feed_is_read_hides_no_other() {
+    let place = TestDatabase::postgres().await;
+    let database = open(&place).await;
+    let outbox = Outbox::new(database.clone());
+    for id in ["pruned", "kept"] {
+        publish(&outbox, event(id)).await;
+    }
+    let mut pruning = database.begin().await.unwrap();
+    let prune = pruning.query("DELETE FROM inbox_events WHERE id = 'pruned'");
+    prune.execute().await.unwrap();
+    let (page, ()) = tokio::join!(outbox.events(None, 10), async {
+        eventually("the reader waits", || async {
+            lock_waiters(&database).await == 1
+        })
+        .await;
+        pruning.commit().await.unwrap();
+    });
+    let page = page.unwrap();
+    assert_eq!(ids(&page), ["kept"]);
+
+    publish(&outbox, event("next")).await;
+    let page = outbox.events(Some(page.next), 10).await.unwrap();
+    assert_eq!(ids(&page), ["next"]);
 }

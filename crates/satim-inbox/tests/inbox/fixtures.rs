@@ -75,6 +75,13 @@ pub(crate) async fn count(database: &Database, table: &str) -> i64 {
     row.unwrap().get("n").unwrap()
 }
 
+/// How many of PostgreSQL's sessions wait for a lock in this database.
+pub(crate) async fn lock_waiters(database: &Database) -> i64 {
+    let waiting =
+        "pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+    count(database, waiting).await
+}
+
 /// A handler that writes its job's id as an effect.
 pub(crate) async fn apply(job: Job) -> Ran {
     let tx = begin_effect(job.database(), &job.id().to_string()).await?;

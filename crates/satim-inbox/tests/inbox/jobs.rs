@@ -302,6 +302,26 @@ testkit::on_both_engines!(
         assert_eq!(keys(&worker.claim().await.unwrap()), ["x"]);
     }
 
+    async fn j8_a_flood_of_urgent_jobs_starves_no_timer(place: &TestDatabase) {
+        let database = open_frozen(place).await;
+        for key in ["a", "b", "c", "d", "e", "f"] {
+            database.wake("work", key).await.unwrap();
+        }
+        for key in ["timer", "retry"] {
+            schedule(&database, key, Duration::ZERO, Priority::Normal).await;
+        }
+        let worker = worker(&database, work().concurrency(4), finish);
+        let mut running = worker.claim().await.unwrap();
+        assert_eq!(keys(&running), ["a", "b", "c", "timer"]);
+
+        running.pop().unwrap().run().await.unwrap();
+        let retry = claim_one(&worker).await;
+        assert_eq!(retry.job().key().unwrap(), "retry");
+        schedule(&database, "another", Duration::ZERO, Priority::Normal).await;
+        running.pop().unwrap().run().await.unwrap();
+        assert_eq!(keys(&worker.claim().await.unwrap()), ["d"]);
+    }
+
     async fn the_rate_cap_holds_back_only_background_jobs(place: &TestDatabase) {
         let database = open_frozen(place).await;
         for key in 0..20 {

@@ -94,3 +94,26 @@ async fn intake_and_worker_outlast_a_stopped_database() {
     assert_eq!(receiver.wait_for(2).await.len(), 2);
     wait_until(&database, jobs(&database).await[0].id, JobState::Done).await;
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL, named by SATIM_TEST_POSTGRES"]
+async fn a_statement_that_was_given_up_does_not_go_on_waiting() {
+    let place = TestDatabase::postgres().await;
+    let database = open(&place).await;
+    enqueue(&database, "work").await;
+    let mut lock = database.begin().await.unwrap();
+    for statement in [
+        "SET LOCAL idle_in_transaction_session_timeout = 0",
+        "LOCK TABLE inbox_jobs",
+    ] {
+        lock.query(statement).execute().await.unwrap();
+    }
+    let claimed = worker(&database, work(), finish).claim().await;
+    assert!(claimed.unwrap_err().is_outage());
+    eventually("no session waits", || async {
+        lock_waiters(&database).await == 0
+    })
+    .await;
+    lock.commit().await.unwrap();
+    assert_eq!(only_job(&database).await.tries, 0);
+}

@@ -132,4 +132,41 @@ testkit::on_both_engines!(
             refused.len()
         );
     }
+
+    async fn whatever_the_intake_accepts_can_be_read_again(place: &TestDatabase) {
+        let rig = Rig::new(place).await;
+        let id = "123456789012345678901234567890";
+        let object = format!(r#"{{"id":{id},"note":"cut short \ud83d","weight":1e999}}"#);
+        let event = format!(r#"{{"id":"a","type":"order.paid","data":{{"object":{object}}}}}"#);
+        assert_eq!(rig.sender.post("monedo", event).await.status(), 204);
+        rig.worker.run_due().await.unwrap();
+        assert_eq!(only_job(rig.outbox.database()).await.state, JobState::Done);
+        assert_eq!(
+            rig.api.received()[0].target,
+            format!("/v1/orders/{id}?expand=items")
+        );
+    }
+
+    async fn an_event_is_let_through_once_its_reread_is_no_longer_wanted(place: &TestDatabase) {
+        let rig = Rig::new(place).await;
+        let database = rig.outbox.database();
+        rig.api.answer(404);
+        let narrowed = Reread::new(&format!("{}/{{id}}", rig.api.url())).unwrap();
+        let narrowed = source("monedo").reread(narrowed.events(["order.made"]).unwrap());
+        for (held, source) in [narrowed.unwrap(), source("monedo")]
+            .into_iter()
+            .enumerate()
+        {
+            rig.sender.send(&format!("evt_{held}")).await;
+            rig.worker.run_due().await.unwrap();
+            assert_eq!(rig.published().await.len(), held);
+
+            let job = jobs(database).await.pop().unwrap();
+            database.replay(job.id).await.unwrap();
+            let intake = Intake::new(rig.outbox.clone()).with_source(source).unwrap();
+            let restarted = Worker::new(database.clone()).reread(&intake).unwrap();
+            restarted.run_due().await.unwrap();
+            assert!(rig.published().await[held].get("resource").is_none());
+        }
+    }
 );
