@@ -1,6 +1,6 @@
 //! What a reading proves about the operations that were sent (P9).
 
-use satim::Balance;
+use satim::{Balance, OrderState};
 
 use super::{Draft, journal, reviews, schedule};
 use crate::model::{Funds, Operation, OperationKind, Resolution, ReviewReason, Step};
@@ -71,10 +71,29 @@ pub(super) fn settle(draft: &mut Draft, attempt: usize, before: Funds) {
     }
     review_late_landing(draft, attempt, before, unexplained);
 
+    note_refunds_lost_in_a_restore(draft, attempt, before, unexplained);
+}
+
+/// P11: what the first read after a restore cannot explain may be refunds that the journal lost.
+fn note_refunds_lost_in_a_restore(
+    draft: &mut Draft,
+    attempt: usize,
+    before: Funds,
+    unexplained: Balance,
+) {
+    let amount = Balance::from(draft.payment.amount);
     let attempt = draft.attempt_mut(attempt);
-    if std::mem::take(&mut attempt.restored) {
-        attempt.watch.unjournalled = attempt.watch.unjournalled.max(unexplained);
+    if !std::mem::take(&mut attempt.restored) {
+        return;
     }
+    let lost = match (before, attempt.state) {
+        // What was captured no longer shows, so all that is missing may have been refunded.
+        (Funds::None | Funds::Held, OrderState::Refunded) => {
+            unexplained.max(amount.saturating_sub(attempt.funds.remaining()))
+        }
+        _ => unexplained,
+    };
+    attempt.watch.unjournalled = attempt.watch.unjournalled.max(lost);
 }
 
 /// A reading that we do not believe settles nothing, but no operation may wait on it for ever.

@@ -109,3 +109,22 @@ async fn p11_clearing_a_new_refund_does_not_clear_the_retry_of_a_lost_one() {
     assert_eq!(refund("lost", 300).await, OperationStatus::Unknown);
     assert_eq!(restored.gateway.order(&order).unwrap().refunded, 40_000);
 }
+
+#[tokio::test]
+async fn p11_a_hold_captured_and_refunded_after_the_backup_is_not_refunded_again() {
+    let database = TestDatabase::sqlite();
+    let shop = Shop::open(&database).await;
+    let (id, order) = shop.settled(Capture::Manual).await;
+    let backup = back_up(&shop).await;
+    let capture = shop.payments.capture(&id, NewOperation::new("capture"));
+    shop.attend(capture).await.unwrap();
+    shop.work().await;
+    shop.refund(&id, "lost", Some(300)).await.unwrap();
+
+    let restored = restore(&shop, &backup).await;
+    restored.sync(&id).await;
+    restored.close(&id, Resolution::Accept).await.unwrap();
+    let retry = restored.refund(&id, "lost", Some(300)).await.unwrap();
+    assert_eq!(retry.status, OperationStatus::Unknown);
+    assert_eq!(restored.calls(&order, Endpoint::Refund), 1);
+}
