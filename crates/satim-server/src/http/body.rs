@@ -1,9 +1,39 @@
+use std::sync::Arc;
+
 use axum::body::{Body, Bytes, HttpBody};
+use axum::extract::{Request, State};
 use axum::http::StatusCode;
+use axum::middleware::Next;
+use axum::response::Response;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use satim_inbox::limits::MAX_BODY_BYTES;
+use tokio::sync::Semaphore;
 
 use super::{Problem, SEND_TIMEOUT};
+
+/// A signature is checked only once the whole body is in memory, so anybody can make us hold one.
+pub(super) const MAX_HELD_BODY_BYTES: usize = 256 * MAX_BODY_BYTES;
+/// Up to this size the limit on connections is bound enough, so large bodies shut out no usual one.
+const SMALL_BODY_BYTES: u64 = 16 * 1024;
+
+/// Bounds the memory of all bodies together. One of unknown length counts as the largest.
+pub(super) async fn reserve_room(
+    State(room): State<Arc<Semaphore>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    let largest = MAX_BODY_BYTES as u64;
+    let bytes = request.body().size_hint().upper().unwrap_or(largest);
+    // One that is longer still is refused unread.
+    if bytes <= SMALL_BODY_BYTES || bytes > largest {
+        return Ok(next.run(request).await);
+    }
+    let _reserved = room.try_acquire_many(bytes as u32).map_err(|_| {
+        let detail = "too many large bodies are arriving (MAX_HELD_BODY_BYTES): send it again";
+        Problem::new(StatusCode::SERVICE_UNAVAILABLE, "too_busy", detail)
+    })?;
+    Ok(next.run(request).await)
+}
 
 /// A body that announces itself too long is refused before any of it is read.
 pub(crate) async fn read_body(body: Body) -> Result<Bytes, Problem> {

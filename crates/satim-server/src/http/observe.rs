@@ -1,5 +1,6 @@
-//! Gives each request an id and a deadline for its body, then counts and logs it.
+//! Gives each request an id, and room and a deadline for its body, then counts and logs it.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use axum::Router;
@@ -7,11 +8,13 @@ use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderName, HeaderValue, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
+use tokio::sync::Semaphore;
 use tower::ServiceBuilder;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::timeout::RequestBodyDeadlineLayer;
 use tracing::Instrument;
 
+use super::body::{MAX_HELD_BODY_BYTES, reserve_room};
 use super::{Problem, SEND_TIMEOUT};
 use crate::service::Service;
 
@@ -29,10 +32,12 @@ pub(crate) fn observe(router: Router, service: &Service) -> Router {
         )
         .into_response()
     };
+    let room = Arc::new(Semaphore::new(MAX_HELD_BODY_BYTES));
     router.layer(
         ServiceBuilder::new()
             .layer(from_fn_with_state(service.clone(), record))
             .layer(CatchPanicLayer::custom(panicked))
+            .layer(from_fn_with_state(room, reserve_room))
             .layer(RequestBodyDeadlineLayer::new(SEND_TIMEOUT)),
     )
 }

@@ -1,8 +1,8 @@
 //! Input that can never be stored is refused, and harms nobody else (J1).
 
 use futures_util::future::join_all;
-use testkit::{TestDatabase, on_both_engines};
-use tokio::io::AsyncWriteExt;
+use testkit::{TestDatabase, eventually, on_both_engines};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::harness::inbox::{order_paid, source};
 use crate::harness::{API_KEY, Inbox, Reply, Server, Shop, text, until_closed};
@@ -95,4 +95,32 @@ async fn j1_a_50_megabyte_body_gets_413_and_takes_no_memory() {
     }
     #[cfg(target_os = "linux")]
     assert!(server.process.peak_memory() < before + 30 * MEGABYTE);
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn unfinished_bodies_share_a_bounded_room_and_shut_out_no_small_event() {
+    let database = TestDatabase::sqlite();
+    let inbox = Inbox::open(&database).await;
+    let server = &inbox.server;
+    let head = format!(
+        "POST /hooks/monedo HTTP/1.1\r\nHost: shop\r\nExpect: 100-continue\r\nContent-Length: {MEGABYTE}\r\n\r\n"
+    );
+    let large = order_paid("evt_large") + &" ".repeat(20_000);
+    let status = async || Reply::to(server.hook("monedo", &large)).await.status;
+
+    // The server asks for a body only once it has found room for it.
+    let mut unfinished = Vec::new();
+    for _ in 0..256 {
+        let mut socket = server.connect(&head).await;
+        let mut answer = [0; 12];
+        socket.read_exact(&mut answer).await.unwrap();
+        assert_eq!(&answer, b"HTTP/1.1 100");
+        unfinished.push(socket);
+    }
+    Reply::to(server.hook("monedo", &large))
+        .await
+        .problem(503, "too_busy");
+    assert_eq!(server.offer("evt_small").await, 204);
+    drop(unfinished);
+    eventually("there is room again", || async { status().await == 204 }).await;
 }
