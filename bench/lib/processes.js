@@ -37,7 +37,9 @@ export function startBaseline(scope, database, mode) {
 }
 
 /** Every setting that is not given is at its default. With no receiver, it runs no worker. */
-export function startSatim(scope, database, { receiver, simulator, callbacks = true, gateway = "", more = "" } = {}) {
+export function startSatim(scope, database, options = {}) {
+  const { receiver, simulator, callbacks = true, concurrency, gateway = "", more = "" } = options;
+  const webhook = concurrency ? `, concurrency = ${concurrency}` : "";
   const account = simulator && `
     [gateway]
     base_url = "${simulator.base_url}"
@@ -54,7 +56,7 @@ export function startSatim(scope, database, { receiver, simulator, callbacks = t
     api_keys = ["${API_KEY}"]
     allow_private_urls = true
     sources = [{ name = "monedo", scheme = "monedo", secrets = ["${SOURCE_SECRET}"] }]
-    webhooks = [{ name = "shop", url = "${receiver?.url ?? NOWHERE}", secrets = ["${WEBHOOK_SECRET}"] }]
+    webhooks = [{ name = "shop", url = "${receiver?.url ?? NOWHERE}", secrets = ["${WEBHOOK_SECRET}"]${webhook} }]
     ${account ?? ""}
     ${more}`);
   return start(scope, process.env.SATIM_BINARY, ["serve", "--config", config, ...(receiver ? [] : ["--no-worker"])]);

@@ -5,6 +5,8 @@ import { startReceiver } from "../lib/shop.js";
 import { millisecondsOf, until } from "../lib/time.js";
 
 const SUSTAINED_SECONDS = 20;
+/** As many deliveries at once as there are senders. */
+const CONCURRENCY = 64;
 
 export async function delivery(scope) {
   const baseline = await startBaseline(scope, await scope.newDatabase(), "single");
@@ -13,7 +15,7 @@ export async function delivery(scope) {
   await baseline.stop();
 
   const receiver = await startReceiver(scope);
-  const satim = await startSatim(scope, await scope.newDatabase(), { receiver });
+  const satim = await startSatim(scope, await scope.newDatabase(), { receiver, concurrency: CONCURRENCY });
   const drain = (sent, before) => until(() => receiver.count - before >= sent.requests);
 
   // If there is no backlog at the end, none was growing.

@@ -15,6 +15,8 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     if order.verify(expected).is_ok() {
         assert_eq!(order.amount(), Some(expected.into()));
     }
-    assert!(order.refunded().is_none() || order.refunded() <= order.amount());
+    if let Some((refunded, amount)) = order.refunded().zip(order.amount()) {
+        assert!(refunded <= amount);
+    }
     drop((format!("{order:?}"), order.user_fields().count()));
 });
