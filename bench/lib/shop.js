@@ -9,7 +9,7 @@ const GOOD_CARD = "6280581110007215";
 const agent = new Agent({ keepAlive: true });
 
 export async function startReceiver(scope) {
-  const paid = new EventEmitter();
+  const paid = new EventEmitter().setMaxListeners(0);
   const receiver = { count: 0, whenPaid: (id) => once(paid, id) };
   const server = createServer((delivery, response) => {
     const chunks = [];

@@ -165,12 +165,18 @@ impl Order {
         self.0.remaining
     }
 
-    /// What has been refunded, in all. `None` if the reply does not allow telling.
+    /// What has been refunded, in all. `None` if the reply does not tell, or contradicts itself.
     ///
     /// Unless the gateway states it, this is the amount less what remains, which also counts the
     /// part of a hold that was never captured.
     pub fn refunded(&self) -> Option<Balance> {
         let stated = self.0.refunded;
+        if stated
+            .zip(self.amount())
+            .is_some_and(|(refunded, amount)| refunded > amount)
+        {
+            return None;
+        }
         match self.state() {
             // Zero would contradict the status, and invite a second refund.
             OrderState::Refunded => stated

@@ -124,12 +124,13 @@ fn a_partial_refund_shows_what_went_and_what_remains() {
 }
 
 #[test]
-fn nothing_refunded_is_claimed_only_if_the_status_agrees() {
+fn a_refunded_total_is_given_only_if_the_rest_of_the_reply_agrees() {
     let refunded = |body: Value| Order::from_json(body.to_string()).unwrap().refunded();
     for doubtful in [
         json!({"OrderStatus": 4, "Amount": 5000, "depositAmount": 5000}),
         json!({"OrderStatus": 4, "Amount": 5000, "depositAmount": 6000}),
         json!({"orderStatus": 4, "paymentAmountInfo": {"refundedAmount": 0}}),
+        json!({"orderStatus": 4, "amount": 150, "paymentAmountInfo": {"refundedAmount": 500}}),
         json!({"OrderStatus": 9}),
         json!({"actionCode": 111}),
     ] {
