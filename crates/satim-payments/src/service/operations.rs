@@ -11,9 +11,10 @@ pub const MAX_IDEMPOTENCY_KEY_CHARS: usize = 255;
 /// A request for a refund or a capture.
 ///
 /// ```
+/// use satim::Amount;
 /// use satim_payments::NewOperation;
 ///
-/// let part = NewOperation::new("return-7").amount("300".parse()?).actor("accounts");
+/// let part = NewOperation::new("return-7").amount("300".parse::<Amount>()?).actor("accounts");
 /// let the_rest = NewOperation::new("return-8");
 /// # Ok::<(), satim::Error>(())
 /// ```
