@@ -32,7 +32,7 @@ impl IntoResponse for Refusal {
             Self::Incomplete => (StatusCode::BAD_REQUEST, "incomplete_body"),
             Self::Signature(_) => (StatusCode::BAD_REQUEST, "invalid_signature"),
             Self::Event(_) => (StatusCode::BAD_REQUEST, "invalid_event"),
-            Self::Storage(_) => (StatusCode::SERVICE_UNAVAILABLE, "unavailable"),
+            Self::Storage(_) => (StatusCode::SERVICE_UNAVAILABLE, "database_unavailable"),
         };
         let is_ours = matches!(self, Self::Storage(_));
         let problem = serde_json::json!({

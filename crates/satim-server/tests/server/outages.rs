@@ -12,6 +12,7 @@ use crate::harness::{Folder, Inbox, Reply, SHORT_LEASE, Server, Shop, text};
 
 fn assert_unavailable(reply: &Reply) {
     let problem = reply.json(503);
+    assert_eq!(problem["code"], "database_unavailable");
     assert!(text(&problem, "detail").ends_with("again"), "{problem}");
     assert_eq!(reply.header("retry-after"), "5");
 }
