@@ -13,3 +13,9 @@ pub use database::TestDatabase;
 pub use node::{node, repository_root};
 pub use receiver::{Received, Receiver};
 pub use wait::{eventually, eventually_some};
+
+// Their Rust is compiled from here, since a published crate cannot reach outside its folder.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/callbacks.md")]
+struct Manual;
