@@ -21,17 +21,20 @@ pub enum ErrorKind {
 }
 
 /// Why a call failed. Its text is fit to show to the shop, and holds no secret.
+///
+/// The text includes the cause, so there is no `source`. To branch on the cause, use
+/// [`gateway_error`](Self::gateway_error) or [`database_error`](Self::database_error).
 #[derive(Debug)]
 pub struct Error {
     kind: ErrorKind,
     code: &'static str,
     field: Option<&'static str>,
     message: String,
-    source: Option<Source>,
+    cause: Option<Cause>,
 }
 
 #[derive(Debug)]
-enum Source {
+enum Cause {
     Gateway(Box<satim::Error>),
     Database(Box<satim_inbox::Error>),
 }
@@ -52,13 +55,29 @@ impl Error {
         self.field
     }
 
+    /// The SDK's error, if a failed registration made the gateway unavailable.
+    pub fn gateway_error(&self) -> Option<&satim::Error> {
+        match &self.cause {
+            Some(Cause::Gateway(error)) => Some(error),
+            _ => None,
+        }
+    }
+
+    /// The database's error, if the database failed.
+    pub fn database_error(&self) -> Option<&satim_inbox::Error> {
+        match &self.cause {
+            Some(Cause::Database(error)) => Some(error),
+            _ => None,
+        }
+    }
+
     fn new(kind: ErrorKind, code: &'static str, message: impl Into<String>) -> Self {
         Self {
             kind,
             code,
             field: None,
             message: message.into(),
-            source: None,
+            cause: None,
         }
     }
 
@@ -118,7 +137,7 @@ impl Error {
     pub(crate) fn registration_failed(error: satim::Error) -> Self {
         let failure = Self::gateway_unavailable(&error);
         Self {
-            source: Some(Source::Gateway(Box::new(error))),
+            cause: Some(Cause::Gateway(Box::new(error))),
             ..failure
         }
     }
@@ -126,7 +145,8 @@ impl Error {
 
 impl MaybeDeadlock for Error {
     fn is_deadlock(&self) -> bool {
-        matches!(&self.source, Some(Source::Database(error)) if error.is_deadlock())
+        self.database_error()
+            .is_some_and(MaybeDeadlock::is_deadlock)
     }
 }
 
@@ -136,21 +156,14 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {
-    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        match self.source.as_ref()? {
-            Source::Gateway(error) => Some(&**error),
-            Source::Database(error) => Some(&**error),
-        }
-    }
-}
+impl std::error::Error for Error {}
 
 impl From<satim_inbox::Error> for Error {
     fn from(error: satim_inbox::Error) -> Self {
         let message = format!("the database failed: {error}");
-        let source = Some(Source::Database(Box::new(error)));
+        let cause = Some(Cause::Database(Box::new(error)));
         Self {
-            source,
+            cause,
             ..Self::new(ErrorKind::Storage, "database_unavailable", message)
         }
     }

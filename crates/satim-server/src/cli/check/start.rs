@@ -81,10 +81,11 @@ async fn open(settings: Settings, are_settings_sound: bool) -> anyhow::Result<an
 }
 
 fn kind_of(error: &anyhow::Error) -> Option<ErrorKind> {
-    error
-        .chain()
-        .find_map(|cause| cause.downcast_ref())
-        .map(satim_inbox::Error::kind)
+    let database_error = match error.downcast_ref::<satim_payments::Error>() {
+        Some(error) => error.database_error(),
+        None => error.downcast_ref(),
+    };
+    database_error.map(satim_inbox::Error::kind)
 }
 
 fn advice(error: &anyhow::Error, is_sqlite: bool) -> &'static str {

@@ -205,7 +205,11 @@ on_both_engines!(
             let before = content().await;
             for line in ["serve", "reconcile", "restore", "check"] {
                 let ran = run(&shop.folder, line, 1).await;
-                assert_says(&(ran.stdout + &ran.stderr), &["a newer release", table]);
+                let said = ran.stdout + &ran.stderr;
+                assert_says(&said, &["a newer release", table]);
+                if line == "check" {
+                    assert_says(&said, &["Run the release that last served it"]);
+                }
             }
             assert!(content().await == before, "{table}");
             if table != "inbox_migrations" {
