@@ -36,7 +36,9 @@ pub use database::{
 pub use error::{Error, ErrorKind, HandlerError, Result};
 pub use intake::{Intake, Reread, Source};
 pub use jobs::{Job, JobId, JobState, Kind, Outcome, Priority, Retries};
-pub use operator::{Attempt, JobFilter, JobPage, JobRecord, KindStats, Replay, Retention, Stats};
+pub use operator::{
+    JobAttempt, JobFilter, JobPage, JobRecord, KindStats, Replay, Retention, Stats,
+};
 pub use outbox::{
     Cursor, Event, EventHistory, EventPage, NewEvent, Outbox, Subscription, Webhook, event_id,
 };

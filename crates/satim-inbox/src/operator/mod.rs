@@ -5,7 +5,7 @@ mod replay;
 mod retention;
 mod stats;
 
-pub use self::records::{Attempt, JobFilter, JobPage, JobRecord};
+pub use self::records::{JobAttempt, JobFilter, JobPage, JobRecord};
 pub use self::replay::Replay;
 pub(crate) use self::retention::Pruner;
 pub use self::retention::Retention;

@@ -39,13 +39,13 @@ pub struct JobRecord {
     /// When it became done or dead.
     pub finished_at: Option<Timestamp>,
     /// Its latest failed tries and deliveries, oldest first.
-    pub attempts: Vec<Attempt>,
+    pub attempts: Vec<JobAttempt>,
 }
 
 /// One try of a job.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Attempt {
+pub struct JobAttempt {
     /// When it began.
     pub started_at: Timestamp,
     /// How long it took.
@@ -146,7 +146,7 @@ pub(crate) async fn read(tx: &mut Transaction, rows: &[Row]) -> Result<Vec<JobRe
     for row in tx.scoped(ATTEMPTS).with_batch(wanted).all().await? {
         let id = JobId(row.get("job")?);
         if let Some(job) = jobs.iter_mut().find(|job| job.id == id) {
-            job.attempts.push(Attempt {
+            job.attempts.push(JobAttempt {
                 started_at: row.get("started_at")?,
                 duration: Duration::from_millis(row.get("duration_ms")?),
                 status: row.get("status")?,

@@ -1,4 +1,4 @@
-use satim_inbox::{Attempt, EventHistory, JobRecord};
+use satim_inbox::{EventHistory, JobAttempt, JobRecord};
 
 use crate::model::{Entry, EntryKind, PaymentId};
 use crate::{Error, Payments};
@@ -28,7 +28,7 @@ impl Payments {
     }
 }
 
-fn delivery(history: &EventHistory, job: &JobRecord, attempt: &Attempt) -> Entry {
+fn delivery(history: &EventHistory, job: &JobRecord, attempt: &JobAttempt) -> Entry {
     let status = attempt.status.map(|status| format!("HTTP {status}"));
     let result = attempt
         .error

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use jiff::Timestamp;
-use satim_inbox::{Attempt, JobFilter, JobId, JobRecord, JobState, Replay};
+use satim_inbox::{JobAttempt, JobFilter, JobId, JobRecord, JobState, Replay};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
@@ -87,8 +87,8 @@ impl From<JobRecord> for JobView {
     }
 }
 
-impl From<Attempt> for AttemptView {
-    fn from(attempt: Attempt) -> Self {
+impl From<JobAttempt> for AttemptView {
+    fn from(attempt: JobAttempt) -> Self {
         Self {
             started_at: attempt.started_at,
             duration_ms: attempt.duration.as_millis() as u64,
