@@ -34,17 +34,17 @@ mod store;
 
 pub use error::{Error, ErrorKind};
 pub use model::{
-    Attempt, AttemptId, Capture, Closure, Entry, EntryKind, EventType, Evidence,
-    MAX_METADATA_BYTES, MAX_METADATA_DEPTH, Metadata, Operation, OperationId, OperationKind,
-    OperationStatus, Payment, PaymentId, Resolution, Review, ReviewId, ReviewReason, Status,
+    Attempt, AttemptId, Capture, EntryKind, EventType, Evidence, MAX_METADATA_BYTES,
+    MAX_METADATA_DEPTH, Metadata, Operation, OperationId, OperationKind, OperationStatus, Payment,
+    PaymentId, Resolution, Review, ReviewClosure, ReviewId, ReviewReason, Status, TimelineEntry,
 };
 pub use report::{
-    ALGIERS, Attention, CsvStyle, DayTotals, Finding, FindingKind, Period, Reconciled, Sum,
+    ALGIERS, Attention, CsvStyle, DayTotals, Finding, FindingKind, Period, Reconciled, Total,
 };
 pub use rules::attempts::MAX_ATTEMPTS;
 pub use rules::requests::MAX_OPERATIONS;
 pub use service::{
     Created, Filter, MAX_DESCRIPTION_CHARS, MAX_IDEMPOTENCY_KEY_CHARS, MAX_NOTE_CHARS,
-    MAX_PAGE_SIZE, MAX_REFERENCE_CHARS, NewOperation, NewPayment, Page, PaymentPage, Payments,
-    PaymentsBuilder, Synced,
+    MAX_PAGE_SIZE, MAX_REFERENCE_CHARS, NewOperation, NewPayment, PaymentList, PaymentPage,
+    Payments, PaymentsBuilder, Synced,
 };

@@ -28,7 +28,7 @@ named_enum! {
 /// One line of a payment's timeline.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Entry {
+pub struct TimelineEntry {
     /// When it happened.
     pub at: Timestamp,
     /// What it is about.

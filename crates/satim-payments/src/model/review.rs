@@ -78,7 +78,7 @@ pub struct Review {
     pub created_at: Timestamp,
     /// How it was closed, once it is.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub closure: Option<Closure>,
+    pub closure: Option<ReviewClosure>,
 }
 
 impl Review {
@@ -97,7 +97,7 @@ impl Review {
 /// Who closed a review, how and when.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Closure {
+pub struct ReviewClosure {
     /// What was decided.
     pub resolution: Resolution,
     /// Who decided. None when a later reading settled it.

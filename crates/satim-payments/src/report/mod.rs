@@ -8,4 +8,4 @@ mod summary;
 pub use calendar::{ALGIERS, Period};
 pub use export::CsvStyle;
 pub use reconcile::{Finding, FindingKind, Reconciled};
-pub use summary::{Attention, DayTotals, Sum};
+pub use summary::{Attention, DayTotals, Total};

@@ -6,7 +6,7 @@ use serde::Serialize;
 use tokio::time::{MissedTickBehavior, interval};
 
 use super::Period;
-use crate::model::{Entry, EntryKind, EventType, Payment, PaymentId, Step, named_enum};
+use crate::model::{EntryKind, EventType, Payment, PaymentId, Step, TimelineEntry, named_enum};
 use crate::store::{Activity, Place};
 use crate::{Error, Payments, Synced};
 
@@ -140,7 +140,7 @@ impl Payments {
             .sync_within(id, self.inner.client.timeout() * 2)
             .await?;
         // A timed read that was overdue can mend a payment before its turn comes.
-        let is_change = |entry: &Entry| {
+        let is_change = |entry: &TimelineEntry| {
             entry.kind == EntryKind::Event
                 && entry.at > started
                 && CHANGES.iter().any(|kind| kind.as_str() == entry.state)

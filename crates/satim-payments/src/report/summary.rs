@@ -9,22 +9,22 @@ use crate::{Error, Payments};
 
 /// A total of many amounts, which may be larger than any one amount. It prints as `1500.00`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Sum(pub(crate) u64);
+pub struct Total(pub(crate) u64);
 
-impl Sum {
+impl Total {
     /// The total in hundredths.
     pub fn centimes(self) -> u64 {
         self.0
     }
 }
 
-impl fmt::Display for Sum {
+impl fmt::Display for Total {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&format!("{}.{:02}", self.0 / 100, self.0 % 100))
     }
 }
 
-impl Serialize for Sum {
+impl Serialize for Total {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
@@ -42,11 +42,11 @@ pub struct DayTotals {
     /// How many payments.
     pub payments: u64,
     /// What was taken.
-    pub captured: Sum,
+    pub captured: Total,
     /// What was given back.
-    pub refunded: Sum,
+    pub refunded: Total,
     /// What the shop keeps.
-    pub net: Sum,
+    pub net: Total,
 }
 
 /// What is waiting for a person, or for the gateway to come back.

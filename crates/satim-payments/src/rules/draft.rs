@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 
 use super::Timing;
-use crate::model::{Attempt, AttemptId, Entry, EntryKind, Event, EventType, Payment};
+use crate::model::{Attempt, AttemptId, EntryKind, Event, EventType, Payment, TimelineEntry};
 
 /// A payment being changed, and what the change will announce and record.
 ///
@@ -13,7 +13,7 @@ pub(crate) struct Draft {
     /// Who asked for the change; none for the payment's own job.
     pub actor: Option<String>,
     events: Vec<Event>,
-    history: Vec<Entry>,
+    history: Vec<TimelineEntry>,
     before: Payment,
 }
 
@@ -22,7 +22,7 @@ pub(crate) struct Decision {
     pub before: Payment,
     pub payment: Payment,
     pub events: Vec<Event>,
-    pub history: Vec<Entry>,
+    pub history: Vec<TimelineEntry>,
     pub at: Timestamp,
 }
 
@@ -71,7 +71,7 @@ impl Draft {
         detail: Option<String>,
     ) {
         let (at, state, actor) = (self.now, state.into(), self.actor.clone());
-        self.history.push(Entry {
+        self.history.push(TimelineEntry {
             at,
             kind,
             subject,

@@ -5,8 +5,8 @@ use satim::Balance;
 use super::{Draft, books, journal, schedule};
 use crate::Error;
 use crate::model::{
-    Closure, EntryKind, EventType, Funds, OperationId, OperationKind, Payment, Resolution, Review,
-    ReviewId, ReviewReason, Standing, Step,
+    EntryKind, EventType, Funds, OperationId, OperationKind, Payment, Resolution, Review,
+    ReviewClosure, ReviewId, ReviewReason, Standing, Step,
 };
 
 /// Opens a review on what the attempt last showed, unless a person has it or has dealt with it.
@@ -230,7 +230,7 @@ pub(super) fn close_for_operation(
 fn mark_closed(draft: &mut Draft, position: usize, resolution: Resolution, note: Option<&str>) {
     let note = note.map(String::from);
     let review = &mut draft.payment.reviews[position];
-    review.closure = Some(Closure {
+    review.closure = Some(ReviewClosure {
         resolution,
         actor: draft.actor.clone(),
         note: note.clone(),

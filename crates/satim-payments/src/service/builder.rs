@@ -26,7 +26,7 @@ pub struct PaymentsBuilder {
     poll_interval: Duration,
     settling_period: Duration,
     reads_per_second: u32,
-    patience: Duration,
+    max_wait: Duration,
 }
 
 impl Payments {
@@ -41,7 +41,7 @@ impl Payments {
             poll_interval: Duration::from_secs(15),
             settling_period: Duration::from_secs(15 * 60),
             reads_per_second: 50,
-            patience: Duration::from_secs(5),
+            max_wait: Duration::from_secs(5),
         }
     }
 }
@@ -90,9 +90,9 @@ impl PaymentsBuilder {
 
     /// How long a sync or an operation waits for the job before it answers: at most an hour,
     /// 5 s by default.
-    pub fn patience(self, patience: Duration) -> Self {
+    pub fn max_wait(self, max_wait: Duration) -> Self {
         Self {
-            patience: patience.min(LONGEST_POLL_INTERVAL),
+            max_wait: max_wait.min(LONGEST_POLL_INTERVAL),
             ..self
         }
     }
@@ -123,7 +123,7 @@ impl PaymentsBuilder {
             client: self.client.without_retries(),
             links,
             reads_per_second: self.reads_per_second,
-            patience: self.patience,
+            max_wait: self.max_wait,
         };
         Ok(Payments {
             inner: Arc::new(inner),

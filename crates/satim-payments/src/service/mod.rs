@@ -24,7 +24,7 @@ pub use builder::PaymentsBuilder;
 pub(crate) use links::Links;
 pub use new_payment::{Created, MAX_DESCRIPTION_CHARS, MAX_REFERENCE_CHARS, NewPayment};
 pub use operations::{MAX_IDEMPOTENCY_KEY_CHARS, NewOperation};
-pub use queries::{Filter, MAX_PAGE_SIZE, Page};
+pub use queries::{Filter, MAX_PAGE_SIZE, PaymentList};
 pub use reads::Synced;
 pub use reviews::MAX_NOTE_CHARS;
 
@@ -55,7 +55,7 @@ pub(crate) struct Inner {
     pub client: Client,
     pub reads_per_second: u32,
     links: Links,
-    patience: Duration,
+    max_wait: Duration,
 }
 
 impl Payments {

@@ -127,6 +127,6 @@ impl Payments {
             let step = payment.operation(operation).map(|operation| operation.step);
             step.is_none_or(|step| step.is_final() || (all_read && step != Step::Sending))
         };
-        self.wait_until(id, self.inner.patience, at_rest).await
+        self.wait_until(id, self.inner.max_wait, at_rest).await
     }
 }

@@ -31,7 +31,7 @@ pub struct Filter {
 /// One page of a list, newest first.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Page {
+pub struct PaymentList {
     /// The payments.
     pub payments: Vec<Payment>,
     /// What to pass to get the next page, if there is one.
@@ -83,7 +83,7 @@ impl Payments {
         filter: &Filter,
         cursor: Option<&str>,
         limit: usize,
-    ) -> Result<Page, Error> {
+    ) -> Result<PaymentList, Error> {
         if !(1..=MAX_PAGE_SIZE).contains(&limit) {
             return Err(Error::invalid(
                 "limit",
@@ -104,7 +104,7 @@ impl Payments {
             .last()
             .filter(|_| has_more)
             .map(|last| last.id.to_string());
-        Ok(Page {
+        Ok(PaymentList {
             payments,
             next_cursor,
         })

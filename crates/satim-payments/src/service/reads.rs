@@ -57,7 +57,7 @@ impl Payments {
     /// # Errors
     /// `not_found`. A gateway that is down is no error: see [`Synced::is_fresh`].
     pub async fn sync(&self, id: &PaymentId) -> Result<Synced, Error> {
-        self.sync_within(id, self.inner.patience).await
+        self.sync_within(id, self.inner.max_wait).await
     }
 
     pub(crate) async fn sync_within(

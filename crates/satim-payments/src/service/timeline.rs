@@ -1,6 +1,6 @@
 use satim_inbox::{EventHistory, JobAttempt, JobRecord};
 
-use crate::model::{Entry, EntryKind, PaymentId};
+use crate::model::{EntryKind, PaymentId, TimelineEntry};
 use crate::{Error, Payments};
 
 impl Payments {
@@ -9,7 +9,7 @@ impl Payments {
     ///
     /// # Errors
     /// `not_found`.
-    pub async fn timeline(&self, id: &PaymentId) -> Result<Vec<Entry>, Error> {
+    pub async fn timeline(&self, id: &PaymentId) -> Result<Vec<TimelineEntry>, Error> {
         let mut entries = self.inner.store.history(id).await?;
         if entries.is_empty() {
             return Err(Error::not_found("payment"));
@@ -28,14 +28,14 @@ impl Payments {
     }
 }
 
-fn delivery(history: &EventHistory, job: &JobRecord, attempt: &JobAttempt) -> Entry {
+fn delivery(history: &EventHistory, job: &JobRecord, attempt: &JobAttempt) -> TimelineEntry {
     let status = attempt.status.map(|status| format!("HTTP {status}"));
     let result = attempt
         .error
         .clone()
         .or(status)
         .unwrap_or_else(|| "done".into());
-    Entry {
+    TimelineEntry {
         // The job's times may come from the database's clock, and a delivery follows its event.
         at: attempt.started_at.max(history.event.timestamp()),
         kind: EntryKind::Delivery,

@@ -5,7 +5,7 @@ use satim_inbox::{Job, NewEvent, Outcome, Priority, Transaction, retry_on_deadlo
 use super::{Store, rows, totals};
 use crate::Error;
 use crate::error::REFERENCE_IN_USE;
-use crate::model::{Entry, EntryKind, Operation, Payment, PaymentId};
+use crate::model::{EntryKind, Operation, Payment, PaymentId, TimelineEntry};
 use crate::rules::schedule::{self, Appointment};
 use crate::rules::{Decision, Draft, Observation, decide};
 
@@ -25,7 +25,7 @@ pub(crate) enum Progress {
 impl Store {
     /// Stores a new payment and its expiry timer. False if its reference is taken.
     pub(crate) async fn insert(&self, payment: &Payment) -> Result<bool, Error> {
-        let created = Entry {
+        let created = TimelineEntry {
             at: payment.created_at,
             kind: EntryKind::Payment,
             subject: payment.id.to_string(),

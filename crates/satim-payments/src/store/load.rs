@@ -5,7 +5,7 @@ use satim_inbox::{Engine, Row, Transaction};
 
 use super::{OURS, Store, rows};
 use crate::Error;
-use crate::model::{Entry, Payment, PaymentId, ReviewId};
+use crate::model::{Payment, PaymentId, ReviewId, TimelineEntry};
 
 /// The ways to name one payment. Each has its own index.
 #[derive(Clone, Copy)]
@@ -108,7 +108,7 @@ impl Store {
         Ok(payments)
     }
 
-    pub(crate) async fn history(&self, id: &PaymentId) -> Result<Vec<Entry>, Error> {
+    pub(crate) async fn history(&self, id: &PaymentId) -> Result<Vec<TimelineEntry>, Error> {
         let sql = "SELECT * FROM pay_history WHERE app = $1 AND environment = $2 AND payment_id = $3 ORDER BY sequence";
         self.database
             .scoped(sql)

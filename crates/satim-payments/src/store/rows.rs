@@ -5,7 +5,7 @@ use satim_inbox::{Row, Transaction};
 
 use super::columns::{Columns, OnConflict, centimes, insert, to_json};
 use crate::Error;
-use crate::model::{Attempt, Entry, Operation, Payment, PaymentId, Review, Step};
+use crate::model::{Attempt, Operation, Payment, PaymentId, Review, Step, TimelineEntry};
 use crate::service::Links;
 
 const BY_POSITION: OnConflict = OnConflict::Replace {
@@ -200,7 +200,7 @@ pub(super) fn read_review(row: &Row) -> Result<Review, Error> {
 pub(super) async fn write_entry(
     tx: &mut Transaction,
     payment: &PaymentId,
-    entry: &Entry,
+    entry: &TimelineEntry,
 ) -> Result<(), Error> {
     insert!(tx, "pay_history", OnConflict::Fail, {
         payment_id: payment.as_str(),
@@ -215,8 +215,8 @@ pub(super) async fn write_entry(
     Ok(())
 }
 
-pub(super) fn read_entry(row: &Row) -> Result<Entry, Error> {
-    Ok(Entry {
+pub(super) fn read_entry(row: &Row) -> Result<TimelineEntry, Error> {
+    Ok(TimelineEntry {
         at: row.get("at")?,
         kind: row.parsed("kind")?,
         subject: row.get("subject")?,

@@ -7,7 +7,7 @@ use satim_inbox::Transaction;
 use super::Store;
 use super::columns::{Columns, OnConflict, centimes, insert};
 use crate::Error;
-use crate::report::{ALGIERS, Attention, DayTotals, Period, Sum};
+use crate::report::{ALGIERS, Attention, DayTotals, Period, Total};
 use crate::rules::Decision;
 
 const SLOTS: u32 = 8;
@@ -71,9 +71,9 @@ impl Store {
                 day: row.parsed("day")?,
                 currency: row.parsed("currency")?,
                 payments: row.get("payments")?,
-                captured: Sum(captured),
-                refunded: Sum(refunded),
-                net: Sum(captured.saturating_sub(refunded)),
+                captured: Total(captured),
+                refunded: Total(refunded),
+                net: Total(captured.saturating_sub(refunded)),
             })
         };
         days.iter().map(totals).collect()

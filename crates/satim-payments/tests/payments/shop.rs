@@ -80,7 +80,7 @@ impl Shop {
         let builder = builder
             .poll_interval(POLL_INTERVAL)
             .reads_per_second(0)
-            .patience(Duration::ZERO);
+            .max_wait(Duration::ZERO);
         let payments = builder.open(outbox.clone()).await.unwrap();
         let worker = Worker::new(outbox.database().clone()).lease(LEASE).unwrap();
         let worker = payments.register_job(worker).unwrap();

@@ -5,7 +5,7 @@ use axum::http::StatusCode;
 use jiff::Timestamp;
 use satim::{Amount, Currency, Language};
 use satim_payments::{
-    Capture, Entry, Filter, Metadata, NewPayment, Payment, PaymentId, PaymentPage, Status,
+    Capture, Filter, Metadata, NewPayment, Payment, PaymentId, PaymentPage, Status, TimelineEntry,
 };
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
@@ -194,7 +194,7 @@ async fn get_timeline(
     Books(payments): Books,
     Id(id): Id<PaymentId>,
     _: Parameters<Nothing>,
-) -> Result<Json<List<Entry>>, Problem> {
+) -> Result<Json<List<TimelineEntry>>, Problem> {
     Ok(Json(List {
         data: payments.timeline(&id).await?,
         next_cursor: None,

@@ -1,5 +1,5 @@
 use anyhow::bail;
-use satim_payments::{Entry, Filter, MAX_PAGE_SIZE, Payment, Payments};
+use satim_payments::{Filter, MAX_PAGE_SIZE, Payment, Payments, TimelineEntry};
 use serde::Serialize;
 
 use crate::cli::Output;
@@ -10,7 +10,7 @@ pub(super) async fn show(payments: &Payments, name: &str, output: Output) -> any
     struct Shown<'a> {
         #[serde(flatten)]
         payment: &'a Payment,
-        timeline: &'a [Entry],
+        timeline: &'a [TimelineEntry],
     }
 
     let mut filter = Filter::default();
@@ -92,7 +92,7 @@ fn facts(payment: &Payment) -> Table {
     facts
 }
 
-fn history(timeline: &[Entry]) -> Table {
+fn history(timeline: &[TimelineEntry]) -> Table {
     let mut table = Table::headed(&["TIME (ALGIERS)", "WHAT", "STATE", "DETAIL"]);
     for entry in timeline {
         let actor = entry.actor.as_ref().map(|actor| format!("by {actor}"));

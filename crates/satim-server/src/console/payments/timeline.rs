@@ -1,6 +1,6 @@
 //! A payment's timeline, in the operator's words.
 
-use satim_payments::{Entry, EntryKind, EventType, Payment};
+use satim_payments::{EntryKind, EventType, Payment, TimelineEntry};
 
 use crate::console::frame::Frame;
 
@@ -26,8 +26,8 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub(super) fn new(entry: Entry, payment: &Payment, frame: &Frame) -> Self {
-        let Entry {
+    pub(super) fn new(entry: TimelineEntry, payment: &Payment, frame: &Frame) -> Self {
+        let TimelineEntry {
             at,
             kind,
             subject,
