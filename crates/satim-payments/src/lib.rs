@@ -26,6 +26,7 @@
 
 mod error;
 mod job;
+pub mod limits;
 mod model;
 mod report;
 mod rules;
@@ -34,17 +35,14 @@ mod store;
 
 pub use error::{Error, ErrorKind};
 pub use model::{
-    Attempt, AttemptId, Capture, EntryKind, EventType, Evidence, MAX_METADATA_BYTES,
-    MAX_METADATA_DEPTH, Metadata, Operation, OperationId, OperationKind, OperationStatus, Payment,
-    PaymentId, Resolution, Review, ReviewClosure, ReviewId, ReviewReason, Status, TimelineEntry,
+    Attempt, AttemptId, Capture, EntryKind, EventType, Evidence, Metadata, Operation, OperationId,
+    OperationKind, OperationStatus, Payment, PaymentId, Resolution, Review, ReviewClosure,
+    ReviewId, ReviewReason, Status, TimelineEntry,
 };
 pub use report::{
     ALGIERS, Attention, CsvStyle, DayTotals, Finding, FindingKind, Period, Reconciled, Total,
 };
-pub use rules::attempts::MAX_ATTEMPTS;
-pub use rules::requests::MAX_OPERATIONS;
 pub use service::{
-    Created, Filter, MAX_DESCRIPTION_CHARS, MAX_IDEMPOTENCY_KEY_CHARS, MAX_NOTE_CHARS,
-    MAX_PAGE_SIZE, MAX_REFERENCE_CHARS, NewOperation, NewPayment, PaymentList, PaymentPage,
-    Payments, PaymentsBuilder, Synced,
+    Created, Filter, NewOperation, NewPayment, PaymentList, PaymentPage, Payments, PaymentsBuilder,
+    Synced,
 };

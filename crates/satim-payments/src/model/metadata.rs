@@ -4,11 +4,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, value::RawValue};
 
 use crate::Error;
-
-/// The most JSON text that a payment's metadata may hold.
-pub const MAX_METADATA_BYTES: usize = 8 * 1024;
-/// How deeply metadata may nest. Events carry it, and the shop's JSON parser must read them.
-pub const MAX_METADATA_DEPTH: usize = 32;
+use crate::limits::{MAX_METADATA_BYTES, MAX_METADATA_DEPTH};
 
 /// The shop's own JSON object, kept as written so that no number is rounded.
 ///

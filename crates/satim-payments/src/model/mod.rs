@@ -20,7 +20,7 @@ pub(crate) use funds::Funds;
 pub use history::{EntryKind, TimelineEntry};
 pub(crate) use id::random_hex;
 pub use id::{AttemptId, OperationId, PaymentId, ReviewId};
-pub use metadata::{MAX_METADATA_BYTES, MAX_METADATA_DEPTH, Metadata};
+pub use metadata::Metadata;
 pub(crate) use named::named_enum;
 pub(crate) use operation::Step;
 pub use operation::{Operation, OperationKind, OperationStatus};

@@ -5,10 +5,9 @@ use satim::{OrderId, OrderNumber, OrderState};
 
 use super::{Draft, schedule};
 use crate::Error;
+use crate::limits::MAX_ATTEMPTS;
 use crate::model::{Attempt, AttemptId, EntryKind, Funds, Payment, Standing, Status, Watch};
 
-/// The most gateway pages that one payment gets, so that a link cannot be used to try stolen cards.
-pub const MAX_ATTEMPTS: usize = 10;
 /// Failed registrations give nobody a page. They have their own, looser bound.
 const MAX_ABANDONED: usize = 100;
 /// A page with less time left than this is not worth sending a customer to.

@@ -4,10 +4,8 @@ use satim::{Amount, Balance};
 
 use super::{Draft, journal};
 use crate::Error;
+use crate::limits::MAX_OPERATIONS;
 use crate::model::{EventType, OperationId, OperationKind, Resolution, Status, Step};
-
-/// The most operations that one payment takes, so that a payment and its events stay small.
-pub const MAX_OPERATIONS: usize = 100;
 
 /// Journals a refund or a capture under the caller's key, or finds the one already there.
 pub(crate) fn operate(

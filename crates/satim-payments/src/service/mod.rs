@@ -22,11 +22,10 @@ use satim_inbox::{Kind, Retries, Worker};
 pub use attempts::PaymentPage;
 pub use builder::PaymentsBuilder;
 pub(crate) use links::Links;
-pub use new_payment::{Created, MAX_DESCRIPTION_CHARS, MAX_REFERENCE_CHARS, NewPayment};
-pub use operations::{MAX_IDEMPOTENCY_KEY_CHARS, NewOperation};
-pub use queries::{Filter, MAX_PAGE_SIZE, PaymentList};
+pub use new_payment::{Created, NewPayment};
+pub use operations::NewOperation;
+pub use queries::{Filter, PaymentList};
 pub use reads::Synced;
-pub use reviews::MAX_NOTE_CHARS;
 
 use crate::Error;
 use crate::job::PaymentJob;

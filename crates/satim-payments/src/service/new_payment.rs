@@ -2,14 +2,11 @@ use jiff::{SignedDuration, Timestamp};
 use satim::{Amount, Balance, Currency, Language};
 
 use super::text;
+use crate::limits::{MAX_DESCRIPTION_CHARS, MAX_REFERENCE_CHARS};
 use crate::model::{Capture, Metadata, Payment, PaymentId, Status, random_hex};
 use crate::store::Lookup;
 use crate::{Error, Payments};
 
-/// The longest reference, in characters.
-pub const MAX_REFERENCE_CHARS: usize = 128;
-/// The longest description, in characters.
-pub const MAX_DESCRIPTION_CHARS: usize = 512;
 const DEFAULT_LIFE: SignedDuration = SignedDuration::from_hours(24);
 
 /// What the shop wants paid.

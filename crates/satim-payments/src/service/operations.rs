@@ -1,12 +1,10 @@
 use satim::Amount;
 
 use super::text;
+use crate::limits::MAX_IDEMPOTENCY_KEY_CHARS;
 use crate::model::{Operation, OperationId, OperationKind, Payment, PaymentId, Step};
 use crate::rules::requests;
 use crate::{Error, Payments};
-
-/// The longest idempotency key, in characters.
-pub const MAX_IDEMPOTENCY_KEY_CHARS: usize = 255;
 
 /// A request for a refund or a capture.
 ///

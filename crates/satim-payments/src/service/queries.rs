@@ -1,12 +1,10 @@
 use jiff::Timestamp;
 use satim::OrderId;
 
+use crate::limits::MAX_PAGE_SIZE;
 use crate::model::{Payment, PaymentId, Status};
 use crate::store::Lookup;
 use crate::{Error, Payments};
-
-/// The most payments on one page of a list.
-pub const MAX_PAGE_SIZE: usize = 100;
 
 /// Which payments to list. Each condition that is set must hold; the default is all payments.
 #[derive(Clone, Debug, Default, PartialEq)]

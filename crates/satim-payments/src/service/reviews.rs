@@ -1,11 +1,9 @@
 use super::text;
+use crate::limits::MAX_NOTE_CHARS;
 use crate::model::{Payment, Resolution, ReviewId};
 use crate::rules::{Draft, reviews};
 use crate::store::Lookup;
 use crate::{Error, Payments};
-
-/// The longest note on a review, in characters.
-pub const MAX_NOTE_CHARS: usize = 1000;
 
 impl Payments {
     /// Closes a review as `actor` decided, and gives its payment.

@@ -1,5 +1,6 @@
 use futures_util::future::join_all;
-use satim_payments::{Capture, MAX_ATTEMPTS, Status};
+use satim_payments::limits::MAX_ATTEMPTS;
+use satim_payments::{Capture, Status};
 use satim_simulator::{Endpoint, Fault, Target, cards};
 use testkit::{TestDatabase, on_both_engines};
 

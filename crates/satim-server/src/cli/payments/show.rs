@@ -1,5 +1,6 @@
 use anyhow::bail;
-use satim_payments::{Filter, MAX_PAGE_SIZE, Payment, Payments, TimelineEntry};
+use satim_payments::limits::MAX_PAGE_SIZE;
+use satim_payments::{Filter, Payment, Payments, TimelineEntry};
 use serde::Serialize;
 
 use crate::cli::Output;

@@ -5,7 +5,8 @@ use axum::Extension;
 use axum::response::Response;
 use jiff::SignedDuration;
 use satim::Currency;
-use satim_payments::{ALGIERS, MAX_DESCRIPTION_CHARS, MAX_REFERENCE_CHARS, NewPayment};
+use satim_payments::limits::{MAX_DESCRIPTION_CHARS, MAX_REFERENCE_CHARS};
+use satim_payments::{ALGIERS, NewPayment};
 
 use super::{explain, page_of};
 use crate::console::failure::{Answer, Failure};

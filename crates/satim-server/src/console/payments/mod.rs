@@ -7,9 +7,8 @@ pub(super) mod operations;
 pub(super) mod review;
 mod timeline;
 
-use satim_payments::{
-    Error, ErrorKind, MAX_DESCRIPTION_CHARS, MAX_NOTE_CHARS, MAX_REFERENCE_CHARS, Payment,
-};
+use satim_payments::limits::{MAX_DESCRIPTION_CHARS, MAX_NOTE_CHARS, MAX_REFERENCE_CHARS};
+use satim_payments::{Error, ErrorKind, Payment};
 
 use super::failure::Failure;
 use crate::i18n::Translator;

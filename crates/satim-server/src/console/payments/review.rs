@@ -4,7 +4,8 @@ use askama::Template;
 use axum::Extension;
 use axum::extract::Path;
 use axum::response::Response;
-use satim_payments::{Attempt, MAX_NOTE_CHARS, Operation, Payment, Resolution, Review};
+use satim_payments::limits::MAX_NOTE_CHARS;
+use satim_payments::{Attempt, Operation, Payment, Resolution, Review};
 
 use super::operations::show_outcome;
 use super::{explain, page_of};

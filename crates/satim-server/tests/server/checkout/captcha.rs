@@ -1,7 +1,7 @@
 //! What stands between a link and the gateway: the captcha, the terms and the limit on attempts.
 
 use futures_util::future::join_all;
-use satim_payments::MAX_ATTEMPTS;
+use satim_payments::limits::MAX_ATTEMPTS;
 use satim_simulator::cards;
 use serde_json::json;
 use testkit::{TestDatabase, on_both_engines};

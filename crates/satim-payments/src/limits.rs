@@ -1,0 +1,20 @@
+//! The limits on input, and on what one payment holds.
+
+/// The longest reference, in characters.
+pub const MAX_REFERENCE_CHARS: usize = 128;
+/// The longest description, in characters.
+pub const MAX_DESCRIPTION_CHARS: usize = 512;
+/// The most JSON text that a payment's metadata may hold.
+pub const MAX_METADATA_BYTES: usize = 8 * 1024;
+/// How deeply metadata may nest. Events carry it, and the shop's JSON parser must read them.
+pub const MAX_METADATA_DEPTH: usize = 32;
+/// The most gateway pages that one payment gets, so that a link cannot be used to try stolen cards.
+pub const MAX_ATTEMPTS: usize = 10;
+/// The most operations that one payment takes, so that a payment and its events stay small.
+pub const MAX_OPERATIONS: usize = 100;
+/// The longest idempotency key, in characters.
+pub const MAX_IDEMPOTENCY_KEY_CHARS: usize = 255;
+/// The longest note on a review, in characters.
+pub const MAX_NOTE_CHARS: usize = 1000;
+/// The most payments on one page of a list.
+pub const MAX_PAGE_SIZE: usize = 100;
