@@ -66,8 +66,6 @@ pub struct JobFilter {
     pub state: Option<JobState>,
     /// Only those of this kind. One that ends in `:`, such as `webhook:`, names a whole family.
     pub kind: Option<String>,
-    /// Only those older than this one: the [`next`](JobPage::next) of the page before.
-    pub cursor: Option<JobId>,
 }
 
 /// A page of jobs.
@@ -81,9 +79,15 @@ pub struct JobPage {
 }
 
 impl Database {
-    /// Up to `limit` jobs, newest first. Fails in an outage, or on a limit over
-    /// [`MAX_PAGE_SIZE`](crate::limits::MAX_PAGE_SIZE).
-    pub async fn jobs(&self, filter: &JobFilter, limit: usize) -> Result<JobPage> {
+    /// Up to `limit` jobs, newest first, from the start or from a page's [`next`](JobPage::next).
+    ///
+    /// Fails in an outage, or on a limit over [`MAX_PAGE_SIZE`](crate::limits::MAX_PAGE_SIZE).
+    pub async fn jobs(
+        &self,
+        filter: &JobFilter,
+        cursor: Option<JobId>,
+        limit: usize,
+    ) -> Result<JobPage> {
         let one_more = check_page_size(limit)? + 1;
         if let Some(kind) = &filter.kind {
             check_id("kind", kind)?;
@@ -102,7 +106,7 @@ impl Database {
         let sql = select(&format!(
             "job.id < $3 {state} {kind} ORDER BY job.id DESC LIMIT $4"
         ));
-        let before = filter.cursor.map_or(i64::MAX, |cursor| cursor.0);
+        let before = cursor.map_or(i64::MAX, |cursor| cursor.0);
 
         let mut tx = self.snapshot().await?;
         let mut rows = tx

@@ -111,7 +111,10 @@ pub(crate) async fn enqueue(database: &Database, kind: &str) -> JobId {
 
 /// The latest hundred, oldest first.
 pub(crate) async fn jobs(database: &Database) -> Vec<JobRecord> {
-    let page = database.jobs(&JobFilter::default(), 100).await.unwrap();
+    let page = database
+        .jobs(&JobFilter::default(), None, 100)
+        .await
+        .unwrap();
     page.jobs.into_iter().rev().collect()
 }
 

@@ -160,7 +160,7 @@ async fn take_step(step: &str, round: usize, outbox: &Outbox, sender: &Sender) {
         "dead jobs" => {
             let mut dead = JobFilter::default();
             dead.state = Some(JobState::Dead);
-            database.jobs(&dead, 100).await.unwrap();
+            database.jobs(&dead, None, 100).await.unwrap();
         }
         "stats" => drop(database.stats().await.unwrap()),
         _ => Retention::default().prune(database).await.unwrap(),

@@ -45,9 +45,9 @@ testkit::on_both_engines!(
 
         let mut filter = JobFilter::default();
         filter.state = Some("dead".parse().unwrap());
-        let first = database.jobs(&filter, 2).await.unwrap();
-        filter.cursor = Some(first.next.unwrap().to_string().parse().unwrap());
-        let second = database.jobs(&filter, 1).await.unwrap();
+        let first = database.jobs(&filter, None, 2).await.unwrap();
+        let cursor = Some(first.next.unwrap().to_string().parse().unwrap());
+        let second = database.jobs(&filter, cursor, 1).await.unwrap();
         let listed: Vec<_> = first
             .jobs
             .iter()
@@ -58,11 +58,13 @@ testkit::on_both_engines!(
         assert_eq!((listed, second.next), (dead.to_vec(), None));
         assert_eq!(first.jobs[0].attempts[0].error.as_deref(), Some("hopeless"));
 
-        (filter.state, filter.cursor, filter.kind) =
-            (Some(JobState::Pending), None, Some("other".into()));
-        assert_eq!(database.jobs(&filter, 1).await.unwrap().jobs[0].id, pending);
+        (filter.state, filter.kind) = (Some(JobState::Pending), Some("other".into()));
+        assert_eq!(
+            database.jobs(&filter, None, 1).await.unwrap().jobs[0].id,
+            pending
+        );
         filter.kind = Some("handler:".into());
-        let family = database.jobs(&filter, 10).await.unwrap().jobs;
+        let family = database.jobs(&filter, None, 10).await.unwrap().jobs;
         assert_eq!(
             family
                 .iter()

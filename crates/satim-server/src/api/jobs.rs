@@ -127,11 +127,9 @@ async fn list_jobs(
     Parameters(query): Parameters<JobQuery>,
 ) -> Result<Json<List<JobView>>, Problem> {
     let mut filter = JobFilter::default();
-    (filter.state, filter.kind, filter.cursor) = (query.state, query.kind, query.cursor);
-    let page = service
-        .database
-        .jobs(&filter, query.limit.unwrap_or(DEFAULT_PAGE_SIZE))
-        .await?;
+    (filter.state, filter.kind) = (query.state, query.kind);
+    let limit = query.limit.unwrap_or(DEFAULT_PAGE_SIZE);
+    let page = service.database.jobs(&filter, query.cursor, limit).await?;
     let data = page.jobs.into_iter().map(JobView::from).collect();
     Ok(Json(List {
         data,

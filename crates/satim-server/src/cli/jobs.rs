@@ -71,8 +71,8 @@ pub(super) async fn run(
                 cursor,
             } => {
                 let mut filter = JobFilter::default();
-                (filter.state, filter.kind, filter.cursor) = (state, kind, cursor);
-                list(database, &filter, limit, output).await
+                (filter.state, filter.kind) = (state, kind);
+                list(database, &filter, cursor, limit, output).await
             }
             Command::Show { id } => {
                 let job = find(database, id).await?;
@@ -104,10 +104,11 @@ async fn find(database: &Database, id: JobId) -> anyhow::Result<JobRecord> {
 async fn list(
     database: &Database,
     filter: &JobFilter,
+    cursor: Option<JobId>,
     limit: usize,
     output: Output,
 ) -> anyhow::Result<()> {
-    let page = database.jobs(filter, limit).await?;
+    let page = database.jobs(filter, cursor, limit).await?;
     let mut table = Table::headed(&[
         "ID",
         "CREATED (ALGIERS)",

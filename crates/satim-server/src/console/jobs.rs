@@ -53,13 +53,13 @@ pub(super) async fn list(Extension(visit): Extension<Visit>) -> Answer {
         .find(|view| *view == visit.field("show"))
         .unwrap_or(VIEWS[0]);
     let mut filter = JobFilter::default();
-    filter.cursor = visit.field("cursor").parse().ok();
     (filter.state, filter.kind) = match view {
         "dead" => (Some(JobState::Dead), None),
         "waiting" => (Some(JobState::Pending), Some(DELIVERIES.into())),
         _ => (None, Some(DELIVERIES.into())),
     };
-    let found = service.database.jobs(&filter, PAGE_SIZE).await?;
+    let cursor = visit.field("cursor").parse().ok();
+    let found = service.database.jobs(&filter, cursor, PAGE_SIZE).await?;
     let template = ListPage {
         notice: frame.notice(&NOTICES),
         frame,
