@@ -33,7 +33,7 @@ const NO_SOCKET_START: Timestamp = Timestamp::constant(1_798_761_600, 0);
 /// ```
 #[derive(Debug, Default)]
 #[must_use]
-pub struct Builder {
+pub struct SimulatorBuilder {
     address: Option<SocketAddr>,
     listener: Option<TcpListener>,
     public_url: Option<String>,
@@ -42,7 +42,7 @@ pub struct Builder {
     switches: Switches,
 }
 
-impl Builder {
+impl SimulatorBuilder {
     /// Listens here. Default: a free port on loopback.
     ///
     /// The control routes have no login, so choose an address that only you can reach.

@@ -24,7 +24,7 @@ mod rest;
 mod simulator;
 mod switches;
 
-pub use builder::Builder;
+pub use builder::SimulatorBuilder;
 pub use call::Call;
 pub use callback::{Callback, Delivery};
 pub use endpoint::Endpoint;
@@ -33,7 +33,7 @@ pub use fault::{Fault, Target};
 pub use misreport::Misreport;
 pub use order::{Order, Status};
 pub use simulator::Simulator;
-pub use switches::{Access, CallbackMode, Numbers, Switches};
+pub use switches::{Access, CallbackMode, NumberStyle, Switches};
 
 /// The merchant's login.
 pub const USERNAME: &str = "merchant";

@@ -10,7 +10,8 @@ use crate::gateway::{Gateway, Shared};
 use crate::ledger::Key;
 use crate::outcome::Outcome;
 use crate::{
-    Builder, Call, Callback, Error, Fault, Misreport, Order, Switches, Target, control, page, rest,
+    Call, Callback, Error, Fault, Misreport, Order, SimulatorBuilder, Switches, Target, control,
+    page, rest,
 };
 
 /// A running gateway, and the controls over it.
@@ -45,8 +46,8 @@ impl Simulator {
     }
 
     /// Chooses the address, the clock, the seed or the switches.
-    pub fn builder() -> Builder {
-        Builder::default()
+    pub fn builder() -> SimulatorBuilder {
+        SimulatorBuilder::default()
     }
 
     pub(crate) fn new(shared: Arc<Shared>) -> Self {

@@ -18,7 +18,7 @@ use crate::clock::optional_duration;
 #[non_exhaustive]
 pub struct Switches {
     /// How codes and amounts are written in replies.
-    pub numbers: Numbers,
+    pub numbers: NumberStyle,
     /// Whether a repeated `externalRequestId` gives the first order back. Default: no.
     pub honour_external_request_id: bool,
     /// Whether an acknowledgement made before the payment counts. Default: no.
@@ -53,7 +53,7 @@ pub struct Switches {
 impl Default for Switches {
     fn default() -> Self {
         Self {
-            numbers: Numbers::AsCaptured,
+            numbers: NumberStyle::AsCaptured,
             honour_external_request_id: false,
             early_acknowledgement_counts: false,
             reverse_unacknowledged_after: Some(Duration::from_mins(20)),
@@ -74,7 +74,7 @@ impl Default for Switches {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Numbers {
+pub enum NumberStyle {
     /// The mix seen in published replies. The default.
     AsCaptured,
     /// All as JSON numbers, so the currency `"012"` is `12`.

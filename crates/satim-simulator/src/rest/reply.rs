@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 
 use super::dispatch::{ACCESS_DENIED, UNKNOWN_ORDER};
 use crate::money::Refusal;
-use crate::{Endpoint, Numbers};
+use crate::{Endpoint, NumberStyle};
 
 const OVERSIZED_KIB: usize = 2048;
 
-/// The keys that [`Numbers`] is about.
+/// The keys that [`NumberStyle`] is about.
 const NUMERIC_KEYS: &[&str] = &[
     "ErrorCode",
     "errorCode",
@@ -68,7 +68,7 @@ impl Reply {
         Self::Json(StatusCode::OK, body)
     }
 
-    pub(super) fn written(mut self, numbers: Numbers) -> Self {
+    pub(super) fn written(mut self, numbers: NumberStyle) -> Self {
         if let Self::Json(_, body) = &mut self {
             rewrite(body, numbers);
         }
@@ -76,13 +76,13 @@ impl Reply {
     }
 }
 
-fn rewrite(object: &mut Value, numbers: Numbers) {
+fn rewrite(object: &mut Value, numbers: NumberStyle) {
     for (key, value) in object.as_object_mut().into_iter().flatten() {
         match (numbers, &*value) {
             _ if key == "paymentAmountInfo" => rewrite(value, numbers),
             _ if !NUMERIC_KEYS.contains(&key.as_str()) => {}
-            (Numbers::Strings, Value::Number(number)) => *value = number.to_string().into(),
-            (Numbers::Numbers, Value::String(text)) => {
+            (NumberStyle::Strings, Value::Number(number)) => *value = number.to_string().into(),
+            (NumberStyle::Numbers, Value::String(text)) => {
                 if let Ok(number) = text.parse::<i64>() {
                     *value = number.into();
                 }

@@ -3,7 +3,7 @@ use std::ops::Deref;
 use std::time::Duration;
 
 use reqwest::{Client, Method, RequestBuilder, redirect};
-use satim_simulator::{Builder, Endpoint, Order, PASSWORD, Simulator, USERNAME, cards};
+use satim_simulator::{Endpoint, Order, PASSWORD, Simulator, SimulatorBuilder, USERNAME, cards};
 use serde_json::Value;
 
 pub(crate) const AMOUNT: u64 = 150_000;
@@ -42,7 +42,7 @@ impl Bench {
         Self::of(Simulator::builder().frozen_at(START.parse().unwrap())).await
     }
 
-    pub(crate) async fn of(builder: Builder) -> Self {
+    pub(crate) async fn of(builder: SimulatorBuilder) -> Self {
         // No roots: loading the system's is most of the time that a test would take.
         let http = Client::builder()
             .tls_certs_only([])

@@ -1,5 +1,5 @@
 use reqwest::Method;
-use satim_simulator::{Endpoint, Fault, Numbers, Switches, cards};
+use satim_simulator::{Endpoint, Fault, NumberStyle, Switches, cards};
 use serde_json::{Value, json};
 
 use crate::bench::{Bench, minutes};
@@ -181,7 +181,7 @@ async fn switches_change_by_name_and_the_rest_stay() {
     let all = bench.post("switches", delay).await;
 
     let mut expected = Switches::default();
-    expected.numbers = Numbers::Strings;
+    expected.numbers = NumberStyle::Strings;
     expected.reverse_unacknowledged_after = Some(minutes(5));
     assert_eq!(bench.switches(), expected);
     assert_eq!(bench.get("switches").await, all);

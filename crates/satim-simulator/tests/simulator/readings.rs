@@ -1,4 +1,4 @@
-use satim_simulator::{Endpoint, Error, Misreport, Numbers, Status, cards};
+use satim_simulator::{Endpoint, Error, Misreport, NumberStyle, Status, cards};
 use serde_json::{Value, json};
 
 use crate::bench::{AMOUNT, Bench};
@@ -75,9 +75,9 @@ async fn codes_and_amounts_can_all_be_numbers_or_all_strings() {
     let id = bench.paid(&[("orderNumber", "007")]).await;
     let keys = ["ErrorCode", "OrderStatus", "Amount", "currency"];
     for (numbers, expected) in [
-        (Numbers::AsCaptured, json!(["0", 2, 150_000, "012"])),
-        (Numbers::Numbers, json!([0, 2, 150_000, 12])),
-        (Numbers::Strings, json!(["0", "2", "150000", "012"])),
+        (NumberStyle::AsCaptured, json!(["0", 2, 150_000, "012"])),
+        (NumberStyle::Numbers, json!([0, 2, 150_000, 12])),
+        (NumberStyle::Strings, json!(["0", "2", "150000", "012"])),
     ] {
         bench.switch(|switches| switches.numbers = numbers);
         let reply = bench.ask(Endpoint::Acknowledge, &id).await;

@@ -3,13 +3,17 @@
 use satim::{
     Balance, Currency::Dzd, ErrorKind, Expected, Language, OrderState, Outcome, RefusalCause,
 };
-use satim_simulator::{Access, Misreport, Numbers, Status, cards};
+use satim_simulator::{Access, Misreport, NumberStyle, Status, cards};
 
 use crate::bench::{dinars, failure, gateway, id, order, paid, registered};
 
 #[tokio::test]
 async fn the_three_documented_calls_take_verify_and_refund_a_payment() {
-    for numbers in [Numbers::AsCaptured, Numbers::Numbers, Numbers::Strings] {
+    for numbers in [
+        NumberStyle::AsCaptured,
+        NumberStyle::Numbers,
+        NumberStyle::Strings,
+    ] {
         let (gateway, client) = gateway().await;
         gateway.switch(|switches| {
             (switches.numbers, switches.undocumented_endpoints) = (numbers, Access::Absent)
