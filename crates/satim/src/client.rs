@@ -112,11 +112,6 @@ impl Client {
     pub fn circuit_state(&self) -> CircuitState {
         self.breaker.state()
     }
-
-    /// Every origin that a payment page may be on, for a `form-action` content security policy.
-    pub fn trusted_form_origins(&self) -> Vec<String> {
-        self.shared.base_url.form_origins()
-    }
 }
 
 impl fmt::Debug for Client {

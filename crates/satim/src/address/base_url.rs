@@ -42,7 +42,7 @@ impl BaseUrl {
         format!("{}/{endpoint}", self.as_str())
     }
 
-    pub(crate) fn form_origins(&self) -> Vec<String> {
+    fn form_origins(&self) -> Vec<String> {
         let mut origins = FORM_HOSTS.map(|host| format!("https://{host}")).to_vec();
         let own = self.0.origin().ascii_serialization();
         if !origins.contains(&own) {

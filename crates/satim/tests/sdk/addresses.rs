@@ -128,10 +128,6 @@ async fn a10_the_base_url_vouches_for_its_own_origin_alone() {
         ErrorKind::UntrustedFormUrl
     );
     assert_eq!(
-        client.trusted_form_origins()[4..],
-        ["https://test2.satim.dz", "http://localhost:8787"]
-    );
-    assert_eq!(
         script.sent()[0].url,
         "http://localhost:8787/payment/rest/register.do"
     );
