@@ -13,6 +13,15 @@
 //!
 //! `examples/monedo.rs` puts them together. Names such as J3 are the invariants listed in the
 //! project's `docs/inbox.md`.
+//!
+//! # Types of other crates
+//!
+//! Times are jiff 1's, and [`Verifier::verify`] takes http 1's headers. To live inside an
+//! application, the crate also shares two libraries with it, which must be of the same version:
+//!
+//! - axum 0.8, in [`Intake::router`];
+//! - sqlx 0.9, in [`Database::from_sqlite_pool`], [`Database::from_postgres_pool`],
+//!   [`Transaction::sqlite`], [`Transaction::postgres`] and the conversion of its errors.
 
 mod clock;
 mod database;

@@ -22,6 +22,8 @@
 //! # Ok(()) }
 //! ```
 //!
+//! Times and dates are jiff 1's, and streams are futures 0.3's.
+//!
 //! Names such as P5 are the invariants listed in the project's `docs/ARCHITECTURE.md`.
 
 mod error;

@@ -68,6 +68,7 @@ impl Simulator {
     }
 
     /// The API, the card page and the control routes, to call as a tower service or serve yourself.
+    /// It is a router of axum 0.8.
     pub fn router(&self) -> Router {
         rest::routes()
             .merge(page::routes())
