@@ -75,11 +75,11 @@ pub struct JobPage {
     /// Newest first.
     pub jobs: Vec<JobRecord>,
     /// The cursor of the next page, if there is one.
-    pub next: Option<JobId>,
+    pub next_cursor: Option<JobId>,
 }
 
 impl Database {
-    /// Up to `limit` jobs, newest first, from the start or from a page's [`next`](JobPage::next).
+    /// Up to `limit` jobs, newest first, from the start or from a [`JobPage::next_cursor`].
     ///
     /// Fails in an outage, or on a limit over [`MAX_PAGE_SIZE`](crate::limits::MAX_PAGE_SIZE).
     pub async fn jobs(
@@ -120,7 +120,7 @@ impl Database {
         rows.truncate(limit);
         let jobs = read(&mut tx, &rows).await?;
         Ok(JobPage {
-            next: jobs.last().filter(|_| has_more).map(|job| job.id),
+            next_cursor: jobs.last().filter(|_| has_more).map(|job| job.id),
             jobs,
         })
     }

@@ -74,7 +74,7 @@ pub struct EventPage {
     /// Oldest first.
     pub events: Vec<Event>,
     /// Where to go on from, now or later. Even an empty page has one.
-    pub next: Cursor,
+    pub next_cursor: Cursor,
 }
 
 impl Outbox {
@@ -115,7 +115,7 @@ impl Outbox {
         }
         Ok(EventPage {
             events: rows.iter().map(Event::read).collect::<Result<_>>()?,
-            next,
+            next_cursor: next,
         })
     }
 

@@ -15,17 +15,17 @@ testkit::on_both_engines!(
         for id in ["c", "a", "b"] {
             publish(&outbox, event(id)).await;
         }
-        let first = outbox.events(Some(empty.next), 2).await.unwrap();
+        let first = outbox.events(Some(empty.next_cursor), 2).await.unwrap();
         let second = outbox
-            .events(Some(first.next.to_string().parse().unwrap()), 2)
+            .events(Some(first.next_cursor.to_string().parse().unwrap()), 2)
             .await
             .unwrap();
-        let last = outbox.events(Some(second.next), 2).await.unwrap();
+        let last = outbox.events(Some(second.next_cursor), 2).await.unwrap();
         assert_eq!(
             [ids(&empty), ids(&first), ids(&second), ids(&last)],
             [&[][..], &["c", "a"], &["b"], &[]]
         );
-        assert_eq!(last.next, second.next);
+        assert_eq!(last.next_cursor, second.next_cursor);
         assert_eq!(
             serde_json::to_string(&first.events[0]).unwrap(),
             first.events[0].body()
@@ -61,7 +61,7 @@ testkit::on_both_engines!(
             while seen.len() < 60 {
                 let page = outbox.events(cursor, 7).await.unwrap();
                 seen.extend(ids(&page).into_iter().map(str::to_owned));
-                cursor = Some(page.next);
+                cursor = Some(page.next_cursor);
             }
             seen
         }));
@@ -81,7 +81,7 @@ testkit::on_both_engines!(
         let database = open(place).await;
         let outbox = Outbox::new(database.clone());
         publish(&outbox, event("evt_1")).await;
-        let cursor = outbox.events(None, 10).await.unwrap().next;
+        let cursor = outbox.events(None, 10).await.unwrap().next_cursor;
         enqueue(&database, "work").await;
         let held = worker(&database, work(), apply)
             .claim()
@@ -117,7 +117,7 @@ async fn an_event_that_commits_late_is_not_skipped() {
     assert_eq!(ids(&page), ["committed_first"]);
     slow.commit().await.unwrap();
     assert_eq!(
-        ids(&outbox.events(Some(page.next), 10).await.unwrap()),
+        ids(&outbox.events(Some(page.next_cursor), 10).await.unwrap()),
         ["began_first"]
     );
 }
@@ -145,6 +145,6 @@ async fn an_event_that_is_pruned_while_the_feed_is_read_hides_no_other() {
     assert_eq!(ids(&page), ["kept"]);
 
     publish(&outbox, event("next")).await;
-    let page = outbox.events(Some(page.next), 10).await.unwrap();
+    let page = outbox.events(Some(page.next_cursor), 10).await.unwrap();
     assert_eq!(ids(&page), ["next"]);
 }

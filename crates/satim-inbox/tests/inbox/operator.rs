@@ -46,7 +46,7 @@ testkit::on_both_engines!(
         let mut filter = JobFilter::default();
         filter.state = Some("dead".parse().unwrap());
         let first = database.jobs(&filter, None, 2).await.unwrap();
-        let cursor = Some(first.next.unwrap().to_string().parse().unwrap());
+        let cursor = Some(first.next_cursor.unwrap().to_string().parse().unwrap());
         let second = database.jobs(&filter, cursor, 1).await.unwrap();
         let listed: Vec<_> = first
             .jobs
@@ -55,7 +55,7 @@ testkit::on_both_engines!(
             .rev()
             .map(|job| job.id)
             .collect();
-        assert_eq!((listed, second.next), (dead.to_vec(), None));
+        assert_eq!((listed, second.next_cursor), (dead.to_vec(), None));
         assert_eq!(first.jobs[0].attempts[0].error.as_deref(), Some("hopeless"));
 
         (filter.state, filter.kind) = (Some(JobState::Pending), Some("other".into()));

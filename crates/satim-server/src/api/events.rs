@@ -57,6 +57,6 @@ async fn list_events(
         .await?;
     Ok(Json(Feed {
         data: page.events,
-        next_cursor: page.next.to_string(),
+        next_cursor: page.next_cursor.to_string(),
     }))
 }

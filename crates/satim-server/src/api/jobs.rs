@@ -133,7 +133,7 @@ async fn list_jobs(
     let data = page.jobs.into_iter().map(JobView::from).collect();
     Ok(Json(List {
         data,
-        next_cursor: page.next.map(|id| id.to_string()),
+        next_cursor: page.next_cursor.map(|id| id.to_string()),
     }))
 }
 

@@ -134,11 +134,11 @@ async fn list(
     let text = if page.jobs.is_empty() {
         "No job matches.".into()
     } else {
-        format!("{table}{}", layout::more(page.next))
+        format!("{table}{}", layout::more(page.next_cursor))
     };
     let data: Vec<_> = page.jobs.into_iter().map(JobView::from).collect();
     Ok(output.print(
-        &json!({ "data": data, "next_cursor": page.next.map(|id| id.to_string()) }),
+        &json!({ "data": data, "next_cursor": page.next_cursor.map(|id| id.to_string()) }),
         text,
     )?)
 }

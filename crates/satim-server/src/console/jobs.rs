@@ -66,7 +66,7 @@ pub(super) async fn list(Extension(visit): Extension<Visit>) -> Answer {
         view,
         dead: service.database.stats().await?.dead,
         jobs: found.jobs,
-        next_cursor: found.next,
+        next_cursor: found.next_cursor,
         webhooks: service.outbox.webhooks(),
     };
     Ok(page::render(StatusCode::OK, &template))

@@ -124,7 +124,7 @@ async fn print_events(outbox: Outbox, mut cursor: Cursor, output: Output) -> std
         else {
             continue;
         };
-        cursor = page.next;
+        cursor = page.next_cursor;
         for event in page.events {
             let payment: Value = event.data().unwrap_or_default();
             let about = ["reference", "amount", "currency"]
