@@ -23,8 +23,11 @@ impl MaybeDeadlock for sqlx::Error {
 
 impl MaybeDeadlock for HandlerError {
     fn is_deadlock(&self) -> bool {
-        self.downcast_ref().is_some_and(Error::is_deadlock)
-            || self.downcast_ref().is_some_and(sqlx::Error::is_deadlock)
+        let outermost: &(dyn std::error::Error + 'static) = self.as_ref();
+        std::iter::successors(Some(outermost), |error| error.source()).any(|error| {
+            error.downcast_ref().is_some_and(Error::is_deadlock)
+                || error.downcast_ref().is_some_and(sqlx::Error::is_deadlock)
+        })
     }
 }
 
@@ -56,4 +59,20 @@ where
         }
     }
     transaction().await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, thiserror::Error)]
+    #[error("the sale failed")]
+    struct SaleFailed(#[source] Error);
+
+    #[test]
+    fn a_deadlock_is_seen_through_an_application_s_own_error() {
+        let wrapped = |kind| HandlerError::from(SaleFailed(Error::new(kind, "refused")));
+        assert!(wrapped(ErrorKind::Deadlock).is_deadlock());
+        assert!(!wrapped(ErrorKind::Outage).is_deadlock());
+    }
 }
