@@ -5,6 +5,7 @@
 //! them in a database, or leaves all this to `satim-payments`.
 
 use std::collections::HashMap;
+use std::error::Error as _;
 use std::future::ready;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -145,7 +146,7 @@ impl Shop {
             for id in open {
                 match self.handler.reconcile(&id).await {
                     Ok(verified) => self.settle(&verified),
-                    Err(rejection) => eprintln!("Order {id}: {rejection}"),
+                    Err(rejection) => eprintln!("Order {id}: {rejection:?}"),
                 }
             }
         }
@@ -154,7 +155,11 @@ impl Shop {
 
 type Refusal = (StatusCode, String);
 
+/// A rejection's text is for the sender. Its source is for the log.
 fn refuse(rejection: Rejection) -> Refusal {
+    if let Some(cause) = rejection.source() {
+        eprintln!("Refused, as {rejection}: {cause}");
+    }
     let status = StatusCode::from_u16(rejection.http_status());
     (
         status.unwrap_or(StatusCode::INTERNAL_SERVER_ERROR),
