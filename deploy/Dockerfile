@@ -14,6 +14,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --system --uid 10001 --create-home --home-dir /var/lib/satim satim
 COPY --from=build /source/target/release/satim /usr/local/bin/
+COPY LICENSE-APACHE LICENSE-MIT crates/satim-receipt/fonts/OFL.txt /usr/share/doc/satim/
 USER satim
 WORKDIR /var/lib/satim
 VOLUME /var/lib/satim
