@@ -11,6 +11,7 @@ mod row;
 mod scope;
 mod signals;
 mod sqlite;
+mod sqlite_plans;
 mod transaction;
 
 use std::borrow::Cow;

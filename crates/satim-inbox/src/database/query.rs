@@ -5,6 +5,7 @@ use sqlx::{AssertSqlSafe, Postgres, Sqlite};
 
 use super::param::{self, Typed};
 use super::row::EngineRow;
+use super::sqlite_plans::planned_once;
 use super::transaction::Connection;
 use super::{Batch, Database, Engine, Param, Pools, Row, TIMEOUT, Transaction, postgres, within};
 use crate::{Error, Result};
@@ -226,6 +227,10 @@ impl<'a> Query<'a> {
         {
             return Err(Error::invalid("a text holds a NUL character"));
         }
+        let sql = match executor.database().engine() {
+            Engine::Sqlite => planned_once(sql),
+            Engine::Postgres => sql,
+        };
         match executor.0 {
             Target::Pool(database) => {
                 let work = match &database.pools {

@@ -38,17 +38,16 @@ static CLAIM: LazyLock<String> = LazyLock::new(|| {
             )
         })
         .join(", ");
-    // Without the plus signs, SQLite would compile the statement again for each limit bound.
     format!(
-        "WITH urgent AS (SELECT id, priority, run_at {urgent} LIMIT +$4 {{lock}}),
-              normal AS (SELECT id, priority, run_at {normal} LIMIT +$5 {{lock}}),
-              low AS (SELECT id, priority, run_at {low} LIMIT +$5 {{lock}}),
+        "WITH urgent AS (SELECT id, priority, run_at {urgent} LIMIT $4 {{lock}}),
+              normal AS (SELECT id, priority, run_at {normal} LIMIT $5 {{lock}}),
+              low AS (SELECT id, priority, run_at {low} LIMIT $5 {{lock}}),
               background AS (
-                  SELECT * FROM normal UNION ALL SELECT * FROM low ORDER BY priority, run_at, id LIMIT +$5),
-              owed AS (SELECT id FROM background ORDER BY priority, run_at, id LIMIT +$7),
+                  SELECT * FROM normal UNION ALL SELECT * FROM low ORDER BY priority, run_at, id LIMIT $5),
+              owed AS (SELECT id FROM background ORDER BY priority, run_at, id LIMIT $7),
               chosen AS MATERIALIZED (
                   SELECT id FROM (SELECT * FROM urgent UNION ALL SELECT * FROM background) AS due
-                  ORDER BY id NOT IN (SELECT id FROM owed), priority, run_at, id LIMIT +$4)
+                  ORDER BY id NOT IN (SELECT id FROM owed), priority, run_at, id LIMIT $4)
          UPDATE inbox_jobs SET
              last_error = CASE WHEN state = 'running' THEN 'its worker stopped, or lost the lease' ELSE last_error END,
              state = 'running', run_at = {{now}} + $6, due_by = NULL, claims = claims + 1, tries = tries + 1

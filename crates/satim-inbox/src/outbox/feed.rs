@@ -27,7 +27,7 @@ const NUMBER: &str = "
     UPDATE inbox_events SET position = $3 + waiting.place
     FROM (SELECT seq AS waiting_seq, row_number() OVER (ORDER BY seq) AS place
           FROM (SELECT seq FROM inbox_events WHERE app = $1 AND environment = $2 AND position = 0
-                ORDER BY seq LIMIT +$4) AS oldest) AS waiting
+                ORDER BY seq LIMIT $4) AS oldest) AS waiting
     WHERE seq = waiting_seq";
 
 /// To the last place given, not by their number: an event pruned meanwhile leaves a gap.
@@ -95,7 +95,7 @@ impl Outbox {
         }
         let sql = format!(
             "SELECT position, {} FROM inbox_events
-             WHERE app = $1 AND environment = $2 AND position > $3 ORDER BY position LIMIT +$4",
+             WHERE app = $1 AND environment = $2 AND position > $3 ORDER BY position LIMIT $4",
             Event::select_list()
         );
         let read = || {
