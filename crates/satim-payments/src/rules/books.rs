@@ -29,11 +29,15 @@ pub(super) fn enter(draft: &mut Draft, position: usize, before: Funds, reading: 
 /// Makes new money count for the payment if it fits, and sets it aside for a person if not.
 fn claim(draft: &mut Draft, position: usize, reading: &Reading) {
     let attempt = draft.attempt(position);
-    let set_aside_before =
-        (attempt.standing == Standing::SetAside).then_some(ReviewReason::InconsistentReading);
-    if let Some(reason) = misfit(&draft.payment, attempt, reading).or(set_aside_before) {
+    let mut reasons = misfits(&draft.payment, attempt, reading);
+    if reasons.is_empty() && attempt.standing == Standing::SetAside {
+        reasons.push(ReviewReason::InconsistentReading);
+    }
+    if !reasons.is_empty() {
         draft.attempt_mut(position).standing = Standing::SetAside;
-        reviews::open(draft, position, None, reason);
+        for reason in reasons {
+            reviews::open(draft, position, None, reason);
+        }
     } else if attempt.standing == Standing::Unclaimed
         && (attempt.funds != Funds::Held || draft.payment.capture == Capture::Manual)
     {
@@ -41,10 +45,29 @@ fn claim(draft: &mut Draft, position: usize, reading: &Reading) {
     }
 }
 
-fn misfit(payment: &Payment, attempt: &Attempt, reading: &Reading) -> Option<ReviewReason> {
+/// Accepting counts the totals, so no other reason may hide a doubt about them. That the payment
+/// is no longer open shows in its status, and is given only when nothing else is wrong.
+fn misfits(payment: &Payment, attempt: &Attempt, reading: &Reading) -> Vec<ReviewReason> {
+    let totals = misfit_of_totals(payment, attempt, reading);
     if attempt.standing.pays() {
-        return misfit_of_totals(payment, attempt, reading);
+        return totals.into_iter().collect();
     }
+    let terms = misfit_of_terms(payment, attempt, reading);
+    if terms.is_some() || totals.is_some() {
+        return terms.into_iter().chain(totals).collect();
+    }
+    match payment.status {
+        Status::Open => vec![],
+        Status::Cancelled | Status::Expired | Status::Reversed => vec![ReviewReason::LatePayment],
+        _ => vec![ReviewReason::DuplicatePayment],
+    }
+}
+
+fn misfit_of_terms(
+    payment: &Payment,
+    attempt: &Attempt,
+    reading: &Reading,
+) -> Option<ReviewReason> {
     let missing = |absent: bool, reason| absent.then_some(reason);
     contradiction(payment, attempt, reading)
         .or(missing(
@@ -59,14 +82,6 @@ fn misfit(payment: &Payment, attempt: &Attempt, reading: &Reading) -> Option<Rev
             reading.order_number.is_none(),
             ReviewReason::OrderNumberMismatch,
         ))
-        .or(match payment.status {
-            Status::Open => None,
-            Status::Cancelled | Status::Expired | Status::Reversed => {
-                Some(ReviewReason::LatePayment)
-            }
-            _ => Some(ReviewReason::DuplicatePayment),
-        })
-        .or_else(|| misfit_of_totals(payment, attempt, reading))
 }
 
 /// The first term that the reading states otherwise than we stored it.

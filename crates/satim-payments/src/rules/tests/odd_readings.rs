@@ -307,6 +307,30 @@ fn p10_a_hold_whose_capture_was_never_seen_is_a_review() {
 }
 
 #[test]
+fn p10_no_other_reason_hides_a_doubt_about_the_totals() {
+    use ReviewReason::*;
+    let reasons = |desk: &Desk| Vec::from_iter(desk.payment.reviews.iter().map(|it| it.reason));
+    for (capture, status, remaining, doubt) in [
+        (Capture::Manual, 2, None, CapturedAmountUnknown),
+        (Capture::Manual, 4, Some(250), CapturedAmountUnknown),
+        (Capture::Automatic, 2, Some(400), AmountMismatch),
+        (Capture::Automatic, 4, Some(0), AlreadyRefunded),
+    ] {
+        let mut cancelled = Desk::new(capture);
+        cancelled.apply(requests::cancel).unwrap();
+        cancelled.read(status, remaining);
+        assert_eq!(reasons(&cancelled), [doubt]);
+
+        let mut in_euros = Desk::new(capture);
+        in_euros.show(Reading {
+            currency: Some("EUR".into()),
+            ..in_euros.reading(status, remaining)
+        });
+        assert_eq!(reasons(&in_euros), [CurrencyMismatch, doubt]);
+    }
+}
+
+#[test]
 fn p10_without_totals_a_person_accepts_what_we_captured_and_not_the_whole_hold() {
     let mut desk = Desk::new(Capture::Manual);
     desk.read(1, Some(0));
