@@ -31,11 +31,12 @@ impl Activity {
 
     /// Each payment once, as `id` and `at`, from `$5` to the end of the period `$3..$4`.
     fn sql(self) -> String {
-        // `+ 0` keeps this lookup on the payment's own rows, off the index of times.
+        // `+ 0` and `COALESCE` keep this lookup on the payment's own rows. PostgreSQL would take
+        // `created_at + 0` as proof that the partial index of times applies, and walk all of it.
         let first_order = |payment| {
             format!(
                 "(SELECT MIN(position + 0) FROM pay_attempts WHERE {OURS} AND payment_id = {payment}
-                  AND created_at + 0 >= $3 AND created_at + 0 < $4 AND form_url IS NOT NULL)"
+                  AND COALESCE(created_at, 0) >= $3 AND COALESCE(created_at, 0) < $4 AND form_url IS NOT NULL)"
             )
         };
         match self {

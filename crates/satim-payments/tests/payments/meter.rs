@@ -62,7 +62,7 @@ impl Meter {
         }
     }
 
-    /// No fewer than the rows read so far.
+    /// No fewer than the rows and index pages read so far.
     pub(crate) async fn rows_read(&self) -> i64 {
         if let Gauge::Sqlite(rows) = &self.gauge {
             return rows.load(Ordering::Relaxed);
@@ -72,9 +72,11 @@ impl Meter {
             .execute()
             .await
             .unwrap();
+        // Entries rejected inside an index are counted nowhere, so its pages are counted too.
         let counted = self.database.query(
-            "SELECT CAST(SUM(seq_tup_read) + (SELECT SUM(idx_tup_read) FROM pg_stat_user_indexes) AS BIGINT) AS total
-             FROM pg_stat_user_tables",
+            "SELECT CAST((SELECT SUM(seq_tup_read) FROM pg_stat_user_tables)
+                + (SELECT SUM(idx_tup_read) FROM pg_stat_user_indexes)
+                + (SELECT SUM(idx_blks_hit + idx_blks_read) FROM pg_statio_user_indexes) AS BIGINT) AS total",
         );
         counted.one().await.unwrap().get("total").unwrap()
     }
