@@ -7,7 +7,7 @@ use satim_inbox::Query;
 use super::columns::Columns;
 use super::load::rows_of;
 use super::{OURS, Store};
-use crate::model::{Payment, PaymentId, Status};
+use crate::model::{Payment, PaymentId};
 use crate::{Error, Filter};
 
 /// Marking every order takes far longer than a statement is usually given.
@@ -61,7 +61,8 @@ impl Store {
             .min();
         let conditions = [
             Some(OURS.into()),
-            values.place("status = ?", filter.status.map(Status::as_str)),
+            // One statement per status: a plan made for a common one reads every row for a rare one.
+            filter.status.map(|status| format!("status = '{status}'")),
             values.place("id >= ?", start.as_ref().map(PaymentId::as_str)),
             values.place("id < ?", end.as_ref().map(PaymentId::as_str)),
             (filter.in_review == Some(false))

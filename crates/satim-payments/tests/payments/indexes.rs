@@ -141,6 +141,11 @@ on_both_engines!(
         }
         fill(&shop).await;
         let with_stale_statistics = costly_steps(&shop, &meter).await;
+        if place.is_postgres() {
+            // What a sample of large books finds, when nearly all of them have one status.
+            let one_status = "ALTER TABLE pay_payments ALTER status SET (n_distinct = 1)";
+            database.query(one_status).execute().await.unwrap();
+        }
         analyze().await.unwrap();
         assert_eq!(
             (with_stale_statistics, costly_steps(&shop, &meter).await),
