@@ -9,8 +9,8 @@ use serde_json::json;
 use crate::bench::{dinars, id, order};
 use crate::script::{Script, http};
 
-/// Each holds "zq", which nothing else here does, however it is encoded.
-const LOGIN: [&str; 3] = ["user-zq1", "p&ss \"zq2/é", "Ezq3"];
+/// Each holds "zq_", which every encoding keeps and no random order number can hold.
+const LOGIN: [&str; 3] = ["user-zq_1", "p&ss \"zq_2/é", "Ezq_3"];
 
 fn builder() -> ClientBuilder {
     Client::builder(
@@ -21,7 +21,7 @@ fn builder() -> ClientBuilder {
 
 #[track_caller]
 fn assert_discreet(text: &str) {
-    assert!(!text.contains("zq"), "{text}");
+    assert!(!text.contains("zq_"), "{text}");
 }
 
 /// A gateway that repeats the request in its error.
@@ -55,8 +55,8 @@ impl io::Write for Log {
 fn a3_no_debug_and_no_refused_setting_shows_a_secret() {
     let mistaken = || {
         builder()
-            .base_url("https://me:zq@localhost/")
-            .proxy("http://me:zq@localhost:99999")
+            .base_url("https://me:zq_@localhost/")
+            .proxy("http://me:zq_@localhost:99999")
     };
     assert_discreet(&format!(
         "{:?}",
@@ -70,15 +70,15 @@ fn a3_no_debug_and_no_refused_setting_shows_a_secret() {
         "{:?}",
         builder()
             .base_url("http://localhost/")
-            .proxy("http://me:zq@localhost:1")
+            .proxy("http://me:zq_@localhost:1")
             .build()
             .unwrap()
     ));
     assert_discreet(&format!(
         "{:?}",
         [
-            Credentials::new("zq", "zq\nzq", "zq"),
-            Credentials::new("zq", "zq", "zq")
+            Credentials::new("zq_", "zq_\nzq_", "zq_"),
+            Credentials::new("zq_", "zq_", "zq_")
         ]
     ));
 }
@@ -126,7 +126,7 @@ async fn a3_logs_name_the_call_and_neither_the_login_nor_the_card_holder() {
     let (gateway, _) = crate::bench::gateway().await;
     let client = builder().base_url(gateway.base_url()).build().unwrap();
     tracing::info!(result = ?client.register(&order()).await.unwrap_err());
-    let holder = json!({"OrderStatus": 2, "Amount": 1, "cardholderName": "zq", "Pan": "zq", "Ip": "zq", "expiration": "zq"});
+    let holder = json!({"OrderStatus": 2, "Amount": 1, "cardholderName": "zq_", "Pan": "zq_", "Ip": "zq_", "expiration": "zq_"});
     let client = builder()
         .transport(Script::new([http(200, holder)]))
         .build()
