@@ -42,15 +42,6 @@ impl BaseUrl {
         format!("{}/{endpoint}", self.as_str())
     }
 
-    fn form_origins(&self) -> Vec<String> {
-        let mut origins = FORM_HOSTS.map(|host| format!("https://{host}")).to_vec();
-        let own = self.0.origin().ascii_serialization();
-        if !origins.contains(&own) {
-            origins.push(own);
-        }
-        origins
-    }
-
     /// Returns the normalised URL of a payment page, if customers may be sent to it (A10).
     pub(crate) fn trust_form_url(&self, text: &str) -> Result<String, Error> {
         let untrusted = |what: &str| {
@@ -59,7 +50,10 @@ impl BaseUrl {
         };
         let url = parse_web_url("form_url", text).map_err(|_| untrusted("not a plain web URL"))?;
         let origin = url.origin().ascii_serialization();
-        if self.form_origins().contains(&origin) {
+        let is_satim = origin
+            .strip_prefix("https://")
+            .is_some_and(|host| FORM_HOSTS.contains(&host));
+        if is_satim || url.origin() == self.0.origin() {
             return Ok(url.into());
         }
         let origin = quote(&origin);
