@@ -164,7 +164,7 @@ async fn a_card_that_may_be_real_is_refused_and_not_shown_again() {
 
     assert_eq!(response.status(), 422);
     let page = response.text().await.unwrap();
-    assert!(page.contains("not a test card") && !page.contains("41111111"));
+    assert!(page.contains("not a test card") && !page.contains("4111"));
     assert_eq!(bench.truth(&id).status, Status::Registered);
 }
 

@@ -139,14 +139,10 @@ async fn the_most_detailed_log_holds_no_secret_signature_or_personal_data() {
         "password",
         token,
     ];
-    for private in secrets.into_iter().chain([
-        &signature,
-        checksum,
-        "v1=",
-        CUSTOMER,
-        "628058*",
-        "6280581110",
-    ]) {
+    for private in secrets
+        .into_iter()
+        .chain([&signature, checksum, "v1=", CUSTOMER, "628058"])
+    {
         assert!(!log.contains(private), "{private} is in {log}");
     }
 }
