@@ -1,7 +1,7 @@
 // Starts satim, its simulator and the baseline. Their output goes to a file, as a service's would.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { openSync, readFileSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { uniqueName } from "./scope.js";
 import { until } from "./time.js";
@@ -16,8 +16,9 @@ async function start(scope, program, words, env = {}) {
   const log = join(scope.folder, `${uniqueName()}.log`);
   const file = openSync(log, "w");
   const child = spawn(program, words, { stdio: ["ignore", file, file], env: { ...process.env, ...env } });
+  closeSync(file);
   const ended = once(child, "exit");
-  const stop = () => (child.kill(), ended);
+  const stop = (signal) => (child.kill(signal), ended);
   scope.atEnd(stop);
   const ready = await until(() => {
     const output = readFileSync(log, "utf8");

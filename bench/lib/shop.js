@@ -5,19 +5,24 @@ import { text } from "node:stream/consumers";
 import { API_KEY, startSatim, startSimulator } from "./processes.js";
 import { uniqueName } from "./scope.js";
 
-const GOOD_CARD = "6280581110007215";
+export const GOOD_CARD = "6280581110007215";
 const agent = new Agent({ keepAlive: true });
 
 export async function startReceiver(scope) {
   const paid = new EventEmitter().setMaxListeners(0);
-  const receiver = { count: 0, whenPaid: (id) => once(paid, id) };
+  const paidEventIds = new Map();
+  const receiver = { count: 0, paidEventIds, whenPaid: (id) => once(paid, id) };
+  function hearPaid({ id, data: payment }) {
+    paidEventIds.set(payment.id, (paidEventIds.get(payment.id) ?? new Set()).add(id));
+    paid.emit(payment.id);
+  }
   const server = createServer((delivery, response) => {
     const chunks = [];
     delivery.on("data", (chunk) => chunks.push(chunk));
     delivery.on("end", () => {
       receiver.count += 1;
       const body = Buffer.concat(chunks);
-      if (body.includes('"payment.paid"')) paid.emit(JSON.parse(body).data.id);
+      if (body.includes('"payment.paid"')) hearPaid(JSON.parse(body));
       response.writeHead(204).end();
     });
   });
@@ -27,18 +32,21 @@ export async function startReceiver(scope) {
 }
 
 /** Plain `node:http`, since `fetch` would take much of the processor that is being measured. */
-export async function send(url, { body, headers } = {}) {
+export async function send(url, { body, headers, signal } = {}) {
   const method = body === undefined ? "GET" : "POST";
-  const outgoing = request(url, { agent, method, headers: { authorization: `Bearer ${API_KEY}`, ...headers } });
-  const [response] = await once(outgoing.end(body), "response");
-  if (response.statusCode >= 400) throw new Error(`${url}: ${response.statusCode} ${await text(response)}`);
+  const outgoing = request(url, { agent, method, signal, headers: { authorization: `Bearer ${API_KEY}`, ...headers } });
+  // The listener stays, since a killed server can break the connection after the headers too.
+  const response = await new Promise((resolve, reject) => outgoing.on("response", resolve).on("error", reject).end(body));
+  const status = response.statusCode;
+  if (status >= 400) throw Object.assign(new Error(`${url}: ${status} ${await text(response)}`), { status });
   return response;
 }
 
 export const read = async (url, options) => text(await send(url, options));
 
-const post = async (url, body) =>
-  JSON.parse(await read(url, { body: JSON.stringify(body), headers: { "content-type": "application/json" } }));
+export const asJson = (body, headers) => ({ body: JSON.stringify(body), headers: { "content-type": "application/json", ...headers } });
+
+export const post = async (url, body) => JSON.parse(await read(url, asJson(body)));
 
 /** satim with a gateway and a webhook. `options` are those of `startSatim`. */
 export async function openShop(scope, options = {}) {
