@@ -14,7 +14,8 @@ pub enum ErrorKind {
     NotFound,
     /// The payment's present state forbids it. Nothing changed.
     Conflict,
-    /// The gateway is down, or will not take our order. Try again later.
+    /// The gateway is down or will not take our order, or lost orders are being looked for there.
+    /// Try again later.
     Gateway,
     /// The database failed. Try again later; every call is safe to repeat.
     Storage,
@@ -127,6 +128,12 @@ impl Error {
     pub(crate) fn gateway_unavailable(cause: impl fmt::Display) -> Self {
         let message = format!("the gateway is unavailable: {cause}");
         Self::new(ErrorKind::Gateway, "gateway_unavailable", message)
+    }
+
+    pub(crate) fn recovering() -> Self {
+        let message = "the books were restored from a backup, and no attempt can start until the \
+                       orders made since have been found: try again shortly";
+        Self::new(ErrorKind::Gateway, "recovering", message)
     }
 
     pub(crate) fn corrupt(column: &str, cause: impl fmt::Display) -> Self {

@@ -38,13 +38,13 @@ mod store;
 pub use error::{Error, ErrorKind};
 pub use model::{
     Attempt, AttemptId, Capture, EntryKind, EventType, Evidence, Metadata, Operation, OperationId,
-    OperationKind, OperationStatus, Payment, PaymentId, Resolution, Review, ReviewClosure,
-    ReviewId, ReviewReason, Status, TimelineEntry,
+    OperationKind, OperationStatus, Payment, PaymentId, Recovery, RecoveryObstacle, Resolution,
+    Review, ReviewClosure, ReviewId, ReviewReason, SetAside, Status, Terms, TimelineEntry,
 };
 pub use report::{
     ALGIERS, Attention, CsvStyle, DayTotals, Finding, FindingKind, Period, Reconciled, Total,
 };
 pub use service::{
-    Created, Filter, NewOperation, NewPayment, PaymentList, PaymentPage, Payments, PaymentsBuilder,
-    Synced,
+    Adopted, Created, Filter, NewOperation, NewPayment, PaymentList, PaymentPage, Payments,
+    PaymentsBuilder, Synced,
 };

@@ -30,6 +30,12 @@ pub enum Fault {
     HoldBefore,
     /// The call is **applied**, and its reply waits for [`release`](crate::Simulator::release).
     HoldAfter,
+    /// The call is **applied**, and answered with this gateway error code.
+    ApplyThenError(u32),
+    /// This gateway error code, and the call is **applied** after this much of the simulator's time.
+    ErrorThenApply(u32, Duration),
+    /// This gateway error code, beside the order as it stands. An acknowledgement does not count.
+    ErrorWithOrder(u32),
 }
 
 /// Its name in the control routes and in the ledger.
@@ -38,6 +44,9 @@ impl fmt::Display for Fault {
         match self {
             Self::Http(status) => write!(f, "http_{status}"),
             Self::ErrorCode(code) => write!(f, "error_{code}"),
+            Self::ApplyThenError(code) => write!(f, "apply_then_error_{code}"),
+            Self::ErrorThenApply(code, _) => write!(f, "apply_late_error_{code}"),
+            Self::ErrorWithOrder(code) => write!(f, "order_with_error_{code}"),
             Self::Html => f.write_str("html"),
             Self::Empty => f.write_str("empty"),
             Self::Oversized => f.write_str("oversized"),

@@ -65,6 +65,16 @@ impl Gateway {
         Ok(())
     }
 
+    /// The bank takes the last refund back, and tells nobody.
+    pub(crate) fn undo_refund(&mut self, key: Key) -> Result<(), Refusal> {
+        let entry = &mut self.ledger[key];
+        let refunded = entry.standing.refunded;
+        let mut earlier = entry.history.iter().rev();
+        let before = earlier.find(|standing| standing.refunded < refunded);
+        entry.change(*before.ok_or(Refusal(7, "the order has no refund to undo"))?);
+        Ok(())
+    }
+
     pub(crate) fn reverse(&mut self, key: Key) -> Result<(), Refusal> {
         let entry = &mut self.ledger[key];
         if !matches!(entry.standing.status, Status::Held | Status::Paid) {

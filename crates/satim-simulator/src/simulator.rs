@@ -174,6 +174,18 @@ impl Simulator {
     }
 }
 
+/// The customer's bank.
+impl Simulator {
+    /// Takes the order's last refund back, with no callback.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Refused`] if nothing is refunded.
+    pub fn undo_refund(&self, id: &str) -> Result<Order, Error> {
+        self.control(id, |gateway, key| Ok(gateway.undo_refund(key)?))
+    }
+}
+
 /// Faults. A call meets the oldest one that matches it, and no other.
 impl Simulator {
     /// The next matching call meets this fault.

@@ -21,6 +21,10 @@ pub struct Switches {
     pub numbers: NumberStyle,
     /// Whether a repeated `externalRequestId` gives the first order back. Default: no.
     pub honour_external_request_id: bool,
+    /// Whether a refund is refused when its `expectedDepositedAmount` is not what remains.
+    /// Default: no.
+    #[serde(default)]
+    pub honour_expected_deposited_amount: bool,
     /// Whether an acknowledgement made before the payment counts. Default: no.
     pub early_acknowledgement_counts: bool,
     /// How long a payment may wait for its acknowledgement before it is reversed; `None` is for
@@ -55,6 +59,7 @@ impl Default for Switches {
         Self {
             numbers: NumberStyle::AsCaptured,
             honour_external_request_id: false,
+            honour_expected_deposited_amount: false,
             early_acknowledgement_counts: false,
             reverse_unacknowledged_after: Some(Duration::from_mins(20)),
             undocumented_endpoints: Access::Allowed,

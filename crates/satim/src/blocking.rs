@@ -7,7 +7,7 @@ use tracing::Instrument;
 use tracing::instrument::WithSubscriber;
 
 use crate::{
-    Accepted, Amount, Capabilities, Currency, Error, Expected, Language, Order, OrderId,
+    Accepted, Amount, Balance, Capabilities, Currency, Error, Expected, Language, Order, OrderId,
     OrderNumber, RegisteredOrder, Registration,
 };
 
@@ -104,6 +104,7 @@ impl Client {
         fn status_by_number(number: &OrderNumber => &number) -> Result<Order, Error>;
         fn status_many(ids: &[OrderId] => &ids, concurrency: usize => concurrency) -> Vec<Result<Order, Error>>;
         fn refund(id: &OrderId => &id, amount: Amount => amount, currency: Currency => currency) -> Result<Accepted, Error>;
+        fn refund_expecting(id: &OrderId => &id, amount: Amount => amount, currency: Currency => currency, remaining: Balance => remaining) -> Result<Accepted, Error>;
         fn deposit(id: &OrderId => &id, amount: Option<Amount> => amount, currency: Currency => currency) -> Result<Accepted, Error>;
         fn reverse(id: &OrderId => &id) -> Result<Accepted, Error>;
         fn decline(id: &OrderId => &id, number: &OrderNumber => &number) -> Result<Accepted, Error>;

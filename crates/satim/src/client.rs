@@ -98,6 +98,11 @@ impl Client {
         self.shared.environment
     }
 
+    /// A lasting name for the gateway account: a hash of the login name. A new password keeps it.
+    pub fn account_id(&self) -> String {
+        self.shared.credentials.account_id()
+    }
+
     /// Where requests go, with no slash at the end.
     pub fn base_url(&self) -> &str {
         self.shared.base_url.as_str()

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use secrecy::{ExposeSecret, SecretString};
+use sha2::{Digest, Sha256};
 
 use crate::Error;
 use crate::text::unpad;
@@ -54,6 +55,12 @@ impl Credentials {
             ("userName", self.username.expose_secret()),
             ("password", self.password.expose_secret()),
         ]
+    }
+
+    pub(crate) fn account_id(&self) -> String {
+        let hash =
+            Sha256::new_with_prefix("satim account|").chain_update(self.username.expose_secret());
+        hex::encode(&hash.finalize()[..8])
     }
 
     pub(crate) fn terminal_id(&self) -> &str {

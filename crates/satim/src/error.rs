@@ -88,9 +88,10 @@ stable_names!(ErrorKind, "kind", {
 pub enum Outcome {
     /// The request provably never left. It is safe to try again.
     NotSent,
-    /// The gateway said no, with an error code or with HTTP 401, 403 or 404.
+    /// The gateway said no, with a code that has no other meaning or with HTTP 401, 403 or 404.
     Refused,
     /// The gateway may have acted, or may yet. Read the order; do not repeat the call blindly.
+    /// Code 7 is such a case, since it also means "system error".
     Unknown,
 }
 

@@ -18,7 +18,7 @@ pub use refusal::RefusalCause;
 pub use state::OrderState;
 
 use crate::reply::{self, Reply};
-use crate::{Balance, Currency, Endpoint, Error};
+use crate::{Balance, Currency, Endpoint, Error, ErrorKind, Outcome};
 
 /// An order, as one reading of the gateway shows it.
 ///
@@ -148,6 +148,32 @@ impl Order {
     /// Where the order stands.
     pub fn state(&self) -> OrderState {
         self.0.state
+    }
+
+    /// Whether the reply's error code says that the call was carried out: it is 0, or 2, which a
+    /// repeated acknowledgement gets. **An acknowledgement that shows money counts only then.**
+    pub fn call_succeeded(&self) -> bool {
+        matches!(self.error_code(), Some(0 | 2))
+    }
+
+    fn error_code(&self) -> Option<i64> {
+        self.0.reply.code(reply::ERROR_CODE).ok().flatten()
+    }
+
+    /// Fails on an acknowledgement that shows money beside an error: the gateway may yet cancel it.
+    pub(crate) fn acknowledged_if_paid(self) -> Result<Self, Error> {
+        let shows_money = self.is_successful() || self.is_pre_authorized();
+        match self.error_code() {
+            Some(code) if shows_money && !self.call_succeeded() => {
+                let message = format_args!(
+                    "the order is paid, but the gateway may not have recorded the \
+                     acknowledgement (code {code}): confirm it again"
+                );
+                let error = Error::new(ErrorKind::Gateway, Outcome::Unknown, message);
+                Err(error.with_gateway_code(code, None))
+            }
+            _ => Ok(self),
+        }
     }
 
     /// The gateway's own status number. Its documents disagree about 7 and above.

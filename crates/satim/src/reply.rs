@@ -123,7 +123,7 @@ impl Reply {
                     Some(credentials) => quote(&credentials.redact(&text)),
                     None => quote(&text),
                 });
-                Err(refusal(endpoint, code, message))
+                Err(coded_error(endpoint, code, message))
             }
         }
     }
@@ -143,7 +143,18 @@ fn displayable(value: &Value) -> Option<String> {
         .filter(|text| !text.is_empty())
 }
 
-fn refusal(endpoint: Endpoint, code: i64, gateway_message: Option<String>) -> Error {
+/// Only a code that always means "no" proves that nothing was done. Code 7 is also "system
+/// error", and a code that no document gives for this call may be anything.
+fn is_a_no(endpoint: Endpoint, code: i64) -> bool {
+    match code {
+        1 | 3 => endpoint.is_registration(),
+        4..=6 => true,
+        _ => false,
+    }
+}
+
+fn coded_error(endpoint: Endpoint, code: i64, gateway_message: Option<String>) -> Error {
+    let is_a_no = is_a_no(endpoint, code);
     let (kind, meaning) = match code {
         1 if endpoint.is_registration() => (ErrorKind::DuplicateOrder, "the order number is taken"),
         5 if endpoint.is_operation() => (
@@ -157,12 +168,21 @@ fn refusal(endpoint: Endpoint, code: i64, gateway_message: Option<String>) -> Er
              language is wrong, or the terminal is not entitled to this call",
         ),
         6 => (ErrorKind::UnknownOrder, "the gateway has no such order"),
-        _ => (ErrorKind::Gateway, "the gateway refused the request"),
+        _ if is_a_no => (ErrorKind::Gateway, "the gateway refused the request"),
+        _ => (
+            ErrorKind::Gateway,
+            "the gateway reported an error, which does not say whether it acted",
+        ),
+    };
+    let outcome = if is_a_no {
+        Outcome::Refused
+    } else {
+        Outcome::Unknown
     };
     let words = gateway_message
         .as_ref()
         .map(|text| format!(": {text}"))
         .unwrap_or_default();
     let message = format!("{meaning} (code {code}{words})");
-    Error::new(kind, Outcome::Refused, message).with_gateway_code(code, gateway_message)
+    Error::new(kind, outcome, message).with_gateway_code(code, gateway_message)
 }

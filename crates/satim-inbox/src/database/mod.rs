@@ -12,6 +12,7 @@ mod scope;
 mod signals;
 mod sqlite;
 mod sqlite_plans;
+mod time;
 mod transaction;
 
 use std::borrow::Cow;
@@ -32,6 +33,7 @@ pub use self::query::{Executor, Query};
 pub use self::row::{Column, Row};
 pub use self::scope::{Environment, Scope};
 use self::signals::Signals;
+pub(crate) use self::time::follow_the_clock;
 use self::transaction::Access;
 pub use self::transaction::Transaction;
 use crate::{Clock, Error, ErrorKind, Result};
@@ -41,10 +43,16 @@ pub(crate) const TIMEOUT: Duration = Duration::from_secs(4);
 /// How long the database itself waits for a lock. Shorter, so that its clearer error comes first.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
 
-const MIGRATIONS: &[Migration] = &[Migration::new(
-    include_str!("../../migrations/sqlite/1.sql"),
-    include_str!("../../migrations/postgres/1.sql"),
-)];
+const MIGRATIONS: &[Migration] = &[
+    Migration::new(
+        include_str!("../../migrations/sqlite/1.sql"),
+        include_str!("../../migrations/postgres/1.sql"),
+    ),
+    Migration::new(
+        include_str!("../../migrations/sqlite/2.sql"),
+        include_str!("../../migrations/postgres/2.sql"),
+    ),
+];
 
 /// A SQLite or PostgreSQL database, seen by one app in one environment. Cheap to clone.
 ///

@@ -188,7 +188,10 @@ impl<'a> Query<'a> {
                 clock.offset(),
             )
         } else {
-            (format!("${parameter}"), clock.now().as_microsecond())
+            (
+                format!("${parameter}"),
+                clock.local_database_now().as_microsecond(),
+            )
         };
         self.bind(value).fill("{now}", &sql)
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use jiff::Timestamp;
 use sqlx::{PgConnection, Postgres, Sqlite, SqliteConnection};
 
-use super::{Database, Pools, Query, TIMEOUT, postgres, sqlite, within};
+use super::{Database, Pools, Query, TIMEOUT, follow_the_clock, postgres, sqlite, within};
 use crate::{Error, Result};
 
 /// A transaction on either engine. Dropping it rolls it back.
@@ -49,13 +49,15 @@ impl Transaction {
                 Connection::Postgres(within(TIMEOUT, Box::pin(begin)).await?)
             }
         };
-        Ok(Self {
+        let mut tx = Self {
             connection,
             failure: None,
             database: database.clone(),
             lent: false,
             signals: Vec::new(),
-        })
+        };
+        Box::pin(follow_the_clock((&mut tx).into())).await?;
+        Ok(tx)
     }
 
     /// A statement in this transaction. See [`Query`].

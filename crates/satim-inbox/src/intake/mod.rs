@@ -78,6 +78,10 @@ impl Intake {
         self.sources.iter().find(|source| source.name == name)
     }
 
+    pub(crate) fn database(&self) -> &crate::Database {
+        self.outbox.database()
+    }
+
     pub(crate) fn rereads(&self) -> Result<Vec<(Kind, Rereader)>> {
         let rereader = |source| Ok((reread_kind(source), Rereader::new(source, &self.outbox)?));
         self.sources.iter().map(rereader).collect()

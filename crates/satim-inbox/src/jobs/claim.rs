@@ -50,7 +50,8 @@ static CLAIM: LazyLock<String> = LazyLock::new(|| {
                   ORDER BY id NOT IN (SELECT id FROM owed), priority, run_at, id LIMIT $4)
          UPDATE inbox_jobs SET
              last_error = CASE WHEN state = 'running' THEN 'its worker stopped, or lost the lease' ELSE last_error END,
-             state = 'running', run_at = {{now}} + $6, due_by = NULL, claims = claims + 1, tries = tries + 1
+             state = 'running', run_at = {{now}} + $6, timed_at = {{now}},
+             due_by = NULL, claims = claims + 1, tries = tries + 1
          WHERE id {{among chosen}}
          RETURNING id, key, payload, priority, claims, tries, wakes, {event}"
     )

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::outcome::Step;
 use super::{Job, JobState, Outcome, Priority};
@@ -30,7 +30,7 @@ const COMPLETE: &str = "
             WHEN failure IS NULL THEN 0
             WHEN next_state = 'dead' AND (wakes <> seen_wakes OR due_by IS NOT NULL) THEN 0
             ELSE tries END,
-        due_by = NULL, last_error = failure, applied = (effect = 1)
+        timed_at = {now}, due_by = NULL, last_error = failure, applied = (effect = 1)
     FROM {batch}
     WHERE app = $1 AND environment = $2 AND id {in batch} AND id = batch.job
       AND claims = batch.claim AND state = 'running'
@@ -90,6 +90,8 @@ impl Completion {
             }
             Step::GiveUp { reason } => (JobState::Dead, 0, Priority::Normal, Some(reason)),
         };
+        let took =
+            (clock.machine_now().duration_since(held.claimed.wall)).max(SignedDuration::ZERO);
         Self {
             job: held.id.0,
             claim: held.claim,
@@ -100,8 +102,8 @@ impl Completion {
             priority,
             failure,
             applied: false,
-            started_at: held.claimed.wall,
-            duration_ms: (clock.now().as_millisecond() - held.claimed.wall.as_millisecond()).max(0),
+            started_at: clock.now().checked_sub(took).unwrap_or(held.claimed.wall),
+            duration_ms: took.as_millis().try_into().unwrap_or(i64::MAX),
             status: outcome.status,
             excerpt: outcome.excerpt,
         }

@@ -17,6 +17,7 @@ const WAKE: &str = "
             WHEN job.state = 'running' THEN job.run_at
             WHEN job.state = 'pending' AND job.run_at < {now} THEN job.run_at
             ELSE {now} END,
+        timed_at = CASE WHEN job.state = 'running' THEN job.timed_at ELSE {now} END,
         tries = CASE WHEN job.finished_at IS NULL THEN job.tries ELSE 0 END,
         finished_at = NULL";
 
@@ -37,6 +38,7 @@ const SCHEDULE: &str = "
             WHEN job.state <> 'running' THEN NULL
             WHEN job.due_by < excluded.run_at THEN job.due_by
             ELSE excluded.run_at END,
+        timed_at = CASE WHEN job.state = 'running' THEN job.timed_at ELSE {now} END,
         tries = CASE WHEN job.finished_at IS NULL THEN job.tries ELSE 0 END,
         finished_at = NULL";
 

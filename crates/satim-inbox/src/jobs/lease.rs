@@ -27,7 +27,7 @@ impl Moment {
     pub(super) fn now(clock: &Clock) -> Self {
         Self {
             monotonic: Instant::now(),
-            wall: clock.now(),
+            wall: clock.machine_now(),
         }
     }
 }
@@ -43,7 +43,11 @@ impl Lease {
 
     pub(super) fn is_held(&self) -> bool {
         self.start.borrow().is_some_and(|start| {
-            let on_the_wall = self.clock.now().duration_since(start.wall).unsigned_abs();
+            let on_the_wall = self
+                .clock
+                .machine_now()
+                .duration_since(start.wall)
+                .unsigned_abs();
             on_the_wall < self.length
                 && (self.clock.is_manual() || start.monotonic.elapsed() < self.length)
         })

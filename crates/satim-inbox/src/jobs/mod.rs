@@ -9,6 +9,7 @@ mod lease;
 mod outcome;
 mod renewal;
 mod retries;
+mod rewind;
 
 pub(crate) use self::claim::{Room, claim, kinds_with_due_jobs};
 pub(crate) use self::completion::Completion;
@@ -17,3 +18,4 @@ pub use self::kind::{Kind, Priority};
 pub use self::outcome::Outcome;
 pub(crate) use self::renewal::renew;
 pub use self::retries::Retries;
+pub(crate) use self::rewind::ClockWatch;

@@ -9,7 +9,7 @@ use crate::{Database, Result, Row, Transaction};
 
 /// Skips locked rows, so that one slow transaction cannot cost every other job its lease.
 const RENEW: &str = "
-    UPDATE inbox_jobs SET run_at = {now} + $3
+    UPDATE inbox_jobs SET run_at = {now} + $3, timed_at = {now}
     WHERE id {in batch} AND id IN (
         SELECT id FROM inbox_jobs
         WHERE app = $1 AND environment = $2 AND id {in batch}
@@ -21,7 +21,7 @@ const LATEST_CLAIMS: &str =
     "SELECT id, claims FROM inbox_jobs WHERE app = $1 AND environment = $2 AND id {in batch}";
 
 const FENCE: &str = "
-    UPDATE inbox_jobs SET run_at = {now} + $5
+    UPDATE inbox_jobs SET run_at = {now} + $5, timed_at = {now}
     WHERE app = $1 AND environment = $2 AND id = $3 AND claims = $4 AND state = 'running'";
 
 /// Extends the leases of running jobs, and marks as lost those that another worker has claimed.

@@ -6,12 +6,14 @@ use crate::{Database, JobId, JobState, Result};
 const REPLAY_BATCH: i64 = 500;
 
 const REQUEUE: &str = "
-    UPDATE inbox_jobs SET state = 'pending', priority = 1, run_at = {now}, tries = 0, finished_at = NULL
+    UPDATE inbox_jobs SET state = 'pending', priority = 1, run_at = {now}, timed_at = {now},
+        tries = 0, finished_at = NULL
     WHERE app = $1 AND environment = $2";
 
 /// Raising the counter fences off any worker that still believes it holds the job (J3).
 const RELEASE_LEASES: &str = "
-    UPDATE inbox_jobs SET state = 'pending', run_at = {now}, due_by = NULL, claims = claims + 1
+    UPDATE inbox_jobs SET state = 'pending', run_at = {now}, timed_at = {now},
+        due_by = NULL, claims = claims + 1
     WHERE app = $1 AND environment = $2 AND finished_at IS NULL AND state = 'running'";
 
 /// What [`Database::replay`] did.

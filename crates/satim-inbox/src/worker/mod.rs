@@ -54,6 +54,7 @@ pub struct Worker {
     lanes: Vec<Arc<Lane>>,
     prunes: bool,
     outages: Throttle,
+    clock: jobs::ClockWatch,
 }
 
 impl Worker {
@@ -65,6 +66,7 @@ impl Worker {
             lanes: Vec::new(),
             prunes: false,
             outages: Throttle::default(),
+            clock: jobs::ClockWatch::default(),
         }
     }
 
@@ -93,15 +95,34 @@ impl Worker {
         Ok(self)
     }
 
-    /// Delivers events to the webhooks of `outbox`. Fails if TLS cannot be set up.
+    /// Fails unless this worker is of the same app and environment as `database` (J2). Call it
+    /// before registering a handler that holds a database of its own.
+    pub fn check_scope(&self, database: &Database) -> Result<()> {
+        let (ours, theirs) = (self.database.scope(), database.scope());
+        if ours == theirs {
+            return Ok(());
+        }
+        Err(Error::invalid(format_args!(
+            "a worker of the app {} ({}) cannot do the work of the app {} ({})",
+            ours.app(),
+            ours.environment(),
+            theirs.app(),
+            theirs.environment()
+        )))
+    }
+
+    /// Delivers events to the webhooks of `outbox`. Fails if it is of another app or environment,
+    /// or if TLS cannot be set up.
     pub fn deliver(self, outbox: &Outbox) -> Result<Self> {
+        self.check_scope(outbox.database())?;
         (outbox.deliveries()?.into_iter()).try_fold(self, |worker, (kind, handler)| {
             worker.register(kind, handler)
         })
     }
 
-    /// Does the re-reads of the sources of `intake`. Fails if TLS cannot be set up.
+    /// Does the re-reads of the sources of `intake`. Fails as [`deliver`](Self::deliver) does.
     pub fn reread(self, intake: &Intake) -> Result<Self> {
+        self.check_scope(intake.database())?;
         (intake.rereads()?.into_iter()).try_fold(self, |worker, (kind, handler)| {
             worker.register(kind, handler)
         })
@@ -140,6 +161,7 @@ impl Worker {
     /// Leases the due jobs that the limits allow, for a test to run or drop in any order.
     /// Nothing happens in the background. Fails in an outage.
     pub async fn claim(&self) -> Result<Vec<Claim>> {
+        self.clock.look(&self.database).await?;
         let mut claims = Vec::new();
         for lane in &self.lanes {
             claims.extend(lane.claim(&self.database, self.lease).await?.claims);
@@ -171,7 +193,11 @@ impl Worker {
                 pruner_unscheduled = Pruner::schedule(&self.database).await.is_err();
             }
             sleep(POLL_INTERVAL).await;
-            match jobs::kinds_with_due_jobs(&self.database, &kinds).await {
+            let due = async {
+                self.clock.look(&self.database).await?;
+                jobs::kinds_with_due_jobs(&self.database, &kinds).await
+            };
+            match due.await {
                 Ok(due) => due
                     .iter()
                     .for_each(|kind| self.database.signals().raise(kind)),

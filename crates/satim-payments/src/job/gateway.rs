@@ -1,28 +1,48 @@
 //! The calls that a payment's job makes, and what each comes to.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use jiff::{SignedDuration, Timestamp};
 use satim::{Client, ErrorKind, Order, OrderId};
 
 use crate::model::{Attempt, Funds, Operation, OperationKind, Payment, Reading};
+use crate::rules::pages::Declined;
 use crate::rules::{Answer, journal::Outcome};
 
-/// How long a terminal that was refused the status call is taken to lack it.
-const STATUS_DENIAL_MEMORY: SignedDuration = SignedDuration::from_hours(1);
+/// How long a terminal that was refused a call is taken to lack it.
+const DENIAL_MEMORY: SignedDuration = SignedDuration::from_hours(1);
 
 #[derive(Debug)]
 pub(super) struct Gateway {
     client: Client,
-    status_denied_at: Mutex<Option<Timestamp>>,
+    sends_expected_balance: bool,
+    status_denial: Denial,
+    decline_denial: Denial,
+}
+
+/// When the terminal was last refused a call.
+#[derive(Debug, Default)]
+struct Denial(Mutex<Option<Timestamp>>);
+
+impl Denial {
+    fn note(&self, now: Timestamp) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(now);
+    }
+
+    fn is_recent(&self, now: Timestamp) -> bool {
+        let at = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        at.is_some_and(|at| now.duration_since(at).abs() < DENIAL_MEMORY)
+    }
 }
 
 impl Gateway {
     /// The job's own timer does the retrying, without holding a worker's slot meanwhile.
-    pub(super) fn new(client: &Client) -> Self {
+    pub(super) fn new(client: &Client, sends_expected_balance: bool) -> Self {
         Self {
             client: client.without_retries(),
-            status_denied_at: Mutex::default(),
+            sends_expected_balance,
+            status_denial: Denial::default(),
+            decline_denial: Denial::default(),
         }
     }
 
@@ -74,26 +94,42 @@ impl Gateway {
         order_id: &OrderId,
         now: Timestamp,
     ) -> Result<Option<Order>, satim::Error> {
-        let denied_at = || {
-            self.status_denied_at
-                .lock()
-                .unwrap_or_else(std::sync::PoisonError::into_inner)
-        };
-        if denied_at().is_some_and(|at| now.duration_since(at) < STATUS_DENIAL_MEMORY) {
+        if self.status_denial.is_recent(now) {
             return Ok(None);
         }
         match client.status(order_id).await {
             Ok(order) => Ok(Some(order).filter(|order| order.remaining().is_some())),
             Err(error) if error.kind() == ErrorKind::UnknownOrder => Ok(None),
             Err(error) if is_denial(&error) => {
-                *denied_at() = Some(now);
+                self.status_denial.note(now);
                 Ok(None)
             }
+            // A system error says nothing of the terminal's rights.
+            Err(error) if error.gateway_code().is_some() => Ok(None),
             // An error that does not pass may concern this call alone.
             Err(error) if error.http_status().is_some() && attempt.failing_since.is_some() => {
                 Ok(None)
             }
             Err(error) => Err(error),
+        }
+    }
+
+    /// Closes an unpaid order's page. None if the request never left.
+    pub(super) async fn decline(&self, attempt: &Attempt, now: Timestamp) -> Option<Declined> {
+        if self.decline_denial.is_recent(now) {
+            return Some(Declined::Impossible);
+        }
+        let order_id = attempt.order_id.as_ref()?;
+        match self.client.decline(order_id, &attempt.order_number).await {
+            Ok(_) => Some(Declined::Yes),
+            Err(error) if error.outcome() == satim::Outcome::NotSent => None,
+            Err(error) if error.outcome() != satim::Outcome::Refused => Some(Declined::Maybe),
+            Err(error) => {
+                if error.kind() != ErrorKind::UnknownOrder {
+                    self.decline_denial.note(now);
+                }
+                Some(Declined::Impossible)
+            }
         }
     }
 
@@ -107,16 +143,21 @@ impl Gateway {
             return Outcome::Refused("the attempt has no order".into());
         };
         let client = self.client.with_language(payment.language);
-        let reply = match operation.kind {
-            OperationKind::Refund => client
-                .refund(order_id, operation.amount, payment.currency)
-                .await
-                .map(drop),
-            OperationKind::Capture => client
-                .deposit(order_id, Some(operation.amount), payment.currency)
-                .await
-                .map(drop),
-            OperationKind::Reverse => client.reverse(order_id).await.map(drop),
+        // Money that was set aside goes back in the currency that it came in.
+        let currency = attempt.and_then(|it| it.shown_currency()?.parse().ok());
+        let (amount, currency) = (operation.amount, currency.unwrap_or(payment.currency));
+        let balance = operation
+            .funds_before
+            .filter(|_| self.sends_expected_balance);
+        let reply = match (operation.kind, balance) {
+            (OperationKind::Refund, Some(funds)) => {
+                client
+                    .refund_expecting(order_id, amount, currency, funds.remaining())
+                    .await
+            }
+            (OperationKind::Refund, None) => client.refund(order_id, amount, currency).await,
+            (OperationKind::Capture, _) => client.deposit(order_id, Some(amount), currency).await,
+            (OperationKind::Reverse, _) => client.reverse(order_id).await,
         };
         let Err(error) = reply else {
             tracing::info!(payment = %payment.id, operation = %operation.id, "the gateway accepted a {}", operation.kind);
@@ -133,13 +174,14 @@ impl Gateway {
                 format!("the terminal does not offer this operation: {error}"),
             ),
             satim::Outcome::Refused => Outcome::Refused(error.to_string()),
+            _ if error.gateway_code().is_some() => Outcome::Error(error.to_string()),
             _ => Outcome::Unknown(error.to_string()),
         }
     }
 }
 
 /// Whether a call is not on offer. A proxy may say so with a page, a redirect or a 4xx of its own.
-fn is_denial(error: &satim::Error) -> bool {
+pub(crate) fn is_denial(error: &satim::Error) -> bool {
     error.outcome() == satim::Outcome::Refused
         || error.kind() == ErrorKind::Parse
         || error

@@ -1,15 +1,17 @@
 //! A payment's one job. All calls about its orders are made here, so they never overlap.
 
 mod gateway;
+mod search;
 
 use satim_inbox::{Handler, HandlerError, Job, Outcome};
 
 use self::gateway::Gateway;
+pub(crate) use self::gateway::is_denial;
 use crate::Payments;
 use crate::model::{Payment, PaymentId};
 use crate::rules::schedule::{self, Task};
-use crate::rules::{Observation, journal};
-use crate::store::Progress;
+use crate::rules::{Answer, Observation, journal, pages};
+use crate::store::{Progress, SEARCH_JOB};
 
 /// A payment that keeps getting hints goes to the back of the queue after this many calls.
 const STEPS_A_RUN: usize = 16;
@@ -23,6 +25,9 @@ pub(crate) struct PaymentJob {
 impl Handler for PaymentJob {
     /// Observes with no transaction open (J6), commits what that means, and goes on while more is due.
     async fn run(&self, job: Job) -> Result<Outcome, HandlerError> {
+        if job.key()? == SEARCH_JOB {
+            return Ok(search::run(&self.payments, &job).await?);
+        }
         let id: PaymentId = job.key()?.parse()?;
         let mut observation = self.look(&self.payments.get(&id).await?).await;
         let mut steps = 0;
@@ -51,7 +56,10 @@ impl PaymentJob {
     pub(crate) fn new(payments: &Payments) -> Self {
         Self {
             payments: payments.clone(),
-            gateway: Gateway::new(&payments.inner.client),
+            gateway: Gateway::new(
+                &payments.inner.client,
+                payments.inner.sends_expected_balance,
+            ),
         }
     }
 
@@ -65,11 +73,18 @@ impl PaymentJob {
             Some(Task::Read(position)) => {
                 let attempt = &payment.attempts[position];
                 let answer = self.gateway.read(payment, attempt, began_at).await;
+                let declined = match &answer {
+                    Answer::Order(reading) if pages::should_decline(payment, attempt, reading) => {
+                        self.gateway.decline(attempt, began_at).await
+                    }
+                    _ => None,
+                };
                 Observation::Read {
                     attempt: position,
                     began_at,
                     hints: attempt.watch.hints,
                     answer,
+                    declined,
                 }
             }
         }

@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use satim::{OrderId, OrderNumber, OrderState, RefusalCause};
 use serde::{Deserialize, Serialize};
 
-use super::{AttemptId, Evidence, Funds, named_enum};
+use super::{AttemptId, Evidence, Funds, PaymentId, named_enum};
 
 /// One order at the gateway, made for a payment.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -12,7 +12,7 @@ pub struct Attempt {
     pub id: AttemptId,
     /// The gateway's name for it. Missing while it is registered, and for ever if that failed.
     pub order_id: Option<OrderId>,
-    /// The random number that we registered it under.
+    /// The number that we registered it under. Nobody can guess it from another.
     pub order_number: OrderNumber,
     /// What the last reading that we believed said. A failed registration is `Failed`.
     pub state: OrderState,
@@ -40,9 +40,9 @@ pub struct Attempt {
     /// Since when every read has failed.
     #[serde(skip)]
     pub(crate) failing_since: Option<Timestamp>,
-    /// The database was restored, and this order has not been read since (P11).
+    /// When the books were last restored, while this order may still show what they lost (P11).
     #[serde(skip)]
-    pub(crate) restored: bool,
+    pub(crate) restored_at: Option<Timestamp>,
 }
 
 named_enum! {
@@ -71,9 +71,15 @@ impl Standing {
 pub(crate) struct Watch {
     /// When the gateway's page stops taking cards.
     pub page_deadline: Option<Timestamp>,
-    /// When a read begun after that deadline and its margin first succeeded (P3).
+    /// Until when the page is read, whatever the gateway says. It moves with a clock that jumps (P12).
+    pub watched_until: Option<Timestamp>,
+    /// When a read first found the page over (P3).
     pub closed_at: Option<Timestamp>,
     pub next_read_at: Option<Timestamp>,
+    /// When the attempt last changed. Beside `next_read_at`, it shows a jump of the clock (P12).
+    pub changed_at: Option<Timestamp>,
+    /// When a reading last showed its money move.
+    pub moved_at: Option<Timestamp>,
     /// Hints are counted, so that only a read begun after a hint can serve it (J4).
     pub hints: u64,
     pub hints_served: u64,
@@ -84,9 +90,56 @@ pub(crate) struct Watch {
     pub failure_reported: bool,
     /// Refunds found after a restore, which the journal may have lost (P11).
     pub unjournalled: satim::Balance,
+    /// A later attempt's page has been handed out (P13).
+    pub replaced: bool,
+    /// How many requests to close the page may have reached the gateway.
+    pub declines: u8,
+    /// The page is closed, or the terminal cannot close it.
+    pub declining_is_over: bool,
+    /// Its events are named after its order (V6). Those of format 1 are named after its payment.
+    pub names_its_events: bool,
+    /// It was found at the gateway, and the books had lost the payment that it was made for (V3).
+    pub orphan: bool,
 }
 
 impl Attempt {
+    /// An attempt that has no order yet.
+    pub(crate) fn new(payment: &PaymentId, order_number: OrderNumber, now: Timestamp) -> Self {
+        Self {
+            id: AttemptId::of(payment, order_number.as_str()),
+            order_id: None,
+            order_number,
+            state: OrderState::Pending,
+            refusal: None,
+            message: None,
+            approval_code: None,
+            created_at: now,
+            approved_at: None,
+            form_url: None,
+            live: false,
+            standing: Standing::Unclaimed,
+            funds: Funds::None,
+            watch: Watch::default(),
+            failing_since: None,
+            restored_at: None,
+        }
+    }
+
+    /// Whether a customer may have paid on its page since it was last read, or may still.
+    pub fn may_be_paid(&self) -> bool {
+        self.order_id.is_some() && self.funds == Funds::None && self.watch.closed_at.is_none()
+    }
+
+    /// Whether it has money at the gateway that its payment does not count.
+    pub(crate) fn has_money_set_aside(&self) -> bool {
+        self.funds.is_outstanding() && !self.standing.pays()
+    }
+
+    /// The currency that the gateway last gave for it.
+    pub(crate) fn shown_currency(&self) -> Option<&str> {
+        self.watch.last_seen.as_ref()?.currency.as_deref()
+    }
+
     /// Whether the registration is still awaited.
     pub(crate) fn is_registering(&self) -> bool {
         self.live && self.order_id.is_none()

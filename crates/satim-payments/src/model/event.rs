@@ -37,8 +37,15 @@ pub(crate) struct Event {
 impl Event {
     /// `fact` tells events of one type apart, so that the same fact always has the same id (J5).
     pub(crate) fn new(kind: EventType, fact: &str, payment: &Payment) -> Self {
+        // V6: after a restore, a payment may be paid by another order, or an order join another payment.
+        let charge = payment
+            .paying_attempt()
+            .filter(|attempt| attempt.watch.names_its_events)
+            .filter(|_| matches!(kind, EventType::Paid | EventType::Refunded))
+            .and_then(|attempt| attempt.order_id.as_ref());
+        let subject = charge.map_or(payment.id.as_str(), |order| order.as_str());
         Self {
-            id: event_id(&[payment.id.as_str(), kind.as_str(), fact]),
+            id: event_id(&[subject, kind.as_str(), fact]),
             kind,
             payment: payment.clone(),
         }

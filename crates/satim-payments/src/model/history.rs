@@ -6,9 +6,9 @@ use super::named_enum;
 named_enum! {
     /// What a line of a timeline is about, and so what its `state` holds.
     pub enum EntryKind in "kind" {
-        /// `created`.
+        /// `created`, or `rebuilt` from an order that was found at the gateway.
         Payment = "payment",
-        /// `started`, `registered` or `abandoned`.
+        /// `started`, `registered`, `abandoned`, `found` at the gateway, or `closed` there by us.
         Attempt = "attempt",
         /// The order's state, whenever the gateway's answer changed; or `not_found`.
         Reading = "reading",

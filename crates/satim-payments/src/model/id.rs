@@ -78,6 +78,16 @@ impl PaymentId {
         Self::from_digits(&(time_digits(created_at) + &random_hex::<8>()))
     }
 
+    /// The id's 32 hex digits.
+    pub(crate) fn digits(&self) -> &str {
+        &self.0[self.0.len() - ID_DIGITS..]
+    }
+
+    pub(crate) fn created_at(&self) -> Option<Timestamp> {
+        let microseconds = i64::from_str_radix(&self.digits()[..ID_DIGITS / 2], 16);
+        Timestamp::from_microsecond(microseconds.ok()?).ok()
+    }
+
     /// Sorts before every payment created at `time` or later, so a period is a range of ids.
     pub(crate) fn first_at(time: Timestamp) -> Self {
         Self::from_digits(&format!("{:0<ID_DIGITS$}", time_digits(time)))

@@ -1,29 +1,40 @@
 //! What a payment is made of. These types hold data and answer questions; `rules` changes them.
 
+mod account_key;
 mod attempt;
 mod event;
+mod found;
 mod funds;
 mod history;
 mod id;
+mod marks;
 mod metadata;
 mod named;
 mod operation;
 mod payment;
 mod reading;
+mod recovery;
 mod review;
+mod set_aside;
 
+pub(crate) use account_key::AccountKey;
 pub use attempt::Attempt;
-pub(crate) use attempt::{Standing, Watch};
+pub(crate) use attempt::Standing;
 pub(crate) use event::Event;
 pub use event::EventType;
+pub(crate) use found::Found;
 pub(crate) use funds::Funds;
 pub use history::{EntryKind, TimelineEntry};
 pub(crate) use id::random_hex;
 pub use id::{AttemptId, OperationId, PaymentId, ReviewId};
+pub(crate) use marks::Marks;
 pub use metadata::Metadata;
 pub(crate) use named::named_enum;
 pub(crate) use operation::Step;
 pub use operation::{Operation, OperationKind, OperationStatus};
 pub use payment::{Capture, Payment, Status};
 pub(crate) use reading::Reading;
-pub use review::{Evidence, Resolution, Review, ReviewClosure, ReviewReason};
+pub(crate) use recovery::{Account, Search};
+pub use recovery::{Recovery, RecoveryObstacle};
+pub use review::{Evidence, Resolution, Review, ReviewClosure, ReviewReason, Terms};
+pub use set_aside::SetAside;

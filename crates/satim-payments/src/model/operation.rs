@@ -1,5 +1,5 @@
 use jiff::Timestamp;
-use satim::Amount;
+use satim::{Amount, Balance};
 use serde::Serialize;
 
 use super::{AttemptId, Funds, OperationId, named_enum};
@@ -25,7 +25,7 @@ named_enum! {
         Succeeded = "succeeded",
         /// The money did not move. Asking again takes a new idempotency key.
         Failed = "failed",
-        /// It may have reached the gateway. It is never sent again; a reading or a person settles it.
+        /// It may have reached the gateway. It is never sent again; readings or a person settle it.
         Unknown = "unknown",
     }
 }
@@ -103,4 +103,10 @@ pub struct Operation {
     /// It was settled without the gateway's word, so the request may still land.
     #[serde(skip)]
     pub(crate) may_land: bool,
+    /// The gateway answered with a code that may mean "system error" (P9).
+    #[serde(skip)]
+    pub(crate) met_an_error: bool,
+    /// What the caller believed was left. With any other balance it is not sent (P14).
+    #[serde(skip)]
+    pub(crate) expected_balance: Option<Balance>,
 }

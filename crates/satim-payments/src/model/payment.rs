@@ -1,4 +1,4 @@
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use satim::{Amount, Balance, Currency, Language};
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
@@ -88,7 +88,37 @@ pub struct Payment {
     pub reviews: Vec<Review>,
 }
 
+/// How long a payment takes attempts, unless the shop says otherwise.
+const DEFAULT_LIFE: SignedDuration = SignedDuration::from_hours(24);
+
 impl Payment {
+    /// An open payment with every option at its default, and no link yet.
+    pub(crate) fn blank(id: PaymentId, reference: String, amount: Amount, now: Timestamp) -> Self {
+        Self {
+            id,
+            reference,
+            status: Status::Open,
+            amount,
+            amount_captured: Balance::ZERO,
+            amount_refunded: Balance::ZERO,
+            currency: Currency::default(),
+            description: None,
+            language: Language::default(),
+            capture: Capture::default(),
+            return_url: None,
+            metadata: Metadata::default(),
+            checkout_token: String::new(),
+            checkout_url: String::new(),
+            version: 1,
+            created_at: now,
+            expires_at: now.checked_add(DEFAULT_LIFE).unwrap_or(now),
+            paid_at: None,
+            attempts: Vec::new(),
+            operations: Vec::new(),
+            reviews: Vec::new(),
+        }
+    }
+
     /// The oldest review that still waits for a person.
     pub fn review(&self) -> Option<&Review> {
         self.reviews.iter().find(|review| review.is_open())
@@ -118,7 +148,7 @@ impl Payment {
 
 impl Serialize for Payment {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut json = serializer.serialize_struct("Payment", 20)?;
+        let mut json = serializer.serialize_struct("Payment", 21)?;
         json.serialize_field("id", &self.id)?;
         json.serialize_field("reference", &self.reference)?;
         json.serialize_field("status", &self.status)?;
@@ -139,6 +169,7 @@ impl Serialize for Payment {
         json.serialize_field("paid_at", &self.paid_at)?;
         json.serialize_field("attempts", &self.attempts)?;
         json.serialize_field("operations", &self.operations)?;
+        json.serialize_field("set_aside", &self.set_aside())?;
         json.end()
     }
 }

@@ -5,7 +5,7 @@ use super::Evidence;
 /// What we keep of a gateway's reply. The holder, the card and the IP address stay behind.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Reading {
-    /// Whether the acknowledgement gave it, rather than a status call (P4).
+    /// Whether it is the reply to an acknowledgement that the gateway carried out (P4).
     pub acknowledged: bool,
     pub state: OrderState,
     pub raw_status: Option<i64>,
@@ -23,14 +23,14 @@ pub(crate) struct Reading {
 const MAX_CODE_CHARS: usize = 64;
 
 impl Reading {
-    pub(crate) fn of(order: &Order, language: Language, acknowledged: bool) -> Self {
+    pub(crate) fn of(order: &Order, language: Language, from_acknowledgement: bool) -> Self {
         let code = |text: &str| {
             let printable = text.chars().filter(|character| !character.is_control());
             printable.take(MAX_CODE_CHARS).collect()
         };
         let currency = order.currency().map(Currency::as_str);
         Self {
-            acknowledged,
+            acknowledged: from_acknowledgement && order.call_succeeded(),
             state: order.state(),
             raw_status: order.raw_status(),
             amount: order.amount(),

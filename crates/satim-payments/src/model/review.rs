@@ -1,10 +1,10 @@
 use std::fmt;
 
 use jiff::Timestamp;
-use satim::Balance;
+use satim::{Amount, Balance, Currency, OrderNumber};
 use serde::{Deserialize, Serialize};
 
-use super::{AttemptId, OperationId, ReviewId, named_enum};
+use super::{Attempt, AttemptId, OperationId, Payment, ReviewId, named_enum};
 
 named_enum! {
     /// Why a person must look.
@@ -41,6 +41,10 @@ named_enum! {
         PossibleDuplicate = "possible_duplicate",
         /// The refund that closed a review failed, so the money is still there.
         RefundFailed = "refund_failed",
+        /// An order with money was found at the gateway, and the books had lost its payment.
+        RecoveredOrder = "recovered_order",
+        /// The gateway already has an order under a number that the books have never used.
+        LostOrder = "lost_order",
     }
 }
 
@@ -74,6 +78,8 @@ pub struct Review {
     pub operation_id: Option<OperationId>,
     /// What the gateway showed when it was opened.
     pub evidence: Evidence,
+    /// What we had asked for, to compare with the evidence.
+    pub expected: Terms,
     /// When it was opened.
     pub created_at: Timestamp,
     /// How it was closed, once it is.
@@ -106,6 +112,38 @@ pub struct ReviewClosure {
     pub note: Option<String>,
     /// When.
     pub at: Timestamp,
+}
+
+/// What an order was registered with.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Terms {
+    /// The payment's amount.
+    pub amount: Amount,
+    /// The payment's currency.
+    pub currency: Currency,
+    /// The attempt's order number.
+    pub order_number: OrderNumber,
+}
+
+impl Terms {
+    pub(crate) fn of(payment: &Payment, attempt: &Attempt) -> Self {
+        Self {
+            amount: payment.amount,
+            currency: payment.currency,
+            order_number: attempt.order_number.clone(),
+        }
+    }
+}
+
+impl fmt::Display for Terms {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "amount {} {}, order {}",
+            self.amount, self.currency, self.order_number
+        )
+    }
 }
 
 /// What the gateway showed of an order. A value that it left out is `None`.

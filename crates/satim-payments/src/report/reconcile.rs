@@ -209,7 +209,10 @@ fn findings(before: &Payment, synced: &Synced, changed: bool) -> Vec<Finding> {
     for review in after.reviews.iter().filter(|review| review.is_open()) {
         found(
             FindingKind::Review,
-            format!("{}: {}; {}", review.id, review.reason, review.evidence),
+            format!(
+                "{}: {}; the gateway shows {}; we asked for {}",
+                review.id, review.reason, review.evidence, review.expected
+            ),
         );
     }
     findings

@@ -1,11 +1,13 @@
+use std::collections::BTreeMap;
 use std::fmt;
 
 use jiff::civil::Date;
-use satim::{Currency, RefusalCause};
+use satim::{Balance, Currency, RefusalCause};
 use serde::{Serialize, Serializer};
 
 use super::Period;
-use crate::{Error, Payments};
+use crate::limits::MAX_PAGE_SIZE;
+use crate::{Error, Filter, Payment, Payments};
 
 /// A total of many amounts, which may be larger than any one amount. It prints as `1500.00`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,6 +63,8 @@ pub struct Attention {
     pub unreadable_attempts: u64,
     /// Since when the worst of those has been failing.
     pub unreadable_since: Option<jiff::Timestamp>,
+    /// Charges that no payment counts, and that have not been given back.
+    pub charges_set_aside: u64,
 }
 
 impl Payments {
@@ -78,6 +82,29 @@ impl Payments {
     /// If the database fails.
     pub async fn refusals(&self, period: Period) -> Result<Vec<(RefusalCause, u64)>, Error> {
         self.inner.store.refusals(period).await
+    }
+
+    /// The money at the gateway that no payment counts, by the currency that the gateway gives.
+    ///
+    /// # Errors
+    /// If the database fails.
+    pub async fn set_aside_totals(&self) -> Result<BTreeMap<String, Total>, Error> {
+        let filter = Filter {
+            set_aside: true,
+            ..Filter::default()
+        };
+        let (mut totals, mut cursor) = (BTreeMap::<_, Total>::new(), None);
+        loop {
+            let page = self.list(&filter, cursor.as_deref(), MAX_PAGE_SIZE).await?;
+            let charges = page.payments.iter().flat_map(Payment::set_aside);
+            for charge in charges.filter(|it| it.remaining > Balance::ZERO) {
+                totals.entry(charge.currency).or_default().0 += charge.remaining.centimes();
+            }
+            cursor = page.next_cursor;
+            if cursor.is_none() {
+                return Ok(totals);
+            }
+        }
     }
 
     /// What needs looking at. Cheap enough to ask at every scrape of the metrics.

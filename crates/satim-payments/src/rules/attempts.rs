@@ -3,20 +3,23 @@
 use jiff::{SignedDuration, Timestamp};
 use satim::{OrderId, OrderNumber, OrderState};
 
-use super::{Draft, schedule};
+use super::numbering::Drawn;
+use super::{Draft, reviews, schedule};
 use crate::Error;
 use crate::limits::MAX_ATTEMPTS;
-use crate::model::{Attempt, AttemptId, EntryKind, Funds, Payment, Standing, Status, Watch};
+use crate::model::{
+    Attempt, AttemptId, EntryKind, Evidence, Funds, Payment, ReviewReason, Standing, Status,
+};
 
-/// Failed registrations give nobody a page. They have their own, looser bound.
+/// Failed registrations give nobody a page. Past this many, each takes the place of the last.
 const MAX_ABANDONED: usize = 100;
 /// A page with less time left than this is not worth sending a customer to.
 const TIME_TO_PAY: SignedDuration = SignedDuration::from_mins(2);
 
 /// What a click on "pay" has to do next.
 pub(crate) enum Next {
-    /// Register this attempt, which is now stored.
-    Register(usize),
+    /// Register the last attempt, which is now stored with this number.
+    Register(Drawn),
     /// Another click is registering this one.
     AwaitRegistration(AttemptId),
     /// Read the earlier attempts, which have been hinted: they may have been paid.
@@ -76,19 +79,13 @@ fn ensure_open(payment: &Payment, now: Timestamp) -> Result<(), Error> {
     }
 }
 
+/// Only pages that were handed out count, so that no outage can use a payment up.
 fn ensure_room(payment: &Payment) -> Result<(), Error> {
-    let registered = payment
-        .attempts
-        .iter()
-        .filter(|attempt| attempt.order_id.is_some())
-        .count();
-    let message = if registered >= MAX_ATTEMPTS {
-        format!("a payment takes at most {MAX_ATTEMPTS} attempts")
-    } else if payment.attempts.len() - registered >= MAX_ABANDONED {
-        format!("a payment takes at most {MAX_ABANDONED} failed registrations")
-    } else {
+    let pages = payment.attempts.iter().filter(|it| it.form_url.is_some());
+    if pages.count() < MAX_ATTEMPTS {
         return Ok(());
-    };
+    }
+    let message = format!("a payment takes at most {MAX_ATTEMPTS} attempts");
     Err(Error::conflict("too_many_attempts", message))
 }
 
@@ -103,12 +100,8 @@ fn can_be_shared(attempt: &Attempt, now: Timestamp) -> bool {
         && time_left.is_some_and(|left| left >= TIME_TO_PAY)
 }
 
-/// Decides a click's next step. `order_number` is used if that is a new attempt.
-pub(crate) fn start(
-    draft: &mut Draft,
-    knowledge: Knowledge,
-    order_number: OrderNumber,
-) -> Result<Next, Error> {
+/// Decides a click's next step. None if it must draw a number and [`begin`] an attempt.
+pub(crate) fn start(draft: &mut Draft, knowledge: Knowledge) -> Result<Option<Next>, Error> {
     ensure_open(&draft.payment, draft.now)?;
     abandon_if_unregistered(draft);
     let live = draft
@@ -120,69 +113,69 @@ pub(crate) fn start(
         .map(|it| draft.attempt(it))
         .filter(|it| it.is_registering())
     {
-        return Ok(Next::AwaitRegistration(attempt.id.clone()));
+        return Ok(Some(Next::AwaitRegistration(attempt.id.clone())));
     }
     let shareable = live.filter(|&position| can_be_shared(draft.attempt(position), draft.now));
     let has_earlier_orders = draft.payment.last_attempt().is_some();
+    let just_found =
+        |it: &Attempt| it.form_url.is_none() && it.order_id.is_some() && it.watch.hints_served == 0;
+    let knowledge = match knowledge {
+        Knowledge::FreshlyRead if draft.payment.attempts.iter().any(just_found) => {
+            Knowledge::Nothing
+        }
+        knowledge => knowledge,
+    };
     match (knowledge, shareable) {
         (
             Knowledge::JustRegistered | Knowledge::FreshlyRead | Knowledge::Unreadable,
             Some(live),
-        ) => Ok(Next::Share(live)),
+        ) => Ok(Some(Next::Share(live))),
         (Knowledge::Nothing | Knowledge::JustRegistered, _) if has_earlier_orders => {
             schedule::hint_all(draft);
-            Ok(Next::Read)
+            Ok(Some(Next::Read))
         }
         (Knowledge::Unreadable, None) => Err(Error::gateway_unavailable(
             "the last attempt could not be read, and may be paid",
         )),
-        _ => replace(draft, order_number).map(Next::Register),
+        _ => ensure_room(&draft.payment).map(|()| None),
     }
 }
 
-fn replace(draft: &mut Draft, order_number: OrderNumber) -> Result<usize, Error> {
-    ensure_room(&draft.payment)?;
+/// Stores a new live attempt, to be registered.
+pub(crate) fn begin(draft: &mut Draft, order_number: OrderNumber) {
+    let unregistered = draft
+        .payment
+        .attempts
+        .iter()
+        .filter(|it| it.order_id.is_none());
+    if unregistered.count() >= MAX_ABANDONED {
+        forget_last(draft);
+    }
     for earlier in &mut draft.payment.attempts {
         earlier.live = false;
     }
-    let id = AttemptId::of(&draft.payment.id, order_number.as_str());
+    let mut attempt = Attempt::new(&draft.payment.id, order_number, draft.now);
+    attempt.live = true;
+    attempt.watch.names_its_events = true;
+    let number = attempt.order_number.to_string();
     draft.record(
         EntryKind::Attempt,
-        id.to_string(),
+        attempt.id.to_string(),
         "started",
-        Some(order_number.to_string()),
+        Some(number),
     );
-    draft.payment.attempts.push(Attempt {
-        id,
-        order_id: None,
-        order_number,
-        state: OrderState::Pending,
-        refusal: None,
-        message: None,
-        approval_code: None,
-        created_at: draft.now,
-        approved_at: None,
-        form_url: None,
-        live: true,
-        standing: Standing::Unclaimed,
-        funds: Funds::None,
-        watch: Watch::default(),
-        failing_since: None,
-        restored: false,
-    });
-    Ok(draft.payment.attempts.len() - 1)
+    draft.payment.attempts.push(attempt);
 }
 
 /// Stores the gateway's order. Its form may be handed out only if this gives `Ok` and is committed.
 pub(crate) fn registered(
     draft: &mut Draft,
-    position: usize,
+    id: &AttemptId,
     order_id: &OrderId,
     form_url: &str,
-) -> Result<(), Error> {
-    if !draft.attempt(position).is_registering() {
-        return Err(Error::gateway_unavailable("the registration took too long"));
-    }
+) -> Result<usize, Error> {
+    let position = registering(draft, id)
+        .ok_or_else(|| Error::gateway_unavailable("the registration took too long"))?;
     // Time that ran out during the registration does not count: the click came before it.
     if let Err(closed) = ensure_open(&draft.payment, draft.attempt(position).created_at) {
         abandon(draft, position, &closed.to_string());
@@ -199,11 +192,58 @@ pub(crate) fn registered(
         Some(order_id.to_string()),
     );
     schedule::after_registration(draft, position);
-    Ok(())
+    for earlier in &mut draft.payment.attempts {
+        earlier.watch.replaced = !earlier.live && earlier.order_id.is_some();
+    }
+    Ok(position)
+}
+
+/// How a registration failed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Failure {
+    /// The request never left, or its number was one that an earlier failure had used up.
+    DoesNotCount,
+    /// The number is fresh, and the gateway has it: the books have lost an order (V5).
+    LostOrder,
+    Other,
+}
+
+pub(crate) fn failed(draft: &mut Draft, id: &AttemptId, failure: Failure, why: &str) {
+    let Some(position) = registering(draft, id) else {
+        return;
+    };
+    if failure == Failure::DoesNotCount && position + 1 == draft.payment.attempts.len() {
+        return forget_last(draft);
+    }
+    abandon(draft, position, why);
+    if failure == Failure::LostOrder {
+        let attempt = draft.attempt_mut(position);
+        attempt.watch.last_seen = Some(Evidence {
+            order_number: Some(attempt.order_number.to_string()),
+            ..Evidence::default()
+        });
+        reviews::open(draft, position, None, ReviewReason::LostOrder);
+    }
+}
+
+fn registering(draft: &Draft, id: &AttemptId) -> Option<usize> {
+    draft
+        .position_of(id)
+        .filter(|it| draft.attempt(*it).is_registering())
+}
+
+/// Takes the last attempt away, unless an order or a review depends on it.
+fn forget_last(draft: &mut Draft) {
+    let Payment {
+        attempts, reviews, ..
+    } = &mut draft.payment;
+    attempts.pop_if(|last| {
+        last.order_id.is_none() && reviews.iter().all(|it| it.attempt_id != last.id)
+    });
 }
 
 /// The order may exist at the gateway, but is harmless: nobody holds its form (P1).
-pub(crate) fn abandon(draft: &mut Draft, position: usize, why: &str) {
+fn abandon(draft: &mut Draft, position: usize, why: &str) {
     let attempt = draft.attempt_mut(position);
     if attempt.is_registering() {
         attempt.live = false;
@@ -215,7 +255,12 @@ pub(crate) fn abandon(draft: &mut Draft, position: usize, why: &str) {
 
 pub(super) fn abandon_if_unregistered(draft: &mut Draft) {
     let position = draft.payment.attempts.iter().position(|attempt| {
-        attempt.is_registering() && draft.now >= draft.timing.registration_deadline(attempt)
+        // P12: an attempt that is dated in the future must not be waited for until then.
+        let timeout = draft
+            .timing
+            .registration_deadline(attempt)
+            .duration_since(attempt.created_at);
+        attempt.is_registering() && draft.now.duration_since(attempt.created_at).abs() >= timeout
     });
     if let Some(position) = position {
         abandon(draft, position, "no answer within the gateway timeout");

@@ -57,6 +57,7 @@ fn misfits(payment: &Payment, attempt: &Attempt, reading: &Reading) -> Vec<Revie
         return terms.into_iter().chain(totals).collect();
     }
     match payment.status {
+        Status::Open if attempt.watch.orphan => vec![ReviewReason::RecoveredOrder],
         Status::Open => vec![],
         Status::Cancelled | Status::Expired | Status::Reversed => vec![ReviewReason::LatePayment],
         _ => vec![ReviewReason::DuplicatePayment],

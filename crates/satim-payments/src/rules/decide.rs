@@ -1,6 +1,6 @@
 use jiff::Timestamp;
 
-use super::{Draft, attempts, books, journal, reading, schedule, settlement};
+use super::{Draft, attempts, books, journal, pages, reading, schedule, settlement};
 use crate::model::{Operation, Reading};
 
 /// Something that the payment's job learnt.
@@ -16,6 +16,8 @@ pub(crate) enum Observation {
         /// The attempt's count of hints at that moment.
         hints: u64,
         answer: Answer,
+        /// Its page was unwanted, and the gateway was then asked to close it.
+        declined: Option<pages::Declined>,
     },
     /// The operation that was marked "sending" has come back, or is known never to.
     Sent(journal::Outcome),
@@ -44,13 +46,18 @@ pub(crate) fn decide(draft: &mut Draft, observation: Observation) -> Option<Oper
             began_at,
             hints,
             answer,
+            declined,
         } => {
+            draft.read_began_at = began_at.min(draft.now);
             draft.attempt_mut(attempt).watch.hints_served = hints;
             if let Answer::None = answer {
                 schedule::after_failed_read(draft, attempt);
             } else {
-                to_send = learn(draft, attempt, began_at, &answer);
+                to_send = learn(draft, attempt, &answer);
                 schedule::after_read(draft, attempt);
+            }
+            if let Some(declined) = declined {
+                pages::record(draft, attempt, declined);
             }
         }
     }
@@ -60,14 +67,9 @@ pub(crate) fn decide(draft: &mut Draft, observation: Observation) -> Option<Oper
 }
 
 /// Operations are settled before the books move, so that an event shows both as they end.
-fn learn(
-    draft: &mut Draft,
-    attempt: usize,
-    began_at: Timestamp,
-    answer: &Answer,
-) -> Option<Operation> {
+fn learn(draft: &mut Draft, attempt: usize, answer: &Answer) -> Option<Operation> {
     let before = draft.attempt(attempt).funds;
-    let Some(reading) = reading::believe(draft, attempt, began_at, answer) else {
+    let Some(reading) = reading::believe(draft, attempt, answer) else {
         settlement::without_totals(draft, attempt);
         return None;
     };

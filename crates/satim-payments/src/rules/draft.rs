@@ -1,20 +1,23 @@
 use jiff::Timestamp;
 
-use super::Timing;
+use super::{Timing, clock, pages};
 use crate::model::{Attempt, AttemptId, EntryKind, Event, EventType, Payment, TimelineEntry};
 
 /// A payment being changed, and what the change will announce and record.
 ///
-/// Attempts, operations and reviews are only ever appended, so rules address them by position.
+/// Orders, operations and reviews are only ever appended, so rules address them by position.
+/// Only a last attempt that has no order may be taken away.
 pub(crate) struct Draft {
     pub payment: Payment,
     pub now: Timestamp,
+    /// When the read that is being decided began. It speaks for nothing after that.
+    pub read_began_at: Timestamp,
     pub timing: Timing,
     /// Who asked for the change; none for the payment's own job.
     pub actor: Option<String>,
     events: Vec<Event>,
     history: Vec<TimelineEntry>,
-    before: Payment,
+    pub(super) before: Payment,
 }
 
 /// All that one transaction must commit (J5).
@@ -29,15 +32,18 @@ pub(crate) struct Decision {
 impl Draft {
     pub(crate) fn new(payment: Payment, now: Timestamp, timing: Timing) -> Self {
         let before = payment.clone();
-        Self {
+        let mut draft = Self {
             payment,
             now,
+            read_began_at: now,
             timing,
             actor: None,
             events: Vec::new(),
             history: Vec::new(),
             before,
-        }
+        };
+        clock::absorb_jumps(&mut draft);
+        draft
     }
 
     pub(crate) fn attempt(&self, position: usize) -> &Attempt {
@@ -82,6 +88,8 @@ impl Draft {
     }
 
     pub(crate) fn finish(mut self) -> Decision {
+        pages::hint_unwanted(&mut self);
+        clock::date_changes(&mut self);
         let last_announced = self
             .events
             .last()

@@ -2,11 +2,10 @@
 
 use satim::{Amount, Balance};
 
-use super::{Draft, reviews, schedule};
+use super::{Draft, lost_refunds, reviews, schedule};
 use crate::Error;
 use crate::model::{
-    EntryKind, EventType, Funds, Operation, OperationId, OperationKind, Resolution, ReviewReason,
-    Step,
+    EntryKind, EventType, Funds, Operation, OperationId, OperationKind, ReviewReason, Step,
 };
 
 /// What became of the one request.
@@ -14,8 +13,10 @@ use crate::model::{
 pub(crate) enum Outcome {
     /// Code 0.
     Accepted,
-    /// An error code, or HTTP 401, 403 or 404.
+    /// A code that can only mean "no", or HTTP 401, 403 or 404.
     Refused(String),
+    /// A code that may also mean "system error": the gateway may have acted, or may yet.
+    Error(String),
     /// It provably never left, and may be tried again.
     NotSent,
     /// Anything else, a crash included.
@@ -23,6 +24,7 @@ pub(crate) enum Outcome {
 }
 
 /// Journals an operation on an attempt, and asks for the read that comes before sending.
+/// Gives the operation, for what else the request says of it.
 pub(super) fn queue(
     draft: &mut Draft,
     attempt: usize,
@@ -30,7 +32,8 @@ pub(super) fn queue(
     kind: OperationKind,
     amount: Amount,
     requested: Option<Amount>,
-) {
+) -> &mut Operation {
+    let position = draft.payment.operations.len();
     draft.payment.operations.push(Operation {
         id,
         kind,
@@ -44,14 +47,12 @@ pub(super) fn queue(
         sent_at: None,
         funds_before: None,
         may_land: false,
+        met_an_error: false,
+        expected_balance: None,
     });
-    advance(
-        draft,
-        draft.payment.operations.len() - 1,
-        Step::Queued,
-        None,
-    );
+    advance(draft, position, Step::Queued, None);
     schedule::hint(draft, attempt);
+    &mut draft.payment.operations[position]
 }
 
 /// Fails unless the journal can take another operation.
@@ -94,13 +95,15 @@ pub(super) fn begin_sending(draft: &mut Draft, attempt: usize) -> Option<Operati
     if find_on(draft, attempt, |step| step == Step::Accepted).is_some() {
         return None;
     }
-    let Operation { kind, amount, .. } = draft.payment.operations[position];
+    let Operation {
+        kind,
+        amount,
+        expected_balance,
+        ..
+    } = draft.payment.operations[position];
     let funds = draft.attempt(attempt).funds;
 
-    if kind == OperationKind::Refund
-        && Balance::from(amount) <= draft.attempt(attempt).watch.unjournalled
-        && !is_asked_again(draft, position)
-    {
+    if lost_refunds::may_repeat_one(draft, attempt, position) {
         let message = "not sent: it may repeat a refund made after the restored backup was taken";
         advance(draft, position, Step::Unknown, Some(message.into()));
         reviews::open(
@@ -116,6 +119,12 @@ pub(super) fn begin_sending(draft: &mut Draft, attempt: usize) -> Option<Operati
         OperationKind::Refund if suspects_a_duplicate(draft, attempt) => {
             Some("not sent: an earlier refund may have landed late, and is in review".into())
         }
+        OperationKind::Refund if expected_balance.is_some_and(|it| it != funds.remaining()) => {
+            Some(format!(
+                "not sent: the balance has changed to {}",
+                funds.remaining()
+            ))
+        }
         OperationKind::Refund => (Balance::from(amount) > funds.remaining()).then(|| {
             format!(
                 "not sent: only {} is left at the gateway",
@@ -130,6 +139,11 @@ pub(super) fn begin_sending(draft: &mut Draft, attempt: usize) -> Option<Operati
         fail(draft, position, obstacle);
         return None;
     }
+    if lost_refunds::one_may_be_on_its_way(draft, attempt) {
+        let message = "it waits for the settling period, because the books were just restored";
+        draft.payment.operations[position].message = Some(message.into());
+        return None;
+    }
     let operation = &mut draft.payment.operations[position];
     operation.funds_before = Some(funds);
     operation.sent_at = Some(draft.now);
@@ -137,23 +151,17 @@ pub(super) fn begin_sending(draft: &mut Draft, attempt: usize) -> Option<Operati
     Some(draft.payment.operations[position].clone())
 }
 
-/// Whether this operation repeats the one before it, which a person marked failed.
-fn is_asked_again(draft: &Draft, position: usize) -> bool {
-    let [.., earlier, operation] = &draft.payment.operations[..=position] else {
-        return false;
-    };
-    (&earlier.attempt_id, earlier.amount) == (&operation.attempt_id, operation.amount)
-        && draft.payment.reviews.iter().any(|review| {
-            review.operation_id.as_ref() == Some(&earlier.id)
-                && review.was_closed_as(Resolution::Failed)
-        })
-}
-
+/// A hold ends once, so only a refund can have been made twice.
 fn suspects_a_duplicate(draft: &Draft, attempt: usize) -> bool {
     draft.payment.reviews.iter().any(|review| {
+        let suspect = review
+            .operation_id
+            .as_ref()
+            .and_then(|id| draft.payment.operation(id));
         review.is_open()
             && review.reason == ReviewReason::PossibleDuplicate
             && review.attempt_id == draft.attempt(attempt).id
+            && suspect.is_some_and(|it| it.kind == OperationKind::Refund)
     })
 }
 
@@ -161,11 +169,12 @@ pub(super) fn record_outcome(draft: &mut Draft, outcome: Outcome) {
     let Some(position) = find(draft, |step| step == Step::Sending) else {
         return;
     };
+    draft.payment.operations[position].met_an_error = matches!(outcome, Outcome::Error(_));
     let (step, message) = match outcome {
         Outcome::Accepted => (Step::Accepted, None),
         Outcome::Refused(why) => (Step::Refused, Some(why)),
         Outcome::NotSent => (Step::Queued, None),
-        Outcome::Unknown(why) => (Step::Unknown, Some(why)),
+        Outcome::Error(why) | Outcome::Unknown(why) => (Step::Unknown, Some(why)),
     };
     draft.payment.operations[position].sent_at = (step != Step::Queued).then_some(draft.now);
     advance(draft, position, step, message);
@@ -192,6 +201,7 @@ pub(crate) fn doubt_after_restore(draft: &mut Draft) {
         operation.funds_before = (!follows_another).then_some(funds);
     }
     operation.sent_at = Some(draft.now);
+    operation.met_an_error = false;
     advance(
         draft,
         position,
@@ -219,8 +229,7 @@ pub(super) fn fail(draft: &mut Draft, position: usize, message: Option<String>) 
 
     // P6: money that a person chose to give back must not be dropped because that failed.
     if let Some(attempt) = draft.position_of(&attempt_id)
-        && !draft.attempt(attempt).standing.pays()
-        && draft.attempt(attempt).funds.is_outstanding()
+        && draft.attempt(attempt).has_money_set_aside()
     {
         reviews::open(draft, attempt, Some(position), ReviewReason::RefundFailed);
     }

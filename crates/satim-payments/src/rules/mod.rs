@@ -6,10 +6,15 @@
 
 pub(crate) mod attempts;
 mod books;
+mod clock;
 mod decide;
 mod draft;
 pub(crate) mod journal;
+mod lost_refunds;
+pub(crate) mod numbering;
+pub(crate) mod pages;
 mod reading;
+pub(crate) mod recovery;
 pub(crate) mod requests;
 pub(crate) mod reviews;
 pub(crate) mod schedule;

@@ -1,9 +1,8 @@
 //! Whether a reading can be believed, and what money it shows (P3, P4, P7, P10).
 
-use jiff::Timestamp;
 use satim::{Balance, OrderState};
 
-use super::{Answer, Draft, books, journal, reviews, schedule};
+use super::{Answer, Draft, books, journal, pages, reviews, schedule};
 use crate::model::{
     Capture, EntryKind, Funds, Operation, OperationKind, Reading, ReviewReason, Standing, Step,
 };
@@ -14,18 +13,21 @@ enum Disbelief {
     Doubt(ReviewReason),
     /// The gateway means something that we do not understand.
     UnknownStatus,
+    /// It shows new money, and no acknowledgement has counted: the gateway may yet cancel it (P4).
+    Unacknowledged,
 }
 
 /// Takes the answer into the attempt, and gives the reading back if it is believed.
 pub(super) fn believe<'a>(
     draft: &mut Draft,
     position: usize,
-    began_at: Timestamp,
     answer: &'a Answer,
 ) -> Option<&'a Reading> {
+    let began_at = draft.read_began_at;
     let attempt = draft.attempt_mut(position);
-    attempt.failing_since = None;
-    if schedule::page_is_over(attempt, began_at) {
+    let failing_since = attempt.failing_since.take();
+    let timed_out = matches!(answer, Answer::Order(it) if it.state == OrderState::Expired);
+    if schedule::page_is_over(attempt, began_at, timed_out) {
         attempt.watch.closed_at.get_or_insert(began_at);
     }
     let Answer::Order(reading) = answer else {
@@ -46,6 +48,14 @@ pub(super) fn believe<'a>(
             doubt(draft, position, reason);
             None
         }
+        Err(Disbelief::Unacknowledged) => {
+            // As after a failed read, it is asked again soon, and neither expires nor is replaced.
+            let attempt = draft.attempt_mut(position);
+            attempt.failing_since = failing_since.or(Some(began_at));
+            attempt.watch.closed_at = None;
+            doubt(draft, position, ReviewReason::InconsistentReading);
+            None
+        }
         Err(Disbelief::UnknownStatus) => {
             let now = draft.now;
             let attempt = draft.attempt_mut(position);
@@ -62,7 +72,9 @@ pub(super) fn believe<'a>(
 fn record_if_changed(draft: &mut Draft, position: usize, reading: &Reading) {
     let evidence = reading.evidence();
     let attempt = draft.attempt_mut(position);
-    let other_refusal = attempt.funds == Funds::None && attempt.refusal != reading.refusal;
+    let other_refusal = attempt.funds == Funds::None
+        && attempt.refusal != reading.refusal
+        && !pages::shows_our_decline(attempt, reading);
     if attempt.watch.last_seen.as_ref() != Some(&evidence) || other_refusal {
         let detail = match reading.refusal {
             Some(cause) => format!("{}: {evidence}", cause.as_str()),
@@ -140,13 +152,14 @@ fn funds_shown(draft: &Draft, position: usize, reading: &Reading) -> Result<Fund
     };
 
     // P4: only an acknowledgement may be the first to see money.
-    let unacknowledged =
-        attempt.funds == Funds::None && funds != Funds::None && !reading.acknowledged;
+    if attempt.funds == Funds::None && funds != Funds::None && !reading.acknowledged {
+        return Err(Disbelief::Unacknowledged);
+    }
     let other_terms = attempt.standing == Standing::Paying
         && books::contradiction(&draft.payment, attempt, reading).is_some();
     let follows =
         attempt.funds.can_become(funds) || corrects_uncounted_money(draft, position, funds);
-    if unacknowledged || other_terms || !follows {
+    if other_terms || !follows {
         return Err(INCONSISTENT);
     }
     Ok(funds)
@@ -175,6 +188,16 @@ fn capture_sent(draft: &Draft, position: usize) -> Option<&Operation> {
 fn adopt(draft: &mut Draft, position: usize, reading: &Reading, funds: Funds) {
     let now = draft.now;
     let attempt = draft.attempt_mut(position);
+    attempt.watch.doubted_since = None;
+    if pages::shows_our_decline(attempt, reading) {
+        if attempt.state == OrderState::Pending {
+            attempt.state = OrderState::Cancelled;
+        }
+        return;
+    }
+    if attempt.funds != funds {
+        attempt.watch.moved_at = Some(now);
+    }
     if attempt.funds == Funds::None {
         attempt.refusal = reading.refusal;
         attempt.message = (reading.state != OrderState::Pending).then(|| reading.message.clone());
@@ -188,5 +211,4 @@ fn adopt(draft: &mut Draft, position: usize, reading: &Reading, funds: Funds) {
         reading.state
     };
     attempt.funds = funds;
-    attempt.watch.doubted_since = None;
 }

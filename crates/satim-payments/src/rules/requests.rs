@@ -5,19 +5,33 @@ use satim::{Amount, Balance};
 use super::{Draft, journal};
 use crate::Error;
 use crate::limits::MAX_OPERATIONS;
-use crate::model::{EventType, OperationId, OperationKind, Resolution, Status, Step};
+use crate::model::{
+    AttemptId, EventType, OperationId, OperationKind, Resolution, Standing, Status, Step,
+};
+
+/// A refund or a capture, as it was asked for.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub kind: OperationKind,
+    /// None means all that is left.
+    pub amount: Option<Amount>,
+    pub idempotency_key: &'a str,
+    /// Whose money to move, if not the paying attempt's.
+    pub attempt: Option<&'a AttemptId>,
+    pub expected_balance: Option<Balance>,
+}
 
 /// Journals a refund or a capture under the caller's key, or finds the one already there.
-pub(crate) fn operate(
-    draft: &mut Draft,
-    kind: OperationKind,
-    requested: Option<Amount>,
-    idempotency_key: &str,
-) -> Result<OperationId, Error> {
+pub(crate) fn operate(draft: &mut Draft, request: Request) -> Result<OperationId, Error> {
     // The key comes before every other check: a retry must get its answer whatever happened since.
-    let id = OperationId::for_key(&draft.payment.id, idempotency_key);
+    let id = OperationId::for_key(&draft.payment.id, request.idempotency_key);
     if let Some(earlier) = draft.payment.operation(&id) {
-        if (earlier.kind, earlier.requested) == (kind, requested) {
+        // Under a key, a reversal is the refund of a hold that was set aside.
+        let is_capture = |kind| kind == OperationKind::Capture;
+        if (is_capture(earlier.kind), earlier.requested)
+            == (is_capture(request.kind), request.amount)
+            && request.attempt.is_none_or(|it| *it == earlier.attempt_id)
+        {
             return Ok(id);
         }
         let message = format!(
@@ -29,16 +43,99 @@ pub(crate) fn operate(
     journal::ensure_none_open(draft)?;
     ensure_room(draft)?;
 
-    let (attempt, available) = available_for(draft, kind)?;
-    let amount = requested.or(available.to_amount());
-    let amount = amount
+    let (kind, attempt, available) = match money_set_aside(draft, request)? {
+        Some(attempt) => {
+            draft.attempt_mut(attempt).standing = Standing::SetAside;
+            let (kind, whole) = way_back(draft, attempt);
+            (
+                kind,
+                attempt,
+                Balance::from(whole).saturating_sub(on_its_way(draft, attempt)),
+            )
+        }
+        None => {
+            let (attempt, available) = available_for(draft, request.kind)?;
+            (request.kind, attempt, available)
+        }
+    };
+    if request.expected_balance.is_some_and(|it| it != available) {
+        return Err(changed(format_args!("{available} is now left to {kind}")));
+    }
+    let amount = (request.amount.or(available.to_amount()))
         .filter(|amount| Balance::from(*amount) <= available)
         .ok_or_else(|| {
             let cause = format!("is more than the {available} that is left to {kind}");
             Error::invalid("amount", cause).with_code("amount_over_balance")
         })?;
-    journal::queue(draft, attempt, id.clone(), kind, amount, requested);
+    if kind == OperationKind::Reverse && Balance::from(amount) != available {
+        return Err(Error::invalid(
+            "amount",
+            "must be left out: a hold is released whole",
+        ));
+    }
+    journal::queue(draft, attempt, id.clone(), kind, amount, request.amount).expected_balance =
+        request.expected_balance;
     Ok(id)
+}
+
+fn changed(how: std::fmt::Arguments) -> Error {
+    Error::conflict(
+        "payment_changed",
+        format!("this payment has changed: {how}"),
+    )
+}
+
+/// The attempt that a refund is about, if that is not the paying one (P6). A payment that counts
+/// no money, and has one charge set aside, needs no attempt named.
+fn money_set_aside(draft: &Draft, request: Request) -> Result<Option<usize>, Error> {
+    let payment = &draft.payment;
+    let in_review = |position| {
+        let id = &draft.attempt(position).id;
+        payment
+            .reviews
+            .iter()
+            .any(|it| it.is_open() && it.attempt_id == *id)
+    };
+    let is_refund = request.kind == OperationKind::Refund;
+    let Some(named) = request.attempt else {
+        let mut all =
+            (0..payment.attempts.len()).filter(|it| draft.attempt(*it).has_money_set_aside());
+        let only = all.next().filter(|_| all.next().is_none());
+        let is_meant =
+            |it: &usize| draft.attempt(*it).standing == Standing::SetAside && !in_review(*it);
+        return Ok(
+            only.filter(|it| is_refund && payment.paying_attempt().is_none() && is_meant(it))
+        );
+    };
+    let invalid = |cause| Error::invalid("attempt_id", cause);
+    let position = draft
+        .position_of(named)
+        .ok_or_else(|| invalid("is not an attempt of this payment"))?;
+    match draft.attempt(position) {
+        attempt if attempt.standing.pays() => Ok(None),
+        _ if !is_refund => Err(invalid("must be the attempt that pays")),
+        attempt if !attempt.has_money_set_aside() => Err(invalid("has no money at the gateway")),
+        _ if in_review(position) => Err(Error::conflict(
+            "payment_in_review",
+            "this money is in review: close the review as \"refund\"",
+        )),
+        _ => Ok(Some(position)),
+    }
+}
+
+/// The operation that gives all of an attempt's money back.
+pub(super) fn way_back(draft: &Draft, attempt: usize) -> (OperationKind, Amount) {
+    match draft.attempt(attempt).funds.remaining().to_amount() {
+        Some(remaining) => (OperationKind::Refund, remaining),
+        None => (OperationKind::Reverse, draft.payment.amount),
+    }
+}
+
+/// What the gateway has agreed to move, and does not show yet.
+fn on_its_way(draft: &Draft, attempt: usize) -> Balance {
+    journal::find_on(draft, attempt, |step| step == Step::Accepted).map_or(Balance::ZERO, |it| {
+        draft.payment.operations[it].amount.into()
+    })
 }
 
 fn ensure_room(draft: &Draft) -> Result<(), Error> {
@@ -71,11 +168,10 @@ fn available_for(draft: &Draft, kind: OperationKind) -> Result<(usize, Balance),
             OperationKind::Refund,
             Status::Paid | Status::PartiallyRefunded | Status::Refunded,
             Some(paying),
-        ) => {
-            let on_its_way =
-                not_shown_yet.map_or(Balance::ZERO, |operation| operation.amount.into());
-            Ok((paying, payment.balance().saturating_sub(on_its_way)))
-        }
+        ) => Ok((
+            paying,
+            payment.balance().saturating_sub(on_its_way(draft, paying)),
+        )),
         (OperationKind::Refund, ..) => wrong_state("payment_not_paid", "paid"),
         (_, Status::Authorized, Some(paying)) => match not_shown_yet {
             None => Ok((paying, payment.amount.into())),
@@ -85,6 +181,19 @@ fn available_for(draft: &Draft, kind: OperationKind) -> Result<(usize, Balance),
             }
         },
         _ => wrong_state("payment_not_authorized", "authorized"),
+    }
+}
+
+/// As [`cancel`], for a person who saw the payment with this status (P14).
+pub(crate) fn cancel_as_seen(
+    draft: &mut Draft,
+    seen: Status,
+) -> Result<Option<OperationId>, Error> {
+    match (seen, draft.payment.status) {
+        // The first half of a double click has done it.
+        (Status::Open, Status::Cancelled) | (Status::Authorized, Status::Reversed) => Ok(None),
+        (_, status) if status == seen => cancel(draft),
+        (_, status) => Err(changed(format_args!("it is now {status}"))),
     }
 }
 

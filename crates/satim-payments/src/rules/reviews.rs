@@ -2,11 +2,11 @@
 
 use satim::Balance;
 
-use super::{Draft, books, journal, schedule};
+use super::{Draft, books, journal, requests, schedule};
 use crate::Error;
 use crate::model::{
-    EntryKind, EventType, Funds, OperationId, OperationKind, Payment, Resolution, Review,
-    ReviewClosure, ReviewId, ReviewReason, Standing, Step,
+    EntryKind, EventType, Funds, OperationId, Payment, Resolution, Review, ReviewClosure, ReviewId,
+    ReviewReason, Standing, Step, Terms,
 };
 
 /// Opens a review on what the attempt last showed, unless a person has it or has dealt with it.
@@ -42,12 +42,14 @@ pub(super) fn open(
         reason.as_str(),
         Some(evidence.to_string()),
     );
+    let expected = Terms::of(&draft.payment, draft.attempt(attempt));
     draft.payment.reviews.push(Review {
         id: id.clone(),
         reason,
         attempt_id,
         operation_id,
         evidence,
+        expected,
         created_at: draft.now,
         closure: None,
     });
@@ -74,14 +76,19 @@ impl Payment {
             .operations
             .iter()
             .any(|it| it.attempt_id == attempt.id && !it.step.is_final());
-        let stray_money = attempt.funds.is_outstanding() && !attempt.standing.pays() && !in_flight;
+        let stray_money = attempt.has_money_set_aside() && !in_flight;
         let paid_already = self.paid_at.is_some()
             || self
                 .paying_attempt()
                 .is_some_and(|paying| paying.funds != Funds::Released);
         let believed = attempt.watch.doubted_since.is_none();
+        // The totals have one currency, so accepting would count euros as dinars.
+        let countable = (attempt.shown_currency()).is_none_or(|it| it == self.currency.as_str());
         let possible = [
-            (Resolution::Accept, stray_money && believed && !paid_already),
+            (
+                Resolution::Accept,
+                stray_money && believed && countable && !paid_already,
+            ),
             (Resolution::Refund, stray_money),
             (Resolution::Dismiss, true),
         ];
@@ -170,10 +177,7 @@ fn accept(draft: &mut Draft, attempt: usize) {
 
 fn give_back(draft: &mut Draft, attempt: usize) -> Result<(), Error> {
     journal::ensure_none_open(draft)?;
-    let (kind, amount) = match draft.attempt(attempt).funds.remaining().to_amount() {
-        Some(remaining) => (OperationKind::Refund, remaining),
-        None => (OperationKind::Reverse, draft.payment.amount),
-    };
+    let (kind, amount) = requests::way_back(draft, attempt);
     draft.attempt_mut(attempt).standing = Standing::SetAside;
     let id = OperationId::at_position(&draft.payment.id, draft.payment.operations.len());
     journal::queue(draft, attempt, id, kind, amount, None);
@@ -224,6 +228,18 @@ pub(super) fn close_for_operation(
         {
             mark_closed(draft, position, resolution, note);
         }
+    }
+}
+
+/// The order that the review named is in the books again.
+pub(super) fn close_for_lost_order(draft: &mut Draft, attempt: usize) {
+    let position = draft.payment.reviews.iter().position(|review| {
+        review.is_open()
+            && review.reason == ReviewReason::LostOrder
+            && review.attempt_id == draft.attempt(attempt).id
+    });
+    if let Some(position) = position {
+        mark_closed(draft, position, Resolution::Dismiss, None);
     }
 }
 

@@ -15,7 +15,7 @@ const LATE_READS: [SignedDuration; 3] = [
     SignedDuration::from_hours(8),
     SignedDuration::from_hours(24),
 ];
-const PAID_WATCH: SignedDuration = SignedDuration::from_hours(31 * 24);
+pub(super) const PAID_WATCH: SignedDuration = SignedDuration::from_hours(31 * 24);
 const LONGEST_WAIT: SignedDuration = SignedDuration::from_hours(24);
 /// While an operation is unsettled or the gateway is in doubt, reads are never further apart.
 const LONGEST_WAIT_UNSETTLED: SignedDuration = SignedDuration::from_hours(1);
@@ -52,11 +52,18 @@ fn after(time: Timestamp, wait: SignedDuration) -> Timestamp {
     time.checked_add(wait).unwrap_or(Timestamp::MAX)
 }
 
-pub(super) fn page_is_over(attempt: &Attempt, at: Timestamp) -> bool {
-    attempt
-        .watch
-        .page_deadline
-        .is_some_and(|deadline| at >= after(deadline, PAGE_MARGIN))
+/// The clock alone is believed only when the gateway agrees that the page has timed out (P12).
+pub(super) fn page_is_over(attempt: &Attempt, at: Timestamp, timed_out: bool) -> bool {
+    let by_the_clock = attempt.watch.page_deadline.map(|it| after(it, PAGE_MARGIN));
+    let mut ends = watched_until(attempt)
+        .into_iter()
+        .chain(by_the_clock.filter(|_| timed_out));
+    ends.any(|end| at >= end)
+}
+
+pub(super) fn watched_until(attempt: &Attempt) -> Option<Timestamp> {
+    let watch = &attempt.watch;
+    (watch.watched_until).or(watch.page_deadline.map(|it| after(it, PAGE_MARGIN)))
 }
 
 pub(super) fn doubt_has_lasted(draft: &Draft, position: usize) -> bool {
@@ -83,6 +90,12 @@ pub(super) fn after_registration(draft: &mut Draft, position: usize) {
     let watch = &mut draft.attempt_mut(position).watch;
     watch.page_deadline = Some(after(now, PAGE_LIFE));
     watch.next_read_at = Some(after(now, poll_interval));
+}
+
+/// Nobody knows how old a found order is, so its page may have all its life before it.
+pub(super) fn after_finding(draft: &mut Draft, position: usize) {
+    after_registration(draft, position);
+    hint(draft, position);
 }
 
 /// An outage only delays a read. The wait stays short: a payment must be acknowledged in time.
@@ -113,14 +126,16 @@ fn routine_wait(draft: &Draft, attempt: &Attempt) -> Option<SignedDuration> {
             .find(|at| *at > closed_for)
             .map(|at| at - closed_for);
     };
-    // A captured hold starts its month again, and so does a request that may still land (P9).
+    // Any movement starts the month again, since a bank can undo even a full refund. So does a
+    // request that may still land (P9).
     let paid_at = draft.payment.paid_at.filter(|_| attempt.standing.pays());
     let operations = draft.payment.operations.iter();
     let may_land = operations.filter(|it| it.attempt_id == attempt.id && it.may_land);
-    let since = may_land.filter_map(|it| it.sent_at).chain(paid_at).max();
+    let moved_at = attempt.watch.moved_at.or(paid_at);
+    let since = may_land.filter_map(|it| it.sent_at).chain(moved_at).max();
     let age = draft.now.duration_since(since.unwrap_or(approved_at));
     let watched = attempt.funds == Funds::Held
-        || (attempt.funds.is_outstanding() && age < PAID_WATCH)
+        || age < PAID_WATCH
         || (draft.payment.status == Status::Open && attempt.watch.closed_at.is_none());
     // Waiting for as long as has passed already doubles the interval each time.
     watched.then(|| age.max(poll_interval * 4).min(LONGEST_WAIT))
@@ -200,11 +215,7 @@ pub(crate) fn next_appointment(payment: &Payment, timing: &Timing) -> Option<App
         .chain(expiry)
         .min()?;
 
-    let may_be_paid = |it: &Attempt| it.funds == Funds::None && it.watch.closed_at.is_none();
-    let pressing = payment
-        .attempts
-        .iter()
-        .any(|it| it.order_id.is_some() && may_be_paid(it))
+    let pressing = payment.attempts.iter().any(Attempt::may_be_paid)
         || payment
             .operations
             .iter()

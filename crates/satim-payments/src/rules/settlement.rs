@@ -1,8 +1,8 @@
 //! What a reading proves about the operations that were sent (P9).
 
-use satim::{Balance, OrderState};
+use satim::Balance;
 
-use super::{Draft, journal, reviews, schedule};
+use super::{Draft, journal, lost_refunds, reviews, schedule};
 use crate::model::{Funds, Operation, OperationKind, Resolution, ReviewReason, Step};
 
 /// How the money has changed since an operation left.
@@ -47,7 +47,10 @@ pub(super) fn settle(draft: &mut Draft, attempt: usize, before: Funds) {
         let amount = Balance::from(operation.amount);
         match (operation.step, change(operation, funds)) {
             (Step::Accepted, Change::Exact | Change::Includes) | (Step::Unknown, Change::Exact) => {
-                draft.payment.operations[position].may_land = operation.step == Step::Unknown;
+                // The change may be somebody else's refund, or one that a restore lost.
+                let is_unproven =
+                    operation.step == Step::Unknown || draft.attempt(attempt).restored_at.is_some();
+                draft.payment.operations[position].may_land = is_unproven;
                 unexplained = unexplained.saturating_sub(amount);
                 journal::advance(draft, position, Step::Succeeded, None);
                 reviews::close_for_operation(draft, position, Resolution::Succeeded, None);
@@ -55,6 +58,9 @@ pub(super) fn settle(draft: &mut Draft, attempt: usize, before: Funds) {
             (Step::Accepted, _) => review_if_still_not_shown(draft, attempt, position),
             (Step::Refused, Change::None) => {
                 journal::fail(draft, position, operation.message.clone());
+            }
+            (Step::Unknown, Change::None) if operation.met_an_error => {
+                fail_once_settled(draft, position);
             }
             // An unchanged total is no proof of failure: the request may still land.
             (Step::Unknown, Change::None) => {
@@ -70,30 +76,24 @@ pub(super) fn settle(draft: &mut Draft, attempt: usize, before: Funds) {
         }
     }
     review_late_landing(draft, attempt, before, unexplained);
-
-    note_refunds_lost_in_a_restore(draft, attempt, before, unexplained);
+    lost_refunds::note(draft, attempt, before, unexplained);
 }
 
-/// P11: what the first read after a restore cannot explain may be refunds that the journal lost.
-fn note_refunds_lost_in_a_restore(
-    draft: &mut Draft,
-    attempt: usize,
-    before: Funds,
-    unexplained: Balance,
-) {
-    let amount = Balance::from(draft.payment.amount);
-    let attempt = draft.attempt_mut(attempt);
-    if !std::mem::take(&mut attempt.restored) {
-        return;
+fn has_had_time_to_land(draft: &Draft, position: usize) -> bool {
+    let sent_at = draft.payment.operations[position].sent_at;
+    sent_at.is_some_and(|at| draft.timing.has_settled(at, draft.read_began_at))
+}
+
+/// The gateway answered, and has then done nothing for the whole settling period. The request is
+/// still watched for.
+fn fail_once_settled(draft: &mut Draft, position: usize) {
+    if has_had_time_to_land(draft, position) {
+        let operation = &mut draft.payment.operations[position];
+        operation.may_land = true;
+        let message = operation.message.clone();
+        reviews::close_for_operation(draft, position, Resolution::Failed, None);
+        journal::fail(draft, position, message);
     }
-    let lost = match (before, attempt.state) {
-        // What was captured no longer shows, so all that is missing may have been refunded.
-        (Funds::None | Funds::Held, OrderState::Refunded) => {
-            unexplained.max(amount.saturating_sub(attempt.funds.remaining()))
-        }
-        _ => unexplained,
-    };
-    attempt.watch.unjournalled = attempt.watch.unjournalled.max(lost);
 }
 
 /// A reading that we do not believe settles nothing, but no operation may wait on it for ever.
@@ -105,7 +105,11 @@ pub(super) fn without_totals(draft: &mut Draft, attempt: usize) {
         return;
     };
     let lasting = schedule::doubt_has_lasted(draft, attempt);
-    match draft.payment.operations[position].step {
+    let Operation {
+        step, met_an_error, ..
+    } = draft.payment.operations[position];
+    match step {
+        Step::Unknown if met_an_error && !has_had_time_to_land(draft, position) => {}
         Step::Queued if lasting => {
             let message = "not sent: the gateway does not show a balance that can be believed";
             journal::fail(draft, position, Some(message.into()));
@@ -137,8 +141,7 @@ fn leave_to_a_person(draft: &mut Draft, attempt: usize, position: usize) {
 }
 
 fn review_if_still_not_shown(draft: &mut Draft, attempt: usize, position: usize) {
-    let sent_at = draft.payment.operations[position].sent_at;
-    if sent_at.is_some_and(|at| draft.timing.has_settled(at, draft.now)) {
+    if has_had_time_to_land(draft, position) {
         reviews::open(
             draft,
             attempt,
@@ -152,10 +155,21 @@ fn review_if_still_not_shown(draft: &mut Draft, attempt: usize, position: usize)
 /// taken somebody else's refund for.
 fn review_late_landing(draft: &mut Draft, attempt: usize, before: Funds, unexplained: Balance) {
     let funds = draft.attempt(attempt).funds;
+    // A hold ends once: if a later request accounts for that, the failed one cannot have landed too.
+    let was_made_again = |failed: &Operation| {
+        draft.payment.operations.iter().any(|it| {
+            (&it.attempt_id, it.kind, it.amount) == (&failed.attempt_id, failed.kind, failed.amount)
+                && matches!(it.step, Step::Accepted | Step::Succeeded)
+        })
+    };
     let could_be = |operation: &Operation| match (operation.kind, operation.step) {
         (OperationKind::Refund, Step::Succeeded) => unexplained == Balance::from(operation.amount),
         (OperationKind::Refund, _) => unexplained >= Balance::from(operation.amount),
-        (_, Step::Failed) => funds != before && change(operation, funds) == Change::Exact,
+        (_, Step::Failed) => {
+            funds != before
+                && change(operation, funds) == Change::Exact
+                && !was_made_again(operation)
+        }
         _ => false,
     };
     let id = &draft.attempt(attempt).id;

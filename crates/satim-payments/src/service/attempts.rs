@@ -2,8 +2,11 @@ use satim::{ErrorKind as GatewayErrorKind, OrderId, OrderNumber, Registration};
 use serde::Serialize;
 
 use super::reads::Ticket;
-use crate::model::{Attempt, AttemptId, Capture, Payment, PaymentId};
-use crate::rules::attempts::{self, Knowledge, Next};
+use crate::job::is_denial;
+use crate::model::{Attempt, AttemptId, Capture, Marks, Payment, PaymentId};
+use crate::rules::attempts::{self, Failure, Knowledge, Next};
+use crate::rules::numbering::{self, Drawn};
+use crate::rules::recovery;
 use crate::rules::schedule::PAGE_LIFE;
 use crate::{Error, Payments};
 
@@ -40,7 +43,7 @@ impl Payments {
     ///
     /// # Errors
     /// `payment_not_open`, `payment_in_review`, `payment_expired`, `too_many_attempts`,
-    /// `holds_unavailable`, `gateway_unavailable`.
+    /// `holds_unavailable`, `gateway_unavailable`; `recovering` during a [`Recovery`](crate::Recovery).
     pub async fn start_attempt(&self, id: &PaymentId) -> Result<PaymentPage, Error> {
         // A double click drops the first request. Its registration goes on, for the second to share.
         let (payments, id) = (self.clone(), id.clone());
@@ -54,12 +57,13 @@ impl Payments {
         let patience = self.inner.client.timeout();
         let mut knowledge = Knowledge::Nothing;
         for _ in 0..MAX_ROUNDS {
-            let number = OrderNumber::random();
-            let start = |draft: &mut _| attempts::start(draft, knowledge, number.clone());
-            let (payment, next) = self.inner.store.change(id, None, start).await?;
+            let (payment, next) = self.inner.store.click(id, knowledge).await?;
             knowledge = match next {
+                Next::Register(drawn) => match self.register(&payment, drawn).await? {
+                    Some(page) => return Ok(page),
+                    None => knowledge,
+                },
                 Next::Share(position) => return PaymentPage::of(&payment.attempts[position]),
-                Next::Register(position) => return self.register(&payment, position).await,
                 Next::AwaitRegistration(attempt) => {
                     self.await_registration(payment, &attempt).await?
                 }
@@ -95,10 +99,18 @@ impl Payments {
         })
     }
 
-    async fn register(&self, payment: &Payment, position: usize) -> Result<PaymentPage, Error> {
+    /// Registers the payment's last attempt. None if it needs another number.
+    async fn register(
+        &self,
+        payment: &Payment,
+        drawn: Drawn,
+    ) -> Result<Option<PaymentPage>, Error> {
         let (store, client) = (&self.inner.store, &self.inner.client);
-        let registration = self.registration(payment, &payment.attempts[position]);
-        let reply = match (registration, payment.capture) {
+        let attempt = payment
+            .attempts
+            .last()
+            .ok_or_else(|| Error::not_found("attempt"))?;
+        let reply = match (self.registration(payment, attempt), payment.capture) {
             (Ok(registration), Capture::Automatic) => client.register(&registration).await,
             (Ok(registration), Capture::Manual) => client.register_pre_auth(&registration).await,
             (Err(error), _) => Err(error),
@@ -106,22 +118,85 @@ impl Payments {
         let order = match reply {
             Ok(order) => order,
             Err(error) => {
-                let error = registration_error(error, payment.capture);
-                tracing::warn!(payment = %payment.id, %error, "an attempt could not be registered");
-                let abandon = |draft: &mut _| {
-                    attempts::abandon(draft, position, &error.to_string());
-                    Ok(())
-                };
-                store.change(&payment.id, None, abandon).await?;
-                return Err(error);
+                return self
+                    .give_up(payment, attempt, drawn, error)
+                    .await
+                    .map(|()| None);
             }
         };
-        // A refusal is committed too: it abandons the attempt.
-        let (order_id, form_url) = (order.order_id(), order.form_url().as_str());
-        let keep = |draft: &mut _| Ok(attempts::registered(draft, position, order_id, form_url));
-        let (payment, still_wanted) = store.change(&payment.id, None, keep).await?;
-        still_wanted?;
-        PaymentPage::of(&payment.attempts[position])
+        let (payment, position) = store
+            .registered(&payment.id, &attempt.id, drawn, &order)
+            .await?;
+        let page = PaymentPage::of(&payment.attempts[position?])?;
+        if payment
+            .attempts
+            .iter()
+            .any(|it| it.watch.replaced && it.may_be_paid())
+        {
+            // P13: the old page is closed, if it can be, before the customer has the new one.
+            self.redeem(Ticket::of(&payment), self.inner.max_wait)
+                .await?;
+        }
+        Ok(Some(page))
+    }
+
+    /// Records a registration that failed. It gives `Ok` only if another number may be tried at once.
+    async fn give_up(
+        &self,
+        payment: &Payment,
+        attempt: &Attempt,
+        drawn: Drawn,
+        error: satim::Error,
+    ) -> Result<(), Error> {
+        let store = &self.inner.store;
+        let is_taken = error.kind() == GatewayErrorKind::DuplicateOrder;
+        let never_left = error.outcome() == satim::Outcome::NotSent;
+        let failure = match (is_taken, drawn.is_fresh) {
+            (true, true) => self.look_for_lost_order(attempt, drawn).await?,
+            (true, false) => {
+                store
+                    .change_account(|account| numbering::confirm(account, drawn.place))
+                    .await?;
+                Failure::DoesNotCount
+            }
+            (false, _) if never_left => Failure::DoesNotCount,
+            (false, _) => Failure::Other,
+        };
+        let error = registration_error(error, payment.capture);
+        tracing::warn!(payment = %payment.id, %error, "an attempt could not be registered");
+        let record = |draft: &mut _| {
+            attempts::failed(draft, &attempt.id, failure, &error.to_string());
+            Ok(())
+        };
+        store.change(&payment.id, None, record).await?;
+        // The next round says that the payment is in review or that a recovery has begun.
+        if is_taken && failure != Failure::Other {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    }
+
+    /// The gateway has a number that the books never used, so they may have been put back to an
+    /// earlier state (V5). Code 1 has other meanings too, hence the second question.
+    async fn look_for_lost_order(&self, attempt: &Attempt, drawn: Drawn) -> Result<Failure, Error> {
+        match self
+            .inner
+            .client
+            .status_by_number(&attempt.order_number)
+            .await
+        {
+            Err(error) if error.kind() == GatewayErrorKind::UnknownOrder => Ok(Failure::Other),
+            Err(error) if is_denial(&error) => Ok(Failure::LostOrder),
+            _ => {
+                tracing::warn!(order_number = %attempt.order_number, "the books have lost orders, so a recovery begins");
+                let now = self.now();
+                let begin =
+                    |account: &mut _| recovery::begin(account, now, Some(drawn.place), true);
+                self.inner.store.change_account(begin).await?;
+                Ok(Failure::DoesNotCount)
+            }
+        }
     }
 
     fn registration(
@@ -138,19 +213,10 @@ impl Payments {
         .currency(payment.currency)
         .language(payment.language)
         .session_timeout(PAGE_LIFE.unsigned_abs())?;
-        if let Some(description) = &payment.description {
-            // The gateway refuses these; our own pages show the description as it was given.
-            let refused =
-                |character: char| character.is_control() || matches!(character, '<' | '>');
-            let description = description.replace(refused, " ");
-            if !description.trim().is_empty() {
-                registration = registration.description(description.trim())?;
-            }
-        }
         if let Some(url) = &links.callback {
             registration = registration.callback_url(url.clone());
         }
-        Ok(registration)
+        Marks::write(payment, &registration)
     }
 }
 

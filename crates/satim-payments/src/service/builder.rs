@@ -27,6 +27,7 @@ pub struct PaymentsBuilder {
     settling_period: Duration,
     reads_per_second: u32,
     max_wait: Duration,
+    sends_expected_balance: bool,
 }
 
 impl Payments {
@@ -42,6 +43,7 @@ impl Payments {
             settling_period: Duration::from_secs(15 * 60),
             reads_per_second: 50,
             max_wait: Duration::from_secs(5),
+            sends_expected_balance: false,
         }
     }
 }
@@ -97,6 +99,15 @@ impl PaymentsBuilder {
         }
     }
 
+    /// Whether each refund carries the balance just read, as `expectedDepositedAmount`, so that a
+    /// gateway which honours it refuses a refund that lands after another. No by default.
+    pub fn send_expected_deposited_amount(self, send: bool) -> Self {
+        Self {
+            sends_expected_balance: send,
+            ..self
+        }
+    }
+
     /// Creates or migrates the `pay_…` tables in the outbox's database. Events go to that outbox.
     ///
     /// # Errors
@@ -118,12 +129,13 @@ impl PaymentsBuilder {
             )?,
         };
         let inner = Inner {
-            store: Store::open(outbox, timing, links.clone()).await?,
+            store: Store::open(outbox, timing, links.clone(), self.client.account_id()).await?,
             // A registration that got no reply costs a new order number, not a second request.
             client: self.client.without_retries(),
             links,
             reads_per_second: self.reads_per_second,
             max_wait: self.max_wait,
+            sends_expected_balance: self.sends_expected_balance,
         };
         Ok(Payments {
             inner: Arc::new(inner),

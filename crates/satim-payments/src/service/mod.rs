@@ -8,6 +8,7 @@ mod new_payment;
 mod operations;
 mod queries;
 mod reads;
+mod recovery;
 mod reviews;
 mod text;
 mod timeline;
@@ -26,10 +27,9 @@ pub use new_payment::{Created, NewPayment};
 pub use operations::NewOperation;
 pub use queries::{Filter, PaymentList};
 pub use reads::Synced;
+pub use recovery::Adopted;
 
-use crate::Error;
 use crate::job::PaymentJob;
-use crate::rules::{Draft, journal};
 use crate::store::{JOB_KIND, Store};
 
 /// A job mostly waits for the gateway, so many run at once.
@@ -53,6 +53,7 @@ pub(crate) struct Inner {
     pub store: Store,
     pub client: Client,
     pub reads_per_second: u32,
+    pub sends_expected_balance: bool,
     links: Links,
     max_wait: Duration,
 }
@@ -61,34 +62,15 @@ impl Payments {
     /// Has `worker` run the payments' jobs. Nothing is read, paid or refunded unless some worker does.
     ///
     /// # Errors
-    /// If the worker already runs a kind of job named `payment`.
+    /// If the worker already runs a kind of job named `payment`, or is of another app or environment.
     pub fn register_job(&self, worker: Worker) -> Result<Worker, satim_inbox::Error> {
+        worker.check_scope(&self.inner.store.database)?;
         let kind = Kind::new(JOB_KIND)?
             .concurrency(JOBS_AT_ONCE)
             .rate_cap(self.inner.reads_per_second)
             .retries(Retries::forever(RETRY_WAITS.0, RETRY_WAITS.1))
             .timeout(RUN_TIMEOUT);
         worker.register(kind, PaymentJob::new(self))
-    }
-
-    /// Call this on a database restored from a backup, before any worker runs on it (P11).
-    /// Open operations may have been sent since, so they become unknown; it gives their number.
-    /// Call `Database::after_restore` too, for the inbox's share.
-    ///
-    /// # Errors
-    /// If the database fails. Call it again.
-    pub async fn after_restore(&self) -> Result<usize, Error> {
-        let store = &self.inner.store;
-        store.mark_restored().await?;
-        let doubtful = store.with_open_operations().await?;
-        for id in &doubtful {
-            let doubt = |draft: &mut Draft| {
-                journal::doubt_after_restore(draft);
-                Ok(())
-            };
-            store.change(id, None, doubt).await?;
-        }
-        Ok(doubtful.len())
     }
 
     /// The time by the clock that payments go by.

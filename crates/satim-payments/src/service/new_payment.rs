@@ -1,13 +1,11 @@
-use jiff::{SignedDuration, Timestamp};
-use satim::{Amount, Balance, Currency, Language};
+use jiff::Timestamp;
+use satim::{Amount, Currency, Language};
 
 use super::text;
 use crate::limits::{MAX_DESCRIPTION_CHARS, MAX_REFERENCE_CHARS};
-use crate::model::{Capture, Metadata, Payment, PaymentId, Status, random_hex};
+use crate::model::{Capture, Metadata, Payment, PaymentId};
 use crate::store::Lookup;
 use crate::{Error, Payments};
-
-const DEFAULT_LIFE: SignedDuration = SignedDuration::from_hours(24);
 
 /// What the shop wants paid.
 ///
@@ -115,31 +113,17 @@ impl Payments {
             .map(|url| self.inner.links.return_to_shop(&url));
 
         let now = self.now();
-        let checkout_token = random_hex::<16>();
-        let expires_at = new.expires_at.unwrap_or_else(|| now + DEFAULT_LIFE);
-        Ok(Payment {
-            id: PaymentId::new(now),
-            reference: reference.into(),
-            status: Status::Open,
-            amount: new.amount,
-            amount_captured: Balance::ZERO,
-            amount_refunded: Balance::ZERO,
+        let blank = Payment::blank(PaymentId::new(now), reference.into(), new.amount, now);
+        Ok(self.inner.store.linked(Payment {
             currency: new.currency,
             description: description.map(String::from),
             language: new.language,
             capture: new.capture,
             return_url: return_url.transpose()?.map(|url| url.as_str().into()),
             metadata: new.metadata,
-            checkout_url: self.inner.links.checkout(&checkout_token),
-            checkout_token,
-            version: 1,
-            created_at: now,
-            expires_at: crate::store::as_stored(expires_at),
-            paid_at: None,
-            attempts: Vec::new(),
-            operations: Vec::new(),
-            reviews: Vec::new(),
-        })
+            expires_at: crate::store::as_stored(new.expires_at.unwrap_or(blank.expires_at)),
+            ..blank
+        }))
     }
 }
 

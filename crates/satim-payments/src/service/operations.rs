@@ -1,9 +1,13 @@
-use satim::Amount;
+use satim::{Amount, Balance};
 
+use super::reads::Ticket;
 use super::text;
 use crate::limits::MAX_IDEMPOTENCY_KEY_CHARS;
-use crate::model::{Operation, OperationId, OperationKind, Payment, PaymentId, Step};
-use crate::rules::requests;
+use crate::model::{
+    AttemptId, Operation, OperationId, OperationKind, Payment, PaymentId, Status, Step,
+};
+use crate::rules::Draft;
+use crate::rules::requests::{self, Request};
 use crate::{Error, Payments};
 
 /// A request for a refund or a capture.
@@ -21,6 +25,8 @@ pub struct NewOperation {
     idempotency_key: String,
     amount: Option<Amount>,
     actor: Option<String>,
+    attempt: Option<AttemptId>,
+    expected_balance: Option<Balance>,
 }
 
 impl NewOperation {
@@ -30,6 +36,8 @@ impl NewOperation {
             idempotency_key: idempotency_key.into(),
             amount: None,
             actor: None,
+            attempt: None,
+            expected_balance: None,
         }
     }
 
@@ -38,6 +46,26 @@ impl NewOperation {
     pub fn amount(self, amount: impl Into<Option<Amount>>) -> Self {
         Self {
             amount: amount.into(),
+            ..self
+        }
+    }
+
+    /// Refunds a charge that was [set aside](Payment::set_aside), or releases it if it is a hold.
+    /// A payment that counts no money and has one such charge needs none named.
+    #[must_use]
+    pub fn attempt(self, attempt: impl Into<Option<AttemptId>>) -> Self {
+        Self {
+            attempt: attempt.into(),
+            ..self
+        }
+    }
+
+    /// Says how much the caller saw was left. If the books show another balance, the call fails
+    /// with `payment_changed`; if the gateway then does, a refund fails without being sent.
+    #[must_use]
+    pub fn expected_balance(self, balance: impl Into<Option<Balance>>) -> Self {
+        Self {
+            expected_balance: balance.into(),
             ..self
         }
     }
@@ -58,7 +86,8 @@ impl Payments {
     ///
     /// # Errors
     /// `idempotency_key_reused`, `operation_open`, `payment_not_paid`, `amount_over_balance`,
-    /// `too_many_operations`. A refusal by the gateway is no error, but a failed operation.
+    /// `too_many_operations`, `payment_changed`, `payment_in_review`.
+    /// A refusal by the gateway is no error, but a failed operation.
     pub async fn refund(&self, id: &PaymentId, request: NewOperation) -> Result<Operation, Error> {
         self.operate(id, OperationKind::Refund, request).await
     }
@@ -73,20 +102,48 @@ impl Payments {
     }
 
     /// Closes an open payment, or reverses its hold. Repeating it is harmless.
+    /// It waits a few seconds at most for the gateway to close the pages that were handed out.
     ///
     /// A reversal is an operation: the payment stays authorized until the gateway shows it.
     ///
     /// # Errors
     /// `payment_not_open` once it is paid or expired; `operation_open`.
     pub async fn cancel(&self, id: &PaymentId, actor: Option<&str>) -> Result<Payment, Error> {
+        self.cancel_by(id, actor, requests::cancel).await
+    }
+
+    /// As [`cancel`](Self::cancel), for a person who saw the payment with this status. It never
+    /// releases a hold that arrived after they looked.
+    ///
+    /// # Errors
+    /// As `cancel`, and `payment_changed`.
+    pub async fn cancel_if(
+        &self,
+        id: &PaymentId,
+        seen: Status,
+        actor: Option<&str>,
+    ) -> Result<Payment, Error> {
+        self.cancel_by(id, actor, |draft| requests::cancel_as_seen(draft, seen))
+            .await
+    }
+
+    async fn cancel_by(
+        &self,
+        id: &PaymentId,
+        actor: Option<&str>,
+        rule: impl Fn(&mut Draft) -> Result<Option<OperationId>, Error>,
+    ) -> Result<Payment, Error> {
         match self
             .inner
             .store
-            .change(id, text::actor(actor)?, requests::cancel)
+            .change(id, text::actor(actor)?, rule)
             .await?
         {
             (_, Some(reversal)) => self.await_operation(id, &reversal).await,
-            (payment, None) => Ok(payment),
+            (payment, None) => Ok(self
+                .redeem(Ticket::of(&payment), self.inner.max_wait)
+                .await?
+                .payment),
         }
     }
 
@@ -101,7 +158,14 @@ impl Payments {
             &request.idempotency_key,
             MAX_IDEMPOTENCY_KEY_CHARS,
         )?;
-        let journal = |draft: &mut _| requests::operate(draft, kind, request.amount, key);
+        let asked = Request {
+            kind,
+            amount: request.amount,
+            idempotency_key: key,
+            attempt: request.attempt.as_ref(),
+            expected_balance: request.expected_balance,
+        };
+        let journal = |draft: &mut _| requests::operate(draft, asked);
         let actor = text::actor(request.actor.as_deref())?;
         let (_, operation) = self.inner.store.change(id, actor, journal).await?;
         let payment = self.await_operation(id, &operation).await?;

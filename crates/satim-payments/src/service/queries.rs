@@ -20,6 +20,8 @@ pub struct Filter {
     pub in_review: Option<bool>,
     /// With an operation whose outcome is unknown.
     pub unknown_operation: bool,
+    /// With money at the gateway that its totals leave out: see [`Payment::set_aside`].
+    pub set_aside: bool,
     /// Created at this time or later.
     pub created_from: Option<Timestamp>,
     /// Created before this time.

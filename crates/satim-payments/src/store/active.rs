@@ -36,7 +36,7 @@ impl Activity {
         let first_order = |payment| {
             format!(
                 "(SELECT MIN(position + 0) FROM pay_attempts WHERE {OURS} AND payment_id = {payment}
-                  AND COALESCE(created_at, 0) >= $3 AND COALESCE(created_at, 0) < $4 AND form_url IS NOT NULL)"
+                  AND COALESCE(created_at, 0) >= $3 AND COALESCE(created_at, 0) < $4 AND COALESCE(order_id, '') <> '')"
             )
         };
         match self {

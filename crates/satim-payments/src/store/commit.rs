@@ -35,7 +35,7 @@ impl Store {
         };
         let inserted = retry_on_deadlock(|| async {
             let mut tx = self.database.begin().await?;
-            rows::write_payment(&mut tx, payment).await?;
+            rows::insert_payment(&mut tx, payment).await?;
             rows::write_entry(&mut tx, &payment.id, &created).await?;
             tx.schedule(
                 JOB_KIND,
@@ -64,14 +64,18 @@ impl Store {
             let mut draft = self.draft(&mut tx, id).await?;
             draft.actor = actor.map(String::from);
             let result = rule(&mut draft)?;
-            let decision = draft.finish();
-            self.write(&mut tx, &decision).await?;
-            self.call_the_job(&mut tx, &decision).await?;
-            tx.commit().await?;
-            self.commits.send(id.clone()).ok();
-            Ok((decision.payment, result))
+            Ok((self.commit(tx, draft).await?, result))
         })
         .await
+    }
+
+    pub(super) async fn commit(&self, mut tx: Transaction, draft: Draft) -> Result<Payment, Error> {
+        let decision = draft.finish();
+        self.write(&mut tx, &decision).await?;
+        self.call_the_job(&mut tx, &decision).await?;
+        tx.commit().await?;
+        self.commits.send(decision.payment.id.clone()).ok();
+        Ok(decision.payment)
     }
 
     /// Commits what the payment's job observed, unless the job has lost its lease (J3).
@@ -114,7 +118,7 @@ impl Store {
         .await
     }
 
-    async fn draft(&self, tx: &mut Transaction, id: &PaymentId) -> Result<Draft, Error> {
+    pub(super) async fn draft(&self, tx: &mut Transaction, id: &PaymentId) -> Result<Draft, Error> {
         let payment = self.lock(tx, id).await?;
         // The time is taken once the lock is won, so a payment's changes are dated in order.
         Ok(Draft::new(payment, tx.now(), self.timing))
@@ -127,6 +131,11 @@ impl Store {
         // Every column of this row is in the payment's JSON, which the version follows.
         if payment.version != before.version {
             rows::write_payment(tx, payment).await?;
+        }
+        if let Some(last) = before.attempts.last()
+            && payment.attempts.iter().all(|attempt| attempt.id != last.id)
+        {
+            rows::delete_attempt(tx, &payment.id, last).await?;
         }
         // An attempt that stops being live or paying goes first, to make room under the constraint.
         let mut attempts = changed(&before.attempts, &payment.attempts);

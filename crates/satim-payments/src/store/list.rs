@@ -1,17 +1,11 @@
 //! Finding many payments.
 
-use std::time::Duration;
-
 use satim_inbox::Query;
 
-use super::columns::Columns;
 use super::load::rows_of;
 use super::{OURS, Store};
 use crate::model::{Payment, PaymentId};
 use crate::{Error, Filter};
-
-/// Marking every order takes far longer than a statement is usually given.
-const RESTORE_TIMEOUT: Duration = Duration::from_secs(600);
 
 impl Store {
     /// Newest first, from just before the payment `before`.
@@ -39,6 +33,8 @@ impl Store {
             values.place(&by_any_name, filter.search.as_deref()),
             (filter.in_review == Some(true)).then(|| open_reviews.clone()),
             filter.unknown_operation.then_some(unknown_operations),
+            (filter.set_aside)
+                .then(|| format!("SELECT payment_id FROM pay_attempts WHERE {OURS} AND set_aside")),
         ];
         let few: Vec<_> = few.into_iter().flatten().collect();
         let source = match few.is_empty() {
@@ -81,32 +77,6 @@ impl Store {
         ));
         let found = values.0.into_iter().fold(query, Query::bind).all().await?;
         self.assemble(&mut snapshot, &found).await
-    }
-
-    pub(crate) async fn with_open_operations(&self) -> Result<Vec<PaymentId>, Error> {
-        let sql = format!(
-            "SELECT payment_id FROM pay_operations WHERE {OURS} AND step IN ('queued', 'sending', 'refused', 'unknown')"
-        );
-        self.database
-            .scoped(sql)
-            .all()
-            .await?
-            .iter()
-            .map(|row| row.parsed("payment_id"))
-            .collect()
-    }
-
-    /// Has the next reading of each order look for refunds that the journal lost (P11).
-    pub(crate) async fn mark_restored(&self) -> Result<(), Error> {
-        let sql = format!(
-            "UPDATE pay_attempts SET restored = TRUE WHERE {OURS} AND order_id IS NOT NULL"
-        );
-        self.database
-            .scoped(sql)
-            .timeout(RESTORE_TIMEOUT)
-            .execute()
-            .await?;
-        Ok(())
     }
 }
 

@@ -86,7 +86,7 @@ impl Store {
             tx,
             "pay_attempts",
             &mut payments,
-            rows::read_attempt,
+            |row, _| rows::read_attempt(row),
             |it| &mut it.attempts,
         )
         .await?;
@@ -96,7 +96,7 @@ impl Store {
                 tx,
                 "pay_operations",
                 &mut payments,
-                rows::read_operation,
+                |row, _| rows::read_operation(row),
                 |it| &mut it.operations,
             )
             .await?;
@@ -125,7 +125,7 @@ async fn fill<T>(
     tx: &mut Transaction,
     table: &str,
     payments: &mut [Payment],
-    read: fn(&Row) -> Result<T, Error>,
+    read: fn(&Row, &Payment) -> Result<T, Error>,
     parts_of: fn(&mut Payment) -> &mut Vec<T>,
 ) -> Result<(), Error> {
     if payments.is_empty() {
@@ -155,7 +155,8 @@ async fn fill<T>(
             .iter_mut()
             .find(|payment| payment.id.as_str() == owner)
         {
-            parts_of(payment).push(read(&row)?);
+            let part = read(&row, payment)?;
+            parts_of(payment).push(part);
         }
     }
     Ok(())

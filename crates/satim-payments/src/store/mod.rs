@@ -1,8 +1,11 @@
 //! Payments in the database. The SQL is written once and runs on both engines.
 
+mod account;
 mod active;
+mod clicks;
 mod columns;
 mod commit;
+mod found;
 mod list;
 mod load;
 mod rows;
@@ -11,22 +14,29 @@ mod totals;
 use satim_inbox::{Database, Migration, Outbox};
 use tokio::sync::broadcast;
 
+pub(crate) use account::SEARCH_JOB;
 pub(crate) use active::{Activity, Place};
 pub(crate) use columns::as_stored;
 pub(crate) use commit::{JOB_KIND, Progress};
 pub(crate) use load::Lookup;
 
 use crate::Error;
-use crate::model::PaymentId;
+use crate::model::{AccountKey, Payment, PaymentId};
 use crate::rules::Timing;
 use crate::service::Links;
 
 /// The condition that keeps a scoped query within its app and environment (J2).
 const OURS: &str = "app = $1 AND environment = $2";
-const MIGRATIONS: &[Migration] = &[Migration::new(
-    include_str!("../../migrations/sqlite/1.sql"),
-    include_str!("../../migrations/postgres/1.sql"),
-)];
+const MIGRATIONS: &[Migration] = &[
+    Migration::new(
+        include_str!("../../migrations/sqlite/1.sql"),
+        include_str!("../../migrations/postgres/1.sql"),
+    ),
+    Migration::new(
+        include_str!("../../migrations/sqlite/2.sql"),
+        include_str!("../../migrations/postgres/2.sql"),
+    ),
+];
 /// A waiter that falls further behind than this simply looks at its payment again.
 const COMMITS_REMEMBERED: usize = 256;
 
@@ -35,22 +45,44 @@ pub(crate) struct Store {
     pub database: Database,
     pub outbox: Outbox,
     pub timing: Timing,
+    pub key: AccountKey,
+    /// The database had no key when this process opened it, so no backup that it holds had one.
+    pub key_is_new: bool,
+    account_id: String,
     links: Links,
     commits: broadcast::Sender<PaymentId>,
 }
 
 impl Store {
-    pub(crate) async fn open(outbox: Outbox, timing: Timing, links: Links) -> Result<Self, Error> {
+    pub(crate) async fn open(
+        outbox: Outbox,
+        timing: Timing,
+        links: Links,
+        account_id: String,
+    ) -> Result<Self, Error> {
         let database = outbox.database().clone();
         database.migrate("pay_migrations", MIGRATIONS).await?;
+        let (key, key_is_new) = account::open(&database, &account_id).await?;
         let commits = broadcast::Sender::new(COMMITS_REMEMBERED);
         Ok(Self {
             database,
             outbox,
             timing,
+            key,
+            key_is_new,
+            account_id,
             links,
             commits,
         })
+    }
+
+    /// Gives a payment that has no checkout link its own.
+    pub(crate) fn linked(&self, mut payment: Payment) -> Payment {
+        if payment.checkout_token.is_empty() {
+            payment.checkout_token = self.key.checkout_token(&payment.id);
+        }
+        payment.checkout_url = self.links.checkout(&payment.checkout_token);
+        payment
     }
 
     /// The payments that this process changes from now on.

@@ -1,19 +1,21 @@
 //! Each of a payment's parts as a row: how it is written, and how it is read.
 
-use satim::Amount;
+use satim::{Amount, Balance};
 use satim_inbox::{Row, Transaction};
 
+use super::OURS;
 use super::columns::{Columns, OnConflict, centimes, insert, to_json};
 use crate::Error;
-use crate::model::{Attempt, Operation, Payment, PaymentId, Review, Step, TimelineEntry};
+use crate::model::{Attempt, Operation, Payment, PaymentId, Review, Step, Terms, TimelineEntry};
 use crate::service::Links;
 
 const BY_POSITION: OnConflict = OnConflict::Replace {
     key: &["payment_id", "position"],
 };
 
-pub(super) async fn write_payment(tx: &mut Transaction, payment: &Payment) -> Result<(), Error> {
-    let written = insert!(tx, "pay_payments", OnConflict::Replace { key: &["id"] }, {
+/// Fails with `reference_in_use` if the id or the reference is taken.
+pub(super) async fn insert_payment(tx: &mut Transaction, payment: &Payment) -> Result<(), Error> {
+    let inserted = insert!(tx, "pay_payments", OnConflict::Fail, {
         id: payment.id.as_str(),
         reference: &payment.reference,
         status: payment.status.as_str(),
@@ -32,7 +34,27 @@ pub(super) async fn write_payment(tx: &mut Transaction, payment: &Payment) -> Re
         expires_at: payment.expires_at,
         paid_at: payment.paid_at,
     });
-    match written.await {
+    holding_the_reference(inserted.await)
+}
+
+/// Writes the columns that can change.
+pub(super) async fn write_payment(tx: &mut Transaction, payment: &Payment) -> Result<(), Error> {
+    let update = tx.scoped(
+        "UPDATE pay_payments SET status = $4, amount_captured = $5, amount_refunded = $6, version = $7, paid_at = $8
+         WHERE app = $1 AND environment = $2 AND id = $3",
+    );
+    let update = update
+        .bind(payment.id.as_str())
+        .bind(payment.status.as_str())
+        .bind(centimes(payment.amount_captured))
+        .bind(centimes(payment.amount_refunded))
+        .bind(payment.version)
+        .bind(payment.paid_at);
+    holding_the_reference(update.execute().await)
+}
+
+fn holding_the_reference(written: satim_inbox::Result<u64>) -> Result<(), Error> {
+    match written {
         Err(error) if error.is_unique_violation() => Err(Error::reference_in_use(
             "another payment under this reference is open or paid",
         )),
@@ -92,9 +114,27 @@ pub(super) async fn write_attempt(
         funds: to_json(&attempt.funds)?,
         watch: to_json(&attempt.watch)?,
         failing_since: attempt.failing_since,
-        restored: attempt.restored,
+        restored_at: attempt.restored_at,
+        set_aside: attempt.has_money_set_aside(),
     })
     .await?;
+    Ok(())
+}
+
+/// Its lines in the timeline go with it, so that no number of tries makes a payment grow.
+pub(super) async fn delete_attempt(
+    tx: &mut Transaction,
+    payment: &PaymentId,
+    attempt: &Attempt,
+) -> Result<(), Error> {
+    for (table, column) in [("pay_attempts", "id"), ("pay_history", "subject")] {
+        let sql = format!("DELETE FROM {table} WHERE {OURS} AND payment_id = $3 AND {column} = $4");
+        tx.scoped(sql)
+            .bind(payment.as_str())
+            .bind(attempt.id.as_str())
+            .execute()
+            .await?;
+    }
     Ok(())
 }
 
@@ -115,7 +155,7 @@ pub(super) fn read_attempt(row: &Row) -> Result<Attempt, Error> {
         funds: row.json("funds")?,
         watch: row.json("watch")?,
         failing_since: row.get("failing_since")?,
-        restored: row.get("restored")?,
+        restored_at: row.get("restored_at")?,
     })
 }
 
@@ -139,6 +179,8 @@ pub(super) async fn write_operation(
         sent_at: operation.sent_at,
         funds_before: operation.funds_before.as_ref().map(to_json).transpose()?,
         may_land: operation.may_land,
+        met_an_error: operation.met_an_error,
+        expected_balance: operation.expected_balance.map(centimes),
     })
     .await?;
     Ok(())
@@ -161,6 +203,10 @@ pub(super) fn read_operation(row: &Row) -> Result<Operation, Error> {
         sent_at: row.get("sent_at")?,
         funds_before: row.json("funds_before")?,
         may_land: row.get("may_land")?,
+        met_an_error: row.get("met_an_error")?,
+        expected_balance: row.decoded("expected_balance", |it: Option<u64>| {
+            it.map(Balance::from_centimes).transpose()
+        })?,
     })
 }
 
@@ -185,10 +231,14 @@ pub(super) async fn write_review(
     Ok(())
 }
 
-pub(super) fn read_review(row: &Row) -> Result<Review, Error> {
+pub(super) fn read_review(row: &Row, payment: &Payment) -> Result<Review, Error> {
+    let attempt_id = row.parsed("attempt_id")?;
+    let attempt = payment.attempts.iter().find(|it| it.id == attempt_id);
+    let attempt = attempt.ok_or_else(|| Error::corrupt("review", "its attempt is missing"))?;
     Ok(Review {
         id: row.parsed("id")?,
-        attempt_id: row.parsed("attempt_id")?,
+        attempt_id,
+        expected: Terms::of(payment, attempt),
         operation_id: row.parsed_option("operation_id")?,
         reason: row.parsed("reason")?,
         evidence: row.json("evidence")?,

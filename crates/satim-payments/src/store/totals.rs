@@ -102,7 +102,9 @@ impl Store {
                 (SELECT COUNT(*) FROM pay_reviews
                  WHERE app = $1 AND environment = $2 AND closure IS NULL) AS reviews,
                 (SELECT COUNT(*) FROM pay_operations
-                 WHERE app = $1 AND environment = $2 AND step = 'unknown') AS operations
+                 WHERE app = $1 AND environment = $2 AND step = 'unknown') AS operations,
+                (SELECT COUNT(*) FROM pay_attempts
+                 WHERE app = $1 AND environment = $2 AND set_aside) AS set_aside
              FROM pay_attempts WHERE app = $1 AND environment = $2 AND failing_since IS NOT NULL",
         );
         let counts = query.one().await?;
@@ -111,6 +113,7 @@ impl Store {
             unknown_operations: counts.get("operations")?,
             unreadable_attempts: counts.get("unreadable")?,
             unreadable_since: counts.get("since")?,
+            charges_set_aside: counts.get("set_aside")?,
         })
     }
 }

@@ -38,8 +38,10 @@ struct Arm {
 async fn arm(State(shared): App, Input(input): Input<Arm>) -> Answer {
     let target = target(&input.endpoint)?;
     let fault = fault(&input.fault, input.delay.unwrap_or(DEFAULT_LATENESS))?;
-    if input.delay.is_some() && !matches!(fault, Fault::ApplyLate(_)) {
-        return Err(Problem::invalid("delay: only apply_late takes one"));
+    if input.delay.is_some() && !matches!(fault, Fault::ApplyLate(_) | Fault::ErrorThenApply(..)) {
+        return Err(Problem::invalid(
+            "delay: only apply_late and apply_late_error_<code> take one",
+        ));
     }
     let times = match (input.times, input.until_cleared) {
         (Some(_), true) => {
@@ -100,19 +102,25 @@ fn fault(name: &str, delay: Duration) -> Result<Fault, Problem> {
         Fault::HoldBefore,
         Fault::HoldAfter,
     ];
-    let found = match name.split_once('_') {
+    let found = match name.rsplit_once('_') {
         Some(("http", status)) => status
             .parse()
             .ok()
             .filter(|status| (300..600).contains(status))
             .map(Fault::Http),
         Some(("error", code)) => code.parse().ok().map(Fault::ErrorCode),
+        Some(("apply_then_error", code)) => code.parse().ok().map(Fault::ApplyThenError),
+        Some(("apply_late_error", code)) => {
+            (code.parse().ok()).map(|code| Fault::ErrorThenApply(code, delay))
+        }
+        Some(("order_with_error", code)) => code.parse().ok().map(Fault::ErrorWithOrder),
         _ => named.into_iter().find(|fault| fault.to_string() == name),
     };
     found.ok_or_else(|| {
         let known = named.map(|fault| fault.to_string()).join(", ");
         Problem::invalid(format!(
-            "fault: {name:?} is not one of {known}, http_300 to http_599, error_<code>"
+            "fault: {name:?} is not one of {known}, http_300 to http_599, error_<code>, \
+             apply_then_error_<code>, apply_late_error_<code>, order_with_error_<code>"
         ))
     })
 }

@@ -45,6 +45,10 @@ pub(super) fn routes() -> Router<Arc<Shared>> {
             "reverse",
             action(|gateway, key, Nothing {}| Ok(gateway.reverse(key)?)),
         ),
+        (
+            "undo_refund",
+            action(|gateway, key, Nothing {}| Ok(gateway.undo_refund(key)?)),
+        ),
         ("misreport", action(misreport)),
     ];
     let reads = Router::new()

@@ -84,7 +84,10 @@ impl Gateway {
                 ));
             }
             Endpoint::Deposit => self.deposit(order?, amount()?)?,
-            Endpoint::Refund => self.refund(order?, amount()?)?,
+            Endpoint::Refund => {
+                self.check_balance(order?, request.form.get("expectedDepositedAmount"))?;
+                self.refund(order?, amount()?)?;
+            }
             Endpoint::Reverse => self.reverse(order?)?,
             Endpoint::Decline => self.decline(order?, request.form.get("orderNumber"))?,
         }
@@ -101,6 +104,15 @@ impl Gateway {
         entry.acknowledged |=
             money_is_there || (early && self.switches.early_acknowledgement_counts);
         before
+    }
+
+    fn check_balance(&self, key: Key, expected: Option<&str>) -> Result<(), Refusal> {
+        let remaining = self.ledger[key].standing.remaining();
+        let differs = expected.is_some_and(|expected| expected.parse() != Ok(remaining));
+        if differs && self.switches.honour_expected_deposited_amount {
+            return Err(Refusal(7, "Deposited amount is not the expected one"));
+        }
+        Ok(())
     }
 
     fn decline(&mut self, key: Key, number: Option<&str>) -> Result<(), Refusal> {

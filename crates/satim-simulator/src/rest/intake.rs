@@ -1,10 +1,12 @@
 //! Where a call is recorded and meets its fault.
 
+use std::time::Duration;
+
 use axum::http::StatusCode;
 use tokio::sync::oneshot;
 
-use super::Request;
 use super::reply::Reply;
+use super::{Request, reading};
 use crate::clock::later;
 use crate::gateway::{Gateway, Timer};
 use crate::money::Refusal;
@@ -40,18 +42,30 @@ impl Gateway {
             Some(Fault::Html) => Reply::Page(StatusCode::OK),
             Some(Fault::Empty) => Reply::Empty,
             Some(Fault::Oversized) => Reply::Oversized,
-            Some(Fault::ErrorCode(code)) => {
-                self.ledger.calls[call].error_code = Some(code);
-                Reply::error(request.endpoint, Refusal(code, "Simulated error"))
-                    .written(self.switches.numbers)
+            Some(Fault::ErrorCode(code)) => self.error(call, code),
+            Some(Fault::ApplyThenError(code)) => {
+                self.apply(call, &request);
+                self.error(call, code)
+            }
+            Some(Fault::ErrorThenApply(code, delay)) => {
+                self.apply_late(call, request, delay);
+                self.error(call, code)
+            }
+            Some(Fault::ErrorWithOrder(code)) => {
+                let error = self.error(call, code);
+                match self.named_order(&request) {
+                    Some(key) => error
+                        .beside(reading::status(&self.ledger[key]))
+                        .written(self.switches.numbers),
+                    None => error,
+                }
             }
             Some(Fault::LoseReply) => {
                 self.apply(call, &request);
                 Reply::Broken
             }
             Some(Fault::ApplyLate(delay)) => {
-                let request = Box::new(request);
-                self.schedule(later(self.now, delay), Timer::ApplyLate { call, request });
+                self.apply_late(call, request, delay);
                 Reply::Broken
             }
             Some(Fault::Hang) => return Answer::Never,
@@ -61,6 +75,17 @@ impl Gateway {
                 return self.hold(call, Stage::Applied(reply));
             }
         })
+    }
+
+    fn error(&mut self, call: usize, code: u32) -> Reply {
+        let call = &mut self.ledger.calls[call];
+        call.error_code = Some(code);
+        Reply::error(call.endpoint, Refusal(code, "Simulated error")).written(self.switches.numbers)
+    }
+
+    fn apply_late(&mut self, call: usize, request: Request, delay: Duration) {
+        let request = Box::new(request);
+        self.schedule(later(self.now, delay), Timer::ApplyLate { call, request });
     }
 
     pub(crate) fn release(&mut self) -> usize {

@@ -68,6 +68,16 @@ impl Reply {
         Self::Json(StatusCode::OK, body)
     }
 
+    /// Adds the fields of `order` that this reply does not have.
+    pub(super) fn beside(mut self, order: Value) -> Self {
+        if let (Self::Json(_, Value::Object(body)), Value::Object(order)) = (&mut self, order) {
+            for (key, value) in order {
+                body.entry(key).or_insert(value);
+            }
+        }
+        self
+    }
+
     pub(super) fn written(mut self, numbers: NumberStyle) -> Self {
         if let Self::Json(_, body) = &mut self {
             rewrite(body, numbers);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Client;
 use crate::reply::Reply;
-use crate::{Amount, Currency, Endpoint, Error, OrderId, OrderNumber};
+use crate::{Amount, Balance, Currency, Endpoint, Error, OrderId, OrderNumber};
 
 /// The gateway's explicit yes to an operation. It says nothing of the order: read that anew.
 #[derive(Clone)]
@@ -39,6 +39,30 @@ impl Client {
     ) -> Result<Accepted, Error> {
         self.move_money(Endpoint::Refund, id, amount.centimes(), currency)
             .await
+    }
+
+    /// As [`refund`](Self::refund), and asks the gateway to refuse unless `remaining` is what the
+    /// order still has. The field, `expectedDepositedAmount`, may be one that SATIM ignores.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`refund`](Self::refund) does.
+    pub async fn refund_expecting(
+        &self,
+        id: &OrderId,
+        amount: Amount,
+        currency: Currency,
+        remaining: Balance,
+    ) -> Result<Accepted, Error> {
+        let [amount, remaining] =
+            [amount.centimes(), remaining.centimes()].map(|it| it.to_string());
+        let fields = [
+            ("orderId", id.as_str()),
+            ("amount", &amount),
+            ("currency", currency.code()),
+            ("expectedDepositedAmount", &remaining),
+        ];
+        self.operate(Endpoint::Refund, &fields).await
     }
 
     /// Captures held money: so much, or with `None` all of it.

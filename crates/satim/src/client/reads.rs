@@ -12,18 +12,21 @@ impl Client {
     /// # Errors
     ///
     /// Fails as [`acknowledge`](Self::acknowledge) does, and with
-    /// [`Mismatch`](crate::ErrorKind::Mismatch) if a paid order is not the one expected.
+    /// [`Mismatch`](crate::ErrorKind::Mismatch) if a paid order is not the one expected. It also
+    /// fails if a paid order comes with an error code: call it again, or the gateway may cancel it.
     pub async fn confirm(
         &self,
         id: &OrderId,
         expected: impl Into<Expected>,
     ) -> Result<Order, Error> {
         let expected = expected.into();
-        self.acknowledge(id).await?.verified_if_paid(expected)
+        let order = self.acknowledge(id).await?;
+        order.acknowledged_if_paid()?.verified_if_paid(expected)
     }
 
     /// Tells the gateway that the shop has seen an order, and reads it, with no check of its amount.
-    /// The gateway cancels a payment that is never acknowledged. This call is never retried.
+    /// The gateway cancels a payment that is never acknowledged, so see
+    /// [`Order::call_succeeded`]. This call is never retried.
     ///
     /// # Errors
     ///

@@ -35,7 +35,7 @@ fn happening() -> impl Strategy<Value = Happening> {
     let amount = prop_oneof![9 => Just(1000), 1 => Just(500)];
     let kind = prop::sample::select(&[OperationKind::Refund, OperationKind::Capture][..]);
     prop_oneof![
-        8 => (status, money(), amount, 0..4u8).prop_map(|(status, remaining, amount, reply)| {
+        8 => (status, money(), amount, 0..5u8).prop_map(|(status, remaining, amount, reply)| {
             Happening::Read { status, remaining, amount, reply }
         }),
         1 => Just(Happening::Forgotten),
@@ -66,6 +66,7 @@ fn play(desk: &mut Desk, happening: Happening, sent: &mut HashSet<String>) {
                 Outcome::Accepted,
                 Outcome::Refused("no".into()),
                 Outcome::Unknown("?".into()),
+                Outcome::Error("7".into()),
             ];
             assert!(
                 reply == 0 || sent.insert(operation.id.to_string()),
@@ -77,8 +78,7 @@ fn play(desk: &mut Desk, happening: Happening, sent: &mut HashSet<String>) {
         Happening::Wait(minutes) => desk.wait_minutes(minutes),
         Happening::Ask(kind, amount, key) => {
             let amount = amount.and_then(|amount| dinars(amount).to_amount());
-            desk.apply(|draft| requests::operate(draft, kind, amount, &key.to_string()))
-                .ok();
+            desk.ask(kind, amount, &key.to_string()).ok();
         }
         Happening::Cancel => drop(desk.apply(requests::cancel)),
         Happening::Close(resolution) => drop(desk.close(resolution)),

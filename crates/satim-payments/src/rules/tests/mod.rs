@@ -5,13 +5,12 @@ mod odd_readings;
 mod timer;
 
 use jiff::{SignedDuration, Timestamp};
-use satim::{Balance, Currency, Language, OrderNumber, OrderState};
+use satim::{Amount, Balance, OrderNumber, OrderState};
 
-use super::attempts::{self, Knowledge};
-use super::{Answer, Draft, Observation, Timing, decide, reviews};
+use super::{Answer, Draft, Observation, Timing, attempts, decide, requests, reviews};
 use crate::model::{
-    Capture, EventType, Metadata, Operation, Payment, PaymentId, Reading, Resolution, ReviewReason,
-    Status,
+    Capture, EventType, Operation, OperationId, OperationKind, Payment, PaymentId, Reading,
+    Resolution, ReviewReason, Status,
 };
 
 const TIMING: Timing = Timing {
@@ -34,28 +33,16 @@ struct Desk {
 impl Desk {
     fn new(capture: Capture) -> Self {
         let now: Timestamp = "2027-03-01T09:00:00Z".parse().unwrap();
+        let blank = Payment::blank(
+            PaymentId::new(now),
+            "cart-1".into(),
+            "1000".parse().unwrap(),
+            now,
+        );
         let payment = Payment {
-            id: PaymentId::new(now),
-            reference: "cart-1".into(),
-            status: Status::Open,
-            amount: "1000".parse().unwrap(),
-            amount_captured: Balance::ZERO,
-            amount_refunded: Balance::ZERO,
-            currency: Currency::Dzd,
-            description: None,
-            language: Language::French,
             capture,
-            return_url: None,
-            metadata: Metadata::default(),
-            checkout_token: String::new(),
-            checkout_url: String::new(),
-            version: 1,
-            created_at: now,
             expires_at: now + SignedDuration::from_mins(5),
-            paid_at: None,
-            attempts: Vec::new(),
-            operations: Vec::new(),
-            reviews: Vec::new(),
+            ..blank
         };
         let mut desk = Self {
             payment,
@@ -63,11 +50,11 @@ impl Desk {
             events: Vec::new(),
         };
         desk.apply(|draft| {
-            attempts::start(draft, Knowledge::Nothing, OrderNumber::random()).map(drop)
+            attempts::begin(draft, OrderNumber::random());
+            let id = draft.attempt(0).id.clone();
+            attempts::registered(draft, &id, &"order-1".parse().unwrap(), "form")
         })
         .unwrap();
-        desk.apply(|draft| attempts::registered(draft, 0, &"order-1".parse().unwrap(), "form"))
-            .unwrap();
         desk
     }
 
@@ -126,6 +113,7 @@ impl Desk {
             began_at: self.now,
             hints,
             answer,
+            declined: None,
         })
     }
 
@@ -135,6 +123,22 @@ impl Desk {
 
     fn read(&mut self, status: i64, remaining: Option<u64>) -> Option<Operation> {
         self.show(self.reading(status, remaining))
+    }
+
+    fn ask(
+        &mut self,
+        kind: OperationKind,
+        amount: Option<Amount>,
+        key: &str,
+    ) -> Result<OperationId, crate::Error> {
+        let request = requests::Request {
+            kind,
+            amount,
+            idempotency_key: key,
+            attempt: None,
+            expected_balance: None,
+        };
+        self.apply(|draft| requests::operate(draft, request))
     }
 
     /// Closes the oldest open review.

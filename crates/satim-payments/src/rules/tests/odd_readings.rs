@@ -209,9 +209,7 @@ fn p9_the_next_operation_waits_until_a_read_shows_the_last() {
     let mut desk = Desk::new(Capture::Automatic);
     desk.read(2, Some(1000));
     let refund = |desk: &mut Desk, amount: &str, key: &str| {
-        desk.apply(|draft| {
-            requests::operate(draft, OperationKind::Refund, amount.parse().ok(), key)
-        })
+        desk.ask(OperationKind::Refund, amount.parse().ok(), key)
     };
     refund(&mut desk, "300", "first").unwrap();
     assert!(desk.read(2, Some(1000)).is_some());
@@ -237,7 +235,7 @@ fn p9_the_next_operation_waits_until_a_read_shows_the_last() {
 fn p9_a_refusal_beside_a_changed_total_is_a_review() {
     let mut desk = Desk::new(Capture::Automatic);
     desk.read(2, Some(1000));
-    desk.apply(|draft| requests::operate(draft, OperationKind::Refund, "300".parse().ok(), "key"))
+    desk.ask(OperationKind::Refund, "300".parse().ok(), "key")
         .unwrap();
     desk.read(2, Some(1000));
     desk.observe(Observation::Sent(Outcome::Refused("code 7".into())));
@@ -278,7 +276,7 @@ fn p10_status_8_is_a_capture_only_after_our_own() {
 
     let mut ours = Desk::new(Capture::Manual);
     ours.read(1, Some(0));
-    ours.apply(|draft| requests::operate(draft, OperationKind::Capture, "400".parse().ok(), "key"))
+    ours.ask(OperationKind::Capture, "400".parse().ok(), "key")
         .unwrap();
     ours.read(1, Some(0));
     ours.observe(Observation::Sent(Outcome::Accepted));
@@ -334,7 +332,7 @@ fn p10_no_other_reason_hides_a_doubt_about_the_totals() {
 fn p10_without_totals_a_person_accepts_what_we_captured_and_not_the_whole_hold() {
     let mut desk = Desk::new(Capture::Manual);
     desk.read(1, Some(0));
-    desk.apply(|draft| requests::operate(draft, OperationKind::Capture, "400".parse().ok(), "key"))
+    desk.ask(OperationKind::Capture, "400".parse().ok(), "key")
         .unwrap();
     desk.read(1, Some(0));
     desk.observe(Observation::Sent(Outcome::Accepted));

@@ -43,6 +43,7 @@ fn p3_only_a_read_begun_after_the_deadline_lets_a_payment_expire() {
         began_at,
         hints: 0,
         answer,
+        declined: None,
     });
     assert_eq!(desk.payment.status, Status::Open);
     desk.read(0, Some(0));

@@ -1,0 +1,110 @@
+//! The job that asks the gateway, number by number, for the orders that the books lack (V2).
+
+use std::ops::RangeInclusive;
+
+use futures_util::{StreamExt, stream};
+use jiff::SignedDuration;
+use satim::{ErrorKind as GatewayErrorKind, Order};
+use satim_inbox::{Job, Outcome, Priority};
+
+use super::is_denial;
+use crate::model::Found;
+use crate::rules::recovery::{self, Stretch};
+use crate::{Error, Payments};
+
+const CALLS_AT_ONCE: usize = 8;
+
+pub(super) async fn run(payments: &Payments, job: &Job) -> Result<Outcome, Error> {
+    let (store, cap) = (&payments.inner.store, payments.inner.reads_per_second);
+    let account = store.account().await?;
+    let Some(places) = recovery::next_places(&account) else {
+        return Ok(Outcome::finish());
+    };
+    let started = payments.now();
+    let stretch = ask_about(payments, places.clone()).await?;
+    let pause = if places.contains(&(stretch.first + stretch.answered)) {
+        store.timing.poll_interval
+    } else {
+        let calls = SignedDuration::from_secs(stretch.answered.cast_signed());
+        calls.checked_div(cap.cast_signed()).unwrap_or_default()
+    };
+    let advance = |account: &mut _| {
+        recovery::advance(account, &stretch);
+        match recovery::next_places(account) {
+            Some(_) => Outcome::snooze(started + pause, Priority::Normal),
+            None => Outcome::finish(),
+        }
+    };
+    store.complete_search(job, advance).await
+}
+
+/// Places what it finds, in order, and stops at the first number that gets no clear answer.
+async fn ask_about(payments: &Payments, places: RangeInclusive<u64>) -> Result<Stretch, Error> {
+    let (store, client) = (&payments.inner.store, &payments.inner.client);
+    let numbers: Vec<_> = places
+        .clone()
+        .map(|it| store.key.order_number(it))
+        .collect();
+    let known = &store.registered_among(&numbers).await?;
+    let ask = |number| async move {
+        match known.contains(&number) {
+            true => None,
+            false => Some(client.status_by_number(&number).await),
+        }
+    };
+    let mut stretch = Stretch {
+        first: *places.start(),
+        ..Stretch::default()
+    };
+    // Every answer is in before anything is written, so that no call waits on the database.
+    let answers: Vec<_> = stream::iter(numbers)
+        .map(ask)
+        .buffered(CALLS_AT_ONCE)
+        .scan(false, |has_failed, answer| {
+            let is_failure =
+                matches!(&answer, Some(Err(it)) if it.kind() != GatewayErrorKind::UnknownOrder);
+            std::future::ready((!std::mem::replace(has_failed, is_failure)).then_some(answer))
+        })
+        .collect()
+        .await;
+
+    for (place, answer) in places.zip(answers) {
+        match answer {
+            None => stretch.furthest_order = Some(place),
+            Some(Ok(order)) if order.raw_status().is_none() => break,
+            Some(Ok(order)) => {
+                stretch.furthest_order = Some(place);
+                keep(payments, &order, &mut stretch).await?;
+            }
+            Some(Err(error)) if error.kind() == GatewayErrorKind::UnknownOrder => {}
+            Some(Err(error)) => {
+                tracing::warn!(%error, "lost orders could not be looked for, so no attempt can start");
+                stretch.was_refused = is_denial(&error);
+                break;
+            }
+        }
+        stretch.answered += 1;
+    }
+    Ok(stretch)
+}
+
+async fn keep(payments: &Payments, order: &Order, stretch: &mut Stretch) -> Result<(), Error> {
+    let order_number = order.order_number();
+    let found = (order.order_id())
+        .and_then(|id| Found::at_the_gateway(id.clone(), order, payments.now()).ok());
+    let mut is_placed = false;
+    if let Some(found) = found {
+        let (payment, is_new) = payments.inner.store.place(&found, None).await?;
+        tracing::info!(%payment, order_number, "a lost order was found");
+        stretch.orders_found += u64::from(is_new);
+        is_placed = found.is_identified;
+    }
+    if !is_placed {
+        tracing::warn!(
+            order_number,
+            "a lost order does not say which payment it was made for"
+        );
+        stretch.has_unplaced_orders = true;
+    }
+    Ok(())
+}

@@ -1,0 +1,53 @@
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::named_enum;
+
+named_enum! {
+    /// Why the search for lost orders cannot show that it has found them all.
+    pub enum RecoveryObstacle in "obstacle" {
+        /// The terminal is refused the extended status, which finds an order by its number.
+        NoSearch = "no_search",
+        /// The backup is older than the key from which this account's order numbers derive.
+        OldBackup = "old_backup",
+        /// An order was found, and the gateway did not say which payment it was made for.
+        UnplacedOrder = "unplaced_order",
+    }
+}
+
+/// The search for the orders that a restored backup lacks. While there is one, no payment takes
+/// an attempt (V4).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Recovery {
+    /// When it began.
+    pub since: Timestamp,
+    /// How many orders it has brought into the books.
+    pub orders_found: u64,
+    /// If there is one, a person must check SATIM's console and then end the recovery.
+    pub obstacle: Option<RecoveryObstacle>,
+}
+
+/// A recovery, and how far it has come. Stored as JSON: a new field needs a default.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Search {
+    pub recovery: Recovery,
+    /// The first place in the series of order numbers that the gateway has not been asked about.
+    pub next: u64,
+    /// The backup had the key to that series.
+    pub has_the_key: bool,
+    pub has_unplaced_orders: bool,
+    /// Every order of the database that the restore replaced has been taken from it.
+    pub has_replaced_books: bool,
+}
+
+/// How far a gateway account has come in its series of order numbers, which starts at 1 (V1).
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Account {
+    /// The furthest place that was given to an attempt.
+    pub issued: u64,
+    /// The furthest place at which the gateway is known to have an order.
+    pub confirmed: u64,
+    pub reuses: u64,
+    pub search: Option<Search>,
+}
