@@ -12,21 +12,24 @@ use crate::{Database, Result};
 const SHORTEST_STEP: SignedDuration = SignedDuration::from_secs(1);
 const TIMEOUT: Duration = Duration::from_secs(60);
 
-/// `$3` is the shortest step.
-const TIMED_IN_THE_FUTURE: &str = "app = $1 AND environment = $2 AND finished_at IS NULL
-    AND run_at > {now} AND COALESCE(timed_at, created_at) > {now} + $3";
+/// `$4` is the shortest step. Only the jobs that are still to come are read.
+const TIMED_IN_THE_FUTURE: &str = "app = $1 AND environment = $2 AND kind = $3
+    AND priority IN (0, 1, 2) AND finished_at IS NULL AND run_at > {now}
+    AND COALESCE(timed_at, created_at) > {now} + $4";
 
 /// Notices that the clock has gone back, since its last look or before its first.
 #[derive(Default)]
 pub(crate) struct ClockWatch(Mutex<Option<Timestamp>>);
 
 impl ClockWatch {
-    pub(crate) async fn look(&self, database: &Database) -> Result<()> {
+    pub(crate) async fn look(&self, database: &Database, kinds: &[&str]) -> Result<()> {
         follow_the_clock(database.into()).await?;
         let last_look = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let now = database.now();
         if last_look().is_none_or(|last| last.duration_since(now) > SHORTEST_STEP) {
-            restart_waits(database).await?;
+            for kind in kinds {
+                restart_waits(database, kind).await?;
+            }
         }
         *last_look() = Some(now);
         Ok(())
@@ -34,10 +37,15 @@ impl ClockWatch {
 }
 
 /// A wait or a lease that began "in the future" begins again now, with the same length.
-async fn restart_waits(database: &Database) -> Result<()> {
+async fn restart_waits(database: &Database, kind: &str) -> Result<()> {
     let query = |sql: String| {
         let step = SHORTEST_STEP.as_secs() * 1_000_000;
-        database.scoped(sql).bind(step).with_now().timeout(TIMEOUT)
+        database
+            .scoped(sql)
+            .bind(kind)
+            .bind(step)
+            .with_now()
+            .timeout(TIMEOUT)
     };
     // Every worker does this as it starts, so it reads first and blocks no writer.
     let any = format!("SELECT id FROM inbox_jobs WHERE {TIMED_IN_THE_FUTURE} LIMIT 1");
@@ -52,6 +60,7 @@ async fn restart_waits(database: &Database) -> Result<()> {
     ));
     let jobs = jobs.execute().await?;
     tracing::warn!(
+        kind,
         jobs,
         "the clock was set back, so the waits of jobs were started again"
     );

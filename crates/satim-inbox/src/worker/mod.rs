@@ -161,7 +161,7 @@ impl Worker {
     /// Leases the due jobs that the limits allow, for a test to run or drop in any order.
     /// Nothing happens in the background. Fails in an outage.
     pub async fn claim(&self) -> Result<Vec<Claim>> {
-        self.clock.look(&self.database).await?;
+        self.clock.look(&self.database, &self.kinds()).await?;
         let mut claims = Vec::new();
         for lane in &self.lanes {
             claims.extend(lane.claim(&self.database, self.lease).await?.claims);
@@ -194,7 +194,7 @@ impl Worker {
             }
             sleep(POLL_INTERVAL).await;
             let due = async {
-                self.clock.look(&self.database).await?;
+                self.clock.look(&self.database, &kinds).await?;
                 jobs::kinds_with_due_jobs(&self.database, &kinds).await
             };
             match due.await {

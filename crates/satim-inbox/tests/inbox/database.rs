@@ -168,13 +168,14 @@ testkit::on_both_engines!(
     async fn a_database_from_a_newer_release_is_refused_untouched(place: &TestDatabase) {
         let database = open(place).await;
         database
-            .query("UPDATE inbox_migrations SET version = 99")
+            .query("INSERT INTO inbox_migrations VALUES (99, 0)")
             .execute()
             .await
             .unwrap();
+        let versions = count(&database, "inbox_migrations").await;
         let error = Database::open(place.url(), shop()).await.unwrap_err();
         assert_eq!(error.kind(), ErrorKind::NewerDatabase);
-        assert_eq!(count(&database, "inbox_migrations").await, 1);
+        assert_eq!(count(&database, "inbox_migrations").await, versions);
     }
 
     async fn a_pool_is_accepted_only_if_its_commits_are_durable(place: &TestDatabase) {

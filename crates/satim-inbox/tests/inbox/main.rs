@@ -1,6 +1,7 @@
 //! One suite for both engines. A test of an invariant starts with its name.
 #![allow(clippy::unwrap_used)]
 
+mod clocks;
 mod database;
 mod delivery;
 mod example;
@@ -13,6 +14,7 @@ mod logs;
 mod operator;
 mod outages;
 mod reread;
+mod scopes;
 mod sender;
 mod settings;
 mod signatures;

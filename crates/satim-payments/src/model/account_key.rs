@@ -101,7 +101,10 @@ mod tests {
     fn v1_a_backup_derives_what_the_release_that_wrote_it_did() {
         let key = AccountKey::new("secret".into());
         let payment = format!("pay_{:032}", 7).parse().unwrap();
-        assert_eq!(key.order_number(1).as_str(), "PIN1");
-        assert_eq!(key.checkout_token(&payment), "PIN2");
+        assert_eq!(key.order_number(1).as_str(), "tljqggc6i8");
+        assert_eq!(
+            key.checkout_token(&payment),
+            "93f00e28aa480b9eddfc0b29a6f105d6"
+        );
     }
 }

@@ -20,9 +20,9 @@ const FILL: [&str; 5] = [
     "INSERT INTO pay_payments SELECT $1, $2, 'pay_' || key, 'old' || n, 'partially_refunded', 100000, 100000, 100,
         'DZD', NULL, 'fr', 'automatic', NULL, '{}', key, 1, $3 + n, $3, $3 + n FROM numbers",
     r#"INSERT INTO pay_attempts SELECT $1, $2, 'pay_' || key, 0, 'att_' || key, 'o' || n, 'old' || n, 'form', 'refunded',
-        NULL, NULL, NULL, $3 + n, $3, TRUE, 'paying', '{"state":"none"}', '{}', NULL, FALSE FROM numbers"#,
+        NULL, NULL, NULL, $3 + n, $3, TRUE, 'paying', '{"state":"none"}', '{}', NULL, NULL, FALSE FROM numbers"#,
     "INSERT INTO pay_operations SELECT $1, $2, 'pay_' || key, 0, 'op_' || key, 'att_' || key, 'refund', 100,
-        NULL, 'succeeded', NULL, $3, NULL, NULL, FALSE FROM numbers",
+        NULL, 'succeeded', NULL, $3, NULL, NULL, FALSE, FALSE, NULL FROM numbers",
     r#"INSERT INTO pay_reviews SELECT $1, $2, 'pay_' || key, 0, 'rev_' || key, 'att_' || key, NULL, 'unknown_status',
         '{}', $3, '{"resolution":"dismiss","at":"2027-02-01T09:00:00Z"}' FROM numbers"#,
     "INSERT INTO pay_history (app, environment, payment_id, at, kind, subject, state)
@@ -76,7 +76,7 @@ async fn costly_steps(shop: &Shop, meter: &Meter) -> Vec<(&'static str, i64)> {
     step!("attention", payments.attention()).unwrap();
 
     type Set<'a> = &'a dyn Fn(&mut Filter);
-    let filters: [(&str, Set); 11] = [
+    let filters: [(&str, Set); 12] = [
         ("list", &|_| ()),
         ("reference", &|it| it.reference = Some("old7".into())),
         ("search", &|it| it.search = Some("old7".into())),
@@ -87,6 +87,7 @@ async fn costly_steps(shop: &Shop, meter: &Meter) -> Vec<(&'static str, i64)> {
         ("in review", &|it| it.in_review = Some(true)),
         ("not in review", &|it| it.in_review = Some(false)),
         ("unknown operation", &|it| it.unknown_operation = true),
+        ("set aside", &|it| it.set_aside = true),
         ("period", &|it| {
             (it.created_from, it.created_before) = (Some(opening_time()), Some(payments.now()))
         }),
@@ -104,6 +105,12 @@ async fn costly_steps(shop: &Shop, meter: &Meter) -> Vec<(&'static str, i64)> {
         step!(name, payments.list(&filter, Some(id.as_str()), 100)).unwrap();
     }
     step!("review", shop.close(&id, Resolution::Succeeded)).unwrap();
+    step!("adopting", payments.adopt(&order_id, None, None)).unwrap();
+    let unsent = shop
+        .create(&format!("unsent-{order}"), Capture::Automatic)
+        .await;
+    shop.gateway.fault(Endpoint::Register, Fault::Http(503));
+    step!("failed registration", shop.click(&unsent)).unwrap_err();
     step!("timeline", payments.timeline(&id)).unwrap();
 
     let year = Period::new(date(2027, 1, 1), date(2027, 12, 31)).unwrap();

@@ -2,17 +2,24 @@
 #![allow(clippy::unwrap_used)]
 
 mod attempts;
+mod clocks;
+mod confirming;
 mod crashes;
 mod creating;
+mod error_codes;
 mod example;
 mod holds;
 mod indexes;
+mod lost_orders;
 mod meter;
+mod old_pages;
 mod paying;
 mod refunds;
 mod reports;
 mod restoring;
 mod reviews;
+mod rows;
+mod set_aside;
 mod shop;
 mod simulation;
 mod workers;

@@ -218,7 +218,7 @@ on_both_engines!(
             Fault::Oversized,
         ];
         let failed = [
-            Fault::ErrorCode(7),
+            Fault::ErrorCode(6),
             Fault::ErrorCode(5),
             Fault::Http(401),
             Fault::Http(403),

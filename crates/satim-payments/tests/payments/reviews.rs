@@ -6,6 +6,7 @@ use crate::shop::{POLL_INTERVAL, Shop, minutes};
 
 /// Two orders of one payment, both paid. The second is the one that is set aside.
 async fn paid_twice(shop: &Shop) -> (PaymentId, String, String) {
+    shop.leave_pages_open();
     let (id, first) = shop.at_the_gateway(Capture::Automatic).await;
     shop.gateway.pay(&first, cards::WRONG_CVV).unwrap();
     let second = shop.click(&id).await.unwrap();

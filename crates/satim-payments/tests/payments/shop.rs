@@ -9,8 +9,10 @@ use satim_inbox::{Clock, Database, Outbox, Scope, Worker};
 use satim_payments::{
     Capture, Error, NewOperation, NewPayment, Operation, Payment, PaymentId, Payments, Resolution,
 };
-use satim_simulator::{PASSWORD, Simulator, TERMINAL_ID, USERNAME, cards};
+use satim_simulator::{Endpoint, Fault, PASSWORD, Simulator, TERMINAL_ID, USERNAME, cards};
 use testkit::TestDatabase;
+
+use crate::rows::Rows;
 
 pub(crate) const POLL_INTERVAL: Duration = minutes(5);
 pub(crate) const LEASE: Duration = minutes(1);
@@ -110,6 +112,38 @@ impl Shop {
             self.work().await;
             time -= step;
         }
+    }
+
+    /// A terminal that cannot close its pages, so that a customer can pay on an old one.
+    pub(crate) fn leave_pages_open(&self) {
+        self.gateway
+            .fault_until_cleared(Endpoint::Decline, Fault::ErrorCode(5));
+    }
+
+    /// Puts the backup in the database's place, and starts again as after any restore.
+    pub(crate) async fn restore(&self, backup: &Rows) -> Self {
+        backup.put_back(self.outbox.database()).await;
+        let restored = self.restart().await;
+        restored.mark_restored().await;
+        restored
+    }
+
+    pub(crate) async fn mark_restored(&self) {
+        self.payments.after_restore().await.unwrap();
+        self.outbox.database().after_restore().await.unwrap();
+    }
+
+    pub(crate) async fn restart(&self) -> Self {
+        Self::assemble(
+            self.outbox.clone(),
+            client(&self.gateway),
+            self.gateway.clone(),
+        )
+        .await
+    }
+
+    pub(crate) async fn back_up(&self) -> Rows {
+        Rows::of(self.outbox.database()).await
     }
 
     /// Runs a call that waits for the payment's job, and the job beside it.
@@ -213,6 +247,19 @@ impl Shop {
             .collect()
     }
 
+    /// The ids of the payment's events of one type.
+    pub(crate) async fn event_ids(&self, id: &PaymentId, kind: &str) -> Vec<String> {
+        let histories = self.outbox.timeline(id.as_str()).await.unwrap();
+        let events = histories.iter().map(|history| &history.event);
+        let wanted = events.filter(|event| event.event_type() == format!("payment.{kind}"));
+        wanted.map(|event| event.id().into()).collect()
+    }
+
+    pub(crate) async fn statuses(&self, id: &PaymentId) -> Vec<&'static str> {
+        let operations = self.get(id).await.operations;
+        operations.iter().map(|it| it.status.as_str()).collect()
+    }
+
     pub(crate) async fn review(&self, id: &PaymentId) -> Option<&'static str> {
         self.get(id)
             .await
@@ -231,7 +278,7 @@ impl Shop {
         payment.status.as_str()
     }
 
-    pub(crate) fn calls(&self, order: &str, endpoint: satim_simulator::Endpoint) -> usize {
+    pub(crate) fn calls(&self, order: &str, endpoint: Endpoint) -> usize {
         self.gateway.order(order).unwrap().calls_to(endpoint).len()
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use satim_inbox::{Clock, Outbox, Worker};
+use satim_inbox::{Clock, Database, Environment, Outbox, Scope, Worker};
 use satim_payments::{Capture, ErrorKind, PaymentId, Payments, Status};
 use satim_simulator::{Endpoint, cards};
 use testkit::{TestDatabase, on_both_engines};
@@ -94,5 +94,16 @@ on_both_engines!(
             worker.run_due().await.unwrap();
             assert_eq!(rereads(), second);
         }
+    }
+
+    async fn j2_a_worker_of_another_app_is_not_given_the_payments(database: &TestDatabase) {
+        let shop = Shop::open(database).await;
+        let other = Scope::new("other", Environment::Test).unwrap();
+        let other = Database::open(database.url(), other).await.unwrap();
+        let error = shop.payments.register_job(Worker::new(other)).unwrap_err();
+        assert!(
+            error.to_string().contains("the app other (test)"),
+            "{error}"
+        );
     }
 );

@@ -2,7 +2,7 @@ use reqwest::Method;
 use satim_simulator::{Endpoint, Fault, NumberStyle, Switches, cards};
 use serde_json::{Value, json};
 
-use crate::bench::{Bench, minutes};
+use crate::bench::{Bench, code, minutes};
 
 impl Bench {
     async fn get(&self, path: &str) -> Value {
@@ -308,4 +308,51 @@ async fn bad_input_gets_an_error_that_names_the_cause_and_changes_nothing() {
     }
     assert_eq!((bench.orders(), bench.now(), bench.switches()), before);
     assert_eq!(bench.ask(Endpoint::Status, &id).await["OrderStatus"], 2);
+}
+
+#[tokio::test]
+async fn a_call_can_be_applied_behind_an_error_code_and_a_refund_undone() {
+    let bench = Bench::start().await;
+    let id = bench.paid(&[]).await;
+    for fault in [
+        json!({"endpoint": "refund.do", "fault": "apply_then_error_7"}),
+        json!({"endpoint": "refund.do", "fault": "apply_late_error_7", "delay": "1m"}),
+    ] {
+        assert_eq!(
+            bench.post("faults", fault.clone()).await["fault"],
+            fault["fault"]
+        );
+        assert_eq!(
+            code(&bench.move_money(Endpoint::Refund, &id, "2000").await),
+            7
+        );
+        assert_eq!(bench.truth(&id).refunded, 2000);
+    }
+    bench.advance(minutes(1));
+    assert_eq!(bench.truth(&id).refunded, 4000);
+
+    let undo = format!("orders/{id}/undo_refund");
+    for (refunded, status) in [(2000, 4), (0, 2)] {
+        let order = bench.post(&undo, json!({})).await;
+        assert_eq!(
+            (&order["refunded"], &order["status"]),
+            (&json!(refunded), &json!(status))
+        );
+    }
+    assert_eq!(bench.control(Method::POST, &undo, "{}").await.0, 409);
+}
+
+#[tokio::test]
+async fn an_acknowledgement_can_show_its_order_and_not_count() {
+    let bench = Bench::start().await;
+    let id = bench.paid(&[]).await;
+    bench
+        .post(
+            "faults",
+            json!({"endpoint": "*", "fault": "order_with_error_7"}),
+        )
+        .await;
+    let reply = bench.ask(Endpoint::Acknowledge, &id).await;
+    assert_eq!((code(&reply), &reply["OrderStatus"]), (7, &json!(2)));
+    assert!(!bench.truth(&id).acknowledged);
 }

@@ -50,7 +50,7 @@ async fn the_three_documented_calls_take_verify_and_refund_a_payment() {
         );
         assert_eq!(
             failure(client.refund(id, dinars(1101), Dzd).await),
-            (ErrorKind::Gateway, Outcome::Refused)
+            (ErrorKind::Gateway, Outcome::Unknown)
         );
         client.refund(id, dinars(1100), Dzd).await.unwrap();
         assert_eq!(

@@ -53,7 +53,11 @@ async fn every_published_reply_is_read_for_what_it_means() {
             Ok(None) => ("ok", None),
             Ok(Some(order)) => (order.state().as_str(), order.refusal()),
             Err(error) => {
-                assert_eq!(error.outcome(), Outcome::Refused, "{}", reply.name);
+                let outcome = match error.gateway_code() {
+                    Some(7) => Outcome::Unknown,
+                    _ => Outcome::Refused,
+                };
+                assert_eq!(error.outcome(), outcome, "{}", reply.name);
                 assert_eq!(error.gateway_message(), reply.body["errorMessage"].as_str());
                 (error.kind().as_str(), None)
             }

@@ -221,9 +221,16 @@ fn p9_the_next_operation_waits_until_a_read_shows_the_last() {
     );
     refund(&mut desk, "700", "second").unwrap();
     assert_eq!(desk.read(2, Some(1000)), None);
-    desk.wait_minutes(15);
-    assert_eq!(desk.read(2, Some(1000)), None);
-    assert_eq!(desk.review_reason(), Some(ReviewReason::OperationNotShown));
+    while desk.review_reason().is_none() {
+        desk.now = desk.payment.attempts[0].watch.next_read_at.unwrap();
+        assert_eq!(desk.read(2, Some(1000)), None);
+    }
+    let review = desk.payment.review().unwrap();
+    let waited = review.created_at.duration_since(desk.payment.created_at);
+    assert_eq!(
+        (review.reason, waited.as_mins() / 5),
+        (ReviewReason::OperationNotShown, 3)
+    );
     assert_eq!(
         desk.read(4, Some(700)).unwrap().amount.to_string(),
         "700.00"

@@ -37,7 +37,11 @@ fn p3_only_a_read_begun_after_the_deadline_lets_a_payment_expire() {
     desk.wait_minutes(60);
     desk.observe(Observation::Time);
     desk.answer(Answer::None);
-    let answer = Answer::Order(Box::new(desk.reading(0, Some(0))));
+    let timed_out = Reading {
+        state: OrderState::Expired,
+        ..desk.reading(6, Some(0))
+    };
+    let answer = Answer::Order(Box::new(timed_out.clone()));
     desk.observe(Observation::Read {
         attempt: 0,
         began_at,
@@ -46,7 +50,30 @@ fn p3_only_a_read_begun_after_the_deadline_lets_a_payment_expire() {
         declined: None,
     });
     assert_eq!(desk.payment.status, Status::Open);
-    desk.read(0, Some(0));
+    desk.show(timed_out);
+    assert_eq!(desk.payment.status, Status::Expired);
+}
+
+#[test]
+fn p12_a_page_is_read_for_its_whole_life_whichever_way_the_clock_jumps() {
+    for jump in [-500_000, -30, -2, 2, 30, 500_000] {
+        let mut desk = Desk::new(Capture::Automatic);
+        follow_the_timer(&mut desk, 6, 0, 10 * 4);
+        desk.wait_minutes(jump);
+        desk.observe(Observation::Time);
+        let minutes = follow_the_timer(&mut desk, 6, 0, 1000);
+        let last_close_read = minutes.iter().rfind(|minute| **minute < 60).unwrap();
+        assert!((12..=13).contains(last_close_read), "{jump}: {minutes:?}");
+    }
+}
+
+#[test]
+fn p12_a_worker_that_is_always_late_still_ends_a_page() {
+    let mut desk = Desk::new(Capture::Automatic);
+    for _ in 0..23 * 4 {
+        desk.wait_minutes(5);
+        desk.read(6, Some(0));
+    }
     assert_eq!(desk.payment.status, Status::Expired);
 }
 
@@ -72,8 +99,8 @@ fn p7_a_paid_order_is_read_at_growing_intervals_for_a_month() {
 }
 
 #[test]
-fn p7_a_hold_is_read_until_it_ends() {
+fn p7_a_hold_is_read_until_a_month_after_it_ends() {
     let mut desk = Desk::new(Capture::Manual);
     assert_eq!(follow_the_timer(&mut desk, 1, 0, 200).len(), 200);
-    assert_eq!(follow_the_timer(&mut desk, 3, 0, 200).len(), 1);
+    assert_eq!(follow_the_timer(&mut desk, 3, 0, 200).len(), 1 + 42);
 }

@@ -1,66 +1,83 @@
 //! What must be true once the faults have stopped, by the simulator's own ledger.
 
-use satim_payments::{Attempt, Operation, OperationKind, OperationStatus, Payment, ReviewReason};
-use satim_simulator::{Call, Endpoint, Order, Status};
+use std::time::Duration;
 
+use satim_payments::{Attempt, Operation, OperationKind, OperationStatus, Payment, ReviewReason};
+use satim_simulator::{Call, Endpoint, Fault, Order, Status};
+
+use super::endings;
+use super::memory::{Memory, Request, request_of};
 use super::story::Story;
+use crate::shop::minutes;
+
+const SETTLING_PERIOD: Duration = minutes(15);
 
 pub(super) async fn judge(story: &mut Story) {
     judge_runs(story).await;
-    let mut known_orders = 0;
-    for id in story.payments.clone() {
-        let payment = story.shop.get(&id).await;
-        let events = story.shop.events(&id).await;
-        story.log.push(format!(
-            "ends {} {} {}: {events:?}",
-            payment.status, payment.amount_captured, payment.amount_refunded
-        ));
-        story.reached.extend(endings(&payment));
-        let paid_events = events.iter().filter(|event| *event == "paid").count();
-        assert_eq!(
-            paid_events,
-            usize::from(payment.paid_at.is_some()),
-            "one paid event for a paid payment"
-        );
-        assert_eq!(
-            events
-                .iter()
-                .filter(|event| *event == "needs_review")
-                .count(),
-            payment.reviews.len()
-        );
-
+    let payments = story.memory.take_in(&story.shop).await;
+    let mut orders = story.shop.gateway.orders();
+    for ledger in &orders {
+        judge_requests(story, ledger);
+    }
+    for payment in &payments {
+        story
+            .log
+            .push(format!("{} ends {}", payment.reference, summary(payment)));
+        story.reached.extend(endings::of(payment));
         for attempt in &payment.attempts {
             let Some(order_id) = &attempt.order_id else {
                 continue;
             };
-            let ledger = story.shop.gateway.order(order_id.as_str()).unwrap();
-            known_orders += usize::from(ledger.paid_at.is_some());
-            judge_money(&payment, attempt, &ledger);
+            let ledger = orders
+                .extract_if(.., |it| it.id == order_id.as_str())
+                .next()
+                .unwrap();
+            judge_money(&story.memory, payment, attempt, &ledger);
             for operation in payment
                 .operations
                 .iter()
                 .filter(|it| it.attempt_id == attempt.id)
             {
-                judge_operation(story, &payment, operation, &ledger);
+                judge_operation(story, payment, operation, &ledger);
             }
+            note_turns(story, payment, &ledger);
         }
     }
-    let paid_orders = story
-        .shop
-        .gateway
-        .orders()
-        .into_iter()
-        .filter(|order| order.paid_at.is_some());
-    assert_eq!(
-        paid_orders.count(),
-        known_orders,
-        "every paid order belongs to a payment"
+    orders.retain(|order| order.paid_at.is_some());
+    assert_eq!(orders, [], "every paid order belongs to a payment");
+
+    let calls = story.shop.gateway.calls();
+    let registrations = calls
+        .iter()
+        .filter(|it| matches!(it.endpoint, Endpoint::Register | Endpoint::RegisterPreAuth));
+    let attempts: usize = payments.iter().map(|it| it.attempts.len()).sum();
+    assert!(
+        attempts <= registrations.count(),
+        "a try that never left was counted"
     );
 }
 
+fn summary(payment: &Payment) -> String {
+    let operations = payment
+        .operations
+        .iter()
+        .map(|it| format!("{} {} {} {:?}", it.kind, it.amount, it.status, it.message));
+    let reviews = payment.reviews.iter().map(|it| {
+        format!(
+            "{} {:?}",
+            it.reason,
+            it.closure.as_ref().map(|it| it.resolution)
+        )
+    });
+    let parts: Vec<_> = operations.chain(reviews).collect();
+    format!(
+        "{} {} {}: {parts:?}",
+        payment.status, payment.amount_captured, payment.amount_refunded
+    )
+}
+
 /// A run that fails is retried, which would hide a broken constraint or a panic.
-async fn judge_runs(story: &Story) {
+pub(super) async fn judge_runs(story: &Story) {
     let failed = story.shop.outbox.database().scoped(
         "SELECT error FROM inbox_attempts WHERE app = $1 AND environment = $2 AND error IS NOT NULL",
     );
@@ -72,37 +89,48 @@ async fn judge_runs(story: &Story) {
     assert_eq!(error, None, "a run failed");
 }
 
-fn endings(payment: &Payment) -> impl Iterator<Item = String> {
-    let operations = payment
-        .operations
-        .iter()
-        .map(|it| format!("{} {}", it.kind, it.status.as_str()));
-    let reviews = payment
-        .reviews
-        .iter()
-        .map(|it| format!("review {}", it.reason));
-    let closures = payment.reviews.iter().filter_map(|it| it.closure.as_ref());
-    let closures = closures.map(|it| format!("review closed as {}", it.resolution));
-    operations
-        .chain(reviews)
-        .chain(closures)
-        .chain([format!("payment {}", payment.status)])
-}
-
-fn judge_money(payment: &Payment, attempt: &Attempt, ledger: &Order) {
+fn judge_money(memory: &Memory, payment: &Payment, attempt: &Attempt, ledger: &Order) {
     let reviews = || {
         payment
             .reviews
             .iter()
-            .filter(|review| review.attempt_id == attempt.id)
+            .filter(|it| it.attempt_id == attempt.id)
     };
+    let reviewed = |reason| reviews().any(|it| it.reason == reason);
+    let was_counted = attempt.approved_at.is_some() && !memory.misreported.contains(&ledger.id);
+    assert!(
+        !was_counted
+            || ledger.acknowledged
+            || ledger.status == Status::Reversed
+                && ledger
+                    .calls_to(Endpoint::Acknowledge)
+                    .iter()
+                    .any(|it| it.applied),
+        "P4: money was counted, and never acknowledged"
+    );
+    if memory.undone.contains(&ledger.id) && reviewed(ReviewReason::InconsistentReading) {
+        return;
+    }
     if payment.paying_attempt() != Some(attempt) {
-        let has_money = ledger.remaining > 0 || ledger.status == Status::Held;
+        let at_the_gateway = if ledger.status == Status::Held {
+            ledger.amount
+        } else {
+            ledger.remaining
+        };
+        let listed = payment
+            .set_aside()
+            .into_iter()
+            .find(|it| it.attempt_id == attempt.id);
         assert!(
-            !has_money || reviews().any(|it| it.is_open()),
-            "money that is not counted is in review: {payment:#?}"
+            at_the_gateway == 0 || reviews().count() > 0,
+            "money that is not counted went to a person"
         );
-    } else if !reviews().any(|review| review.reason == ReviewReason::CapturedAmountUnknown) {
+        assert!(
+            listed.map_or(0, |it| it.remaining.centimes()) == at_the_gateway
+                || reviews().any(|it| it.is_open()),
+            "money that is not counted is listed as set aside"
+        );
+    } else if !reviewed(ReviewReason::CapturedAmountUnknown) {
         let totals = (
             payment.amount_captured.centimes(),
             payment.amount_refunded.centimes(),
@@ -110,7 +138,7 @@ fn judge_money(payment: &Payment, attempt: &Attempt, ledger: &Order) {
         assert_eq!(
             totals,
             (ledger.captured, ledger.refunded),
-            "our totals are the gateway's: {payment:#?}"
+            "our totals are the gateway's"
         );
         assert_eq!(
             payment.status.as_str() == "authorized",
@@ -120,38 +148,71 @@ fn judge_money(payment: &Payment, attempt: &Attempt, ledger: &Order) {
         let agrees = payment.balance().centimes() == ledger.remaining;
         assert!(
             agrees || reviews().any(|it| it.is_open()),
-            "our balance is the gateway's: {payment:#?}"
+            "our balance is the gateway's"
         );
     }
 }
 
-/// Requests carry no id, so operations that look alike on the wire are judged together.
+fn calls_like<'a>(ledger: &'a Order, (_, endpoint, amount): &Request) -> Vec<&'a Call> {
+    let calls = ledger.calls_to(*endpoint).into_iter();
+    calls.filter(|call| call.amount == *amount).collect()
+}
+
+/// Whether the gateway broke what the rules assume of it, so that they can only notice afterwards.
+fn was_unfair(memory: &Memory, ledger: &Order) -> bool {
+    let lands_very_late = |call: &Call| matches!(call.fault, Some(Fault::ApplyLate(delay) | Fault::ErrorThenApply(_, delay)) if delay > SETTLING_PERIOD);
+    memory.misreported.contains(&ledger.id) || ledger.calls.iter().any(lands_very_late)
+}
+
+/// Requests carry no id, so they are counted against all the operations that look like them.
+fn judge_requests(story: &Story, ledger: &Order) {
+    let memory = &story.memory;
+    let moves_money = |it: &&Call| {
+        matches!(
+            it.endpoint,
+            Endpoint::Refund | Endpoint::Deposit | Endpoint::Reverse
+        )
+    };
+    for call in ledger.calls.iter().filter(moves_money) {
+        let request = (ledger.id.clone(), call.endpoint, call.amount);
+        let calls = calls_like(ledger, &request);
+        let asked = memory
+            .operations
+            .iter()
+            .filter(|(_, it)| *it == request)
+            .count();
+        assert!(
+            calls.len() <= asked || story.restores > 0,
+            "an operation was sent twice: {calls:#?}"
+        );
+        // After a restore, a request that left no trace at the gateway may rightly be made again.
+        let was_noticed = was_unfair(memory, ledger) && memory.suspected.contains(&ledger.id);
+        assert!(
+            calls.iter().filter(|it| it.applied).count() <= asked
+                || was_noticed
+                || memory.undone.contains(&ledger.id),
+            "P11: an operation that a restore lost was made twice: {calls:#?}"
+        );
+    }
+}
+
+/// The operations of a payment that look alike on the wire.
 pub(super) struct Alike<'a> {
     pub operations: Vec<&'a Operation>,
     calls: Vec<&'a Call>,
-    request: (String, Endpoint, Option<u64>),
+    request: Request,
 }
 
 impl<'a> Alike<'a> {
     pub(super) fn to(operation: &Operation, payment: &'a Payment, ledger: &'a Order) -> Self {
-        let (endpoint, amount) = match operation.kind {
-            OperationKind::Refund => (Endpoint::Refund, Some(operation.amount.centimes())),
-            OperationKind::Capture => (Endpoint::Deposit, Some(operation.amount.centimes())),
-            _ => (Endpoint::Reverse, None),
-        };
-        let terms = |it: &Operation| (it.attempt_id.clone(), it.kind, it.amount);
-        let operations = payment
-            .operations
-            .iter()
-            .filter(|it| terms(it) == terms(operation));
-        let calls = ledger
-            .calls_to(endpoint)
-            .into_iter()
-            .filter(|call| call.amount == amount);
+        let request = request_of(operation, payment);
+        let operations = payment.operations.iter();
         Self {
-            operations: operations.collect(),
-            calls: calls.collect(),
-            request: (ledger.id.clone(), endpoint, amount),
+            operations: operations
+                .filter(|it| request_of(it, payment) == request)
+                .collect(),
+            calls: calls_like(ledger, &request),
+            request,
         }
     }
 
@@ -168,48 +229,105 @@ impl<'a> Alike<'a> {
 }
 
 fn judge_operation(story: &Story, payment: &Payment, operation: &Operation, ledger: &Order) {
-    let group = Alike::to(operation, payment, ledger);
-    let by_hand = story
+    let (memory, group) = (&story.memory, Alike::to(operation, payment, ledger));
+    let by_hand = memory
         .console
         .iter()
         .filter(|it| **it == group.request)
         .count();
+    let succeeded = group.that_are(OperationStatus::Succeeded);
     assert!(
-        group.calls.len() <= group.operations.len(),
-        "an operation was sent twice: {:#?}",
-        group.calls
-    );
-    assert!(
-        group.that_are(OperationStatus::Succeeded) <= group.applied() + by_hand,
-        "succeeded, yet no money moved: {payment:#?}"
+        succeeded <= group.applied() + by_hand,
+        "succeeded, yet no money moved"
     );
 
-    let reviewed = |reason| {
+    let reviews = || {
         payment
             .reviews
             .iter()
-            .any(|it| it.attempt_id == operation.attempt_id && it.reason == reason)
+            .filter(|it| it.operation_id.as_ref() == Some(&operation.id))
     };
-    // A late capture leaves no trace of its own if it is reversed or refunded before the next read.
-    let covered_up = operation.kind == OperationKind::Capture
-        && (ledger.status == Status::Reversed || reviewed(ReviewReason::CapturedAmountUnknown));
-    let not_failed = group.operations.len() - group.that_are(OperationStatus::Failed);
-    assert!(
-        group.applied() <= not_failed || reviewed(ReviewReason::PossibleDuplicate) || covered_up,
-        "failed, yet money moved: {payment:#?}"
-    );
-
-    let in_review = payment
+    let amount_was_unknown = payment
         .reviews
         .iter()
-        .any(|it| it.is_open() && it.operation_id.as_ref() == Some(&operation.id));
+        .any(|it| it.reason == ReviewReason::CapturedAmountUnknown);
+    // A late request leaves no trace of its own if more happens to the money before the next read.
+    let covered_up = memory.undone.contains(&ledger.id)
+        || operation.kind == OperationKind::Capture
+            && (ledger.status == Status::Reversed || amount_was_unknown);
+    let was_noticed = was_unfair(memory, ledger) && memory.suspected.contains(&ledger.id);
+    let not_failed = group.operations.len() - group.that_are(OperationStatus::Failed);
+    assert!(
+        group.applied() <= not_failed || was_noticed || covered_up || story.restores > 0,
+        "failed, yet money moved"
+    );
+    if operation.kind != OperationKind::Refund
+        && reviews().any(|it| it.reason == ReviewReason::PossibleDuplicate)
+    {
+        assert_eq!(succeeded, 0, "a hold ends once, so this is no duplicate");
+    }
     match operation.status {
-        OperationStatus::Pending => {
-            assert!(payment.review().is_some(), "pending for ever: {payment:#?}")
-        }
-        OperationStatus::Unknown => {
-            assert!(in_review, "unknown, and nobody was asked: {payment:#?}")
-        }
+        OperationStatus::Pending => assert!(payment.review().is_some(), "pending for ever"),
+        OperationStatus::Unknown => assert!(
+            reviews().any(|it| it.is_open()),
+            "unknown, and nobody was asked"
+        ),
         _ => {}
     }
+}
+
+/// The rare turns that an order has been through.
+fn note_turns(story: &mut Story, payment: &Payment, ledger: &Order) {
+    let met = |endpoint, fault| {
+        ledger
+            .calls_to(endpoint)
+            .iter()
+            .any(|it| it.fault == Some(fault))
+    };
+    let ended_alone = |status| {
+        payment.reviews.is_empty()
+            && matches!(&payment.operations[..], [only] if only.status == status)
+    };
+    let turns = [
+        (
+            "order found by its number",
+            ledger
+                .calls_to(Endpoint::StatusExtended)
+                .iter()
+                .any(|it| it.applied),
+        ),
+        (
+            "page declined",
+            ledger
+                .calls_to(Endpoint::Decline)
+                .iter()
+                .any(|it| it.applied),
+        ),
+        (
+            "paid on a terminal with three calls",
+            story.has_three_calls && payment.paid_at.is_some(),
+        ),
+        (
+            "acknowledgement met an error",
+            ledger.acknowledged && met(Endpoint::Acknowledge, Fault::ErrorWithOrder(7)),
+        ),
+        (
+            "error code, then succeeded",
+            met(Endpoint::Refund, Fault::ApplyThenError(7))
+                && payment
+                    .operations
+                    .iter()
+                    .any(|it| it.status == OperationStatus::Succeeded),
+        ),
+        (
+            "error code, then failed without a person",
+            met(Endpoint::Refund, Fault::ErrorCode(7)) && ended_alone(OperationStatus::Failed),
+        ),
+    ];
+    story.reached.extend(
+        turns
+            .into_iter()
+            .filter(|(_, it)| *it)
+            .map(|(name, _)| name.into()),
+    );
 }

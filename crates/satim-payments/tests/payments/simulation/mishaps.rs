@@ -4,7 +4,7 @@ use futures_util::FutureExt;
 use futures_util::future::LocalBoxFuture;
 use rand::RngExt;
 use satim_inbox::Clock;
-use satim_payments::{Payment, Status};
+use satim_payments::Status;
 use satim_simulator::{Endpoint, Fault, Misreport, Target};
 
 use super::story::Story;
@@ -22,7 +22,13 @@ pub(super) struct Frozen {
 impl Story {
     pub(super) fn read_fault(&mut self, order: &str) -> String {
         let fault = self.call_fault();
-        let endpoint = self.pick(&[Endpoint::Register, Endpoint::Acknowledge, Endpoint::Status]);
+        let endpoint = self.pick(&[
+            Endpoint::Register,
+            Endpoint::Acknowledge,
+            Endpoint::Status,
+            Endpoint::StatusExtended,
+            Endpoint::Decline,
+        ]);
         let lie = self.pick(&[
             Misreport::Older,
             Misreport::Older,
@@ -36,11 +42,9 @@ impl Story {
                 gateway.fault_times(Target::Any, Fault::Http(502), times);
                 format!("the gateway is down for {times} calls")
             }
-            1 => {
-                gateway.misreport(order, lie.clone()).unwrap();
-                format!("{order} is misreported: {lie:?}")
-            }
+            1 => self.misreport(order, lie),
             2 => {
+                self.memory.in_euros.remove(order);
                 gateway.clear_misreports(order).unwrap();
                 format!("{order} is reported truly")
             }
@@ -51,8 +55,43 @@ impl Story {
         }
     }
 
-    pub(super) fn operation_fault(&mut self, payment: &Payment) -> String {
-        if self.dice.random_ratio(1, 8) {
+    pub(super) fn misreport(&mut self, order: &str, lie: Misreport) -> String {
+        self.memory.misreported.insert(order.into());
+        if let Misreport::Currency(_) = lie {
+            self.memory.in_euros.insert(order.into());
+        }
+        self.shop.gateway.misreport(order, lie.clone()).unwrap();
+        format!("{order} is misreported: {lie:?}")
+    }
+
+    pub(super) fn registration_fault(&mut self) -> String {
+        if self.pick(&[true, false]) {
+            self.wire.refuse_connections(1);
+            return "a registration gets no connection".into();
+        }
+        let fault = self.call_fault();
+        self.shop.gateway.fault(Endpoint::Register, fault);
+        format!("a registration will meet {fault:?}")
+    }
+
+    pub(super) fn acknowledgement_fault(&mut self) -> String {
+        let times = self.pick(&[1, 1, 2, 9]);
+        (self.shop.gateway).fault_times(Endpoint::Acknowledge, Fault::ErrorWithOrder(7), times);
+        format!("{times} acknowledgements will show the order beside code 7")
+    }
+
+    pub(super) fn undo_refund(&mut self, order: &str) -> String {
+        let was_full = self.shop.gateway.order(order).unwrap().remaining == 0;
+        let is_undone = self.shop.gateway.undo_refund(order).is_ok();
+        self.memory.undone.extend(is_undone.then(|| order.into()));
+        self.reach("full refund undone", was_full && is_undone);
+        format!("the bank undoes a refund of {order}: {is_undone}")
+    }
+
+    /// With `lands_soon`, the request gets no yes and lands within the settling period.
+    pub(super) async fn operation_fault(&mut self, cart: usize, lands_soon: bool) -> String {
+        let payment = self.payment_of(cart).await;
+        if !lands_soon && self.dice.random_ratio(1, 8) {
             let times = self.dice.random_range(1..4);
             self.wire.refuse_connections(times);
             return format!("{times} operations get no connection");
@@ -63,22 +102,29 @@ impl Story {
             }
             _ => Endpoint::Refund,
         };
-        let fault = self.call_fault();
+        let soon = minutes(self.pick(&[3, 9, 14]));
+        let fault = match lands_soon {
+            true => self.pick(&[Fault::ApplyLate(soon), Fault::ErrorThenApply(7, soon)]),
+            false => self.call_fault(),
+        };
         self.shop.gateway.fault(endpoint, fault);
         format!("{endpoint:?} will meet {fault:?}")
     }
 
     /// Some requests land after the settling period, when a person may have marked them failed.
     fn call_fault(&mut self) -> Fault {
-        let late = Fault::ApplyLate(minutes(self.pick(&[1, 3, 9, 14, 40])));
+        let delay = minutes(self.pick(&[1, 3, 9, 14, 40]));
         self.pick(&[
             Fault::LoseReply,
             Fault::LoseReply,
-            late,
-            late,
-            Fault::Http(503),
+            Fault::ApplyLate(delay),
+            Fault::ApplyLate(delay),
+            Fault::Http(502),
             Fault::Empty,
             Fault::ErrorCode(7),
+            Fault::ErrorCode(7),
+            Fault::ApplyThenError(7),
+            Fault::ErrorThenApply(7, delay),
         ])
     }
 
@@ -87,13 +133,11 @@ impl Story {
         if self.frozen.is_some() {
             return self.wait().await;
         }
-        let wire = Wire::to(&self.shop.gateway);
+        let wire = self.wire.beside();
         let database = self
-            .shop
-            .outbox
-            .database()
+            .database
             .clone()
-            .with_clock(Clock::manual(self.shop.payments.now()));
+            .with_clock(Clock::manual(self.database.now()));
         let other = wire.serve(database).await;
         let mut claims = other.worker.claim().await.unwrap();
         let counted: Vec<_> = claims.iter().map(|claim| self.count(claim)).collect();
@@ -131,17 +175,18 @@ impl Story {
         if self.dice.random_ratio(1, 3) {
             return "the frozen worker is killed".into();
         }
-        let id = payment.parse().unwrap();
-        let before = self.shop.get(&id).await;
+        // The search for lost orders is the one job that has no payment.
+        let id = payment.parse().ok();
+        let state = async |story: &Self| Some(story.shop.get(id.as_ref()?).await);
+        let before = state(self).await;
         wire.thaw();
         run.await;
         let overtaken = self.claims[&payment] > claims_before;
         assert!(
-            !overtaken || self.shop.get(&id).await == before,
+            !overtaken || state(self).await == before,
             "J3: a worker that lost its lease changed the payment"
         );
-        self.reached
-            .extend(overtaken.then(|| "worker overtaken".into()));
+        self.reach("worker overtaken", overtaken);
         format!("the frozen worker resumes; overtaken: {overtaken}")
     }
 
@@ -149,7 +194,7 @@ impl Story {
         for claim in self.shop.worker.claim().await.unwrap() {
             self.count(&claim);
         }
-        self.shop = self.wire.serve(self.shop.outbox.database().clone()).await;
+        self.shop = self.wire.serve(self.database.clone()).await;
         "the service is killed just after claiming, and starts again".into()
     }
 }

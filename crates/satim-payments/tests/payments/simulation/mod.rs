@@ -1,27 +1,36 @@
-//! Random mixes of customers, faults, lapsed leases and restarts, played against the real store,
-//! worker and rules. A seed always plays the same story.
+//! Random mixes of customers, faults, lapsed leases, restarts, restores and wrong clocks, played
+//! against the real store, worker and rules. A seed always plays the same story.
 //!
 //! `SATIM_SEEDS=0..10000` chooses the seeds; `SATIM_SEEDS=17` replays one. With `--nocapture` a
-//! run prints how often it reached each ending.
+//! run prints how often it reached each ending, and how many seeds it played a second.
 
+mod clocks;
+mod endings;
 mod judge;
+mod memory;
 mod mishaps;
+mod operators;
 mod people;
+mod restores;
 mod scenes;
+mod stage;
 mod story;
 pub(crate) mod wire;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::panic::AssertUnwindSafe;
+use std::sync::Mutex;
+use std::time::Instant;
 
-use futures_util::{FutureExt, StreamExt, stream};
-use testkit::TestDatabase;
+use futures_util::FutureExt;
+use satim_inbox::Engine;
 
+use self::stage::Stage;
 use self::story::Story;
 
-/// A story mostly waits for its database, so several are played side by side.
-const STORIES_AT_ONCE: usize = 4;
+/// So many seeds must reach every kind of ending between them.
+const ENOUGH_SEEDS: u64 = 300;
 
 fn seeds(by_default: Range<u64>) -> Range<u64> {
     let Ok(chosen) = std::env::var("SATIM_SEEDS") else {
@@ -39,14 +48,13 @@ fn seeds(by_default: Range<u64>) -> Range<u64> {
 
 #[derive(Debug, PartialEq)]
 struct Played {
-    seed: u64,
     held: bool,
     log: Vec<String>,
     reached: Vec<String>,
 }
 
-async fn play(seed: u64, database: &TestDatabase) -> Played {
-    let mut story = Story::begin(seed, database).await;
+async fn play(seed: u64, stage: &Stage) -> Played {
+    let mut story = Story::begin(seed, stage).await;
     let verdict = AssertUnwindSafe(async {
         story.unfold().await;
         story.calm_down().await;
@@ -54,59 +62,87 @@ async fn play(seed: u64, database: &TestDatabase) -> Played {
     });
     let held = verdict.catch_unwind().await.is_ok();
     Played {
-        seed,
         held,
         log: story.log,
         reached: story.reached,
     }
 }
 
-async fn play_all(seeds: Range<u64>, play: impl AsyncFn(u64) -> Played) {
-    assert!(!seeds.is_empty(), "no seed to play");
-    let mut stories = stream::iter(seeds.clone())
-        .map(|seed| play(seed))
-        .buffer_unordered(STORIES_AT_ONCE);
-    let (mut failed, mut reached) = (Vec::new(), BTreeMap::<String, u64>::new());
-    while let Some(played) = stories.next().await {
+#[derive(Default)]
+struct Tally {
+    failed: Vec<u64>,
+    reached: BTreeMap<String, u64>,
+}
+
+async fn play_in_turn(engine: Engine, next_seed: impl Fn() -> Option<u64>, tally: &Mutex<Tally>) {
+    let stage = Stage::on(engine).await;
+    while let Some(seed) = next_seed() {
+        let played = play(seed, &stage).await;
+        let mut tally = tally.lock().unwrap();
         if !played.held {
-            println!(
-                "seed {} failed after:\n{}",
-                played.seed,
-                played.log.join("\n")
-            );
-            failed.push(played.seed);
+            println!("seed {seed} failed after:\n{}", played.log.join("\n"));
+            tally.failed.push(seed);
         }
         for ending in played.reached {
-            *reached.entry(ending).or_default() += 1;
+            *tally.reached.entry(ending).or_default() += 1;
         }
     }
-    println!("seeds {seeds:?} reached {reached:#?}");
+}
+
+fn play_all(engine: Engine, seeds: Range<u64>) {
+    assert!(!seeds.is_empty(), "no seed to play");
+    let (count, started) = (seeds.end - seeds.start, Instant::now());
+    let (left, tally) = (Mutex::new(seeds.clone()), Mutex::default());
+    // A story often waits for its database, so there are more of them than cores.
+    let stories_at_once = 2 * std::thread::available_parallelism().map_or(1, |it| it.get() as u64);
+    std::thread::scope(|scope| {
+        for _ in 0..stories_at_once.min(count) {
+            scope.spawn(|| {
+                let runtime = tokio::runtime::Builder::new_current_thread()
+                    .enable_all()
+                    .build();
+                let next_seed = || left.lock().unwrap().next();
+                runtime
+                    .unwrap()
+                    .block_on(play_in_turn(engine, next_seed, &tally));
+            });
+        }
+    });
+
+    let Tally {
+        mut failed,
+        reached,
+    } = tally.into_inner().unwrap();
+    let pace = count as f64 / started.elapsed().as_secs_f64();
+    println!("seeds {seeds:?}, at {pace:.1} a second, reached {reached:#?}");
     failed.sort_unstable();
     assert!(
         failed.is_empty(),
         "seeds {failed:?} failed; replay one with SATIM_SEEDS=<seed>"
     );
+    if count >= ENOUGH_SEEDS {
+        assert_eq!(endings::missing(&reached), [""; 0], "no seed came to these");
+    }
 }
 
-#[tokio::test]
-async fn the_promise_holds_through_random_faults_on_sqlite() {
-    play_all(seeds(0..40), async |seed| {
-        play(seed, &TestDatabase::sqlite()).await
-    })
-    .await;
+#[test]
+fn the_promise_holds_through_random_faults_on_sqlite() {
+    play_all(Engine::Sqlite, seeds(0..ENOUGH_SEEDS));
 }
 
-#[tokio::test]
+#[test]
 #[ignore = "needs PostgreSQL, named by SATIM_TEST_POSTGRES"]
-async fn the_promise_holds_through_random_faults_on_postgres() {
-    let database = TestDatabase::postgres().await;
-    play_all(seeds(40..60), async |seed| play(seed, &database).await).await;
+fn the_promise_holds_through_random_faults_on_postgres() {
+    play_all(Engine::Postgres, seeds(0..40));
 }
 
 #[tokio::test]
 async fn a_seed_replays_exactly() {
-    for seed in seeds(0..3) {
-        let (one, another) = (TestDatabase::sqlite(), TestDatabase::sqlite());
+    let (one, another) = (
+        Stage::on(Engine::Sqlite).await,
+        Stage::on(Engine::Sqlite).await,
+    );
+    for seed in seeds(0..6) {
         let (first, second) = tokio::join!(play(seed, &one), play(seed, &another));
         assert_eq!(first, second);
     }

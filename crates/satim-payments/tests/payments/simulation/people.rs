@@ -1,22 +1,42 @@
-//! What customers, the shop and its operators do.
+//! What customers and the shop do.
+
+use std::time::Duration;
 
 use rand::RngExt;
-use rand::seq::IndexedRandom;
-use satim_payments::{
-    NewOperation, Operation, OperationStatus, Payment, PaymentId, Resolution, Status,
-};
-use satim_simulator::{Endpoint, cards};
+use satim_payments::{NewOperation, OperationStatus, Status};
+use satim_simulator::cards;
 
-use super::judge::Alike;
 use super::story::Story;
 use crate::shop::dinars;
 
 impl Story {
-    pub(super) async fn click(&mut self, id: &PaymentId) -> String {
-        self.clear_the_way().await;
-        let page = self.shop.click(id).await.map_err(|error| error.code());
-        self.forms
-            .extend(page.clone().map(|order| (id.clone(), order)));
+    pub(super) async fn click(&mut self, cart: usize, order: &mut String) -> String {
+        let mut payment = self.payment_of(cart).await;
+        if matches!(payment.status, Status::Cancelled | Status::Expired)
+            && self.pick(&[true, false])
+        {
+            payment = self.new_payment(cart).await;
+        }
+        // During a recovery the click comes first, so that it races the search.
+        let page = if self.shop.payments.recovery().await.unwrap().is_some() {
+            tokio::time::timeout(
+                Duration::from_secs(5),
+                self.shop.payments.start_attempt(&payment.id),
+            )
+            .await
+            .expect("V4: a click does not wait for a recovery")
+            .map(|page| page.order_id.to_string())
+        } else {
+            self.clear_the_way().await;
+            self.shop.click(&payment.id).await
+        };
+        let page = page.map_err(|error| error.code());
+        self.reach("click held for a recovery", page == Err("recovering"));
+        if let Ok(page) = &page {
+            self.ensure_no_charge_is_lost(cart).await;
+            order.clone_from(page);
+            self.carts[cart].orders.push(page.clone());
+        }
         format!("click: {page:?}")
     }
 
@@ -42,132 +62,76 @@ impl Story {
         )
     }
 
-    pub(super) fn pay_every_page(&self, id: &PaymentId) -> String {
-        let forms = self.forms.iter().filter(|(owner, _)| owner == id);
-        forms
-            .map(|(_, order)| self.card(order, cards::ACCEPTED))
-            .collect::<Vec<_>>()
-            .join("; ")
+    pub(super) fn pay_every_page(&self, cart: usize) -> String {
+        let cards = self.carts[cart]
+            .orders
+            .iter()
+            .map(|order| self.card(order, cards::ACCEPTED));
+        cards.collect::<Vec<_>>().join("; ")
     }
 
     /// Callbacks that are dropped are simply never drawn.
-    pub(super) async fn callbacks(&mut self, id: &PaymentId, order: &str) -> String {
-        let repeats = self.dice.random_range(1..=3);
+    pub(super) async fn callbacks(&mut self, order: &str) -> String {
+        let (payments, order_id) = (&self.shop.payments, order.parse().unwrap());
+        let Ok(payment) = payments.get_by_order_id(&order_id).await else {
+            return format!("a callback for {order}, which the books lack");
+        };
+        let repeats = self.dice.random_range(1..=2);
         for _ in 0..repeats {
-            self.shop
-                .payments
-                .wake(id, &order.parse().unwrap())
-                .await
-                .unwrap();
+            payments.wake(&payment.id, &order_id).await.unwrap();
         }
         format!("{repeats} callbacks for {order}")
     }
 
     /// Keys are few, so that many requests are retries. No amount is a sum of others: nobody
     /// could tell such a refund from its parts.
-    pub(super) async fn operate(&mut self, payment: &Payment) -> String {
+    pub(super) async fn operate(&mut self, cart: usize) -> String {
         let amount = self.pick(&[None, Some(110), Some(110), Some(110), Some(170), Some(290)]);
         let key = format!("{amount:?}-{}", self.dice.random_range(0..3));
-        let request = NewOperation::new(&key).amount(amount.map(dinars));
-        let (asked, answer) = match payment.status {
-            Status::Authorized => (
-                "capture",
-                self.shop.payments.capture(&payment.id, request).await,
-            ),
-            _ => (
-                "refund",
-                self.shop.payments.refund(&payment.id, request).await,
-            ),
-        };
-        let answer = answer
-            .map(|operation| operation.status)
-            .map_err(|error| error.code());
-        format!("{asked} {key}: {answer:?}")
+        let answer = self
+            .ask(cart, NewOperation::new(&key).amount(amount.map(dinars)))
+            .await;
+        format!("{key}: {answer}")
     }
 
-    pub(super) async fn cancel(&self, id: &PaymentId) -> String {
-        let answer = self.shop.payments.cancel(id, None).await;
+    pub(super) async fn ask(&mut self, cart: usize, request: NewOperation) -> String {
+        let payment = self.payment_of(cart).await;
+        self.carts[cart].request = Some(request.clone());
+        let payments = &self.shop.payments;
+        let answer = match payment.status {
+            Status::Authorized => payments.capture(&payment.id, request).await,
+            _ => payments.refund(&payment.id, request).await,
+        };
+        let answer = answer
+            .map(|it| (it.kind, it.status))
+            .map_err(|error| error.code());
+        format!("{answer:?}")
+    }
+
+    /// The shop repeats its last request under the same key, as it may after any outage.
+    pub(super) async fn ask_again(&mut self, cart: usize) -> String {
+        let Some(request) = self.carts[cart].request.clone() else {
+            return "nothing to ask again".into();
+        };
+        let answer = self.ask(cart, request).await;
+        self.work().await;
+        let last = self.payment_of(cart).await.operations.pop();
+        let is_held_back = last.is_some_and(|it| {
+            it.status == OperationStatus::Unknown
+                && it.message.is_some_and(|it| it.starts_with("not sent"))
+        });
+        self.reach("lost refund asked for again", is_held_back);
+        format!("the same request again: {answer}")
+    }
+
+    pub(super) async fn cancel(&mut self, cart: usize) -> String {
+        let id = self.payment_of(cart).await.id;
+        let answer = self.shop.payments.cancel(&id, None).await;
         format!(
             "cancel: {:?}",
             answer
                 .map(|payment| payment.status)
                 .map_err(|error| error.code())
         )
-    }
-
-    pub(super) fn in_the_console(&mut self, order: &str) -> String {
-        let amount = self.pick(&[3_700, 3_700, 11_000]);
-        let gateway = &self.shop.gateway;
-        let (endpoint, amount, result) = match self.dice.random_range(0..6) {
-            0 => (Endpoint::Reverse, None, gateway.reverse(order)),
-            1 => (
-                Endpoint::Deposit,
-                Some(amount),
-                gateway.deposit(order, amount),
-            ),
-            _ => (
-                Endpoint::Refund,
-                Some(amount),
-                gateway.refund(order, amount),
-            ),
-        };
-        if result.is_ok() {
-            self.console.push((order.into(), endpoint, amount));
-        }
-        format!(
-            "console {endpoint:?} {amount:?} on {order}: {}",
-            result.is_ok()
-        )
-    }
-
-    pub(super) async fn person(&mut self, id: &PaymentId) -> String {
-        self.clear_the_way().await;
-        let payment = self.shop.get(id).await;
-        let Some(resolution) = self.honest_resolution(&payment) else {
-            return "nothing to review".into();
-        };
-        let closed = self
-            .shop
-            .close(id, resolution)
-            .await
-            .map(drop)
-            .map_err(|error| error.code());
-        format!(
-            "{:?} is closed as {resolution}: {closed:?}",
-            payment.review().map(|review| review.reason)
-        )
-    }
-
-    /// The person looks in SATIM's console, and never dismisses money that the books do not count.
-    fn honest_resolution(&mut self, payment: &Payment) -> Option<Resolution> {
-        let review = payment.review()?;
-        let attempt = payment
-            .attempts
-            .iter()
-            .find(|attempt| attempt.id == review.attempt_id)?;
-        let ledger = self
-            .shop
-            .gateway
-            .order(attempt.order_id.as_ref()?.as_str())?;
-        let mut possible = payment.resolutions(review);
-        if possible.contains(&Resolution::Succeeded) {
-            let operation = payment
-                .operations
-                .iter()
-                .find(|it| Some(&it.id) == review.operation_id.as_ref())?;
-            let group = Alike::to(operation, payment, &ledger);
-            let counts =
-                |it: &&&Operation| it.id != operation.id && it.status == OperationStatus::Succeeded;
-            let applied = group.applied() > group.operations.iter().filter(counts).count();
-            return Some(if applied {
-                Resolution::Succeeded
-            } else {
-                Resolution::Failed
-            });
-        }
-        if payment.paying_attempt() != Some(attempt) && ledger.paid_at.is_some() {
-            possible.retain(|resolution| *resolution != Resolution::Dismiss);
-        }
-        possible.choose(&mut self.dice).copied()
     }
 }

@@ -8,23 +8,48 @@ use self::Act::*;
 pub(super) enum Act {
     Click,
     Customer,
+    Pay,
     Refusal,
     PayEveryPage,
     Callbacks,
     Operate,
+    RefundAll,
+    AskAgain,
     Cancel,
     Console,
     Person,
+    StaleRefund,
+    StaleCancel,
+    RefundSetAside,
     ReadFault,
+    RegistrationFault,
+    AcknowledgementFault,
     OperationFault,
+    LateFault,
+    WrongCurrency,
+    UndoRefund,
     Freeze,
     Thaw,
     Restart,
+    Work,
     Wait,
+    Calm,
+    ClockStep,
+    SkewedInstance,
+    Backup,
+    Restore,
+    Recover,
 }
 
-/// Acts with no run of the worker between them.
+/// Acts with no run of the worker between them, unless one is `Work`.
 type Scene = &'static [Act];
+
+/// Which rare troubles a story has. One with all of them would seldom get far.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Troubles {
+    pub restores: bool,
+    pub clocks: bool,
+}
 
 const BEFORE_MONEY: &[Scene] = &[
     &[Customer],
@@ -35,16 +60,22 @@ const BEFORE_MONEY: &[Scene] = &[
     &[Customer, Click],
     &[Refusal, Click],
     &[Refusal, Click, PayEveryPage],
+    &[Refusal, ReadFault, Click, PayEveryPage],
     &[PayEveryPage, Callbacks],
     &[ReadFault, Customer, Callbacks],
+    &[AcknowledgementFault, Pay, Callbacks],
+    &[WrongCurrency, Pay, Callbacks, Work, Person],
     &[Customer, Console],
     &[Click, Customer],
     &[Callbacks, Freeze, Customer],
     &[ReadFault],
     &[ReadFault, Click],
+    &[Refusal, RegistrationFault, Click, Click],
     &[Cancel, Customer],
+    &[StaleCancel],
     &[Operate],
     &[Person],
+    &[RefundSetAside],
     &[Thaw],
     &[Restart],
     &[Wait],
@@ -56,6 +87,7 @@ const WITH_MONEY: &[Scene] = &[
     &[OperationFault, Operate],
     &[OperationFault, Operate],
     &[OperationFault, Operate, Freeze],
+    &[OperationFault, Operate, Work, Calm, Person, Operate],
     &[Operate, Freeze],
     &[Operate, Freeze, Wait, Thaw],
     &[Operate, Freeze, Console],
@@ -64,6 +96,9 @@ const WITH_MONEY: &[Scene] = &[
     &[OperationFault, Person],
     &[Wait, Person],
     &[Person],
+    &[Person, RefundSetAside],
+    &[RefundAll, Work, UndoRefund],
+    &[StaleRefund],
     &[Customer],
     &[Click],
     &[Cancel],
@@ -75,9 +110,65 @@ const WITH_MONEY: &[Scene] = &[
     &[Wait],
 ];
 
-pub(super) fn scenes(payment: &Payment) -> &'static [Scene] {
-    match (payment.status, payment.review()) {
-        (Status::Open | Status::Cancelled | Status::Expired, None) => BEFORE_MONEY,
-        _ => WITH_MONEY,
-    }
+const CLOCKS_BEFORE_MONEY: &[Scene] = &[
+    &[ClockStep, Work, Pay, Calm],
+    &[Refusal, ClockStep, Work, Pay, Calm],
+    &[ClockStep, Restart, Pay, Calm],
+    &[SkewedInstance, Callbacks, Work, Pay, Calm],
+    &[ClockStep, Click],
+    &[SkewedInstance, Click],
+];
+
+const CLOCKS_WITH_MONEY: &[Scene] = &[
+    &[LateFault, Operate, Work, ClockStep, Work, Operate],
+    &[LateFault, Operate, Work, SkewedInstance, Callbacks],
+    &[ClockStep],
+];
+
+const RESTORES_BEFORE_MONEY: &[Scene] = &[
+    &[Pay, Callbacks, Work, Restore, Click],
+    &[Pay, Restore, Work, Click],
+    &[Backup, Refusal, Click, Pay, Callbacks, Work, Restore, Click],
+    &[
+        Backup,
+        Refusal,
+        RegistrationFault,
+        Click,
+        Click,
+        Pay,
+        Restore,
+        Click,
+    ],
+    &[Backup, Cancel, Click, Pay, Callbacks, Work, Restore],
+    &[Restore, Work, Pay, Calm],
+    &[Restore, Recover, Click],
+    &[Recover],
+    &[Backup],
+];
+
+const RESTORES_WITH_MONEY: &[Scene] = &[
+    &[Backup, Operate, Work, Restore, AskAgain],
+    &[Backup, LateFault, Operate, Work, Restore, AskAgain],
+    &[
+        Backup, LateFault, Operate, Work, Restore, Callbacks, Work, Calm, AskAgain,
+    ],
+    &[Operate, Backup, Work, Restore],
+    &[Restore],
+    &[Recover],
+];
+
+pub(super) fn scenes(payment: &Payment, troubles: Troubles) -> Vec<Scene> {
+    let (usual, clocks, restores) = match (payment.status, payment.review()) {
+        (Status::Open | Status::Cancelled | Status::Expired, None) => {
+            (BEFORE_MONEY, CLOCKS_BEFORE_MONEY, RESTORES_BEFORE_MONEY)
+        }
+        _ => (WITH_MONEY, CLOCKS_WITH_MONEY, RESTORES_WITH_MONEY),
+    };
+    let kinds = [
+        (usual, true),
+        (clocks, troubles.clocks),
+        (restores, troubles.restores),
+    ];
+    let kinds = kinds.into_iter().filter(|(_, is_played)| *is_played);
+    kinds.flat_map(|(scenes, _)| scenes).copied().collect()
 }

@@ -6,89 +6,122 @@ use std::time::Duration;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use satim_inbox::{Claim, Clock, Database, Environment, Scope};
-use satim_payments::{Capture, Payment, PaymentId};
-use satim_simulator::{Access, Endpoint, Simulator, cards};
-use testkit::TestDatabase;
+use satim_inbox::{Claim, Clock, Database};
+use satim_payments::{Capture, ErrorKind, Filter, NewOperation, NewPayment, Payment, PaymentId};
+use satim_simulator::{Access, Misreport, Simulator, cards};
 
+use super::memory::Memory;
 use super::mishaps::Frozen;
-use super::scenes::{Act, scenes};
+use super::scenes::{Act, Troubles, scenes};
+use super::stage::Stage;
 use super::wire::Wire;
-use crate::shop::{LEASE, Shop, minutes, opening_time};
+use crate::rows::Rows;
+use crate::shop::{LEASE, Shop, dinars, minutes, opening_time};
+
+/// Something that the shop sells, and the payment that it last made for it.
+pub(super) struct Cart {
+    pub reference: String,
+    capture: Capture,
+    payment: Option<PaymentId>,
+    /// The orders whose forms were handed out.
+    pub orders: Vec<String>,
+    /// The last refund or capture that the shop asked for.
+    pub request: Option<NewOperation>,
+}
 
 pub(super) struct Story {
     pub shop: Shop,
-    pub payments: Vec<PaymentId>,
-    /// What people did in SATIM's console: the order, the call that it equals, and the amount.
-    pub console: Vec<(String, Endpoint, Option<u64>)>,
+    /// On the database's own clock, whatever the clock of the instance that serves.
+    pub database: Database,
+    pub replaced: Database,
+    pub carts: Vec<Cart>,
+    pub memory: Memory,
     pub log: Vec<String>,
     /// The endings and rare turns that it came to, to show what the seeds cover.
     pub reached: Vec<String>,
     pub dice: Xoshiro256PlusPlus,
     pub wire: Wire,
-    /// The orders whose forms were handed out, with their payments.
-    pub forms: Vec<(PaymentId, String)>,
     pub frozen: Option<Frozen>,
     pub claims: HashMap<String, usize>,
+    pub has_three_calls: bool,
+    pub backup: Rows,
+    pub restores: usize,
+    /// What last went wrong with a clock.
+    pub clock_trouble: Option<&'static str>,
+    troubles: Troubles,
 }
 
 impl Story {
-    pub(super) async fn begin(seed: u64, database: &TestDatabase) -> Self {
+    pub(super) async fn begin(seed: u64, stage: &Stage) -> Self {
         let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
         let gateway = Simulator::builder()
             .seed(seed)
             .frozen_at(opening_time())
             .without_socket();
-        if dice.random_ratio(1, 5) {
-            gateway.switch(|switches| switches.undocumented_endpoints = Access::Denied);
+        let has_three_calls = dice.random_ratio(1, 4);
+        if has_three_calls {
+            let access = *[Access::Denied, Access::Absent].choose(&mut dice).unwrap();
+            gateway.switch(|switches| switches.undocumented_endpoints = access);
         }
-        let scope = Scope::new(&format!("seed-{seed}"), Environment::Test).unwrap();
-        let database = Database::open(database.url(), scope).await.unwrap();
-        let wire = Wire::to(&gateway);
-        let shop = wire
-            .serve(database.with_clock(Clock::manual(opening_time())))
-            .await;
-        let mut payments = Vec::new();
+        let troubles = Troubles {
+            restores: dice.random_ratio(1, 3),
+            clocks: dice.random_ratio(1, 3),
+        };
         let count = if dice.random_ratio(1, 4) { 2 } else { 1 };
-        for number in 0..count {
-            let capture = if dice.random_ratio(1, 3) {
-                Capture::Manual
-            } else {
-                Capture::Automatic
-            };
-            payments.push(shop.create(&format!("cart-{number}"), capture).await);
-        }
-        let (console, log, forms) = (Vec::new(), Vec::new(), Vec::new());
+        let cart = |number| Cart {
+            // The gateway carries a short reference in a field, and a long one in the description.
+            reference: format!(
+                "cart-{number}{}",
+                [" of [many] & more", ""][dice.random_range(0..2)]
+            ),
+            capture: match !has_three_calls && dice.random_ratio(1, 3) {
+                true => Capture::Manual,
+                false => Capture::Automatic,
+            },
+            payment: None,
+            orders: Vec::new(),
+            request: None,
+        };
+        let carts = (0..count).map(cart).collect();
+
+        let database = stage.live.clone().with_clock(Clock::manual(opening_time()));
+        Rows::default().put_back(&database).await;
+        let wire = Wire::to(&gateway);
+        let shop = wire.serve(database.clone()).await;
         Self {
+            backup: if troubles.restores {
+                shop.back_up().await
+            } else {
+                Rows::default()
+            },
             shop,
-            payments,
-            console,
-            log,
+            database,
+            replaced: stage.replaced.clone(),
+            carts,
+            memory: Memory::default(),
+            log: vec![format!("{troubles:?}; three calls: {has_three_calls}")],
             reached: Vec::new(),
             dice,
             wire,
-            forms,
             frozen: None,
             claims: HashMap::new(),
+            has_three_calls,
+            restores: 0,
+            clock_trouble: None,
+            troubles,
         }
     }
 
     pub(super) async fn unfold(&mut self) {
-        for _ in 0..self.dice.random_range(15..45) {
-            let id = self.pick(&self.payments.clone());
-            let payment = self.shop.get(&id).await;
-            let forms: Vec<_> = self
-                .forms
-                .iter()
-                .filter(|(owner, _)| *owner == id)
-                .collect();
-            let Some((_, order)) = forms.choose(&mut self.dice).map(|form| (*form).clone()) else {
-                self.act(Act::Click, &payment, "").await;
+        for _ in 0..self.dice.random_range(6..20) {
+            let cart = self.dice.random_range(0..self.carts.len());
+            let payment = self.payment_of(cart).await;
+            let Some(mut order) = self.carts[cart].orders.choose(&mut self.dice).cloned() else {
+                self.act(Act::Click, cart, &mut String::new()).await;
                 continue;
             };
-            let scene = self.pick(scenes(&payment));
-            for act in scene {
-                self.act(*act, &payment, &order).await;
+            for act in self.pick(&scenes(&payment, self.troubles)) {
+                self.act(*act, cart, &mut order).await;
             }
             if self.dice.random_ratio(2, 3) {
                 self.work().await;
@@ -96,48 +129,116 @@ impl Story {
         }
     }
 
-    async fn act(&mut self, act: Act, payment: &Payment, order: &str) {
-        let id = &payment.id;
+    /// A shop whose payment is gone, as after a restore, asks for it again.
+    pub(super) async fn payment_of(&mut self, cart: usize) -> Payment {
+        if let Some(id) = &self.carts[cart].payment {
+            match self.shop.payments.get(id).await {
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                found => return found.unwrap(),
+            }
+        }
+        self.new_payment(cart).await
+    }
+
+    pub(super) async fn new_payment(&mut self, cart: usize) -> Payment {
+        // Ids made in the same microsecond would sort at random.
+        self.shop.skip(Duration::from_millis(1));
+        let cart = &mut self.carts[cart];
+        let mut new = NewPayment::new(&cart.reference, dinars(1000));
+        new.capture = cart.capture;
+        let payment = match self.shop.payments.create(new).await {
+            // It was rebuilt from an order that the gateway showed in another currency.
+            Err(error) if error.code() == "reference_in_use" => {
+                let mut filter = Filter::default();
+                filter.reference = Some(cart.reference.clone());
+                self.shop
+                    .payments
+                    .list(&filter, None, 1)
+                    .await
+                    .unwrap()
+                    .payments
+                    .remove(0)
+            }
+            created => created.unwrap().payment,
+        };
+        cart.payment = Some(payment.id.clone());
+        payment
+    }
+
+    /// `order` is the page that the customer is on. A click leads to another.
+    async fn act(&mut self, act: Act, cart: usize, order: &mut String) {
         let line = match act {
-            Act::Click => self.click(id).await,
+            Act::Click => self.click(cart, order).await,
             Act::Customer => self.customer(order),
+            Act::Pay => self.card(order, cards::ACCEPTED),
             Act::Refusal => self.card(order, cards::WRONG_CVV),
-            Act::PayEveryPage => self.pay_every_page(id),
-            Act::Callbacks => self.callbacks(id, order).await,
-            Act::Operate => self.operate(payment).await,
-            Act::Cancel => self.cancel(id).await,
+            Act::PayEveryPage => self.pay_every_page(cart),
+            Act::Callbacks => self.callbacks(order).await,
+            Act::Operate => self.operate(cart).await,
+            Act::RefundAll => self.ask(cart, NewOperation::new("all")).await,
+            Act::AskAgain => self.ask_again(cart).await,
+            Act::Cancel => self.cancel(cart).await,
             Act::Console => self.in_the_console(order),
-            Act::Person => self.person(id).await,
+            Act::Person => self.person(cart).await,
+            Act::StaleRefund => self.stale_refund(cart).await,
+            Act::StaleCancel => self.stale_cancel(cart, order).await,
+            Act::RefundSetAside => self.refund_set_aside(cart).await,
             Act::ReadFault => self.read_fault(order),
-            Act::OperationFault => self.operation_fault(payment),
+            Act::RegistrationFault => self.registration_fault(),
+            Act::AcknowledgementFault => self.acknowledgement_fault(),
+            Act::OperationFault => self.operation_fault(cart, false).await,
+            Act::LateFault => self.operation_fault(cart, true).await,
+            Act::WrongCurrency => self.misreport(order, Misreport::Currency("978".into())),
+            Act::UndoRefund => self.undo_refund(order),
             Act::Freeze => self.freeze().await,
             Act::Thaw => self.thaw().await,
             Act::Restart => self.restart().await,
+            Act::Work => {
+                self.work().await;
+                "the worker runs".into()
+            }
             Act::Wait => self.wait().await,
+            Act::Calm => self.calm().await,
+            Act::ClockStep => self.step_the_clock().await,
+            Act::SkewedInstance => self.skewed_instance().await,
+            Act::Backup => self.back_up().await,
+            Act::Restore => self.restore().await,
+            Act::Recover => self.recover().await,
         };
-        self.log.push(format!(
-            "{} {}: {line}",
-            self.shop.gateway.now(),
-            payment.reference
-        ));
+        self.log
+            .push(format!("{} cart {cart}: {line}", self.shop.gateway.now()));
     }
 
-    pub(super) async fn calm_down(&mut self) {
+    pub(super) async fn stop_the_faults(&mut self) {
         self.shop.gateway.clear_faults();
         self.wire.refuse_connections(0);
-        for (_, order) in &self.forms {
+        for order in &self.memory.misreported {
             self.shop.gateway.clear_misreports(order).unwrap();
         }
+        self.memory.in_euros.clear();
         self.thaw().await;
-        // No hint is given: the timers alone must bring the books up to date.
-        for wait in [5, 20, 20, 60, 24 * 60, 24 * 60] {
+    }
+
+    /// No hint is given: the timers alone must bring the books up to date.
+    pub(super) async fn calm_down(&mut self) {
+        self.stop_the_faults().await;
+        self.recover().await;
+        self.calm().await;
+        // A late request lands within the hour, and a paid order is read within a day. Whatever
+        // those reads find then needs its settling period.
+        for wait in [60, 24 * 60] {
             self.shop.skip(minutes(wait));
             self.work().await;
+            self.shop.pass(minutes(20)).await;
         }
     }
 
     pub(super) fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         choices.choose(&mut self.dice).unwrap().clone()
+    }
+
+    pub(super) fn reach(&mut self, turn: &str, is_reached: bool) {
+        self.reached.extend(is_reached.then(|| turn.into()));
     }
 
     pub(super) fn count(&mut self, claim: &Claim) -> (String, usize) {
@@ -162,6 +263,7 @@ impl Story {
 
     /// Before a call that waits for a job: nothing else is due, and no dead worker holds a lease.
     pub(super) async fn clear_the_way(&mut self) {
+        self.work().await;
         self.shop.skip(LEASE + Duration::from_secs(1));
         self.work().await;
     }

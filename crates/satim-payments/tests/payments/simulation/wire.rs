@@ -29,9 +29,18 @@ struct Line {
 
 impl Wire {
     pub(crate) fn to(gateway: &Simulator) -> Self {
+        Self::by(gateway, gateway.router())
+    }
+
+    /// Another wire to the same gateway.
+    pub(crate) fn beside(&self) -> Self {
+        Self::by(&self.0.gateway, self.0.router.clone())
+    }
+
+    fn by(gateway: &Simulator, router: Router) -> Self {
         Self(Arc::new(Line {
             gateway: gateway.clone(),
-            router: gateway.router(),
+            router,
             refusals_left: AtomicU32::new(0),
             moments_left: AtomicU32::new(0),
             frozen: Notify::new(),
@@ -46,7 +55,7 @@ impl Wire {
         Shop::assemble(Outbox::new(database), client, gateway).await
     }
 
-    /// The next `times` refunds, captures or reversals get no connection.
+    /// The next `times` registrations, refunds, captures or reversals get no connection.
     pub(crate) fn refuse_connections(&self, times: u32) {
         self.0.refusals_left.store(times, Ordering::SeqCst);
     }
@@ -73,11 +82,11 @@ impl Wire {
     }
 
     async fn carry(&self, request: &Request) -> Result<Response, TransportError> {
-        let moves_money = matches!(
+        let is_a_change = matches!(
             request.endpoint(),
-            Endpoint::Refund | Endpoint::Deposit | Endpoint::Reverse
+            Endpoint::Register | Endpoint::Refund | Endpoint::Deposit | Endpoint::Reverse
         );
-        if moves_money && count_down(&self.0.refusals_left) > 0 {
+        if is_a_change && count_down(&self.0.refusals_left) > 0 {
             return Err(TransportError::Unreachable);
         }
         let mut post = axum::http::Request::post(request.url());

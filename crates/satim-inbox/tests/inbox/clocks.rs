@@ -1,0 +1,55 @@
+//! Clocks that are set back, and machines that disagree with the database.
+
+use jiff::{SignedDuration, Timestamp};
+use satim_inbox::{Clock, Priority};
+use testkit::TestDatabase;
+
+use crate::fixtures::*;
+
+testkit::on_both_engines!(
+    async fn j10_a_clock_that_is_set_back_makes_no_timer_or_lease_longer(place: &TestDatabase) {
+        let database = open_frozen(place).await;
+        for is_restarted in [false, true] {
+            let mut runner = worker(&database, work(), finish);
+            database
+                .wake("work", "leased by a worker that died")
+                .await
+                .unwrap();
+            drop(runner.claim().await.unwrap());
+            enqueue(&database, "work").await;
+            let mut tx = database.begin().await.unwrap();
+            tx.schedule("work", "timer", database.now() + HOUR, Priority::Low)
+                .await
+                .unwrap();
+            tx.commit().await.unwrap();
+
+            database.clock().set_back(DAY);
+            if is_restarted {
+                runner = worker(&database, work(), finish);
+            }
+            assert_eq!(runner.run_due().await.unwrap(), 1);
+            for wait in [PAST_THE_LEASE, HOUR - PAST_THE_LEASE] {
+                database.clock().advance(wait - SECOND * 2);
+                assert_eq!(runner.run_due().await.unwrap(), 0);
+                database.clock().advance(SECOND * 2);
+                assert_eq!(runner.run_due().await.unwrap(), 1);
+            }
+        }
+    }
+
+    async fn j3_a_machine_with_a_wrong_clock_goes_by_the_databases(place: &TestDatabase) {
+        for minutes in [-30, 30] {
+            let skew = SignedDuration::from_mins(minutes);
+            let database = open(place)
+                .await
+                .with_clock(Clock::system().on_a_machine_off_by(skew));
+            let tx = database.begin().await.unwrap();
+            assert_eq!(tx.now().duration_since(Timestamp::now()).as_mins(), 0);
+            drop(tx);
+            let difference = database.clock_difference().await.unwrap();
+            assert_eq!((difference - skew).as_mins(), 0);
+        }
+        let right = open(place).await.clock_difference().await.unwrap();
+        assert_eq!(right.as_mins(), 0);
+    }
+);

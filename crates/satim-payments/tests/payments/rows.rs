@@ -1,0 +1,90 @@
+//! Backups for tests.
+
+use satim_inbox::{Database, Engine};
+
+/// Those of the inbox and of the payments, each after the tables that it refers to.
+const TABLES: [&str; 12] = [
+    "inbox_events",
+    "inbox_feeds",
+    "inbox_jobs",
+    "inbox_attempts",
+    "pay_accounts",
+    "pay_payments",
+    "pay_attempts",
+    "pay_operations",
+    "pay_reviews",
+    "pay_history",
+    "pay_takings",
+    "pay_refusals",
+];
+
+/// A copy of a database's rows: a backup that works alike on both engines, and costs little.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rows(Vec<(&'static str, String)>);
+
+impl Rows {
+    /// Copies every row.
+    pub(crate) async fn of(database: &Database) -> Self {
+        let mut snapshot = database.snapshot().await.expect("a snapshot");
+        let mut tables = Vec::new();
+        for table in TABLES {
+            let as_json = match database.engine() {
+                Engine::Sqlite => format!(
+                    "json_group_array(json_array({}))",
+                    columns(database, table).await.join(", ")
+                ),
+                _ => format!("COALESCE(json_agg({table}), '[]')::text"),
+            };
+            let rows = snapshot.query(format!("SELECT {as_json} AS rows FROM {table}"));
+            tables.push((
+                table,
+                rows.one()
+                    .await
+                    .expect("the rows")
+                    .get("rows")
+                    .expect("JSON"),
+            ));
+        }
+        Self(tables)
+    }
+
+    /// Puts these rows in the place of all that `database` has. The default empties it.
+    pub(crate) async fn put_back(&self, database: &Database) {
+        let mut tx = database.begin().await.expect("a transaction");
+        for table in TABLES.iter().rev() {
+            tx.query(format!("DELETE FROM {table}"))
+                .execute()
+                .await
+                .expect("an empty table");
+        }
+        for (table, rows) in self.0.iter().filter(|(_, rows)| rows != "[]") {
+            let source = match database.engine() {
+                Engine::Sqlite => {
+                    let count = columns(database, table).await.len();
+                    let values: Vec<_> = (0..count).map(|it| format!("value ->> {it}")).collect();
+                    format!("SELECT {} FROM json_each($1)", values.join(", "))
+                }
+                _ => format!(
+                    "OVERRIDING SYSTEM VALUE SELECT * FROM json_populate_recordset(NULL::{table}, $1::json)"
+                ),
+            };
+            tx.query(format!("INSERT INTO {table} {source}"))
+                .bind(rows)
+                .execute()
+                .await
+                .expect("the rows");
+        }
+        tx.commit().await.expect("a commit");
+    }
+}
+
+async fn columns(database: &Database, table: &str) -> Vec<String> {
+    let names = database
+        .query("SELECT name FROM pragma_table_info($1) ORDER BY cid")
+        .bind(table);
+    let names = names.all().await.expect("the columns");
+    names
+        .iter()
+        .map(|row| row.get("name").expect("a name"))
+        .collect()
+}

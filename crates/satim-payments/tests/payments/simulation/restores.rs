@@ -1,0 +1,86 @@
+//! Backups, restores, and the operator who follows the manual after one (V1 to V6, P11).
+
+use satim_payments::ErrorKind;
+use satim_simulator::Status;
+
+use super::judge::judge_runs;
+use super::story::Story;
+use crate::shop::minutes;
+
+impl Story {
+    pub(super) async fn back_up(&mut self) -> String {
+        self.backup = self.shop.back_up().await;
+        "a backup is made".into()
+    }
+
+    pub(super) async fn restore(&mut self) -> String {
+        // Every instance is stopped first.
+        self.frozen = None;
+        judge_runs(self).await;
+        self.memory.take_in(&self.shop).await;
+        let is_kept = self.pick(&[true, false, false]);
+        if is_kept {
+            self.shop.back_up().await.put_back(&self.replaced).await;
+        }
+        self.backup.put_back(&self.database).await;
+        self.restores += 1;
+        self.shop = self.wire.serve(self.database.clone()).await;
+        self.shop.mark_restored().await;
+        if is_kept {
+            let replaced = self.wire.serve(self.replaced.clone()).await;
+            let found = self.shop.payments.recover_from(&replaced.payments).await;
+            self.reach("order found in the replaced database", found.unwrap() > 0);
+        }
+        format!("the backup is restored; the replaced database is kept: {is_kept}")
+    }
+
+    /// Where the search cannot end by itself, the operator waits for the pages of lost orders to
+    /// end, adopts each order that SATIM's console shows as paid, and ends the recovery.
+    pub(super) async fn recover(&mut self) -> String {
+        if self.restores == 0 {
+            return "there is nothing to recover from".into();
+        }
+        self.stop_the_faults().await;
+        self.clear_the_way().await;
+        if self.shop.payments.recovery().await.unwrap().is_some() {
+            self.shop.pass(minutes(25)).await;
+        }
+        let Some(recovery) = self.shop.payments.recovery().await.unwrap() else {
+            return "the recovery has ended by itself".into();
+        };
+        assert!(
+            self.has_three_calls,
+            "V2: the search did not end: {recovery:?}"
+        );
+        assert!(recovery.obstacle.is_some(), "V5: nobody was asked to help");
+        for order in self.shop.gateway.orders() {
+            if order.paid_at.is_some() || order.status == Status::Authenticating {
+                let adopted = self
+                    .shop
+                    .payments
+                    .adopt(&order.id.parse().unwrap(), None, None)
+                    .await;
+                self.reach("order adopted", adopted.unwrap().is_new);
+            }
+        }
+        self.shop.payments.end_recovery().await.unwrap();
+        "the operator adopts the paid orders, and ends the recovery".into()
+    }
+
+    /// V4: a page was handed out, so the books must know every charge made for this cart.
+    pub(super) async fn ensure_no_charge_is_lost(&mut self, cart: usize) {
+        for order in self.carts[cart].orders.iter().filter(|_| self.restores > 0) {
+            let owner = self
+                .shop
+                .payments
+                .get_by_order_id(&order.parse().unwrap())
+                .await;
+            let is_lost = owner.is_err_and(|error| error.kind() == ErrorKind::NotFound);
+            let is_paid = self.shop.gateway.order(order).unwrap().paid_at.is_some();
+            assert!(
+                !(is_lost && is_paid),
+                "V4: {order} is paid, and its customer is asked again"
+            );
+        }
+    }
+}
