@@ -67,8 +67,21 @@ review-title = الدفع قيد المراجعة
 review-body = تحتاج هذه العملية إلى مراجعة من طرف { $shop }. يرجى عدم الدفع مرة ثانية.
 unavailable-title = الخدمة غير متاحة
 unavailable-body = خدمة الدفع لا تستجيب. يرجى إعادة المحاولة بعد بضع دقائق.
+recovering-title = يرجى العودة بعد قليل
+recovering-body = نتحقق حاليًا من المدفوعات الأخيرة، ولا يمكننا قبول دفع جديد الآن. إذا كنت قد دفعت، فيرجى عدم الدفع مرة ثانية.
 not-found-title = عملية الدفع غير موجودة
 not-found-body = تأكد من أن الرابط كامل، أو اطلب رابطًا جديدًا من { $shop }.
+
+## A second or a late charge: one of the first four sentences, then one of the last four.
+
+charge-second = تم دفع مبلغ ثانٍ قدره { $amount } لهذا الطلب.
+charge-second-hold = تم حجز مبلغ ثانٍ قدره { $amount } لهذا الطلب.
+charge-uncounted = خُصم من بطاقتك مبلغ { $amount }، لكنه لم يُحتسب لطلبك.
+charge-uncounted-hold = حُجز في بطاقتك مبلغ { $amount }، لكنه لم يُحتسب لطلبك.
+charge-outstanding = يرجى الاتصال بـ { $shop } بشأن هذا المبلغ.
+charge-partly-refunded = أُعيد إليك { $refunded } من هذا المبلغ. يرجى الاتصال بـ { $shop } بشأن الباقي، وقدره { $remaining }.
+charge-refunded = أُعيد هذا المبلغ إلى بطاقتك.
+charge-released = تم الإفراج عن هذا المبلغ.
 
 ## Receipt
 

@@ -44,12 +44,19 @@ console-see = عرض
 console-since = منذ { $time }
 console-alert-worker = معالجة المهام متأخرة
 console-advice-worker = قد لا تُؤكَّد المدفوعات في وقتها. أبلغ المطوّر فورا.
+console-alert-recovery = تبحث الخدمة عن طلبات مفقودة
+console-advice-recovery = عادت قاعدة البيانات إلى حالة سابقة. لا يمكن للزبائن الدفع حتى يُعثر لدى ساتيم على الطلبات المسجلة منذ ذلك الحين. ينتهي البحث تلقائيا.
+console-alert-recovery-blocked = البحث عن الطلبات المفقودة يتطلب تدخلك
+console-advice-recovery-blocked = لا يمكن للزبائن الدفع في الأثناء. ابحث في فضاء التاجر لدى ساتيم عن الطلبات الناقصة هنا. اطلب من المطوّر تنفيذ { $adopt } لكل طلب منها، ثم { $end }.
+console-obstacle-no-search = لا تسمح ساتيم لهذا الجهاز بالبحث عن طلب برقمه.
+console-obstacle-old-backup = النسخة الاحتياطية قديمة جدا، فلا تعرف الخدمة أرقام الطلبات التي يجب البحث عنها.
+console-obstacle-unplaced-order = عُثر على طلب، لكن ساتيم لا تذكر الدفعة التي يخصها.
 console-alert-gateway = ساتيم لا تستجيب بشكل عادي
 console-advice-gateway = تعيد الخدمة المحاولة تلقائيا. إن استمر ذلك فاتصل ببنكك.
 console-alert-reviews = مراجعات معلّقة
 console-advice-reviews = ما تُظهره ساتيم لا يطابق المتوقع. القرار لك.
 console-alert-unknown = عمليات مجهولة النتيجة
-console-advice-unknown = ربما نُفِّذت: لا تكررها لدى ساتيم.
+console-advice-unknown = ربما نُفِّذت: لا تكررها لدى ساتيم. تواصل الخدمة التحقق، ولا تفتح مراجعة إلا إذا لزم قرارك.
 console-alert-dead = إرسالات متوقفة
 console-advice-dead = فشلت كل المحاولات. أعد إرسالها بعد إصلاح السبب.
 console-net-today = صافي اليوم
@@ -99,9 +106,12 @@ console-receipt = الإيصال PDF
 console-sync = استعلام ساتيم
 console-back-to-payment = العودة إلى الدفعة
 console-line-payment-created = أُنشئت الدفعة
+console-line-payment-rebuilt = أُعيد إنشاء الدفعة من طلب عُثر عليه لدى ساتيم
 console-line-attempt-started = بدأ الزبون محاولة دفع
 console-line-attempt-registered = سُجّل الطلب لدى ساتيم
 console-line-attempt-abandoned = تم التخلي عن المحاولة
+console-line-attempt-found = عُثر على طلب مفقود
+console-line-attempt-closed = أُغلقت صفحة الدفع لدى ساتيم
 console-line-reading = حسب ساتيم: { $what }
 console-line-review-opened = للمراجعة: { $what }
 console-line-review-closed = أُغلقت المراجعة: { $what }
@@ -136,7 +146,21 @@ console-operation-outcome = { $kind } بمبلغ { $amount }: { $outcome }
 console-outcome-succeeded = نجحت العملية.
 console-outcome-pending = العملية جارية. حدّث هذه الصفحة بعد قليل.
 console-outcome-failed = فشلت العملية ولم يتحرك المال.
-console-outcome-unknown = لم تجب ساتيم. ربما نُفِّذت العملية: لا تكررها.
+console-outcome-unknown = لم تعط ساتيم جوابا واضحا. ربما نُفِّذت العملية: لا تكررها. تواصل الخدمة التحقق.
+
+## Money set aside
+
+console-set-aside = مبالغ غير محتسبة
+console-set-aside-intro = لا تحتسب هذه الدفعة المبالغ التالية، لذلك لا تظهر في المجاميع أعلاه.
+console-set-aside-today = دفع الزبائن هذه المبالغ، ولا تحتسبها أي دفعة. وهي غير مدرجة في المداخيل.
+console-set-aside-remaining = المتبقي للإرجاع:
+console-set-aside-given-back = أُعيد
+console-set-aside-operation = يخص هذا مبلغا غير محتسب. لن تتغير مجاميع الدفعة.
+console-do-reverse = رفع الحجز
+console-available-reverse = المبلغ المحجوز
+console-amount-to-reverse = المبلغ المراد رفع الحجز عنه
+console-warning-reverse = يُعاد كل المبلغ المحجوز إلى الزبون. لا يمكن التراجع عن ذلك.
+console-confirm-reverse = تأكيد رفع الحجز
 
 ## Reviews
 
@@ -146,6 +170,12 @@ console-review-close = إغلاق المراجعة
 console-review-advice = تعود هذه الأرقام إلى وقت فتح المراجعة. قارنها بفضاء التاجر لدى ساتيم قبل اتخاذ القرار.
 console-review-decision = قرارك
 console-review-note = ملاحظة للسجل
+console-review-other-currency = لا يمكن قبول هذا المبلغ: فهو بعملة { $theirs }، وستحتسبه الدفعة بعملة { $ours }.
+console-review-lost-order = ابحث عن الطلب رقم { $number } في فضاء التاجر لدى ساتيم. إن وجدته فاطلب من المطوّر تنفيذ { $adopt } بمعرّف هذا الطلب.
+console-compare-expected = المطلوب
+console-compare-shown = حسب ساتيم
+console-currency = العملة
+console-not-given = غير مذكور
 console-evidence-amount = المبلغ حسب ساتيم
 console-evidence-remaining = المخصوم غير المسترد
 console-resolution-accept = قبول المبلغ
@@ -174,6 +204,8 @@ console-reason-operation-unknown = لا يُعرف إن كانت إحدى الع
 console-reason-operation-not-shown = قبلت ساتيم عملية لا تظهر في مجاميعها.
 console-reason-possible-duplicate = ربما نُفِّذت إحدى العمليات مرتين.
 console-reason-refund-failed = تعذّر إرجاع المال إلى الزبون.
+console-reason-recovered-order = عُثر لدى ساتيم على طلب مدفوع، وكانت دفعته مفقودة من قاعدة البيانات.
+console-reason-lost-order = لدى ساتيم طلب غير موجود في قاعدة البيانات.
 
 ## Payment links
 
@@ -228,6 +260,7 @@ console-done-read = هذه الصفحة محدَّثة وفق ساتيم.
 console-done-reading = لم تجب ساتيم بعد. تواصل الخدمة المحاولة.
 console-done-changed = تغيّرت هذه الدفعة في الأثناء، ولم يعد هذا الإجراء ممكنا.
 console-done-overtaken = جرت عملية في الأثناء، ولم يُنفَّذ شيء إضافي. راجع العمليات أدناه قبل إعادة المحاولة.
+console-done-stale = تغيّرت هذه الدفعة منذ اطلاعك عليها، ولم يُنفَّذ شيء. راجعها أدناه قبل إعادة المحاولة.
 console-done-replayed = أُعيد الإرسال.
 console-done-all-replayed = أُعيد إرسال كل الإرسالات المتوقفة.
 console-done-tested = الحدث التجريبي في طريقه. حدّث الصفحة لرؤية النتيجة.
@@ -266,6 +299,7 @@ console-status-cancelled = ملغاة
 console-status-expired = منتهية
 console-status-in-review = للمراجعة
 console-status-unknown-operation = عملية مجهولة النتيجة
+console-status-set-aside = مبالغ غير محتسبة
 
 ## An order's state at SATIM
 

@@ -67,8 +67,21 @@ review-title = Your payment is being checked
 review-body = { $shop } needs to check this payment. Please do not pay a second time.
 unavailable-title = Service unavailable
 unavailable-body = The payment service is not answering. Please try again in a few minutes.
+recovering-title = Please come back shortly
+recovering-body = We are checking recent payments, and cannot take a new one for the moment. If you have already paid, please do not pay again.
 not-found-title = Payment not found
 not-found-body = Check that the link is complete, or ask { $shop } for a new one.
+
+## A second or a late charge: one of the first four sentences, then one of the last four.
+
+charge-second = A second payment of { $amount } was made for this order.
+charge-second-hold = A second amount of { $amount } was held for this order.
+charge-uncounted = Your card was charged { $amount }, but this payment has not been counted for your order.
+charge-uncounted-hold = An amount of { $amount } was held on your card, but it has not been counted for your order.
+charge-outstanding = Please contact { $shop } about this amount.
+charge-partly-refunded = Of this amount, { $refunded } has been refunded. Please contact { $shop } about the remaining { $remaining }.
+charge-refunded = This amount has been refunded.
+charge-released = This amount has been released.
 
 ## Receipt
 

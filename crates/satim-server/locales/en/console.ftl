@@ -44,12 +44,19 @@ console-see = See
 console-since = since { $time }
 console-alert-worker = Background work is stalled
 console-advice-worker = Payments may not be confirmed in time. Tell your developer now.
+console-alert-recovery = The service is looking for lost orders
+console-advice-recovery = The database went back to an earlier state. Customers cannot pay until the orders made since have been found at SATIM. The search ends by itself.
+console-alert-recovery-blocked = The search for lost orders needs a person
+console-advice-recovery-blocked = Customers cannot pay meanwhile. Check SATIM’s console for orders that are missing here. Have your developer run “{ $adopt }” for each of them, and then “{ $end }”.
+console-obstacle-no-search = SATIM does not let this terminal look for an order by its number.
+console-obstacle-old-backup = The backup is too old for the service to know which order numbers to look for.
+console-obstacle-unplaced-order = An order was found, but SATIM does not say which payment it was made for.
 console-alert-gateway = SATIM is not answering normally
 console-advice-gateway = The service keeps trying. If it lasts, contact your bank.
 console-alert-reviews = Open reviews
 console-advice-reviews = What SATIM shows is not what was expected. You decide.
 console-alert-unknown = Operations with an unknown outcome
-console-advice-unknown = They may have gone through: do not repeat them at SATIM.
+console-advice-unknown = They may have gone through: do not repeat them at SATIM. The service keeps checking, and opens a review only if you have to decide.
 console-alert-dead = Dead letters
 console-advice-dead = Every try failed. Replay them once the cause is mended.
 console-net-today = Net today
@@ -99,9 +106,12 @@ console-receipt = PDF receipt
 console-sync = Ask SATIM again
 console-back-to-payment = Back to the payment
 console-line-payment-created = Payment created
+console-line-payment-rebuilt = Payment rebuilt from an order found at SATIM
 console-line-attempt-started = The customer starts an attempt
 console-line-attempt-registered = Order registered at SATIM
 console-line-attempt-abandoned = Attempt abandoned
+console-line-attempt-found = Lost order found again
+console-line-attempt-closed = Card page closed at SATIM
 console-line-reading = SATIM shows: { $what }
 console-line-review-opened = Review opened: { $what }
 console-line-review-closed = Review closed: { $what }
@@ -136,7 +146,21 @@ console-operation-outcome = { $kind } of { $amount }: { $outcome }
 console-outcome-succeeded = it succeeded.
 console-outcome-pending = it is under way. Reload this page in a moment.
 console-outcome-failed = it failed, and no money moved.
-console-outcome-unknown = SATIM did not answer. It may have gone through: do not repeat it.
+console-outcome-unknown = SATIM gave no clear answer. It may have gone through: do not repeat it. The service keeps checking.
+
+## Money set aside
+
+console-set-aside = Money set aside
+console-set-aside-intro = This payment does not count these charges, so they are not in the totals above.
+console-set-aside-today = Customers were charged this money, and no payment counts it. It is not in the takings.
+console-set-aside-remaining = Left to give back:
+console-set-aside-given-back = Given back
+console-set-aside-operation = This concerns money that was set aside. The payment’s own totals do not change.
+console-do-reverse = Release the hold
+console-available-reverse = Amount held
+console-amount-to-reverse = Amount to release
+console-warning-reverse = The whole amount held goes back to the customer. This cannot be undone.
+console-confirm-reverse = Confirm the release
 
 ## Reviews
 
@@ -146,6 +170,12 @@ console-review-close = Close the review
 console-review-advice = These figures date from when the review opened. Compare with SATIM’s own console before you decide.
 console-review-decision = Your decision
 console-review-note = Note for the timeline
+console-review-other-currency = This money cannot be accepted: it is in { $theirs }, and the payment would count it as { $ours }.
+console-review-lost-order = Look for order number { $number } in SATIM’s console. If it is there, have your developer run “{ $adopt }” with its id.
+console-compare-expected = We asked for
+console-compare-shown = SATIM shows
+console-currency = Currency
+console-not-given = not given
 console-evidence-amount = Amount at SATIM
 console-evidence-remaining = Taken and not refunded
 console-resolution-accept = Accept the money
@@ -174,6 +204,8 @@ console-reason-operation-unknown = An operation may or may not have gone through
 console-reason-operation-not-shown = SATIM accepted an operation, but its totals do not show it.
 console-reason-possible-duplicate = An operation may have been carried out twice.
 console-reason-refund-failed = The money could not be given back.
+console-reason-recovered-order = An order with money was found at SATIM, and its payment was missing from the database.
+console-reason-lost-order = SATIM already has an order that is missing from the database.
 
 ## Payment links
 
@@ -228,6 +260,7 @@ console-done-read = This page is up to date with SATIM.
 console-done-reading = SATIM has not answered yet. The service keeps trying.
 console-done-changed = This payment has changed meanwhile, and that is no longer possible.
 console-done-overtaken = An operation was made meanwhile, and nothing more was done. Check the operations below before you start again.
+console-done-stale = This payment has changed since you looked at it, and nothing was done. Check it below before you start again.
 console-done-replayed = It is being sent again.
 console-done-all-replayed = The dead letters are being sent again.
 console-done-tested = A test event is on its way. Reload to see the result.
@@ -266,6 +299,7 @@ console-status-cancelled = Cancelled
 console-status-expired = Expired
 console-status-in-review = In review
 console-status-unknown-operation = Unknown operation
+console-status-set-aside = Money set aside
 
 ## An order's state at SATIM
 

@@ -67,8 +67,21 @@ review-title = Paiement en cours de vérification
 review-body = { $shop } doit vérifier ce paiement. Ne payez pas une seconde fois.
 unavailable-title = Service indisponible
 unavailable-body = Le service de paiement ne répond pas. Veuillez réessayer dans quelques minutes.
+recovering-title = Revenez dans quelques instants
+recovering-body = Nous vérifions les paiements récents et ne pouvons pas en accepter de nouveau pour le moment. Si vous avez déjà payé, ne payez pas une seconde fois.
 not-found-title = Paiement introuvable
 not-found-body = Vérifiez que le lien est complet, ou demandez-en un nouveau à { $shop }.
+
+## A second or a late charge: one of the first four sentences, then one of the last four.
+
+charge-second = Un second paiement de { $amount } a été effectué pour cette commande.
+charge-second-hold = Un second montant de { $amount } a été réservé pour cette commande.
+charge-uncounted = Votre carte a été débitée de { $amount }, mais ce paiement n’a pas été pris en compte pour votre commande.
+charge-uncounted-hold = Un montant de { $amount } a été réservé sur votre carte, mais il n’a pas été pris en compte pour votre commande.
+charge-outstanding = Contactez { $shop } au sujet de ce montant.
+charge-partly-refunded = Sur ce montant, { $refunded } ont été remboursés. Contactez { $shop } au sujet des { $remaining } restants.
+charge-refunded = Ce montant a été remboursé.
+charge-released = Ce montant a été libéré.
 
 ## Receipt
 

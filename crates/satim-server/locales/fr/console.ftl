@@ -44,12 +44,19 @@ console-see = Voir
 console-since = depuis le { $time }
 console-alert-worker = Le traitement des tâches est en retard
 console-advice-worker = Les paiements risquent de ne pas être confirmés à temps. Prévenez tout de suite votre développeur.
+console-alert-recovery = Le service recherche des commandes perdues
+console-advice-recovery = La base de données est revenue à un état antérieur. Les clients ne peuvent pas payer tant que les commandes passées depuis n’ont pas été retrouvées chez SATIM. La recherche se termine toute seule.
+console-alert-recovery-blocked = La recherche des commandes perdues demande votre intervention
+console-advice-recovery-blocked = En attendant, les clients ne peuvent pas payer. Cherchez dans votre espace commerçant SATIM les commandes qui manquent ici. Demandez à votre développeur de lancer « { $adopt } » pour chacune, puis « { $end } ».
+console-obstacle-no-search = SATIM ne permet pas à ce terminal de chercher une commande par son numéro.
+console-obstacle-old-backup = La sauvegarde est trop ancienne pour que le service sache quels numéros de commande chercher.
+console-obstacle-unplaced-order = Une commande a été retrouvée, mais SATIM ne dit pas à quel paiement elle appartient.
 console-alert-gateway = SATIM ne répond pas normalement
 console-advice-gateway = Le service réessaie tout seul. Si cela dure, contactez votre banque.
 console-alert-reviews = Vérifications en attente
 console-advice-reviews = Ce que montre SATIM ne correspond pas à ce qui était attendu. À vous de décider.
 console-alert-unknown = Opérations au résultat inconnu
-console-advice-unknown = Elles ont pu aboutir : ne les refaites pas chez SATIM.
+console-advice-unknown = Elles ont pu aboutir : ne les refaites pas chez SATIM. Le service continue de les suivre, et n’ouvre une vérification que si vous devez décider.
 console-alert-dead = Envois abandonnés
 console-advice-dead = Tous les essais ont échoué. Relancez-les une fois la cause corrigée.
 console-net-today = Net du jour
@@ -99,9 +106,12 @@ console-receipt = Reçu PDF
 console-sync = Interroger SATIM
 console-back-to-payment = Retour au paiement
 console-line-payment-created = Paiement créé
+console-line-payment-rebuilt = Paiement reconstitué à partir d’une commande retrouvée chez SATIM
 console-line-attempt-started = Le client commence une tentative
 console-line-attempt-registered = Commande enregistrée chez SATIM
 console-line-attempt-abandoned = Tentative abandonnée
+console-line-attempt-found = Commande perdue retrouvée
+console-line-attempt-closed = Page de paiement fermée chez SATIM
 console-line-reading = Selon SATIM : { $what }
 console-line-review-opened = À vérifier : { $what }
 console-line-review-closed = Vérification close : { $what }
@@ -136,7 +146,21 @@ console-operation-outcome = { $kind } de { $amount } : { $outcome }
 console-outcome-succeeded = l’opération a réussi.
 console-outcome-pending = l’opération est en cours. Actualisez cette page dans un instant.
 console-outcome-failed = l’opération a échoué, l’argent n’a pas bougé.
-console-outcome-unknown = SATIM n’a pas répondu. L’opération a pu aboutir : ne la refaites pas.
+console-outcome-unknown = SATIM n’a pas donné de réponse claire. L’opération a pu aboutir : ne la refaites pas. Le service continue de la suivre.
+
+## Money set aside
+
+console-set-aside = Argent mis de côté
+console-set-aside-intro = Ce paiement ne compte pas ces montants. Ils ne figurent donc pas dans les totaux ci-dessus.
+console-set-aside-today = Des clients ont versé cet argent, et aucun paiement ne le compte. Il ne figure pas dans les recettes.
+console-set-aside-remaining = Reste à rendre :
+console-set-aside-given-back = Rendu
+console-set-aside-operation = Il s’agit d’argent mis de côté. Les totaux du paiement ne changent pas.
+console-do-reverse = Libérer la réservation
+console-available-reverse = Montant réservé
+console-amount-to-reverse = Montant à libérer
+console-warning-reverse = Tout le montant réservé est rendu au client. C’est définitif.
+console-confirm-reverse = Confirmer la libération
 
 ## Reviews
 
@@ -146,6 +170,12 @@ console-review-close = Clore la vérification
 console-review-advice = Ces chiffres datent de l’ouverture de la vérification. Comparez avec votre espace commerçant SATIM avant de décider.
 console-review-decision = Votre décision
 console-review-note = Note pour l’historique
+console-review-other-currency = Cet argent ne peut pas être accepté : il est en { $theirs }, et le paiement le compterait en { $ours }.
+console-review-lost-order = Cherchez la commande numéro { $number } dans votre espace commerçant SATIM. Si elle y est, demandez à votre développeur de lancer « { $adopt } » avec son identifiant.
+console-compare-expected = Demandé
+console-compare-shown = Selon SATIM
+console-currency = Devise
+console-not-given = non fourni
 console-evidence-amount = Montant selon SATIM
 console-evidence-remaining = Débité et non remboursé
 console-resolution-accept = Accepter l’argent
@@ -174,6 +204,8 @@ console-reason-operation-unknown = On ne sait pas si une opération a abouti.
 console-reason-operation-not-shown = SATIM a accepté une opération, mais ses totaux ne la montrent pas.
 console-reason-possible-duplicate = Une opération a peut-être été exécutée deux fois.
 console-reason-refund-failed = L’argent n’a pas pu être rendu au client.
+console-reason-recovered-order = Une commande payée a été retrouvée chez SATIM, et son paiement manquait dans la base de données.
+console-reason-lost-order = SATIM a déjà une commande qui manque dans la base de données.
 
 ## Payment links
 
@@ -228,6 +260,7 @@ console-done-read = Cette page est à jour avec SATIM.
 console-done-reading = SATIM n’a pas encore répondu. Le service continue d’essayer.
 console-done-changed = Ce paiement a changé entre-temps, et cette action n’est plus possible.
 console-done-overtaken = Une opération a eu lieu entre-temps, et rien de plus n’a été fait. Vérifiez les opérations ci-dessous avant de recommencer.
+console-done-stale = Ce paiement a changé depuis que vous l’avez consulté, et rien n’a été fait. Vérifiez-le ci-dessous avant de recommencer.
 console-done-replayed = L’envoi est relancé.
 console-done-all-replayed = Les envois abandonnés sont relancés.
 console-done-tested = Un événement de test est en route. Actualisez pour voir le résultat.
@@ -266,6 +299,7 @@ console-status-cancelled = Annulé
 console-status-expired = Expiré
 console-status-in-review = À vérifier
 console-status-unknown-operation = Opération incertaine
+console-status-set-aside = Argent mis de côté
 
 ## An order's state at SATIM
 

@@ -3,6 +3,7 @@
 mod accepted;
 mod brand;
 mod captcha;
+mod charges;
 mod notice;
 mod outcome;
 mod pay;

@@ -4,16 +4,18 @@
 
 use askama::Template;
 use axum::http::{HeaderValue, StatusCode, header};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use satim::OrderState;
 use satim_payments::Attempt;
 
+use super::pay::RESUME;
 use super::visit::{Frame, Visit};
 use crate::page;
 
 /// A page that is left open stops asking after this many reloads, about ten minutes.
 const MAX_REFRESHES: u32 = 50;
 const QUICK_REFRESHES: u32 = 10;
+const RETRY_AFTER_SECONDS: u32 = 60;
 
 #[derive(Template)]
 #[template(path = "checkout/notice.html")]
@@ -103,8 +105,8 @@ pub(super) fn unpaid(visit: &Visit, attempt: &Attempt) -> Response {
     notice.show(visit)
 }
 
-/// Reloads through a header, so it needs no script. `refreshes` counts the reloads so far.
-pub(super) fn confirming(visit: &Visit, refreshes: u32) -> Response {
+/// Reloads `page` through a header, so it needs no script. `refreshes` counts the reloads so far.
+pub(super) fn confirming(visit: &Visit, page: &str, refreshes: u32) -> Response {
     let (note, delay) = match refreshes {
         ..QUICK_REFRESHES => ("confirming-refreshes", Some(3)),
         QUICK_REFRESHES..MAX_REFRESHES => ("confirming-slow", Some(15)),
@@ -112,25 +114,38 @@ pub(super) fn confirming(visit: &Visit, refreshes: u32) -> Response {
     };
     let mut notice = Notice::standard(visit.frame(), "confirming", "spinner");
     notice.note = Some(notice.frame.t.get(note));
-    notice.action = notice.link("confirming-check", visit.link("/return"));
+    notice.action = notice.link("confirming-check", visit.link(page));
     if visit
         .payment
         .check_payable(visit.checkout.database.now())
         .is_ok()
     {
-        notice.alternative = notice.link("confirming-resume", visit.link(""));
+        notice.alternative = notice.link("confirming-resume", visit.link(RESUME));
     }
     let mut response = notice.show(visit);
     if let Some(delay) = delay {
         let refresh = format!(
             "{delay}; url={}?refreshes={}",
-            visit.link("/return"),
+            visit.link(page),
             refreshes + 1
         );
         let refresh = HeaderValue::try_from(refresh).map(|value| (header::REFRESH, value));
         response.headers_mut().extend(refresh);
     }
     response
+}
+
+/// The books were restored, and may lack this customer's payment (V4).
+pub(super) fn recovering(visit: &Visit) -> Response {
+    let mut notice = Notice::standard(visit.frame(), "recovering", "clock");
+    notice.action = notice.link("try-again", visit.link(""));
+    let retry_after = [(header::RETRY_AFTER, RETRY_AFTER_SECONDS)];
+    (
+        StatusCode::SERVICE_UNAVAILABLE,
+        retry_after,
+        notice.show(visit),
+    )
+        .into_response()
 }
 
 /// An empty `retry` is the same address again.

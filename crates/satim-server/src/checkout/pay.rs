@@ -2,7 +2,8 @@
 
 use askama::Template;
 use axum::Form;
-use axum::extract::rejection::FormRejection;
+use axum::extract::Query;
+use axum::extract::rejection::{FormRejection, QueryRejection};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use satim_payments::{Capture, ErrorKind, Payment};
@@ -11,8 +12,11 @@ use serde::Deserialize;
 use super::captcha::{self, Challenge};
 use super::outcome::Outcome;
 use super::visit::{Frame, Visit};
-use super::{accepted, result, terms};
+use super::{accepted, notice, result, terms};
 use crate::page;
+
+/// After the link, it leads to the form even while the gateway cannot be read.
+pub(super) const RESUME: &str = "?resume=true";
 
 #[derive(Template)]
 #[template(path = "checkout/checkout.html")]
@@ -42,11 +46,41 @@ pub(super) struct Submission {
     captcha: String,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Reopening {
+    refreshes: u32,
+    /// The customer says that they have not paid.
+    resume: bool,
+}
+
 /// `GET /pay/{token}`
-pub(super) async fn show(visit: Visit) -> Response {
+pub(super) async fn show(
+    mut visit: Visit,
+    reopening: Result<Query<Reopening>, QueryRejection>,
+) -> Response {
+    let Query(reopening) = reopening.unwrap_or_default();
+    let was_accepted = matches!(Outcome::of_last_attempt(&visit.payment), Outcome::Accepted);
+    // A customer who paid and never came back must not be asked for the money again.
+    let mut is_fresh = true;
+    if visit.may_have_paid() {
+        match visit.read_gateway().await {
+            Ok(answered) => is_fresh = answered,
+            Err(error) => return visit.unavailable("", error),
+        }
+    }
+    // It reloads the link and not `/return`, so an order that is read unpaid leads to the form.
+    let confirming = || notice::confirming(&visit, "", reopening.refreshes);
     match Outcome::obstacle(&visit.payment, visit.checkout.database.now()) {
-        None => form(&visit, Mistakes::default()).await,
-        Some(Outcome::Accepted) => accepted::already(&visit),
+        None => match held_by_recovery(&visit).await {
+            Some(notice) => notice,
+            None if is_fresh || reopening.resume => form(&visit, Mistakes::default()).await,
+            None => confirming(),
+        },
+        Some(Outcome::Accepted) if was_accepted => accepted::already(&visit),
+        Some(Outcome::Withdrawn | Outcome::Expired | Outcome::Exhausted) if !is_fresh => {
+            confirming()
+        }
         Some(obstacle) => result::tell(&visit, obstacle),
     }
 }
@@ -59,6 +93,9 @@ pub(super) async fn submit(
     let Visit { checkout, payment } = &visit;
     if payment.check_payable(checkout.database.now()).is_err() {
         return visit.redirect("");
+    }
+    if let Some(notice) = held_by_recovery(&visit).await {
+        return notice;
     }
     let Form(submission) = submission.unwrap_or_default();
     let mut mistakes = Mistakes {
@@ -78,6 +115,7 @@ pub(super) async fn submit(
     match checkout.payments.start_attempt(&payment.id).await {
         // C7: a redirect, so the gateway's page takes the whole window.
         Ok(page) => Redirect::to(&page.form_url).into_response(),
+        Err(error) if error.code() == "recovering" => notice::recovering(&visit),
         // The payment closed meanwhile, perhaps paid in another tab. Its page says how.
         Err(error)
             if error.kind() == ErrorKind::Conflict && error.code() != "holds_unavailable" =>
@@ -85,6 +123,14 @@ pub(super) async fn submit(
             visit.redirect("")
         }
         Err(error) => visit.unavailable("", error),
+    }
+}
+
+/// The page that stands in for the form while lost orders are looked for (V4).
+async fn held_by_recovery(visit: &Visit) -> Option<Response> {
+    match visit.checkout.payments.recovery().await {
+        Ok(recovery) => recovery.map(|_| notice::recovering(visit)),
+        Err(error) => Some(visit.unavailable("", error)),
     }
 }
 

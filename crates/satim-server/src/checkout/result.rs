@@ -23,24 +23,24 @@ pub(super) async fn come_back(
     progress: Result<Query<Progress>, QueryRejection>,
 ) -> Response {
     let Query(progress) = progress.unwrap_or_default();
-    if matches!(
-        Outcome::of_last_attempt(&visit.payment),
-        Outcome::Accepted | Outcome::Untried
-    ) {
+    let needs_a_read = match Outcome::of_last_attempt(&visit.payment) {
+        Outcome::Untried => false,
+        // The customer may have paid again, on an older page.
+        Outcome::Accepted => visit.may_have_paid(),
+        _ => true,
+    };
+    if !needs_a_read {
         return visit.redirect("/result");
     }
-    let is_fresh = match visit.checkout.payments.sync(&visit.payment.id).await {
-        Ok(synced) => {
-            visit.payment = synced.payment;
-            synced.is_fresh
-        }
+    let is_fresh = match visit.read_gateway().await {
+        Ok(is_fresh) => is_fresh,
         Err(error) => return visit.unavailable("/return", error),
     };
     // The customer may just have paid, even a refused order: only a fresh read can say otherwise.
     match (Outcome::of_last_attempt(&visit.payment), is_fresh) {
         (Outcome::Confirming, _)
         | (Outcome::Unpaid(_) | Outcome::Withdrawn | Outcome::Expired, false) => {
-            notice::confirming(&visit, progress.refreshes)
+            notice::confirming(&visit, "/return", progress.refreshes)
         }
         _ => visit.redirect("/result"),
     }
@@ -68,7 +68,7 @@ pub(super) fn tell(visit: &Visit, outcome: Outcome) -> Response {
     match outcome {
         Outcome::Untried => visit.redirect(""),
         Outcome::Accepted => accepted::show(visit, MailForm::default()),
-        Outcome::Confirming => notice::confirming(visit, 0),
+        Outcome::Confirming => notice::confirming(visit, "/return", 0),
         Outcome::Unpaid(attempt) => notice::unpaid(visit, attempt),
         Outcome::Reversed => notice::reversed(visit),
         Outcome::InReview => notice::closed(visit, "review", "clock"),

@@ -4,8 +4,9 @@ use axum::extract::{FromRequestParts, RawPathParams};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Redirect, Response};
 use satim::Language;
-use satim_payments::{ErrorKind, Payment};
+use satim_payments::{Attempt, Error, ErrorKind, Payment};
 
+use super::charges::Charge;
 use super::{Checkout, notice};
 use crate::i18n::{Translator, preferred_language};
 use crate::settings::Shop;
@@ -28,6 +29,8 @@ pub(super) struct Frame<'a> {
     pub shop_url: Option<&'a str>,
     /// The path of the payment's checkout page, which its other pages extend.
     pub link: String,
+    /// In the frame, so that no page of the payment can leave them out.
+    pub charges: Vec<Charge>,
 }
 
 impl FromRequestParts<Checkout> for Visit {
@@ -59,8 +62,21 @@ impl Visit {
         Frame {
             shop_url: self.payment.return_url.as_deref().or(frame.shop_url),
             link: self.link(""),
+            charges: Charge::all(&self.payment, frame.t),
             ..frame
         }
+    }
+
+    /// Whether the customer may have paid on any of the gateway's pages since it was last read.
+    pub(super) fn may_have_paid(&self) -> bool {
+        self.payment.attempts.iter().any(Attempt::may_be_paid)
+    }
+
+    /// Has the gateway read, and says whether it answered in time.
+    pub(super) async fn read_gateway(&mut self) -> Result<bool, Error> {
+        let synced = self.checkout.payments.sync(&self.payment.id).await?;
+        self.payment = synced.payment;
+        Ok(synced.is_fresh)
     }
 
     pub(super) fn link(&self, page: &str) -> String {
@@ -95,6 +111,7 @@ impl<'a> Frame<'a> {
             support_logo: checkout.support_logo.as_ref().map(|logo| &*logo.url),
             shop_url: checkout.shop.url.as_ref().map(|link| &*link.0),
             link: String::new(),
+            charges: Vec::new(),
         }
     }
 }

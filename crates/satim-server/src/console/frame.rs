@@ -4,8 +4,10 @@ use std::borrow::Borrow;
 use std::fmt::Display;
 
 use jiff::Timestamp;
-use satim::{Currency, Language};
+use satim::Language;
+use satim_payments::{Operation, Payment, Review, ReviewReason};
 
+use super::ADOPT_COMMAND;
 use super::access::Session;
 use super::visit::{Visit, with_query};
 use crate::i18n::{LANGUAGES, Translator};
@@ -77,12 +79,31 @@ impl<'a> Frame<'a> {
     }
 
     /// `1 500,50 DZD`, or `1,500.50 DZD` in English.
-    pub(super) fn money(
-        &self,
-        centimes: impl Borrow<u64>,
-        currency: impl Borrow<Currency>,
-    ) -> String {
-        format!("{}\u{a0}{}", self.figure(centimes), currency.borrow())
+    pub(super) fn money(&self, centimes: impl Borrow<u64>, currency: impl Display) -> String {
+        format!("{}\u{a0}{currency}", self.figure(centimes))
+    }
+
+    /// An operation's amount. Money that was set aside may be in another currency than its payment.
+    pub(super) fn moved(&self, payment: &Payment, operation: &Operation) -> String {
+        let charges = payment.set_aside();
+        let charge = charges
+            .iter()
+            .find(|it| it.attempt_id == operation.attempt_id);
+        let currency = charge.map_or(payment.currency.as_str(), |it| &it.currency);
+        self.money(operation.amount.centimes(), currency)
+    }
+
+    /// Why the review was opened.
+    pub(super) fn reason(&self, review: &Review) -> String {
+        let reason = self.name("reason", review.reason);
+        match (review.reason, &review.evidence.order_number) {
+            (ReviewReason::LostOrder, Some(number)) => {
+                let variables = [("number", &**number), ("adopt", ADOPT_COMMAND)];
+                let advice = self.t.with("console-review-lost-order", &variables);
+                format!("{reason} {advice}")
+            }
+            _ => reason,
+        }
     }
 
     /// An amount without its currency.
@@ -133,7 +154,7 @@ fn key_of(family: &str, value: impl Display) -> String {
 mod tests {
     use satim::{OrderState, RefusalCause};
     use satim_inbox::JobState;
-    use satim_payments::{OperationKind, OperationStatus, Resolution, ReviewReason, Status};
+    use satim_payments::{OperationKind, OperationStatus, RecoveryObstacle, Resolution, Status};
 
     use super::*;
 
@@ -153,6 +174,7 @@ mod tests {
         assert_named("step", OperationStatus::ALL);
         assert_named("outcome", OperationStatus::ALL);
         assert_named("reason", ReviewReason::ALL);
+        assert_named("obstacle", RecoveryObstacle::ALL);
         assert_named("resolution", Resolution::ALL);
         assert_named("effect", Resolution::ALL);
         assert_named(

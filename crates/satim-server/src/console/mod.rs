@@ -25,6 +25,7 @@ use crate::service::Service;
 
 pub(crate) const PATH: &str = "/console";
 const PAGE_SIZE: usize = 50;
+const ADOPT_COMMAND: &str = "satim payments adopt ORDER_ID";
 /// Each takes a core and 19 MiB, and payments must go on meanwhile.
 const PASSWORD_CHECKS_AT_ONCE: usize = 2;
 

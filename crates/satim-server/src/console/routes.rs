@@ -6,7 +6,7 @@ use axum::routing::{get, post};
 
 use super::access::{self, login};
 use super::failure::Failure;
-use super::payments::{detail, link, list, operations, review};
+use super::payments::{cancel, detail, link, list, operations, review};
 use super::{Console, jobs, today, visit};
 
 pub(super) fn all(console: &Console) -> Router {
@@ -36,7 +36,7 @@ pub(super) fn all(console: &Console) -> Router {
         )
         .route(
             "/console/payments/{id}/cancel",
-            get(operations::ask_cancel).post(operations::cancel),
+            get(cancel::ask).post(cancel::confirm),
         )
         .route("/console/payments/{id}/sync", post(detail::sync))
         .route(

@@ -1,6 +1,7 @@
 //! One request to the console: who makes it, in which language, and with which fields.
 
 use std::collections::HashMap;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use askama::Template;
@@ -96,6 +97,13 @@ impl Visit {
     /// Without the spaces around it. A missing field is empty.
     pub(super) fn field(&self, name: &str) -> &str {
         self.fields.get(name).map_or("", |value| value.trim())
+    }
+
+    /// The value of a field that may be left out.
+    pub(super) fn parsed<T: FromStr>(&self, name: &str) -> Result<Option<T>, Failure> {
+        let given = Some(self.field(name)).filter(|value| !value.is_empty());
+        let parsed = given.map(str::parse).transpose();
+        parsed.or(Err(Failure::UnreadableForm))
     }
 
     /// The page that the `next` field names. Put after the root, it cannot leave this site.

@@ -1,14 +1,18 @@
 //! The receipt of a payment. The result page, the print view and the PDF all show this one value.
 
 mod printer;
+mod set_aside;
+
+use std::fmt::Display;
 
 use jiff::Timestamp;
-use satim::{Balance, Currency, Language};
+use satim::{Balance, Language};
 use satim_payments::{ALGIERS, Payment, Status};
 
 use crate::i18n::Translator;
 
 pub(crate) use printer::{Pdf, Receipts};
+pub(crate) use set_aside::{charges_set_aside, has_passing_hold};
 
 /// SATIM's free support line (R4).
 pub(crate) const SUPPORT_NUMBER: &str = "3020";
@@ -89,7 +93,7 @@ impl Receipt {
 }
 
 /// `5966.56 DZD`, in every language (C1).
-pub(crate) fn money(amount: Balance, currency: Currency) -> String {
+pub(crate) fn money(amount: Balance, currency: impl Display) -> String {
     format!("{amount} {currency}")
 }
 

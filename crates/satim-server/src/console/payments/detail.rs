@@ -11,14 +11,15 @@ use qrcode::QrCode;
 use qrcode::render::svg;
 use satim_payments::{OperationStatus, Payment, Status};
 
-use super::page_of;
+use super::set_aside::Charge;
+use super::show_notice;
 use super::timeline::Line;
 use crate::console::failure::{Answer, Failure};
 use crate::console::frame::{Frame, Notice};
 use crate::console::visit::Visit;
 use crate::page;
 
-const NOTICES: [(&str, &str); 8] = [
+const NOTICES: [(&str, &str); 9] = [
     ("created", "good"),
     ("found", "wait"),
     ("cancelled", "good"),
@@ -27,6 +28,7 @@ const NOTICES: [(&str, &str); 8] = [
     ("reading", "wait"),
     ("changed", "wait"),
     ("overtaken", "wait"),
+    ("stale", "wait"),
 ];
 const QR_CODE_PIXELS: u32 = 600;
 
@@ -39,6 +41,7 @@ struct PaymentPage<'a> {
     /// A `data:` URL, while the payment can be paid.
     qr_code: Option<String>,
     has_receipt: bool,
+    charges: Vec<Charge<'a>>,
     timeline: Vec<Line>,
 }
 
@@ -73,6 +76,7 @@ pub(in crate::console) async fn show(
             .then(|| qr_code(&payment.checkout_url))
             .transpose()?,
         has_receipt: visit.console.service.receipts.issue(payment).is_some(),
+        charges: Charge::all(payment),
         timeline: entries
             .into_iter()
             .rev()
@@ -101,7 +105,7 @@ pub(in crate::console) async fn sync(
 ) -> Answer {
     let synced = visit.payments()?.sync(&id.parse()?).await?;
     let done = if synced.is_fresh { "read" } else { "reading" };
-    Ok(visit.redirect(&format!("{}?done={done}", page_of(&synced.payment))))
+    Ok(show_notice(&visit, &synced.payment, done))
 }
 
 /// The address only names the operation. What is said of it comes from the books.
@@ -117,7 +121,7 @@ fn outcome_of_operation(frame: &Frame, payment: &Payment) -> Option<Notice> {
     };
     let (kind, amount) = (
         frame.name("kind", operation.kind),
-        frame.money(operation.amount.centimes(), payment.currency),
+        frame.moved(payment, operation),
     );
     let outcome = frame.name("outcome", operation.status);
     let text = frame.t.with(

@@ -14,9 +14,10 @@ use crate::console::visit::{Visit, form_page, with_query};
 use crate::dates;
 
 const FILTER_FIELDS: [&str; 4] = ["search", "status", "from", "to"];
-/// Two choices of the status filter that are no status of a payment.
+/// Three choices of the status filter that are no status of a payment.
 const IN_REVIEW: &str = "in_review";
 const UNKNOWN_OPERATION: &str = "unknown_operation";
+const SET_ASIDE: &str = "set_aside";
 
 #[derive(Template)]
 #[template(path = "console/payments.html")]
@@ -43,7 +44,7 @@ pub(in crate::console) async fn show(Extension(visit): Extension<Visit>) -> Answ
     let statuses = Status::ALL
         .iter()
         .map(|status| status.as_str())
-        .chain([IN_REVIEW, UNKNOWN_OPERATION])
+        .chain([IN_REVIEW, UNKNOWN_OPERATION, SET_ASIDE])
         .collect();
     let mut list = ListPage {
         frame: visit.frame(),
@@ -99,6 +100,7 @@ fn filter_of(visit: &Visit) -> Result<Filter, String> {
         "" => {}
         IN_REVIEW => filter.in_review = Some(true),
         UNKNOWN_OPERATION => filter.unknown_operation = true,
+        SET_ASIDE => filter.set_aside = true,
         status => {
             filter.status = Some(
                 status

@@ -1,20 +1,34 @@
 //! Finding payments, and acting on one.
 
+pub(super) mod cancel;
+mod comparison;
 pub(super) mod detail;
 pub(super) mod link;
 pub(super) mod list;
 pub(super) mod operations;
 pub(super) mod review;
+mod set_aside;
 mod timeline;
 
+use axum::response::Response;
 use satim_payments::limits::{MAX_DESCRIPTION_CHARS, MAX_NOTE_CHARS, MAX_REFERENCE_CHARS};
-use satim_payments::{Error, ErrorKind, Payment};
+use satim_payments::{Error, ErrorKind, OperationId, Payment};
 
 use super::failure::Failure;
+use super::visit::Visit;
 use crate::i18n::Translator;
 
 fn page_of(payment: &Payment) -> String {
     format!("/payments/{}", payment.id)
+}
+
+/// Leads to the payment's page, with the notice of this name.
+fn show_notice(visit: &Visit, payment: &Payment, done: &str) -> Response {
+    visit.redirect(&format!("{}?done={done}", page_of(payment)))
+}
+
+fn show_outcome(visit: &Visit, payment: &Payment, operation: &OperationId) -> Response {
+    visit.redirect(&format!("{}?operation={operation}", page_of(payment)))
 }
 
 /// Why the books refused a request, in the operator's language. Any other error is a failure.
@@ -27,6 +41,7 @@ fn explain(error: Error, t: Translator) -> Result<String, Failure> {
         ("reference_in_use", _) => t.get("console-fault-reference-in-use"),
         ("waiting_period", _) => t.get("console-fault-waiting-period"),
         ("gateway_unavailable", _) => t.get("console-fault-gateway"),
+        (_, Some("attempt_id")) => t.get("console-done-changed"),
         (_, Some("amount")) => t.get("console-fault-amount"),
         (_, Some("reference")) => bad_text("console-fault-reference", MAX_REFERENCE_CHARS),
         (_, Some("description")) => bad_text("console-fault-text", MAX_DESCRIPTION_CHARS),

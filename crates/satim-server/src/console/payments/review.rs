@@ -7,8 +7,7 @@ use axum::response::Response;
 use satim_payments::limits::MAX_NOTE_CHARS;
 use satim_payments::{Attempt, Operation, Payment, Resolution, Review};
 
-use super::operations::show_outcome;
-use super::{explain, page_of};
+use super::{comparison, explain, show_notice, show_outcome};
 use crate::console::access::Session;
 use crate::console::failure::{Answer, Failure};
 use crate::console::frame::Frame;
@@ -22,7 +21,24 @@ struct ReviewPage<'a> {
     review: &'a Review,
     attempt: Option<&'a Attempt>,
     operation: Option<&'a Operation>,
+    comparison: Vec<comparison::Row>,
     fault: Option<String>,
+}
+
+impl ReviewPage<'_> {
+    /// Why the money cannot be accepted, if its currency is the cause.
+    fn other_currency(&self) -> Option<String> {
+        let (ours, charges) = (self.payment.currency.as_str(), self.payment.set_aside());
+        let charge = charges
+            .iter()
+            .find(|it| it.attempt_id == self.review.attempt_id && it.currency != ours)?;
+        let currencies = [("theirs", &*charge.currency), ("ours", ours)];
+        Some(
+            self.frame
+                .t
+                .with("console-review-other-currency", &currencies),
+        )
+    }
 }
 
 pub(in crate::console) async fn show(
@@ -72,7 +88,7 @@ pub(in crate::console) async fn close(
         (_, Some(refund)) if resolution == Resolution::Refund => {
             show_outcome(&visit, &payment, &refund.id)
         }
-        _ => visit.redirect(&format!("{}?done=closed", page_of(&payment))),
+        _ => show_notice(&visit, &payment, "closed"),
     })
 }
 
@@ -86,7 +102,7 @@ fn find<'a>(payment: &'a Payment, id: &str) -> Result<&'a Review, Failure> {
 
 fn form(visit: &Visit, payment: &Payment, review: &Review, fault: Option<String>) -> Response {
     if !review.is_open() {
-        return visit.redirect(&format!("{}?done=changed", page_of(payment)));
+        return show_notice(visit, payment, "changed");
     }
     let attempt = payment
         .attempts
@@ -104,6 +120,7 @@ fn form(visit: &Visit, payment: &Payment, review: &Review, fault: Option<String>
             review,
             attempt,
             operation,
+            comparison: comparison::rows(review, &visit.frame()),
             fault,
         },
     )

@@ -52,10 +52,7 @@ impl Line {
                 );
                 // With its amount on every step, one refund would read as several.
                 if is_major {
-                    title += &format!(
-                        " · \u{2068}{}\u{2069}",
-                        frame.money(operation.amount.centimes(), payment.currency)
-                    );
+                    title += &format!(" · \u{2068}{}\u{2069}", frame.moved(payment, operation));
                 }
                 // Before its colon, the detail repeats the kind and the amount.
                 (

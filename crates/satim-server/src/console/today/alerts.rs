@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use satim::CircuitState;
+use satim_payments::Recovery;
 
+use crate::console::ADOPT_COMMAND;
 use crate::console::failure::Failure;
 use crate::console::frame::Frame;
 use crate::service::Service;
@@ -16,17 +18,20 @@ pub(super) struct Alert {
     pub cause: &'static str,
     /// How many, or since when.
     pub figure: String,
+    pub advice: String,
     /// Where it is dealt with, if that is in the console.
     pub page: Option<&'static str>,
 }
 
 pub(super) async fn all(service: &Service, frame: &Frame<'_>) -> Result<Vec<Alert>, Failure> {
+    let alert = |cause, figure, page| Alert {
+        cause,
+        figure,
+        advice: frame.name("advice", cause),
+        page,
+    };
     let counted = |cause, count: u64, page| {
-        (count > 0).then(|| Alert {
-            cause,
-            figure: frame.number(count),
-            page: Some(page),
-        })
+        (count > 0).then(|| alert(cause, frame.number(count), Some(page)))
     };
     let since = |time| {
         frame
@@ -44,23 +49,19 @@ pub(super) async fn all(service: &Service, frame: &Frame<'_>) -> Result<Vec<Aler
         .unwrap_or_default();
     if longest_wait >= STALLED_AFTER {
         let figure = since(now.saturating_sub(longest_wait).unwrap_or(now));
-        alerts.push(Alert {
-            cause: "worker",
-            figure,
-            page: Some("/deliveries?show=waiting"),
-        });
+        alerts.push(alert("worker", figure, Some("/deliveries?show=waiting")));
     }
     if let Some(gateway) = &service.gateway {
+        if let Some(recovery) = gateway.payments.recovery().await? {
+            alerts.push(of_recovery(&recovery, since(recovery.since), frame));
+        }
         let attention = gateway.payments.attention().await?;
         // The circuit is this instance's alone, and failed reads are everybody's.
         if attention.unreadable_since.is_some()
             || gateway.client.circuit_state() == CircuitState::Open
         {
-            alerts.push(Alert {
-                cause: "gateway",
-                figure: attention.unreadable_since.map(since).unwrap_or_default(),
-                page: None,
-            });
+            let figure = attention.unreadable_since.map(since).unwrap_or_default();
+            alerts.push(alert("gateway", figure, None));
         }
         alerts.extend(counted(
             "reviews",
@@ -75,4 +76,22 @@ pub(super) async fn all(service: &Service, frame: &Frame<'_>) -> Result<Vec<Aler
     }
     alerts.extend(counted("dead", stats.dead, "/deliveries?show=dead"));
     Ok(alerts)
+}
+
+fn of_recovery(recovery: &Recovery, figure: String, frame: &Frame) -> Alert {
+    let (cause, advice) = match recovery.obstacle {
+        None => ("recovery", frame.t.get("console-advice-recovery")),
+        Some(obstacle) => {
+            let commands = [("adopt", ADOPT_COMMAND), ("end", "satim recovery end")];
+            let steps = frame.t.with("console-advice-recovery-blocked", &commands);
+            let why = frame.name("obstacle", obstacle);
+            ("recovery-blocked", format!("{why} {steps}"))
+        }
+    };
+    Alert {
+        cause,
+        figure,
+        advice,
+        page: None,
+    }
 }

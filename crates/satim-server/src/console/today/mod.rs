@@ -3,13 +3,15 @@
 mod alerts;
 mod chart;
 
+use std::collections::BTreeMap;
+
 use askama::Template;
 use axum::Extension;
 use axum::http::StatusCode;
 use jiff::ToSpan;
 use jiff::civil::Date;
 use satim::{Currency, RefusalCause};
-use satim_payments::{ALGIERS, DayTotals, Filter, Payment, Payments, Period};
+use satim_payments::{ALGIERS, DayTotals, Filter, Payment, Payments, Period, Total};
 
 use self::alerts::Alert;
 use self::chart::Chart;
@@ -40,6 +42,8 @@ struct Books {
     days: Vec<DayTotals>,
     refusals: Vec<(RefusalCause, u64)>,
     latest: Vec<Payment>,
+    /// By currency, whenever it came.
+    set_aside: BTreeMap<String, Total>,
 }
 
 /// In centimes of [`CURRENCY`].
@@ -86,6 +90,7 @@ impl Books {
             period: Takings::of(days.iter()),
             chart: Chart::new(&series, frame),
             refusals: payments.refusals(period).await?,
+            set_aside: payments.set_aside_totals().await?,
             latest: payments
                 .list(&Filter::default(), None, LATEST_PAYMENTS)
                 .await?

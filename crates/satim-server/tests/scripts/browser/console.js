@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { text } from "node:stream/consumers";
 import { SCREENS, audit, openTab, withBrowser } from "./browser.js";
-import { GOOD_CARD, api, eventually, goToGateway, payWith, result, service } from "./shop.js";
+import { GOOD_CARD, api, createPayment, eventually, goToGateway, payWith, result, service, simulator } from "./shop.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -109,6 +109,32 @@ async function closeReview(page) {
 }
 
 /** @param {Page} page */
+async function giveEurosBack(page) {
+  const { id, reference } = await createPayment(language);
+  const { order_id } = await api("POST", `payments/${id}/attempts`);
+  await simulator("POST", `orders/${order_id}/misreport`, { currency: "978" });
+  await simulator("POST", `orders/${order_id}/pay`, { card: GOOD_CARD });
+  await find(page, reference);
+  await reloadUntil(page, "a.review");
+  await follow(page, "a.review");
+  assert.match(await page.innerText("#comparison .differs"), /DZD\s+EUR/);
+  await look(page, "mismatch");
+  await page.check("[value=dismiss]");
+  await follow(page, "#confirm");
+  await page.goto(home);
+  await look(page, "today-set-aside");
+  await follow(page, "#set-aside a");
+  await follow(page, "#payments a");
+  await look(page, "set-aside");
+  await follow(page, "a.give-back");
+  await follow(page, "#continue");
+  assert.match(await page.innerText("#understood"), /^5\s966,56\sEUR$/);
+  await look(page, "confirm-set-aside");
+  await follow(page, "#confirm", 2);
+  await reloadUntil(page, "#set-aside .good");
+}
+
+/** @param {Page} page */
 async function replayDeadLetter(page) {
   await page.goto(home);
   await follow(page, "#alert-dead a");
@@ -153,6 +179,7 @@ await withBrowser(async (browser) => {
 
   await refundPart(page, payments[0].attempts[0].order_number);
   await closeReview(page);
+  await giveEurosBack(page);
   await replayDeadLetter(page);
   await exportRefunded(page);
   assert.equal((await api("GET", `payments/${payments[0].id}`)).operations.length, 1);

@@ -66,6 +66,7 @@ await withBrowser(async (browser) => {
   await expect("partly-refunded");
 
   // The shop cancels while the customer is on the gateway's page, and the customer still pays.
+  await simulator("POST", "faults", { endpoint: "decline.do", fault: "error_5", until_cleared: true });
   const withdrawn = await open();
   await goToGateway(page);
   const gatewayPage = page.url();
@@ -75,6 +76,27 @@ await withBrowser(async (browser) => {
   await page.goto(gatewayPage);
   await payWith(page, GOOD_CARD);
   await expect("review");
+  assert.match(await page.innerText(".charge"), /5966\.56\sDZD/);
+
+  // A card is refused, another pays, and the customer then pays on the first page too.
+  const twice = await open();
+  await goToGateway(page);
+  const firstPage = page.url();
+  const firstOrder = await lastOrder(twice);
+  await payWith(page, "6280580610061110");
+  await page.click("#action");
+  await goToGateway(page);
+  await payWith(page, GOOD_CARD);
+  await page.goto(firstPage);
+  await payWith(page, GOOD_CARD);
+  await expect("paid", "second-charge");
+  for (const [amount, state] of [[96_656, "partly-refunded"], [500_000, "refunded"]]) {
+    await simulator("POST", `orders/${firstOrder}/refund`, { amount });
+    await api("POST", `payments/${twice.id}/sync`);
+    await page.reload();
+    await page.waitForSelector(`[data-charge=${state}]`);
+    await expect("paid", `second-charge-${state}`);
+  }
 
   await open();
   await simulator("POST", "faults", { endpoint: "register.do", fault: "http_503", until_cleared: true });

@@ -2,9 +2,12 @@
 
 mod browser;
 mod captcha;
+mod charges;
 pub(crate) mod customer;
 mod mail;
+pub(crate) mod mishaps;
 mod pages;
+mod reopening;
 mod results;
 mod settings;
 

@@ -5,13 +5,8 @@ use serde_json::json;
 use testkit::{TestDatabase, eventually, on_both_engines};
 
 use super::customer::{Customer, between, result};
+use super::mishaps::{keep_old_pages_open, silence_the_gateway};
 use crate::harness::{Shop, text};
-
-const READS: [Endpoint; 3] = [
-    Endpoint::Acknowledge,
-    Endpoint::Status,
-    Endpoint::StatusExtended,
-];
 
 on_both_engines!(
     async fn ids_in_the_return_url_show_nobody_elses_payment(database: &TestDatabase) {
@@ -99,9 +94,7 @@ async fn the_page_refreshes_itself_while_the_gateway_is_silent() {
     let shop = Shop::open(&database).await;
     let customer = Customer::of_new(&shop, json!({})).await;
     let order = shop.attempt(&customer.id).await;
-    for read in READS {
-        shop.gateway.fault_until_cleared(read, Fault::Http(503));
-    }
+    silence_the_gateway(&shop);
     shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
 
     let waiting = customer.get("/return?refreshes=4").await;
@@ -126,6 +119,7 @@ async fn the_page_refreshes_itself_while_the_gateway_is_silent() {
 async fn a_closed_link_is_not_called_unpaid_while_its_order_cannot_be_read() {
     let database = TestDatabase::sqlite();
     let shop = Shop::open(&database).await;
+    keep_old_pages_open(&shop);
     let soon = jiff::Timestamp::now() + jiff::SignedDuration::from_secs(10);
     let late = Customer::of_new(&shop, json!({ "expires_at": soon })).await;
     let late_order = shop.attempt(&late.id).await;
@@ -133,9 +127,7 @@ async fn a_closed_link_is_not_called_unpaid_while_its_order_cannot_be_read() {
     let withdrawn_order = shop.attempt(&withdrawn.id).await;
     let cancel = format!("/v1/payments/{}/cancel", withdrawn.id);
     shop.server.post(&cancel, json!({})).await.json(200);
-    for read in READS {
-        shop.gateway.fault_until_cleared(read, Fault::Http(503));
-    }
+    silence_the_gateway(&shop);
     for order in [&late_order, &withdrawn_order] {
         shop.gateway.pay(order, cards::ACCEPTED).unwrap();
     }

@@ -1,9 +1,11 @@
 //! An accountant's day in Chromium. Its steps and checks are in `tests/scripts/browser/console.js`.
 
+use satim_simulator::Access;
 use serde_json::json;
 use testkit::TestDatabase;
 
 use super::{FULL, PASSWORD, READ_ONLY, dead_letters, give_up_quickly, held, open_with, paid_late};
+use crate::checkout::mishaps::{back_up, restore};
 use crate::harness::{API_KEY, browse};
 
 const SETTINGS: &str = r#"
@@ -39,4 +41,21 @@ async fn an_accountants_day_in_french() {
 #[ignore = "needs Chromium, Node.js and sqlite3"]
 async fn an_accountants_day_in_arabic() {
     spend_a_day("ar").await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium and Node.js"]
+async fn a_recovery_is_explained_to_the_customer_and_the_operator() {
+    let database = TestDatabase::sqlite();
+    let (mut shop, _) = open_with(&database, SETTINGS).await;
+    shop.gateway
+        .switch(|it| it.undocumented_endpoints = Access::Denied);
+    back_up(&shop, &database).await;
+    restore(&mut shop, &database).await;
+    let service = json!({
+        "url": shop.server.url, "api_key": API_KEY, "operators": { "full": FULL, "password": PASSWORD },
+    });
+    for language in ["fr", "ar"] {
+        browse("recovery", language, service.clone()).await;
+    }
 }

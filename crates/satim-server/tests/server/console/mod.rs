@@ -1,6 +1,7 @@
 //! The operators' console, used over HTTP as a browser without JavaScript would.
 
 mod browser;
+mod confirmations;
 mod deliveries;
 mod finding;
 mod guards;
@@ -8,7 +9,9 @@ mod links;
 mod login;
 mod operations;
 mod operators;
+mod recovery;
 mod reviews;
+mod set_aside;
 pub(crate) mod tab;
 mod today;
 
@@ -21,6 +24,7 @@ use serde_json::json;
 use testkit::{TestDatabase, eventually_some};
 
 use self::tab::Tab;
+use crate::checkout::mishaps::pay_late;
 use crate::harness::{Shop, WEBHOOK_SECRET, text};
 
 const PASSWORD: &str = "corail du cap Rosa";
@@ -80,13 +84,7 @@ async fn dead_letters(shop: &Shop, count: usize) -> Vec<String> {
 /// A payment whose money came after it was cancelled: its id, its order's and its review's.
 async fn paid_late(shop: &Shop, reference: &str) -> (String, String, String) {
     let id = shop.create(reference).await;
-    let order = shop.attempt(&id).await;
-    shop.server
-        .post(&format!("/v1/payments/{id}/cancel"), json!({}))
-        .await
-        .json(200);
-    shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
-    let review = shop.until_review(&id, "late_payment").await;
+    let (order, review) = pay_late(shop, &id).await;
     (id, order, review)
 }
 

@@ -14,7 +14,8 @@ on_both_engines!(
         let asking = format!("{refund}?seen=0&amount=٣٠٠+DA");
         let confirmation = tab.page(&asking).await;
         assert_says(&confirmation, "300.00 DZD");
-        let values = ["csrf", "seen", "amount"].map(|name| (name, field(&confirmation, name)));
+        let values =
+            ["csrf", "seen", "balance", "amount"].map(|name| (name, field(&confirmation, name)));
         let form = values
             .each_ref()
             .map(|(name, value)| (*name, value.as_str()));
@@ -127,7 +128,7 @@ async fn a_refund_that_the_gateway_refuses_is_shown_as_failed() {
     let database = TestDatabase::sqlite();
     let (shop, tab) = open(&database).await;
     let (id, _) = shop.paid("order-1").await;
-    shop.gateway.fault(Endpoint::Refund, Fault::ErrorCode(7));
+    shop.gateway.fault(Endpoint::Refund, Fault::ErrorCode(5));
     let reply = tab
         .submit(
             &format!("/payments/{id}/refund"),

@@ -80,6 +80,19 @@ impl Tab {
             .await
     }
 
+    /// Sends the hidden fields of a page's own form, as its button does.
+    pub(super) async fn confirm(&self, html: &str) -> Reply {
+        let (_, main) = html.split_once("<main").unwrap();
+        let (_, form) = main
+            .split_once(r#"method="post" action="/console"#)
+            .unwrap();
+        let fields: Vec<_> = (form.split(r#"type="hidden" name=""#).skip(1))
+            .map(|input| input.split('"').collect::<Vec<_>>())
+            .map(|parts| (parts[0], parts[2]))
+            .collect();
+        self.post(form.split('"').next().unwrap(), &fields).await
+    }
+
     pub(super) async fn csrf_token(&self) -> String {
         field(&self.page("").await, "csrf")
     }
@@ -140,6 +153,15 @@ pub(super) fn field(html: &str, name: &str) -> String {
         .split_once(&format!(r#"name="{name}" value=""#))
         .unwrap_or_else(|| panic!("no {name} in {html}"));
     rest.split('"').next().unwrap().into()
+}
+
+/// The page to which the first link after this mark leads.
+#[track_caller]
+pub(super) fn link<'a>(html: &'a str, mark: &str) -> &'a str {
+    assert_says(html, mark);
+    let (_, rest) = html.split_once(mark).unwrap();
+    let (_, address) = rest.split_once(r#"href="/console"#).unwrap();
+    address.split('"').next().unwrap()
 }
 
 #[track_caller]

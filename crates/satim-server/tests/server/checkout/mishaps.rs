@@ -1,0 +1,99 @@
+//! Bringing a shop into the states that the pages must explain.
+
+use satim_simulator::{Endpoint, Fault, cards};
+use serde_json::json;
+use testkit::TestDatabase;
+use tokio::process::Command;
+
+use crate::harness::Shop;
+
+/// From now on, a page that is replaced or cancelled can still be paid.
+pub(crate) fn keep_old_pages_open(shop: &Shop) {
+    shop.gateway
+        .fault_until_cleared(Endpoint::Decline, Fault::ErrorCode(5));
+}
+
+pub(super) fn silence_the_gateway(shop: &Shop) {
+    for read in [
+        Endpoint::Acknowledge,
+        Endpoint::Status,
+        Endpoint::StatusExtended,
+    ] {
+        shop.gateway.fault_until_cleared(read, Fault::Http(503));
+    }
+}
+
+/// A card is refused and a second page is paid. Gives the first order, which can still be paid.
+pub(crate) async fn pay_at_the_second_try(shop: &Shop, id: &str) -> String {
+    keep_old_pages_open(shop);
+    let first = shop.pay(id, cards::INSUFFICIENT_FUNDS).await;
+    shop.sync(id).await;
+    shop.pay(id, cards::ACCEPTED).await;
+    shop.sync(id).await;
+    shop.until(id, "money", |payment| payment["status"] != "open")
+        .await;
+    first
+}
+
+/// The shop cancels, and the customer still pays. Gives the order's id and the review's.
+pub(crate) async fn pay_late(shop: &Shop, id: &str) -> (String, String) {
+    keep_old_pages_open(shop);
+    let order = shop.attempt(id).await;
+    let cancel = format!("/v1/payments/{id}/cancel");
+    shop.server.post(&cancel, json!({})).await.json(200);
+    shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
+    (order, shop.until_review(id, "late_payment").await)
+}
+
+async fn succeed(mut command: Command) {
+    let output = command.output().await.unwrap();
+    assert!(output.status.success(), "{output:?}");
+}
+
+async fn postgres(shop: &Shop, program: &str, arguments: &[&str]) {
+    let mut command = Command::new(program);
+    command.args(arguments).current_dir(shop.folder.path());
+    succeed(command).await;
+}
+
+pub(crate) async fn back_up(shop: &Shop, database: &TestDatabase) {
+    if database.is_postgres() {
+        let arguments = ["--format=custom", "--file=copy", database.url()];
+        postgres(shop, "pg_dump", &arguments).await;
+    } else {
+        succeed(shop.folder.command(&["backup", "copy"])).await;
+    }
+}
+
+/// Stops the shop and puts the backup in place of its database, without telling the service.
+pub(crate) async fn roll_back(shop: &Shop, database: &TestDatabase) {
+    shop.server.kill().await;
+    let url = database.url();
+    if database.is_postgres() {
+        let arguments = ["--clean", "--if-exists", "--dbname", url, "copy"];
+        postgres(shop, "pg_restore", &arguments).await;
+    } else {
+        remove_sqlite(url);
+        std::fs::copy(shop.folder.path().join("copy"), url).unwrap();
+    }
+}
+
+/// Loses the database, restores the backup and starts again, with only the gateway to ask.
+pub(crate) async fn restore(shop: &mut Shop, database: &TestDatabase) {
+    if database.is_postgres() {
+        roll_back(shop, database).await;
+        succeed(shop.folder.command(&["restore"])).await;
+    } else {
+        shop.server.kill().await;
+        remove_sqlite(database.url());
+        succeed(shop.folder.command(&["restore", "copy"])).await;
+    }
+    shop.server = shop.folder.serve().await;
+}
+
+fn remove_sqlite(path: &str) {
+    std::fs::remove_file(path).unwrap();
+    for companion in ["wal", "shm"] {
+        std::fs::remove_file(format!("{path}-{companion}")).ok();
+    }
+}
