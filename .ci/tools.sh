@@ -25,7 +25,7 @@ install_tools() {
   local tools="$PWD/target/tools"
   export PATH="$tools/python/bin:$PATH:$tools/deny/bin"
   install_debian_packages postgresql libpq-dev redis-server chromium fonts-noto-core poppler-utils \
-    python3-aiosmtpd python3-venv openssl php-cli php-curl php-sqlite3 shellcheck sqlite3 curl
+    python3-aiosmtpd python3-venv openssl php-cli php-curl php-sqlite3 shellcheck sqlite3 curl faketime
   command -v npm >/dev/null || install_debian_packages nodejs npm
   npm ci --no-audit --no-fund
   npm --prefix integrations/node ci --no-audit --no-fund

@@ -18,6 +18,20 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} cannot read its database."
 
+      - alert: SatimRecovering
+        expr: max(satim_recovering) > 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: No customer can start paying until the orders that a restore lost have been found.
+
+      - alert: SatimClockWrong
+        expr: abs(satim_clock_difference_seconds) > 5
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "The clocks of {{ $labels.instance }} and of its database are {{ $value | humanizeDuration }} apart."
+
       - alert: SatimPaymentsStalled
         expr: max(satim_oldest_due_job_age_seconds{kind="payment"}) > 120
         for: 2m
@@ -69,9 +83,10 @@ groups:
         annotations:
           summary: "{{ $labels.route }} keeps answering with errors."
 
+      # After a system error, an operation settles by itself: keep `for` at twice gateway.settling_period.
       - alert: SatimUnknownOperations
         expr: max(satim_unknown_operations) > 0
-        for: 15m
+        for: 30m
         labels: { severity: warning }
         annotations:
           summary: "{{ $value }} refunds, captures or reversals may or may not have moved money."
@@ -82,6 +97,14 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $value }} reviews wait for a person."
+
+      # A charge that the shop chooses to keep stays set aside, so a rise is reported for a week only.
+      - alert: SatimChargesSetAside
+        expr: max(satim_charges_set_aside) > min(min_over_time(satim_charges_set_aside[7d]))
+        for: 1h
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $value }} charges are counted by no payment, and have not been given back."
 
       - alert: SatimDeadLetters
         expr: max(satim_dead_jobs) > 0

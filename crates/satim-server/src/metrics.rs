@@ -118,6 +118,11 @@ async fn read_backlog(registry: &mut Registry, service: &Service) -> anyhow::Res
         oldest_due,
     );
     gauge(registry, "dead_jobs", "Dead letters", stats.dead);
+    registry.register(
+        "clock_difference_seconds",
+        "How far this machine's clock is ahead of the database's",
+        ConstGauge::new(service.database.clock_difference().await?.as_secs_f64()),
+    );
     if let Ok(payments) = service.payments() {
         let attention = payments.attention().await?;
         gauge(
@@ -137,6 +142,18 @@ async fn read_backlog(registry: &mut Registry, service: &Service) -> anyhow::Res
             "unreadable_attempts",
             "Attempts whose last read failed",
             attention.unreadable_attempts,
+        );
+        gauge(
+            registry,
+            "charges_set_aside",
+            "Charges that no payment counts, and that were not given back",
+            attention.charges_set_aside,
+        );
+        gauge(
+            registry,
+            "recovering",
+            "1 while no attempt can start, because lost orders are being looked for",
+            payments.recovery().await?.is_some().into(),
         );
     }
     Ok(())

@@ -69,12 +69,13 @@ impl Service {
         })))
     }
 
+    pub(crate) fn gateway(&self) -> anyhow::Result<&Gateway> {
+        let gateway = self.gateway.as_ref();
+        gateway.context("the settings have no [gateway], so there are no payments")
+    }
+
     pub(crate) fn payments(&self) -> anyhow::Result<&Payments> {
-        let gateway = self
-            .gateway
-            .as_ref()
-            .context("the settings have no [gateway], so there are no payments")?;
-        Ok(&gateway.payments)
+        Ok(&self.gateway()?.payments)
     }
 
     /// A worker that runs no kind of job yet.
@@ -129,7 +130,8 @@ impl Gateway {
         let client = client.build().context("[gateway]")?;
         let public_url = settings.public_url();
         let mut payments = Payments::builder(client.clone(), &public_url)
-            .allow_private_urls(settings.allow_private_urls);
+            .allow_private_urls(settings.allow_private_urls)
+            .send_expected_deposited_amount(account.send_expected_deposited_amount);
         if account.callback_modes() > 0 {
             payments = payments.callback_url(format!("{public_url}{}", callbacks::PATH));
         }

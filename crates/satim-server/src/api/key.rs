@@ -3,7 +3,6 @@ use axum::http::header::AUTHORIZATION;
 use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
-use jiff::Timestamp;
 
 use crate::http::Problem;
 use crate::service::Service;
@@ -21,7 +20,7 @@ pub(crate) async fn require_api_key(
     if !service
         .settings
         .api_keys
-        .live_at(Timestamp::now())
+        .live_at(service.database.now())
         .any(|key| key.is(given))
     {
         return Err(refuse("this API key is not among api_keys, or has expired"));

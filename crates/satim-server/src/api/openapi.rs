@@ -32,7 +32,7 @@ const EVERY_ROUTES_ERRORS: [(&str, &str); 4] = [
     ("422", "A bad or unknown field: see `field`"),
     (
         "503",
-        "The database or the gateway is down. Send the same request again",
+        "The database or the gateway is down, or lost orders are being looked for. Send the same request again after `Retry-After` seconds",
     ),
 ];
 const POST_ERRORS: [(&str, &str); 3] = [

@@ -4,8 +4,8 @@ use axum::Json;
 use axum::extract::FromRequestParts;
 use axum::http::StatusCode;
 use axum::http::request::Parts;
-use satim::Amount;
-use satim_payments::{NewOperation, Operation, OperationStatus, Payment, PaymentId};
+use satim::{Amount, Balance};
+use satim_payments::{AttemptId, NewOperation, Operation, OperationStatus, Payment, PaymentId};
 use serde::Deserialize;
 use utoipa::{IntoParams, IntoResponses, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
@@ -71,6 +71,35 @@ impl OperationRequest {
     }
 }
 
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct RefundRequest {
+    /// Leave it out to ask for all that is left.
+    #[serde(default, deserialize_with = "values::part_of_amount")]
+    #[schema(value_type = schemas::RequestedAmount)]
+    amount: Option<Amount>,
+    /// Refunds this charge of the payment's `set_aside`, or releases it if it is a hold.
+    #[serde(default, deserialize_with = "values::attempt")]
+    #[schema(value_type = String)]
+    attempt_id: Option<AttemptId>,
+    /// What you saw was left to refund. With any other balance, nothing is refunded.
+    #[serde(default, deserialize_with = "values::balance")]
+    #[schema(value_type = schemas::RequestedAmount)]
+    expected_balance: Option<Balance>,
+}
+
+impl RefundRequest {
+    fn under(self, key: Idempotency) -> NewOperation {
+        let operation = OperationRequest {
+            amount: self.amount,
+        }
+        .under(key);
+        operation
+            .attempt(self.attempt_id)
+            .expected_balance(self.expected_balance)
+    }
+}
+
 #[derive(IntoResponses)]
 #[expect(dead_code, reason = "it only describes")]
 enum OperationResponses {
@@ -102,13 +131,13 @@ fn respond(
 /// reading, or by a person.
 #[utoipa::path(
     post, path = "/v1/payments/{id}/refunds", tag = "Operations", params(("id" = String, Path), Idempotency),
-    request_body = OperationRequest, responses(OperationResponses),
+    request_body = RefundRequest, responses(OperationResponses),
 )]
 async fn refund_payment(
     Books(payments): Books,
     Id(id): Id<PaymentId>,
     key: Idempotency,
-    Body(request): Body<OperationRequest>,
+    Body(request): Body<RefundRequest>,
 ) -> Result<(StatusCode, Json<Operation>), Problem> {
     respond(payments.refund(&id, request.under(key)).await)
 }

@@ -105,6 +105,10 @@ struct PaymentQuery {
     /// With an open review, or with none.
     #[serde(default, deserialize_with = "values::parsed")]
     review: Option<bool>,
+    /// With money that is set aside, and has not been given back.
+    #[serde(default, deserialize_with = "values::only_true")]
+    #[param(value_type = Option<schemas::OnlyTrue>, inline)]
+    set_aside: bool,
     /// Created at this time or later. A date means the start of that day in Algiers.
     #[serde(default, deserialize_with = "values::period_start")]
     #[param(value_type = Option<String>, example = "2027-01-01")]
@@ -133,6 +137,7 @@ async fn list_payments(
     filter.search = query.search;
     filter.status = query.status;
     filter.in_review = query.review;
+    filter.set_aside = query.set_aside;
     filter.created_from = query.from;
     filter.created_before = query.to;
     let limit = query.limit.unwrap_or(DEFAULT_PAGE_SIZE);
@@ -160,6 +165,7 @@ async fn get_payment(
 /// Start an attempt
 ///
 /// For a shop with its own checkout page. Repeats share one gateway page while it can be used.
+/// After a restore it answers 503 `recovering`, until the lost orders have been found.
 #[utoipa::path(post, path = "/v1/payments/{id}/attempts", tag = "Payments", params(("id" = String, Path)), responses(
     (status = 200, description = "Send the customer to `form_url`", body = schemas::PaymentPage),
 ))]

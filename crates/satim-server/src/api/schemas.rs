@@ -93,6 +93,12 @@ described!(
         )
 );
 
+described!(
+    OnlyTrue = ObjectBuilder::new()
+        .schema_type(Type::Boolean)
+        .enum_values(Some([true]))
+);
+
 fn text() -> ObjectBuilder {
     ObjectBuilder::new().schema_type(Type::String)
 }
@@ -130,6 +136,23 @@ pub(super) struct Payment {
     attempts: Vec<Attempt>,
     /// Its refunds, captures and reversals, oldest first.
     operations: Vec<Operation>,
+    /// The charges that its totals leave out, such as a second or a late one, oldest first.
+    set_aside: Vec<SetAside>,
+}
+
+/// A charge that its payment does not count. It stays listed after it is given back.
+#[derive(ToSchema)]
+struct SetAside {
+    /// Give it as `attempt_id` to refund this charge.
+    attempt_id: String,
+    /// What was taken or held.
+    amount: Amount,
+    /// What the customer has not got back.
+    remaining: Amount,
+    /// As the gateway gives it, which may not be the payment's.
+    currency: String,
+    /// Whether the money is only held.
+    held: bool,
 }
 
 /// One order at the gateway.
@@ -169,7 +192,16 @@ struct Review {
     attempt_id: String,
     operation_id: Option<String>,
     evidence: Evidence,
+    expected: Terms,
     created_at: Time,
+}
+
+/// What the order was registered with, to compare with the evidence.
+#[derive(ToSchema)]
+struct Terms {
+    amount: Amount,
+    currency: Currency,
+    order_number: String,
 }
 
 /// What the gateway showed. A value that it left out is null.
@@ -200,7 +232,7 @@ struct TimelineEntry {
     subject: String,
     /// What happened, as a stable word.
     state: String,
-    /// Who asked for it: `api`, or an operator.
+    /// Who asked for it: `api`, an operator, or the user of a command.
     actor: Option<String>,
     detail: Option<String>,
 }

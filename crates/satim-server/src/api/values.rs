@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use jiff::Timestamp;
-use satim::Amount;
+use satim::{Amount, Balance};
 use satim_inbox::limits::MAX_PAGE_SIZE;
-use satim_payments::Metadata;
+use satim_payments::{AttemptId, Metadata};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
@@ -55,8 +55,12 @@ pub(super) fn limit<'de, D: Deserializer<'de>>(field: D) -> Result<Option<usize>
     })
 }
 
-/// A string, or a number read from its own digits, so that no float rounds it.
 pub(super) fn amount<'de, D: Deserializer<'de>>(field: D) -> Result<Amount, D::Error> {
+    decimal(field)
+}
+
+/// A string, or a number read from its own digits, so that no float rounds it.
+fn decimal<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(field: D) -> Result<T, D::Error> {
     let raw = Box::<RawValue>::deserialize(field)?;
     let text: String = serde_json::from_str(raw.get()).unwrap_or_else(|_| raw.get().into());
     text.parse().map_err(Error::custom)
@@ -67,6 +71,27 @@ pub(super) fn part_of_amount<'de, D: Deserializer<'de>>(
     field: D,
 ) -> Result<Option<Amount>, D::Error> {
     amount(field).map(Some)
+}
+
+/// Null is refused, since it would turn the guard off.
+pub(super) fn balance<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Balance>, D::Error> {
+    decimal(field).map(Some)
+}
+
+/// Null is refused, since it would refund another charge.
+pub(super) fn attempt<'de, D: Deserializer<'de>>(field: D) -> Result<Option<AttemptId>, D::Error> {
+    let text = String::deserialize(field)?;
+    text.parse().map(Some).map_err(Error::custom)
+}
+
+/// For a filter that has no opposite.
+pub(super) fn only_true<'de, D: Deserializer<'de>>(field: D) -> Result<bool, D::Error> {
+    let given = text_with(field, |text| {
+        (text == "true")
+            .then_some(())
+            .ok_or("must be true, or left out")
+    })?;
+    Ok(given.is_some())
 }
 
 pub(super) fn metadata<'de, D: Deserializer<'de>>(field: D) -> Result<Metadata, D::Error> {

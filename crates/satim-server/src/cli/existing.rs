@@ -14,7 +14,16 @@ pub(super) async fn with_service<T>(
     work: impl AsyncFnOnce(&Service) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
     let settings = Settings::load(config)?;
-    // Opening would create the file, and a wrong path would pass for a shop with no payments.
+    ensure_present(&settings)?;
+    logs::start(logs::WARNINGS);
+    let service = Service::open(settings).await?;
+    let result = work(&service).await;
+    service.database.close().await;
+    result
+}
+
+/// Opening would create the file, and a wrong path would pass for a shop with no payments.
+pub(super) fn ensure_present(settings: &Settings) -> anyhow::Result<()> {
     if let Some(file) = settings.database.sqlite_file() {
         let is_missing = matches!(file.try_exists(), Ok(false));
         ensure!(
@@ -23,9 +32,5 @@ pub(super) async fn with_service<T>(
             file.display()
         );
     }
-    logs::start(logs::WARNINGS);
-    let service = Service::open(settings).await?;
-    let result = work(&service).await;
-    service.database.close().await;
-    result
+    Ok(())
 }

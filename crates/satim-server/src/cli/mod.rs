@@ -1,5 +1,6 @@
 //! The command line. Each command has its own file, with its arguments and a `run`.
 
+mod actor;
 mod backup;
 mod check;
 mod completions;
@@ -14,11 +15,13 @@ mod output;
 mod payments;
 mod period;
 mod reconcile;
+mod recovery;
 mod restore;
 mod serve;
 mod signals;
 mod simulator;
 mod sqlite_files;
+mod worker;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -70,6 +73,7 @@ enum Command {
     Reconcile(reconcile::Arguments),
     Backup(backup::Arguments),
     Restore(restore::Arguments),
+    Recovery(recovery::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -105,6 +109,7 @@ async fn run(
         Command::Reconcile(arguments) => reconcile::run(arguments, &config, output).await,
         Command::Backup(arguments) => backup::run(arguments, &config, output).await,
         Command::Restore(arguments) => restore::run(arguments, &config, output).await,
+        Command::Recovery(arguments) => recovery::run(arguments, &config, output).await,
         Command::Completions(arguments) => completions::run(arguments),
     }
 }

@@ -27,6 +27,8 @@ pub(crate) struct Gateway {
     pub settling_period: Option<Wait>,
     pub reads_per_second: Option<u32>,
     #[serde(default)]
+    pub send_expected_deposited_amount: bool,
+    #[serde(default)]
     pub callback_secrets: Secrets,
     pub callback_public_key: Option<Secret>,
     #[serde(default)]

@@ -5,6 +5,7 @@ mod api;
 mod callbacks;
 mod checkout;
 mod cli;
+mod clocks;
 mod console;
 mod crashes;
 mod harness;

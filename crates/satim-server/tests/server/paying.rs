@@ -159,6 +159,28 @@ on_both_engines!(
         assert_eq!(shop.event_types(&id).await, ["payment.paid"]);
     }
 
+    async fn attempts_repeated_through_an_outage_do_not_use_the_payment_up(
+        database: &TestDatabase,
+    ) {
+        let mut shop = Shop::open_with(database, SHORT_LEASE).await;
+        let id = shop.create("order-1").await;
+        shop.gateway
+            .fault_until_cleared(Target::Any, Fault::Http(503));
+        // More than a payment keeps of failed registrations.
+        for _ in 0..150 {
+            shop.server
+                .post(&format!("/v1/payments/{id}/attempts"), json!({}))
+                .await
+                .problem(503, "gateway_unavailable");
+        }
+
+        shop.gateway.clear_faults();
+        // A new instance does not hold its calls back.
+        shop.restart().await;
+        shop.pay(&id, cards::ACCEPTED).await;
+        shop.delivered(&id, "payment.paid").await;
+    }
+
     async fn p3_a_gateway_that_is_down_gives_503_and_only_delays_a_payment(
         database: &TestDatabase,
     ) {

@@ -21,7 +21,7 @@ type Answers = BTreeMap<String, Value>;
 
 on_both_engines!(
     async fn every_released_format_reads_as_it_did(database: &TestDatabase) {
-        let fixtures = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+        let fixtures = fixtures();
         if let Some(name) = std::env::var_os(NEW_FIXTURE) {
             write(database, &fixtures.join(name)).await;
         }
@@ -36,8 +36,13 @@ on_both_engines!(
     }
 );
 
-async fn read(database: &TestDatabase, fixture: &Path) {
-    let (data, answers) = files(database, fixture);
+pub(crate) fn fixtures() -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
+}
+
+/// Fills an empty database.
+pub(crate) async fn load(database: &TestDatabase, fixture: &Path) {
+    let (data, _) = files(database, fixture);
     if database.is_postgres() {
         let mut psql = Command::new("psql");
         psql.args([
@@ -52,6 +57,11 @@ async fn read(database: &TestDatabase, fixture: &Path) {
     } else {
         fs::copy(data, database.url()).unwrap();
     }
+}
+
+async fn read(database: &TestDatabase, fixture: &Path) {
+    load(database, fixture).await;
+    let (_, answers) = files(database, fixture);
     let (_folder, server) = serve_without_worker(database).await;
     let then: Answers = serde_json::from_slice(&fs::read(answers).unwrap()).unwrap();
     for (path, answer) in &then {
@@ -179,6 +189,7 @@ async fn trade(shop: Shop) {
     shop.delivered(&refused, "payment.attempt_failed").await;
 
     shop.webhook.answer(500);
+    shop.keep_old_pages_open();
     for (reference, resolution) in [("in-review", None), ("reviewed", Some("refund"))] {
         let id = shop.create(reference).await;
         let order = shop.attempt(&id).await;

@@ -6,13 +6,21 @@ use super::Report;
 use crate::settings::{Gateway, Settings};
 
 /// The calls that the service makes beyond register and acknowledge, and what it loses without each.
-const CALLS: [(Endpoint, &str); 4] = [
+const CALLS: [(Endpoint, &str); 6] = [
     (Endpoint::Refund, "refunds will fail"),
     (Endpoint::Deposit, "holds cannot be captured"),
     (Endpoint::Reverse, "holds cannot be released"),
     (
         Endpoint::Status,
         "paid orders are read with the acknowledgement instead, which works",
+    ),
+    (
+        Endpoint::StatusExtended,
+        "after a restore, the gateway cannot be searched for the orders that the backup lacks",
+    ),
+    (
+        Endpoint::Decline,
+        "a replaced or cancelled card page stays open, so a customer can still pay on it",
     ),
 ];
 
@@ -123,6 +131,16 @@ fn entitlements(capabilities: &Capabilities, report: &mut Report) {
                 "capabilities",
                 detail,
                 "Only `satim gateway status` needs it. SATIM can enable it.",
+            ),
+            Endpoint::StatusExtended => report.warn(
+                "capabilities",
+                detail,
+                "Ask SATIM to enable it. Without it, a person may have to find those orders in SATIM's console.",
+            ),
+            Endpoint::Decline => report.warn(
+                "capabilities",
+                detail,
+                "Ask SATIM to enable it. Without it, such a payment opens a review, where you can refund it.",
             ),
             _ => report.warn(
                 "capabilities",

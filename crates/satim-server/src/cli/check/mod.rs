@@ -5,6 +5,7 @@ mod mail;
 mod report;
 mod settings;
 mod start;
+mod state;
 
 use std::path::Path;
 use std::process::ExitCode;

@@ -2,7 +2,7 @@
 
 use satim_inbox::{Database, ErrorKind};
 
-use super::Report;
+use super::{Report, state};
 use crate::cli::sqlite_files;
 use crate::routes;
 use crate::service::Service;
@@ -33,7 +33,7 @@ pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, repo
     if let Some(trial) = &trial {
         settings.database = DatabaseLocation::sqlite(trial);
     }
-    let opened = open(settings, are_settings_sound).await;
+    let opened = open(settings, are_settings_sound, report).await;
     trial.iter().for_each(|trial| sqlite_files::remove(trial));
 
     match opened {
@@ -58,7 +58,11 @@ pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, repo
 }
 
 /// The outer error is the database's, and the inner one anything else that stops a start.
-async fn open(settings: Settings, are_settings_sound: bool) -> anyhow::Result<anyhow::Result<()>> {
+async fn open(
+    settings: Settings,
+    are_settings_sound: bool,
+    report: &mut Report,
+) -> anyhow::Result<anyhow::Result<()>> {
     Database::open(settings.database.expose(), settings.scope()?)
         .await?
         .close()
@@ -76,8 +80,9 @@ async fn open(settings: Settings, are_settings_sound: bool) -> anyhow::Result<an
     let rest = routes::router(&service)
         .and_then(|_| service.worker())
         .map(drop);
+    let read = state::check(&service, report).await;
     service.database.close().await;
-    Ok(rest)
+    read.map(|()| rest)
 }
 
 fn kind_of(error: &anyhow::Error) -> Option<ErrorKind> {

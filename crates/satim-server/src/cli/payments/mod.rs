@@ -1,20 +1,24 @@
+mod adopt;
 mod export;
+mod find;
 mod show;
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use satim::OrderId;
 use satim_payments::{CsvStyle, Filter, Payments, Status};
 use serde_json::json;
 
+use self::adopt::adopt;
 use self::export::{export, export_to_file};
 use self::show::show;
 use super::layout::{self, Table, time};
 use super::period::Bounds;
 use super::{Output, existing};
 
-/// List, show and export payments
+/// List, show and export payments, or adopt a lost order
 #[derive(clap::Subcommand)]
 #[command(after_help = "Examples:
   satim payments list --review
@@ -55,6 +59,21 @@ pub(super) enum Command {
         #[arg(long, short, value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// Bring an order that the gateway has, and the books lack, into the books
+    ///
+    /// The order joins the payment that it was made for. If the books lack that payment too, one is
+    /// made, and its money goes to review. It works whether or not the service is running, and
+    /// repeating it is harmless.
+    #[command(after_help = "Examples:
+  satim payments adopt V721uPPfNNofVQAAABL3
+  satim payments adopt V721uPPfNNofVQAAABL3 --payment order-1042")]
+    Adopt {
+        /// The gateway's id for the order, as SATIM's console shows it
+        order_id: OrderId,
+        /// The payment that it was made for, if the order does not say
+        #[arg(long, value_name = "ID_OR_REFERENCE")]
+        payment: Option<String>,
+    },
 }
 
 #[derive(clap::Args)]
@@ -68,6 +87,9 @@ pub(super) struct Selection {
     /// Only those with an open review
     #[arg(long)]
     review: bool,
+    /// Only those with money at the gateway that their totals leave out
+    #[arg(long)]
+    set_aside: bool,
     #[command(flatten)]
     created: Bounds,
 }
@@ -79,6 +101,7 @@ impl Selection {
         (filter.status, filter.reference) = (self.status, self.reference);
         (filter.created_from, filter.created_before) = (from, to);
         filter.in_review = self.review.then_some(true);
+        filter.set_aside = self.set_aside;
         Ok(filter)
     }
 }
@@ -105,7 +128,10 @@ pub(super) async fn run(
                 )
                 .await
             }
-            Command::Show { payment } => show(payments, payment.trim(), output).await,
+            Command::Show { payment } => show(payments, &payment, output).await,
+            Command::Adopt { order_id, payment } => {
+                adopt(service, &order_id, payment.as_deref(), output).await
+            }
             Command::Export {
                 selection,
                 semicolon,

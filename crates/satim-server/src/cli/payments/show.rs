@@ -1,8 +1,7 @@
-use anyhow::bail;
-use satim_payments::limits::MAX_PAGE_SIZE;
-use satim_payments::{Filter, Payment, Payments, TimelineEntry};
+use satim_payments::{Payment, Payments, SetAside, TimelineEntry};
 use serde::Serialize;
 
+use super::find::find;
 use crate::cli::Output;
 use crate::cli::layout::{Table, time};
 
@@ -14,23 +13,7 @@ pub(super) async fn show(payments: &Payments, name: &str, output: Output) -> any
         timeline: &'a [TimelineEntry],
     }
 
-    let mut filter = Filter::default();
-    filter.search = Some(name.into());
-    let found = payments.list(&filter, None, MAX_PAGE_SIZE).await?.payments;
-    let payment = match found.as_slice() {
-        [payment] => payment,
-        [] => bail!("no payment has {name:?} as its id, reference, order number or order id"),
-        several => {
-            let choices: Vec<_> = several
-                .iter()
-                .map(|payment| format!("{} ({})", payment.id, payment.status))
-                .collect();
-            bail!(
-                "{name:?} names several payments; give one of these ids:\n  {}",
-                choices.join("\n  ")
-            )
-        }
-    };
+    let payment = &find(payments, name).await?;
     let timeline = payments.timeline(&payment.id).await?;
     let text = format!("{}\n\n{}", facts(payment), history(&timeline));
     Ok(output.print(
@@ -42,7 +25,7 @@ pub(super) async fn show(payments: &Payments, name: &str, output: Output) -> any
     )?)
 }
 
-fn facts(payment: &Payment) -> Table {
+pub(super) fn facts(payment: &Payment) -> Table {
     let mut facts = Table::default();
     facts.row(&[&"Payment", &payment.id]);
     facts.row(&[&"Reference", &payment.reference]);
@@ -84,13 +67,27 @@ fn facts(payment: &Payment) -> Table {
             ),
         ]);
     }
+    for charge in payment.set_aside() {
+        facts.row(&[&"Set aside", &set_aside(&charge)]);
+    }
     for review in payment.reviews.iter().filter(|review| review.is_open()) {
-        facts.row(&[
-            &"Open review",
-            &format!("{}: {}; {}", review.id, review.reason, review.evidence),
-        ]);
+        facts.row(&[&"Open review", &format!("{}: {}", review.id, review.reason)]);
+        facts.row(&[&"  The gateway shows", &review.evidence]);
+        facts.row(&[&"  We asked for", &review.expected]);
     }
     facts
+}
+
+fn set_aside(charge: &SetAside) -> String {
+    let SetAside {
+        attempt_id,
+        amount,
+        remaining,
+        currency,
+        ..
+    } = charge;
+    let how = if charge.held { "held" } else { "charged" };
+    format!("{amount} {currency} {how} by {attempt_id}, of which {remaining} is not given back")
 }
 
 fn history(timeline: &[TimelineEntry]) -> Table {

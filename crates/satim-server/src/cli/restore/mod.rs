@@ -1,20 +1,28 @@
+mod owners;
+mod replaced;
+mod report;
+mod scratch;
 mod swap;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
 
-use serde_json::json;
-
-use super::layout::count;
+use self::report::Report;
 use super::{Output, existing};
 use crate::service::Service;
 use crate::settings::Settings;
-use crate::tables;
+use crate::{logs, tables};
+
+const WHOLE_TABLE_TIMEOUT: Duration = Duration::from_secs(3600);
 
 /// Make a backup safe to serve from. Stop every instance first
 ///
 /// With FILE, that SQLite backup takes the database's place, and the present one is kept beside it.
 /// Without, you have put the backup back yourself, as with pg_restore.
+///
+/// It starts a search for the orders made since the backup, which the service carries out. No
+/// customer can start paying until that is over: see `satim recovery`.
 ///
 /// Refunds, captures and reversals that were open in the backup may have been sent since. They
 /// become unknown, so that none is sent twice. Every operator is logged out.
@@ -33,44 +41,50 @@ pub(super) async fn run(
     output: Output,
 ) -> anyhow::Result<ExitCode> {
     let settings = Settings::load(config)?;
+    logs::start(logs::WARNINGS);
     swap::ensure_unused(&settings).await?;
-    let (unknown, kept) = match file {
-        Some(backup) => swap::put_back(&backup, settings).await?,
-        None => (existing::with_service(config, mark_restored).await?, None),
+    let report = match file {
+        Some(backup) => swap::put_back(&backup, &settings, config).await?,
+        None => {
+            existing::ensure_present(&settings)?;
+            mark_restored(settings, None, config).await?
+        }
     };
-    let kept = kept.map(|path| path.display().to_string());
-    let mut lines = vec!["The database is restored.".to_owned()];
-    if unknown > 0 {
-        let operations = count(unknown, "open operation");
-        lines.push(format!(
-            "{operations} became unknown, and will not be sent."
-        ));
-    }
-    lines.extend(
-        kept.as_ref()
-            .map(|kept| format!("The one that it replaces is kept as {kept}.")),
-    );
-    lines.push(
-        "\nNext:
-  1. Start the service, then run `satim reconcile`.
-  2. Have any shop that polls /v1/events start again without a cursor.
-  3. Look in SATIM's console for payments made since the backup: they are not in it."
-            .into(),
-    );
-    output.print(
-        &json!({ "unknown_operations": unknown, "previous_database": kept }),
-        lines.join("\n"),
-    )?;
+    output.print(&report, &report)?;
     Ok(ExitCode::SUCCESS)
 }
 
-/// P11. Gives the number of operations that became unknown.
-async fn mark_restored(service: &Service) -> anyhow::Result<u64> {
-    let unknown = match &service.gateway {
-        Some(gateway) => gateway.payments.after_restore().await?,
-        None => 0,
-    };
+/// Makes the database that the settings name safe to serve from (P11).
+async fn mark_restored(
+    settings: Settings,
+    replaced: Option<&Path>,
+    config: &Path,
+) -> anyhow::Result<Report> {
+    owners::ensure_ours(&settings).await?;
+    // Only the first to open a backup can tell that it is older than the key of the order numbers.
+    let service = Service::open(settings).await?;
+    let report = mark(&service, replaced, config).await;
+    service.database.close().await;
+    report
+}
+
+async fn mark(service: &Service, replaced: Option<&Path>, config: &Path) -> anyhow::Result<Report> {
+    let mut report = Report::default();
+    if let Ok(payments) = service.payments() {
+        report.unknown_operations = payments.after_restore().await? as u64;
+        if let Some(replaced) = replaced
+            && let Err(error) = replaced::take_orders(payments, replaced, config).await
+        {
+            let cause = format!("{error:#}");
+            tracing::warn!(
+                cause,
+                "the replaced database could not be read, so lost orders can only be found at the gateway"
+            );
+            report.previous_database_error = Some(cause);
+        }
+        report.recovery = payments.recovery().await?;
+    }
     service.database.after_restore().await?;
     tables::after_restore(&service.database).await?;
-    Ok(unknown as u64)
+    Ok(report)
 }

@@ -3,35 +3,30 @@
 //! A copy is checked and marked first, and moved in last. So a crash at any step leaves no
 //! unmarked backup where the service would find it and send its refunds again.
 
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
-use jiff::Timestamp;
 use satim_inbox::Database;
 
+use super::{Report, scratch};
 use crate::cli::sqlite_files::{self, log_of};
-use crate::secrets;
-use crate::service::Service;
-use crate::settings::{DatabaseLocation, Settings};
+use crate::settings::Settings;
 
-const INTEGRITY_TIMEOUT: Duration = Duration::from_secs(3600);
-
-/// Gives the number of operations that became unknown, and where the replaced database now is.
 pub(super) async fn put_back(
     backup: &Path,
-    settings: Settings,
-) -> anyhow::Result<(u64, Option<PathBuf>)> {
-    let Some(database) = real_file(&settings) else {
+    settings: &Settings,
+    config: &Path,
+) -> anyhow::Result<Report> {
+    let Some(database) = real_file(settings) else {
         bail!(
             "the database is PostgreSQL: load its backup with pg_restore, then run `satim restore` with no file"
         );
     };
     let [copy, kept] = ["restoring", "replaced"].map(|role| sqlite_files::beside(&database, role));
 
-    let unknown = prepare(backup, &copy, settings).await.map_err(|error| {
+    let report = prepare(backup, &copy, &database, config).await;
+    let report = report.map_err(|error| {
         sqlite_files::remove(&copy);
         error.context(format!(
             "{} was not restored, and nothing has changed",
@@ -47,7 +42,10 @@ pub(super) async fn put_back(
         fs::rename(&copy, &database)
     };
     swap().with_context(|| format!("cannot move {} to {}", copy.display(), database.display()))?;
-    Ok((unknown, kept))
+    Ok(Report {
+        previous_database: kept.map(|path| path.display().to_string()),
+        ..report
+    })
 }
 
 /// The log is beside the real file, not beside a link to it.
@@ -86,51 +84,23 @@ pub(super) async fn ensure_unused(settings: &Settings) -> anyhow::Result<()> {
     Ok(())
 }
 
-async fn prepare(backup: &Path, copy: &Path, mut settings: Settings) -> anyhow::Result<u64> {
+async fn prepare(
+    backup: &Path,
+    copy: &Path,
+    replaced: &Path,
+    config: &Path,
+) -> anyhow::Result<Report> {
     ensure!(
         !log_of(backup).exists(),
         "it is a database in use, or one that crashed: copy it with `satim backup`"
     );
-    let mut source = File::open(backup)?;
-    let mut target =
-        secrets::create_new(copy).with_context(|| format!("cannot write {}", copy.display()))?;
-    io::copy(&mut source, &mut target)?;
-    target.sync_all()?;
-    // Closing a file drops every lock that this process has on it, SQLite's included.
-    drop(target);
-
-    let opened_at = Timestamp::now();
-    settings.database = DatabaseLocation::sqlite(copy);
-    let service = Service::open(settings).await?;
-    let marked = async {
-        ensure_sound(&service.database, opened_at).await?;
-        super::mark_restored(&service).await
-    };
-    let unknown = marked.await;
-    service.database.close().await;
+    let settings = scratch::copy(backup, copy, config).await?;
+    let report = super::mark_restored(settings, Some(replaced), config).await?;
     ensure!(
         !log_of(copy).exists(),
         "its copy could not be closed: is the disk full?"
     );
-    unknown
-}
-
-async fn ensure_sound(copy: &Database, opened_at: Timestamp) -> anyhow::Result<()> {
-    // Opening gives our tables to any database, even an empty file.
-    let born = copy
-        .query("SELECT MIN(applied_at) AS born FROM inbox_migrations")
-        .one()
-        .await?;
-    let age = opened_at.as_millisecond() - born.get::<Timestamp>("born")?.as_millisecond();
-    ensure!(age > 0, "it is not a backup of satim");
-    let verdict = copy
-        .query("PRAGMA integrity_check(1)")
-        .timeout(INTEGRITY_TIMEOUT)
-        .one()
-        .await?;
-    let verdict: String = verdict.get("integrity_check")?;
-    ensure!(verdict == "ok", "it is damaged: {verdict}");
-    Ok(())
+    Ok(report)
 }
 
 /// A copy that root made would keep the service's own user out. For anybody else this does nothing.

@@ -34,6 +34,7 @@ async fn each_schema_has_exactly_the_fields_that_are_sent() {
 
     let (paid, _) = shop.paid("paid").await;
     let refund = Reply::to(shop.operation(&paid, "refunds", "key", json!({}))).await;
+    shop.keep_old_pages_open();
     let late = shop.create("late").await;
     let page = shop
         .server
@@ -69,6 +70,8 @@ async fn each_schema_has_exactly_the_fields_that_are_sent() {
         ("Attempt", &in_review["attempts"][0]),
         ("Review", &in_review["review"]),
         ("Evidence", &in_review["review"]["evidence"]),
+        ("Terms", &in_review["review"]["expected"]),
+        ("SetAside", &in_review["set_aside"][0]),
         ("Operation", &serde_json::from_slice(&refund.body).unwrap()),
         ("PaymentPage", &page),
         ("TimelineEntry", &timeline["data"][0]),

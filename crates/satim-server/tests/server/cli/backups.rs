@@ -29,40 +29,44 @@ async fn program(folder: &Folder, name: &str, arguments: &[&str]) -> Vec<u8> {
     output.stdout
 }
 
+pub(super) async fn dump(folder: &Folder, database: &TestDatabase) {
+    program(
+        folder,
+        "pg_dump",
+        &["--format=custom", "--file=copy", database.url()],
+    )
+    .await;
+}
+
+pub(super) async fn load(folder: &Folder, database: &TestDatabase) {
+    let arguments = [
+        "--clean",
+        "--if-exists",
+        "--single-transaction",
+        "--dbname",
+        database.url(),
+        "copy",
+    ];
+    program(folder, "pg_restore", &arguments).await;
+}
+
 /// As the manual says to, on either engine.
-async fn back_up(folder: &Folder, database: &TestDatabase) {
+pub(super) async fn back_up(folder: &Folder, database: &TestDatabase) {
     if database.is_postgres() {
         assert_says(&run(folder, "backup copy", 1).await.stderr, &["pg_dump"]);
-        program(
-            folder,
-            "pg_dump",
-            &["--format=custom", "--file=copy", database.url()],
-        )
-        .await;
+        dump(folder, database).await;
     } else {
         run(folder, "backup copy", 0).await;
     }
 }
 
-async fn restore(folder: &Folder, database: &TestDatabase) -> Value {
+pub(super) async fn restore(folder: &Folder, database: &TestDatabase) -> Value {
     if database.is_postgres() {
         assert_says(
             &run(folder, "restore copy", 1).await.stderr,
             &["pg_restore"],
         );
-        program(
-            folder,
-            "pg_restore",
-            &[
-                "--clean",
-                "--if-exists",
-                "--single-transaction",
-                "--dbname",
-                database.url(),
-                "copy",
-            ],
-        )
-        .await;
+        load(folder, database).await;
         json(folder, "restore", 0).await
     } else {
         json(folder, "restore copy", 0).await
@@ -78,7 +82,7 @@ async fn event_ids(server: &Server) -> BTreeSet<String> {
         .collect()
 }
 
-fn files_beside(database: &TestDatabase) -> BTreeSet<String> {
+pub(super) fn files_beside(database: &TestDatabase) -> BTreeSet<String> {
     let files = std::fs::read_dir(std::path::Path::new(database.url()).parent().unwrap()).unwrap();
     files
         .map(|file| file.unwrap().file_name().into_string().unwrap())

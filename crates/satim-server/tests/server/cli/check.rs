@@ -190,7 +190,13 @@ async fn a_missing_entitlement_is_named_with_what_it_costs() {
         let report = json(&folder, "check", 0).await;
         assert_says(
             &said(&report, "capabilities", "warning"),
-            &[lack, "holds cannot", "ask SATIM"],
+            &[
+                lack,
+                "holds cannot",
+                "ask SATIM",
+                "getOrderStatusExtended.do: after a restore",
+                "decline.do: a replaced or cancelled card page stays open",
+            ],
         );
         assert_says(&said(&report, "capabilities", "ok"), &["refund.do"]);
     }

@@ -247,13 +247,11 @@ async fn each_refusal_has_its_kind() {
         "refused",
     )
     .await;
-    fails(
-        &folder,
-        &format!("gateway refund {id} --amount 1501"),
-        "gateway",
-        "refused",
-    )
-    .await;
+    // Code 7 is also "system error", so it does not prove that nothing moved.
+    let too_much = format!("gateway refund {id} --amount 1501");
+    fails(&folder, &too_much, "gateway", "unknown").await;
+    gateway.fault(Endpoint::Refund, Fault::ErrorCode(4));
+    fails(&folder, &too_much, "gateway", "refused").await;
     fails(
         &folder,
         &format!("gateway confirm {id} --amount 1400"),

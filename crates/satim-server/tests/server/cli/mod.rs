@@ -8,6 +8,7 @@ mod jobs;
 mod manual;
 mod payments;
 mod reconcile;
+mod recovery;
 mod settings;
 
 use satim_simulator::{PASSWORD, TERMINAL_ID, USERNAME};

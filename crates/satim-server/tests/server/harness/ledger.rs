@@ -1,6 +1,6 @@
 //! The simulator's ledger as the judge of a shop's books.
 
-use satim_simulator::{Endpoint, Order, cards};
+use satim_simulator::{Endpoint, Fault, Order, cards};
 use serde_json::{Value, json};
 use testkit::eventually;
 
@@ -19,6 +19,12 @@ impl Shop {
     /// How many requests about the order have reached this endpoint.
     pub(crate) fn calls(&self, order: &str, endpoint: Endpoint) -> usize {
         self.order(order).calls_to(endpoint).len()
+    }
+
+    /// As on a terminal without decline.do: a replaced or cancelled page can still be paid.
+    pub(crate) fn keep_old_pages_open(&self) {
+        self.gateway
+            .fault_until_cleared(Endpoint::Decline, Fault::ErrorCode(5));
     }
 
     pub(crate) async fn until_held(&self, order: &str) {

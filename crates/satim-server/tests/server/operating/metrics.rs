@@ -21,7 +21,7 @@ async fn scrape(server: &Server) -> BTreeMap<String, f64> {
         .collect()
 }
 
-async fn until(server: &Server, series: &str, holds: impl Fn(f64) -> bool) {
+pub(crate) async fn until(server: &Server, series: &str, holds: impl Fn(f64) -> bool) {
     eventually(series, || async {
         scrape(server)
             .await
@@ -40,6 +40,8 @@ on_both_engines!(
             "unknown_operations",
             "unreadable_attempts",
             "dead_jobs",
+            "recovering",
+            "charges_set_aside",
             "gateway_circuit_open",
         ] {
             assert_eq!(calm[&format!("satim_{gauge}")], 0.0);

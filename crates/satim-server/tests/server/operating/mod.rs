@@ -2,7 +2,7 @@
 
 mod connections;
 mod logs;
-mod metrics;
+pub(crate) mod metrics;
 
 use futures_util::future::join_all;
 use nix::sys::signal::Signal;

@@ -3,6 +3,8 @@
 mod crashes;
 mod holds;
 mod reviews;
+mod set_aside;
+mod system_errors;
 
 use std::time::Duration;
 
@@ -144,7 +146,7 @@ on_both_engines!(
     async fn p9_a_refused_refund_fails_and_only_a_new_key_tries_again(database: &TestDatabase) {
         let shop = Shop::open(database).await;
         let (id, order) = shop.paid("order-1").await;
-        shop.gateway.fault(Endpoint::Refund, Fault::ErrorCode(7));
+        shop.gateway.fault(Endpoint::Refund, Fault::ErrorCode(5));
         accepted(refund(&shop, &id, "key")).await;
         shop.delivered(&id, "payment.operation_failed").await;
         assert_eq!(

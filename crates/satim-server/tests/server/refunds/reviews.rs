@@ -12,9 +12,7 @@ on_both_engines!(
         let shop = Shop::open(database).await;
         let id = shop.create("order-1").await;
         let order = shop.attempt(&id).await;
-        // The gateway's page stays open.
-        shop.gateway
-            .fault_until_cleared(Endpoint::Decline, Fault::Http(503));
+        shop.keep_old_pages_open();
         let cancelled = shop
             .server
             .post(&format!("/v1/payments/{id}/cancel"), json!({}))
@@ -52,6 +50,7 @@ on_both_engines!(
     async fn p6_a_second_paid_attempt_is_given_back_and_never_counted(database: &TestDatabase) {
         let shop = Shop::open(database).await;
         let id = shop.create("order-1").await;
+        shop.keep_old_pages_open();
         let first = shop.pay(&id, cards::INSUFFICIENT_FUNDS).await;
         shop.delivered(&id, "payment.attempt_failed").await;
         let second = shop.pay(&id, cards::ACCEPTED).await;

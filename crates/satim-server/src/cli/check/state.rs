@@ -1,0 +1,59 @@
+//! What only the open database can tell: its clock, and any search for lost orders.
+
+use jiff::SignedDuration;
+use satim_inbox::{Database, Engine};
+use satim_payments::Recovery;
+
+use super::Report;
+use crate::cli::recovery;
+use crate::service::Service;
+
+const HARMLESS_DIFFERENCE: SignedDuration = SignedDuration::from_secs(5);
+
+pub(super) async fn check(service: &Service, report: &mut Report) -> anyhow::Result<()> {
+    clock(&service.database, report).await?;
+    if let Ok(payments) = service.payments()
+        && let Some(recovery) = payments.recovery().await?
+    {
+        search(&recovery, report);
+    }
+    Ok(())
+}
+
+async fn clock(database: &Database, report: &mut Report) -> anyhow::Result<()> {
+    // SQLite has no clock of its own to compare with.
+    if database.engine() == Engine::Sqlite {
+        return Ok(());
+    }
+    let difference = database.clock_difference().await?;
+    if difference.abs() <= HARMLESS_DIFFERENCE {
+        report.pass("clock", "this machine's clock agrees with the database's");
+        return Ok(());
+    }
+    let side = if difference.is_positive() {
+        "ahead of"
+    } else {
+        "behind"
+    };
+    report.warn(
+        "clock",
+        format!(
+            "this machine's clock is {:.0} seconds {side} the database's",
+            difference.abs().as_secs_f64()
+        ),
+        "Turn on time synchronisation (NTP) on both machines.\n\
+         The service follows the database's clock: if that is the wrong one, shops may refuse its signatures.",
+    );
+    Ok(())
+}
+
+fn search(recovery: &Recovery, report: &mut Report) {
+    let detail = format!(
+        "no customer can start paying: {}",
+        recovery::state(recovery)
+    );
+    match recovery.obstacle {
+        Some(_) => report.fail("recovery", detail, recovery::advice(recovery)),
+        None => report.warn("recovery", detail, recovery::advice(recovery)),
+    }
+}
