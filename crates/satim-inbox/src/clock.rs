@@ -163,7 +163,9 @@ impl Clock {
     /// Microseconds until `time`. Due times are stored as the database's time plus this, so a
     /// difference between the two clocks never makes a job run early.
     pub(crate) fn until(&self, time: Timestamp) -> i64 {
-        (time.as_microsecond() - self.now().as_microsecond()).clamp(0, LONGEST_WAIT)
+        // Rounded up, or a job would be due a moment before its handler agrees.
+        let end = time.as_microsecond() + i64::from(time.subsec_nanosecond() % 1000 > 0);
+        (end - self.now().as_microsecond()).clamp(0, LONGEST_WAIT)
     }
 }
 

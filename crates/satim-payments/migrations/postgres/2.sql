@@ -1,18 +1,19 @@
 -- V1: the key and the counter behind a gateway account's order numbers.
 -- pg_restore leaves this table in place when it loads a dump of format 1. Such a dump has none of
--- the numbered orders, so the search for them must start from the first.
+-- the numbered orders, and may lack some with random numbers too: outlived_books says so.
 CREATE TABLE IF NOT EXISTS pay_accounts (
-    app         TEXT NOT NULL,
-    environment TEXT NOT NULL,
-    account     TEXT NOT NULL,
-    secret      TEXT NOT NULL,
-    issued      BIGINT NOT NULL,
-    confirmed   BIGINT NOT NULL,
-    reuses      BIGINT NOT NULL,
-    recovery    TEXT,
+    app            TEXT NOT NULL,
+    environment    TEXT NOT NULL,
+    account        TEXT NOT NULL,
+    secret         TEXT NOT NULL,
+    issued         BIGINT NOT NULL,
+    confirmed      BIGINT NOT NULL,
+    reuses         BIGINT NOT NULL,
+    recovery       TEXT,
+    outlived_books BOOLEAN NOT NULL DEFAULT FALSE,
     PRIMARY KEY (app, environment, account)
 );
-UPDATE pay_accounts SET confirmed = 0;
+UPDATE pay_accounts SET confirmed = 0, outlived_books = TRUE;
 
 -- V2: the number of a registration that failed may be tried again.
 DROP INDEX pay_attempts_order_number;
@@ -26,7 +27,7 @@ ALTER TABLE pay_attempts DROP COLUMN restored;
 -- P6: the order has money at the gateway that its payment does not count.
 ALTER TABLE pay_attempts ADD COLUMN set_aside BOOLEAN NOT NULL DEFAULT FALSE;
 UPDATE pay_attempts SET set_aside = TRUE
-    WHERE standing NOT IN ('paying', 'accepted')
+    WHERE standing = 'set_aside'
       AND (funds LIKE '%"held"%' OR (funds LIKE '%"taken"%' AND funds NOT LIKE '%"remaining":"0.00"%'));
 CREATE INDEX pay_attempts_set_aside ON pay_attempts (app, environment, payment_id) WHERE set_aside;
 

@@ -90,6 +90,8 @@ pub(crate) struct Watch {
     pub failure_reported: bool,
     /// Refunds found after a restore, which the journal may have lost (P11).
     pub unjournalled: satim::Balance,
+    /// Its payment is automatic, and its money has stayed held past the settling period (P10).
+    pub held_too_long: bool,
     /// A later attempt's page has been handed out (P13).
     pub replaced: bool,
     /// How many requests to close the page may have reached the gateway.
@@ -132,7 +134,20 @@ impl Attempt {
 
     /// Whether it has money at the gateway that its payment does not count.
     pub(crate) fn has_money_set_aside(&self) -> bool {
-        self.funds.is_outstanding() && !self.standing.pays()
+        self.funds.is_outstanding() && self.is_set_aside()
+    }
+
+    /// A hold that is on its way to being taken is not.
+    pub(crate) fn is_set_aside(&self) -> bool {
+        match self.standing {
+            Standing::Unclaimed => self.watch.held_too_long,
+            standing => standing == Standing::SetAside,
+        }
+    }
+
+    /// The amount that the gateway last gave for it.
+    pub(crate) fn shown_amount(&self) -> Option<satim::Balance> {
+        self.watch.last_seen.as_ref()?.amount
     }
 
     /// The currency that the gateway last gave for it.

@@ -50,4 +50,6 @@ pub(crate) struct Account {
     pub confirmed: u64,
     pub reuses: u64,
     pub search: Option<Search>,
+    /// This row stayed in place while older books were loaded around it.
+    pub outlived_books: bool,
 }

@@ -23,10 +23,9 @@ pub struct SetAside {
 impl Payment {
     /// The charges that this payment's totals leave out, oldest first.
     pub fn set_aside(&self) -> Vec<SetAside> {
-        let uncounted = self.attempts.iter().filter(|it| !it.standing.pays());
+        let uncounted = self.attempts.iter().filter(|it| it.is_set_aside());
         let charges = uncounted.filter_map(|attempt| {
-            let shown = attempt.watch.last_seen.as_ref().and_then(|it| it.amount);
-            let ordered = shown.unwrap_or(self.amount.into());
+            let ordered = attempt.shown_amount().unwrap_or(self.amount.into());
             let (amount, remaining) = match attempt.funds {
                 Funds::None => return None,
                 Funds::Held => (ordered, ordered),

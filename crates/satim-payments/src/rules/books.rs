@@ -174,6 +174,7 @@ pub(super) fn count(draft: &mut Draft, position: usize) {
 fn await_capture(draft: &mut Draft, position: usize) {
     let held_since = draft.attempt(position).approved_at;
     if held_since.is_some_and(|since| draft.timing.has_settled(since, draft.now)) {
+        draft.attempt_mut(position).watch.held_too_long = true;
         reviews::open(draft, position, None, ReviewReason::UnexpectedHold);
     }
 }

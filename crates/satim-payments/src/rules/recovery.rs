@@ -21,6 +21,7 @@ pub(crate) fn begin(
     earliest: Option<u64>,
     has_the_key: bool,
 ) {
+    let has_the_key = !std::mem::take(&mut account.outlived_books) && has_the_key;
     let search = account.search.get_or_insert(Search {
         recovery: Recovery {
             since: now,

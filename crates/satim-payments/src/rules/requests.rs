@@ -58,7 +58,12 @@ pub(crate) fn operate(draft: &mut Draft, request: Request) -> Result<OperationId
             (request.kind, attempt, available)
         }
     };
-    if request.expected_balance.is_some_and(|it| it != available) {
+    // The caller may or may not have counted a refund that the totals do not show yet.
+    let seen_before_it = available.centimes() + on_its_way(draft, attempt).centimes();
+    if request
+        .expected_balance
+        .is_some_and(|it| it != available && it.centimes() != seen_before_it)
+    {
         return Err(changed(format_args!("{available} is now left to {kind}")));
     }
     let amount = (request.amount.or(available.to_amount()))
@@ -74,7 +79,7 @@ pub(crate) fn operate(draft: &mut Draft, request: Request) -> Result<OperationId
         ));
     }
     journal::queue(draft, attempt, id.clone(), kind, amount, request.amount).expected_balance =
-        request.expected_balance;
+        request.expected_balance.map(|_| available);
     Ok(id)
 }
 
@@ -101,8 +106,7 @@ fn money_set_aside(draft: &Draft, request: Request) -> Result<Option<usize>, Err
         let mut all =
             (0..payment.attempts.len()).filter(|it| draft.attempt(*it).has_money_set_aside());
         let only = all.next().filter(|_| all.next().is_none());
-        let is_meant =
-            |it: &usize| draft.attempt(*it).standing == Standing::SetAside && !in_review(*it);
+        let is_meant = |it: &usize| !in_review(*it);
         return Ok(
             only.filter(|it| is_refund && payment.paying_attempt().is_none() && is_meant(it))
         );
@@ -127,7 +131,13 @@ fn money_set_aside(draft: &Draft, request: Request) -> Result<Option<usize>, Err
 pub(super) fn way_back(draft: &Draft, attempt: usize) -> (OperationKind, Amount) {
     match draft.attempt(attempt).funds.remaining().to_amount() {
         Some(remaining) => (OperationKind::Refund, remaining),
-        None => (OperationKind::Reverse, draft.payment.amount),
+        None => {
+            let held = draft
+                .attempt(attempt)
+                .shown_amount()
+                .and_then(Balance::to_amount);
+            (OperationKind::Reverse, held.unwrap_or(draft.payment.amount))
+        }
     }
 }
 

@@ -76,7 +76,7 @@ impl Payment {
             .operations
             .iter()
             .any(|it| it.attempt_id == attempt.id && !it.step.is_final());
-        let stray_money = attempt.has_money_set_aside() && !in_flight;
+        let stray_money = attempt.funds.is_outstanding() && !attempt.standing.pays() && !in_flight;
         let paid_already = self.paid_at.is_some()
             || self
                 .paying_attempt()

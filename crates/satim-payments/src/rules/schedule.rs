@@ -145,7 +145,7 @@ fn unsettled_wait(draft: &Draft, attempt: &Attempt) -> Option<SignedDuration> {
     let operations = draft.payment.operations.iter();
     let operation = operations
         .filter(|operation| operation.attempt_id == attempt.id && !operation.step.is_final())
-        .map(|operation| operation.created_at);
+        .map(|operation| operation.sent_at.unwrap_or(operation.created_at));
     // A doubt is followed closely until it goes to review, and by routine from then on.
     let stray_hold = attempt.approved_at.filter(|_| is_stray_hold(attempt));
     let doubt = attempt.watch.doubted_since.into_iter().chain(stray_hold);

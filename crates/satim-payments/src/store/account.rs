@@ -44,6 +44,7 @@ impl Store {
             confirmed: row.get("confirmed")?,
             reuses: row.get("reuses")?,
             search: row.json("recovery")?,
+            outlived_books: row.get("outlived_books")?,
         })
     }
 
@@ -56,7 +57,8 @@ impl Store {
         let mut account = self.read_account(tx.into(), true).await?;
         let result = rule(&mut account)?;
         let update = tx.scoped(
-            "UPDATE pay_accounts SET issued = $4, confirmed = $5, reuses = $6, recovery = $7
+            "UPDATE pay_accounts SET issued = $4, confirmed = $5, reuses = $6, recovery = $7,
+                 outlived_books = $8
              WHERE app = $1 AND environment = $2 AND account = $3",
         );
         let counter = [account.issued, account.confirmed, account.reuses].map(u64::cast_signed);
@@ -65,6 +67,7 @@ impl Store {
             .fold(update.bind(&self.account_id), |it, value| it.bind(value));
         update
             .bind(account.search.as_ref().map(to_json).transpose()?)
+            .bind(account.outlived_books)
             .execute()
             .await?;
         Ok(result)

@@ -52,7 +52,7 @@ on_both_engines!(
     async fn p6_money_whose_refund_fails_comes_back_for_review(database: &TestDatabase) {
         let shop = Shop::open(database).await;
         let (id, _, extra) = paid_twice(&shop).await;
-        shop.gateway.fault(Endpoint::Refund, Fault::ErrorCode(7));
+        shop.gateway.fault(Endpoint::Refund, Fault::ErrorCode(5));
         shop.close(&id, Resolution::Refund).await.unwrap();
         assert_eq!(shop.review(&id).await, Some("refund_failed"));
         shop.close(&id, Resolution::Refund).await.unwrap();

@@ -1,6 +1,9 @@
 //! Backups for tests.
 
-use satim_inbox::{Database, Engine};
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use satim_inbox::{Database, Engine, Transaction};
 
 /// Those of the inbox and of the payments, each after the tables that it refers to.
 const TABLES: [&str; 12] = [
@@ -31,7 +34,7 @@ impl Rows {
             let as_json = match database.engine() {
                 Engine::Sqlite => format!(
                     "json_group_array(json_array({}))",
-                    columns(database, table).await.join(", ")
+                    columns(&mut snapshot, table).await.join(", ")
                 ),
                 _ => format!("COALESCE(json_agg({table}), '[]')::text"),
             };
@@ -60,7 +63,7 @@ impl Rows {
         for (table, rows) in self.0.iter().filter(|(_, rows)| rows != "[]") {
             let source = match database.engine() {
                 Engine::Sqlite => {
-                    let count = columns(database, table).await.len();
+                    let count = columns(&mut tx, table).await.len();
                     let values: Vec<_> = (0..count).map(|it| format!("value ->> {it}")).collect();
                     format!("SELECT {} FROM json_each($1)", values.join(", "))
                 }
@@ -78,13 +81,15 @@ impl Rows {
     }
 }
 
-async fn columns(database: &Database, table: &str) -> Vec<String> {
-    let names = database
-        .query("SELECT name FROM pragma_table_info($1) ORDER BY cid")
-        .bind(table);
-    let names = names.all().await.expect("the columns");
+/// Asked once for each table: every test database has the same.
+async fn columns(tx: &mut Transaction, table: &'static str) -> Vec<String> {
+    static KNOWN: Mutex<BTreeMap<&str, Vec<String>>> = Mutex::new(BTreeMap::new());
+    if let Some(known) = KNOWN.lock().unwrap().get(table) {
+        return known.clone();
+    }
+    let names = tx.query("SELECT name FROM pragma_table_info($1) ORDER BY cid");
+    let names = names.bind(table).all().await.unwrap();
+    let names: Vec<String> = names.iter().map(|row| row.get("name").unwrap()).collect();
+    KNOWN.lock().unwrap().insert(table, names.clone());
     names
-        .iter()
-        .map(|row| row.get("name").expect("a name"))
-        .collect()
 }

@@ -4,7 +4,7 @@ use satim::{Balance, OrderState};
 use satim_payments::{Capture, Payment, SetAside};
 
 use crate::i18n::Translator;
-use crate::receipt::{charges_set_aside, money};
+use crate::receipt::money;
 
 /// One charge that the payment does not count.
 pub(super) struct Charge {
@@ -15,7 +15,7 @@ pub(super) struct Charge {
 
 impl Charge {
     pub(super) fn all(payment: &Payment, t: Translator) -> Vec<Self> {
-        let charges = charges_set_aside(payment);
+        let charges = payment.set_aside();
         charges.iter().map(|it| Self::new(payment, it, t)).collect()
     }
 

@@ -4,8 +4,6 @@ use jiff::Timestamp;
 use satim::OrderState;
 use satim_payments::{Attempt, Payment, Status};
 
-use crate::receipt::has_passing_hold;
-
 /// What there is to tell the customer.
 pub(super) enum Outcome<'a> {
     /// No attempt has been made.
@@ -50,7 +48,10 @@ impl<'a> Outcome<'a> {
         let code = payment.check_payable(now).err()?.code();
         let last = Self::of_last_attempt(payment);
         Some(match code {
-            "payment_in_review" if has_passing_hold(payment) => last,
+            // A hold that is on its way to being taken.
+            "payment_in_review" if payment.review().is_none() && payment.set_aside().is_empty() => {
+                last
+            }
             "payment_in_review" => Self::InReview,
             // "Ask for a new link" would invite a second payment while the first may yet succeed.
             _ if matches!(last, Self::Confirming) => last,

@@ -1,7 +1,6 @@
 //! The receipt of a payment. The result page, the print view and the PDF all show this one value.
 
 mod printer;
-mod set_aside;
 
 use std::fmt::Display;
 
@@ -12,7 +11,6 @@ use satim_payments::{ALGIERS, Payment, Status};
 use crate::i18n::Translator;
 
 pub(crate) use printer::{Pdf, Receipts};
-pub(crate) use set_aside::{charges_set_aside, has_passing_hold};
 
 /// SATIM's free support line (R4).
 pub(crate) const SUPPORT_NUMBER: &str = "3020";

@@ -22,6 +22,12 @@ impl Story {
             self.database.clock().advance(step);
             "after the clock went forward"
         };
+        // A running worker looks at the clock several times a second.
+        if self.pick(&[true, true, false]) {
+            self.work().await;
+        } else {
+            self.restart().await;
+        }
         self.clock_trouble = Some(trouble);
         format!("now is {trouble} by {step:?}")
     }

@@ -96,15 +96,17 @@ fn play_all(engine: Engine, seeds: Range<u64>) {
     // A story often waits for its database, so there are more of them than cores.
     let stories_at_once = 2 * std::thread::available_parallelism().map_or(1, |it| it.get() as u64);
     std::thread::scope(|scope| {
-        for _ in 0..stories_at_once.min(count) {
-            scope.spawn(|| {
-                let runtime = tokio::runtime::Builder::new_current_thread()
-                    .enable_all()
-                    .build();
+        for turn in 0..stories_at_once.min(count) {
+            let (left, tally) = (&left, &tally);
+            scope.spawn(move || {
+                let mut runtime = tokio::runtime::Builder::new_current_thread();
+                match engine {
+                    Engine::Sqlite => stage::stay_on_one_core(turn as usize),
+                    _ => _ = runtime.enable_io(),
+                }
+                let runtime = runtime.enable_time().build().unwrap();
                 let next_seed = || left.lock().unwrap().next();
-                runtime
-                    .unwrap()
-                    .block_on(play_in_turn(engine, next_seed, &tally));
+                runtime.block_on(play_in_turn(engine, next_seed, tally));
             });
         }
     });

@@ -111,16 +111,15 @@ const WITH_MONEY: &[Scene] = &[
 ];
 
 const CLOCKS_BEFORE_MONEY: &[Scene] = &[
-    &[ClockStep, Work, Pay, Calm],
-    &[Refusal, ClockStep, Work, Pay, Calm],
-    &[ClockStep, Restart, Pay, Calm],
+    &[ClockStep, Pay, Calm],
+    &[Refusal, ClockStep, Pay, Calm],
     &[SkewedInstance, Callbacks, Work, Pay, Calm],
     &[ClockStep, Click],
     &[SkewedInstance, Click],
 ];
 
 const CLOCKS_WITH_MONEY: &[Scene] = &[
-    &[LateFault, Operate, Work, ClockStep, Work, Operate],
+    &[LateFault, Operate, Work, ClockStep, Operate],
     &[LateFault, Operate, Work, SkewedInstance, Callbacks],
     &[ClockStep],
 ];
@@ -142,6 +141,7 @@ const RESTORES_BEFORE_MONEY: &[Scene] = &[
     &[Backup, Cancel, Click, Pay, Callbacks, Work, Restore],
     &[Restore, Work, Pay, Calm],
     &[Restore, Recover, Click],
+    &[Backup, Refusal, Click, Refusal, Restore, Recover, Click],
     &[Recover],
     &[Backup],
 ];

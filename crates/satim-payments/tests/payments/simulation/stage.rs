@@ -3,6 +3,8 @@
 
 use satim_inbox::{Database, Engine};
 use satim_simulator::Simulator;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteLockingMode, SqlitePoolOptions};
+use sqlx::{ConnectOptions, SqlitePool};
 use testkit::TestDatabase;
 
 use super::wire::Wire;
@@ -18,11 +20,20 @@ pub(super) struct Stage {
 impl Stage {
     pub(super) async fn on(engine: Engine) -> Self {
         let open = async || {
-            let place = match engine {
-                Engine::Sqlite => TestDatabase::sqlite(),
-                _ => TestDatabase::postgres().await,
+            let (database, place) = match engine {
+                Engine::Sqlite => {
+                    let place = TestDatabase::sqlite();
+                    (
+                        Database::from_sqlite_pool(one_connection(&place), scope()).await,
+                        place,
+                    )
+                }
+                _ => {
+                    let place = TestDatabase::postgres().await;
+                    (Database::open(place.url(), scope()).await, place)
+                }
             };
-            let database = Database::open(place.url(), scope()).await.unwrap();
+            let database = database.unwrap();
             // Opening the payments makes their tables.
             let wire = Wire::to(&Simulator::builder().without_socket());
             wire.serve(database.clone()).await;
@@ -36,3 +47,32 @@ impl Stage {
         }
     }
 }
+
+/// A story does one thing at a time, and a lone connection keeps its cache and takes no file lock.
+fn one_connection(place: &TestDatabase) -> SqlitePool {
+    let options = SqliteConnectOptions::new()
+        .filename(place.url())
+        .create_if_missing(true)
+        .locking_mode(SqliteLockingMode::Exclusive)
+        .journal_mode(SqliteJournalMode::Wal)
+        .pragma("temp_store", "MEMORY")
+        .disable_statement_logging();
+    let pool = SqlitePoolOptions::new().max_connections(1);
+    pool.test_before_acquire(false).connect_lazy_with(options)
+}
+
+/// SQLite runs on a thread of its own, which a story wakes for each statement. That costs far less
+/// when the two share a core. Threads started later stay on this one's.
+#[cfg(target_os = "linux")]
+pub(super) fn stay_on_one_core(turn: usize) {
+    use nix::sched::{CpuSet, sched_getaffinity, sched_setaffinity};
+    let this_thread = nix::unistd::Pid::from_raw(0);
+    let allowed = sched_getaffinity(this_thread).unwrap();
+    let cores = (0..CpuSet::count()).filter(|core| allowed.is_set(*core).unwrap());
+    let mut chosen = CpuSet::new();
+    chosen.set(cores.cycle().nth(turn).unwrap()).unwrap();
+    sched_setaffinity(this_thread, &chosen).unwrap();
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn stay_on_one_core(_: usize) {}

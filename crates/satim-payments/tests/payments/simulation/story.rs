@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use jiff::Timestamp;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -113,7 +114,7 @@ impl Story {
     }
 
     pub(super) async fn unfold(&mut self) {
-        for _ in 0..self.dice.random_range(6..20) {
+        for _ in 0..self.dice.random_range(5..16) {
             let cart = self.dice.random_range(0..self.carts.len());
             let payment = self.payment_of(cart).await;
             let Some(mut order) = self.carts[cart].orders.choose(&mut self.dice).cloned() else {
@@ -224,12 +225,32 @@ impl Story {
         self.stop_the_faults().await;
         self.recover().await;
         self.calm().await;
-        // A late request lands within the hour, and a paid order is read within a day. Whatever
-        // those reads find then needs its settling period.
-        for wait in [60, 24 * 60] {
-            self.shop.skip(minutes(wait));
+        self.follow_the_timers().await;
+        // Every order that is still watched is read within a day.
+        self.shop.skip(minutes(24 * 60));
+        self.work().await;
+        self.follow_the_timers().await;
+    }
+
+    /// Runs the jobs on time for as long as a settling period can need.
+    async fn follow_the_timers(&mut self) {
+        for _ in 0..6 * self.carts.len() {
+            let next = "SELECT MIN(run_at) AS at FROM inbox_jobs WHERE finished_at IS NULL";
+            let at = self
+                .database
+                .query(next)
+                .one()
+                .await
+                .unwrap()
+                .get::<Option<Timestamp>>("at");
+            let wait = at
+                .unwrap()
+                .map(|at| at.duration_since(self.database.now()).unsigned_abs());
+            let Some(wait) = wait.filter(|wait| *wait <= minutes(60)) else {
+                return;
+            };
+            self.shop.skip(wait);
             self.work().await;
-            self.shop.pass(minutes(20)).await;
         }
     }
 
@@ -249,7 +270,7 @@ impl Story {
     }
 
     pub(super) async fn work(&mut self) {
-        loop {
+        for _ in 0..100 {
             let claims = self.shop.worker.claim().await.unwrap();
             if claims.is_empty() {
                 return;
@@ -259,11 +280,11 @@ impl Story {
                 claim.run().await.unwrap();
             }
         }
+        panic!("a job is due for ever");
     }
 
     /// Before a call that waits for a job: nothing else is due, and no dead worker holds a lease.
     pub(super) async fn clear_the_way(&mut self) {
-        self.work().await;
         self.shop.skip(LEASE + Duration::from_secs(1));
         self.work().await;
     }

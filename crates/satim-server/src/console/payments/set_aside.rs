@@ -3,8 +3,6 @@
 use satim::Balance;
 use satim_payments::{Payment, SetAside};
 
-use crate::receipt::charges_set_aside;
-
 pub(super) struct Charge<'a> {
     pub money: SetAside,
     pub order_number: &'a str,
@@ -23,7 +21,7 @@ impl<'a> Charge<'a> {
                 money,
             })
         };
-        let charges = charges_set_aside(payment).into_iter();
+        let charges = payment.set_aside().into_iter();
         charges.filter_map(describe).collect()
     }
 

@@ -43,13 +43,11 @@ on_both_engines!(
 
         shop.server = shop.folder.serve().await;
         // The file has no key to search with, and the one that it replaces does not descend from it.
-        if !database.is_postgres() {
-            assert_eq!(restored["recovery"]["obstacle"], "old_backup");
-            click(&shop, &shop.create("order-2").await)
-                .await
-                .problem(503, "recovering");
-            run(&shop.folder, "recovery end", 0).await;
-        }
+        assert_eq!(restored["recovery"]["obstacle"], "old_backup");
+        click(&shop, &shop.create("order-2").await)
+            .await
+            .problem(503, "recovering");
+        run(&shop.folder, "recovery end", 0).await;
         assert_customers_can_pay(&shop).await;
         let review = shop.until_review(&id, "recovered_order").await;
         shop.close_review(&review, "accept").await.json(200);
