@@ -29,7 +29,7 @@ pub(super) async fn run(payments: &Payments, job: &Job) -> Result<Outcome, Error
         calls.checked_div(cap.cast_signed()).unwrap_or_default()
     };
     let advance = |account: &mut _| {
-        recovery::advance(account, &stretch);
+        recovery::advance(account, &stretch, started, &store.timing);
         match recovery::next_places(account) {
             Some(_) => Outcome::snooze(started + pause, Priority::Normal),
             None => Outcome::finish(),
@@ -71,7 +71,12 @@ async fn ask_about(payments: &Payments, places: RangeInclusive<u64>) -> Result<S
     for (place, answer) in places.zip(answers) {
         match answer {
             None => stretch.furthest_order = Some(place),
-            Some(Ok(order)) if order.raw_status().is_none() => break,
+            Some(Ok(order)) if order.raw_status().is_none() => {
+                tracing::warn!(
+                    "the search for lost orders got a reply with no status, so no attempt can start"
+                );
+                break;
+            }
             Some(Ok(order)) => {
                 stretch.furthest_order = Some(place);
                 keep(payments, &order, &mut stretch).await?;
@@ -90,8 +95,9 @@ async fn ask_about(payments: &Payments, places: RangeInclusive<u64>) -> Result<S
 
 async fn keep(payments: &Payments, order: &Order, stretch: &mut Stretch) -> Result<(), Error> {
     let order_number = order.order_number();
-    let found = (order.order_id())
-        .and_then(|id| Found::at_the_gateway(id.clone(), order, payments.now()).ok());
+    let found = (order.order_id()).and_then(|id| {
+        Found::at_the_gateway(id.clone(), order, &payments.inner.store.key, payments.now()).ok()
+    });
     let mut is_placed = false;
     if let Some(found) = found {
         let (payment, is_new) = payments.inner.store.place(&found, None).await?;

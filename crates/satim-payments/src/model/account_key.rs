@@ -14,6 +14,8 @@ use super::PaymentId;
 
 const RADIX: u32 = 36;
 const NUMBER_DIGITS: u32 = 10;
+/// More than any account makes, and less than a millionth of all the numbers.
+const MOST_ORDERS: u64 = 1_000_000_000;
 const TOKEN_BYTES: usize = 16;
 
 pub(crate) struct AccountKey {
@@ -45,8 +47,12 @@ impl AccountKey {
         text.parse().expect("ten letters or digits are a number")
     }
 
-    /// The inverse. A number from elsewhere gives none, or a place far beyond any counter.
-    pub(crate) fn place_of(&self, number: &OrderNumber) -> Option<u64> {
+    /// The place of a number that this key made. One from elsewhere lands far beyond any counter.
+    pub(crate) fn own_place_of(&self, number: &OrderNumber) -> Option<u64> {
+        self.place_of(number).filter(|place| *place < MOST_ORDERS)
+    }
+
+    fn place_of(&self, number: &OrderNumber) -> Option<u64> {
         let digit = |character: char| character.to_digit(RADIX).map(|digit| digit as u16);
         let digits: Option<Vec<_>> = number.as_str().chars().map(digit).collect();
         let digits = digits.filter(|digits| digits.len() == NUMBER_DIGITS as usize)?;

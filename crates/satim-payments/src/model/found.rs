@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 use satim::{Balance, Order, OrderId, OrderNumber};
 
-use super::{Attempt, Capture, Marks, Payment, PaymentId, Status};
+use super::{AccountKey, Attempt, Capture, Marks, Payment, PaymentId, Status};
 use crate::Error;
 
 /// An order that the gateway has, and the books may lack (V3).
@@ -12,6 +12,8 @@ pub(crate) struct Found {
     pub names_its_events: bool,
     /// The payment that it was made for, as far as that is known, with nothing paid.
     pub payment: Payment,
+    /// The replaced database did not count its money.
+    pub was_set_aside: bool,
     /// False if the payment's reference is made up.
     pub is_identified: bool,
 }
@@ -20,6 +22,7 @@ impl Found {
     pub(crate) fn at_the_gateway(
         order_id: OrderId,
         order: &Order,
+        key: &AccountKey,
         now: Timestamp,
     ) -> Result<Self, Error> {
         let unusable = |lack| {
@@ -48,7 +51,7 @@ impl Found {
         if order.is_pre_authorized() {
             payment.capture = Capture::Manual;
         }
-        let names_its_events = marks.is_some();
+        let names_its_events = marks.is_some() || key.own_place_of(&order_number).is_some();
         if let Some(marks) = marks {
             payment.capture = marks.capture;
             payment.language = marks.language;
@@ -59,6 +62,7 @@ impl Found {
             order_number,
             names_its_events,
             payment,
+            was_set_aside: false,
             is_identified,
         })
     }
@@ -83,6 +87,7 @@ impl Found {
                 reviews: Vec::new(),
                 ..payment.clone()
             },
+            was_set_aside: attempt.is_set_aside(),
             is_identified: true,
         })
     }

@@ -6,7 +6,8 @@ use super::named_enum;
 named_enum! {
     /// Why the search for lost orders cannot show that it has found them all.
     pub enum RecoveryObstacle in "obstacle" {
-        /// The terminal is refused the extended status, which finds an order by its number.
+        /// The gateway refuses the extended status, which finds an order by its number, or has
+        /// given it no clear answer for the settling period.
         NoSearch = "no_search",
         /// The backup is older than the key from which this account's order numbers derive.
         OldBackup = "old_backup",
@@ -39,6 +40,8 @@ pub(crate) struct Search {
     pub has_unplaced_orders: bool,
     /// Every order of the database that the restore replaced has been taken from it.
     pub has_replaced_books: bool,
+    /// Since when the gateway has answered about no number.
+    pub stalled_since: Option<Timestamp>,
 }
 
 /// How far a gateway account has come in its series of order numbers, which starts at 1 (V1).

@@ -4,7 +4,7 @@ use satim::{Balance, OrderState};
 
 use super::{Draft, reviews};
 use crate::model::{
-    Attempt, Capture, EventType, Funds, Payment, Reading, ReviewReason, Standing, Status,
+    Attempt, Capture, EventType, Funds, Payment, Reading, Review, ReviewReason, Standing, Status,
 };
 
 /// Enters a believed reading, which took the attempt's funds from `before` to what they are.
@@ -201,11 +201,16 @@ pub(super) fn only_awaits_expiry(payment: &Payment) -> bool {
         Some(_) => attempt.watch.closed_at.is_some(),
         None => !attempt.live,
     };
-    payment.status == Status::Open && payment.attempts.iter().all(is_over)
+    // V3: the shop may have been told of that money, and the reference must stay taken.
+    let is_recovered = |it: &Review| it.is_open() && it.reason == ReviewReason::RecoveredOrder;
+    payment.status == Status::Open
+        && payment.attempts.iter().all(is_over)
+        && !payment.reviews.iter().any(is_recovered)
 }
 
 pub(super) fn expire_if_due(draft: &mut Draft) {
-    if draft.now >= draft.payment.expires_at && only_awaits_expiry(&draft.payment) {
+    let is_due = draft.now >= draft.payment.expires_at && only_awaits_expiry(&draft.payment);
+    if is_due && !draft.orders_may_be_missing {
         draft.payment.status = Status::Expired;
         draft.emit(EventType::Expired, "");
     }

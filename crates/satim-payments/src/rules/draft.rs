@@ -12,6 +12,8 @@ pub(crate) struct Draft {
     pub now: Timestamp,
     /// When the read that is being decided began. It speaks for nothing after that.
     pub read_began_at: Timestamp,
+    /// A recovery is going on, so a payment that looks unpaid must not expire (V4).
+    pub orders_may_be_missing: bool,
     pub timing: Timing,
     /// Who asked for the change; none for the payment's own job.
     pub actor: Option<String>,
@@ -36,6 +38,7 @@ impl Draft {
             payment,
             now,
             read_began_at: now,
+            orders_may_be_missing: false,
             timing,
             actor: None,
             events: Vec::new(),

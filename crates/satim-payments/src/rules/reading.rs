@@ -152,7 +152,9 @@ fn funds_shown(draft: &Draft, position: usize, reading: &Reading) -> Result<Fund
     };
 
     // P4: only an acknowledgement may be the first to see money.
-    if attempt.funds == Funds::None && funds != Funds::None && !reading.acknowledged {
+    // An order with a refund is past that: the gateway may call a repeat the wrong state.
+    let is_new_money = attempt.funds == Funds::None && funds != Funds::None;
+    if is_new_money && !reading.acknowledged && reading.state != OrderState::Refunded {
         return Err(Disbelief::Unacknowledged);
     }
     let other_terms = attempt.standing == Standing::Paying

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use jiff::Timestamp;
 
 use super::numbering::{self, LONGEST_GAP};
-use super::{Draft, requests, reviews, schedule};
+use super::{Draft, Timing, requests, reviews, schedule};
 use crate::Error;
 use crate::model::{
     Account, Attempt, EntryKind, Found, Payment, Recovery, RecoveryObstacle, Search, Status,
@@ -32,6 +32,7 @@ pub(crate) fn begin(
         has_the_key,
         has_unplaced_orders: false,
         has_replaced_books: false,
+        stalled_since: None,
     });
     search.next = search
         .next
@@ -69,7 +70,7 @@ pub(crate) struct Stretch {
     pub was_refused: bool,
 }
 
-pub(crate) fn advance(account: &mut Account, stretch: &Stretch) {
+pub(crate) fn advance(account: &mut Account, stretch: &Stretch, now: Timestamp, timing: &Timing) {
     if let Some(place) = stretch.furthest_order {
         numbering::confirm(account, place);
     }
@@ -86,7 +87,13 @@ pub(crate) fn advance(account: &mut Account, stretch: &Stretch) {
     search.has_unplaced_orders |= stretch.has_unplaced_orders;
 
     let has_ended = search.next > account.confirmed + LONGEST_GAP;
-    let obstacle = if stretch.was_refused {
+    search.stalled_since =
+        (stretch.answered == 0).then(|| now.min(search.stalled_since.unwrap_or(now)));
+    let is_stuck = stretch.was_refused
+        || search
+            .stalled_since
+            .is_some_and(|since| timing.has_settled(since, now));
+    let obstacle = if is_stuck {
         Some(RecoveryObstacle::NoSearch)
     } else if !search.has_the_key {
         Some(RecoveryObstacle::OldBackup)
@@ -96,7 +103,7 @@ pub(crate) fn advance(account: &mut Account, stretch: &Stretch) {
     let is_complete = match obstacle {
         None => has_ended,
         Some(RecoveryObstacle::UnplacedOrder) => false,
-        Some(_) => search.has_replaced_books && (has_ended || stretch.was_refused),
+        Some(_) => search.has_replaced_books && (has_ended || is_stuck),
     };
     search.recovery.obstacle =
         obstacle.filter(|it| *it != RecoveryObstacle::OldBackup || !search.has_replaced_books);
@@ -152,7 +159,7 @@ pub(crate) fn join(draft: &mut Draft, found: &Found, is_orphan: bool) -> bool {
     attempt.order_id = Some(found.order_id.clone());
     attempt.restored_at = Some(now);
     attempt.watch.names_its_events = found.names_its_events;
-    attempt.watch.orphan = is_orphan || was_rebuilt;
+    attempt.watch.orphan = is_orphan || was_rebuilt || found.was_set_aside;
     let subject = attempt.id.to_string();
 
     // The backup may have caught its registration under way.
@@ -170,5 +177,11 @@ pub(crate) fn join(draft: &mut Draft, found: &Found, is_orphan: bool) -> bool {
     );
     reviews::close_for_lost_order(draft, position);
     schedule::after_finding(draft, position);
+    if (found.payment.status, draft.payment.status) == (Status::Cancelled, Status::Open)
+        && !is_orphan
+    {
+        // The replaced database saw the shop cancel it. An open payment cannot refuse that.
+        requests::cancel(draft).ok();
+    }
     true
 }

@@ -58,12 +58,7 @@ pub(crate) fn operate(draft: &mut Draft, request: Request) -> Result<OperationId
             (request.kind, attempt, available)
         }
     };
-    // The caller may or may not have counted a refund that the totals do not show yet.
-    let seen_before_it = available.centimes() + on_its_way(draft, attempt).centimes();
-    if request
-        .expected_balance
-        .is_some_and(|it| it != available && it.centimes() != seen_before_it)
-    {
+    if request.expected_balance.is_some_and(|it| it != available) {
         return Err(changed(format_args!("{available} is now left to {kind}")));
     }
     let amount = (request.amount.or(available.to_amount()))
@@ -79,7 +74,7 @@ pub(crate) fn operate(draft: &mut Draft, request: Request) -> Result<OperationId
         ));
     }
     journal::queue(draft, attempt, id.clone(), kind, amount, request.amount).expected_balance =
-        request.expected_balance.map(|_| available);
+        request.expected_balance;
     Ok(id)
 }
 

@@ -118,7 +118,15 @@ fn routine_wait(draft: &Draft, attempt: &Attempt) -> Option<SignedDuration> {
     let poll_interval = draft.timing.poll_interval;
     let Some(approved_at) = attempt.approved_at else {
         let Some(closed_at) = attempt.watch.closed_at else {
-            return Some(poll_interval);
+            // Past its end, a page is kept open only by money that no acknowledgement has counted.
+            let overdue = draft
+                .now
+                .duration_since(watched_until(attempt).unwrap_or(draft.now));
+            return Some(
+                (overdue / 16)
+                    .min(LONGEST_WAIT_UNSETTLED)
+                    .max(poll_interval),
+            );
         };
         let closed_for = draft.now.duration_since(closed_at);
         return LATE_READS

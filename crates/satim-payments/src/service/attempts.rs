@@ -1,6 +1,7 @@
 use satim::{ErrorKind as GatewayErrorKind, OrderId, OrderNumber, Registration};
 use serde::Serialize;
 
+use super::Inner;
 use super::reads::Ticket;
 use crate::job::is_denial;
 use crate::model::{Attempt, AttemptId, Capture, Marks, Payment, PaymentId};
@@ -154,9 +155,7 @@ impl Payments {
         let failure = match (is_taken, drawn.is_fresh) {
             (true, true) => self.look_for_lost_order(attempt, drawn).await?,
             (true, false) => {
-                store
-                    .change_account(|account| numbering::confirm(account, drawn.place))
-                    .await?;
+                self.note_used_number(attempt, drawn).await?;
                 Failure::DoesNotCount
             }
             (false, _) if never_left => Failure::DoesNotCount,
@@ -177,6 +176,22 @@ impl Payments {
         }
     }
 
+    /// An earlier registration under this number got through after all. The counter may pass it
+    /// only if a search would find it too (V2).
+    async fn note_used_number(&self, attempt: &Attempt, drawn: Drawn) -> Result<(), Error> {
+        let Inner { client, store, .. } = &*self.inner;
+        match client.status_by_number(&attempt.order_number).await {
+            Err(error) if error.kind() == GatewayErrorKind::UnknownOrder || !is_denial(&error) => {
+                Ok(())
+            }
+            _ => {
+                store
+                    .change_account(|account| numbering::confirm(account, drawn.place))
+                    .await
+            }
+        }
+    }
+
     /// The gateway has a number that the books never used, so they may have been put back to an
     /// earlier state (V5). Code 1 has other meanings too, hence the second question.
     async fn look_for_lost_order(&self, attempt: &Attempt, drawn: Drawn) -> Result<Failure, Error> {
@@ -194,6 +209,7 @@ impl Payments {
                 let begin =
                     |account: &mut _| recovery::begin(account, now, Some(drawn.place), true);
                 self.inner.store.change_account(begin).await?;
+                self.inner.store.mark_restored().await?;
                 Ok(Failure::DoesNotCount)
             }
         }

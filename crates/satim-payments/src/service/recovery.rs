@@ -8,9 +8,6 @@ use crate::rules::{Draft, journal, numbering, recovery};
 use crate::store::Lookup;
 use crate::{Error, Payments};
 
-/// No shop loses this many orders. A place further on is a number from elsewhere.
-const FURTHEST_LOST_PLACE: u64 = 100_000_000;
-
 /// What [`Payments::adopt`] gives.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -35,7 +32,7 @@ impl Payments {
         let under_way = store.being_registered().await?;
         let earliest = under_way
             .iter()
-            .filter_map(|it| store.key.place_of(it))
+            .filter_map(|it| store.key.own_place_of(it))
             .min();
         let now = self.now();
         store
@@ -162,19 +159,17 @@ impl Payments {
             self.get(named).await?;
         }
         let found = self.ask_about(order_id).await?;
-        if found.names_its_events {
+        if found.is_identified {
             ensure_same(&found.payment.id)?;
         }
         let (id, is_new) = match payment {
             Some(named) => store.join(named, &found, false, actor).await?,
             None => store.place(&found, actor).await?,
         };
-        let place = store.key.place_of(&found.order_number);
+        let place = store.key.own_place_of(&found.order_number);
         store
             .change_account(|account| {
-                if let Some(place) = place.filter(|it| {
-                    *it < account.issued + FURTHEST_LOST_PLACE && found.names_its_events
-                }) {
+                if let Some(place) = place {
                     numbering::confirm(account, place);
                 }
                 if let Some(search) = &mut account.search {
@@ -200,7 +195,9 @@ impl Payments {
             answer => answer,
         };
         match order {
-            Ok(order) => Found::at_the_gateway(order_id.clone(), &order, self.now()),
+            Ok(order) => {
+                Found::at_the_gateway(order_id.clone(), &order, &self.inner.store.key, self.now())
+            }
             Err(error) if error.kind() == GatewayErrorKind::UnknownOrder => {
                 Err(Error::not_found("order at the gateway"))
             }

@@ -5,7 +5,7 @@ use satim_inbox::{Job, NewEvent, Outcome, Priority, Transaction, retry_on_deadlo
 use super::{Store, rows, totals};
 use crate::Error;
 use crate::error::REFERENCE_IN_USE;
-use crate::model::{EntryKind, Operation, Payment, PaymentId, TimelineEntry};
+use crate::model::{EntryKind, Operation, Payment, PaymentId, Status, TimelineEntry};
 use crate::rules::schedule::{self, Appointment};
 use crate::rules::{Decision, Draft, Observation, decide};
 
@@ -90,6 +90,10 @@ impl Store {
         retry_on_deadlock(|| async {
             let mut tx = self.database.begin().await?;
             let mut draft = self.draft(&mut tx, id).await?;
+            if draft.payment.status == Status::Open && draft.now >= draft.payment.expires_at {
+                let account = self.read_account((&mut tx).into(), false).await?;
+                draft.orders_may_be_missing = account.search.is_some();
+            }
             let to_send = decide(&mut draft, observation.clone());
             let decision = draft.finish();
             self.write(&mut tx, &decision).await?;
@@ -107,6 +111,10 @@ impl Store {
             } else {
                 let outcome = match schedule::next_appointment(&payment, &self.timing) {
                     _ if more_is_due => Outcome::snooze(now, Priority::Normal),
+                    // An expiry that a recovery has put off.
+                    Some(next) if next.at <= now => {
+                        Outcome::snooze(now + self.timing.poll_interval, priority(next))
+                    }
                     Some(next) => Outcome::snooze(next.at, priority(next)),
                     None => Outcome::finish(),
                 };

@@ -76,8 +76,12 @@ on_both_engines!(
         shop.gateway
             .fault_times(Endpoint::Register, Fault::LoseReply, 1);
         shop.gateway
-            .fault_times(Endpoint::Register, Fault::Http(502), 600);
-        for _ in 0..601 {
+            .fault_times(Endpoint::Register, Fault::Http(502), 300);
+        // Code 1 for a number that the gateway does not have must not move the counter on.
+        shop.gateway.fault(Endpoint::Register, Fault::ErrorCode(1));
+        shop.gateway
+            .fault_times(Endpoint::Register, Fault::Http(502), 150);
+        for _ in 0..451 {
             assert_eq!(click_fails_with(&shop, &id).await, "gateway_unavailable");
         }
         let order = pay(&shop, &id).await;
@@ -117,8 +121,10 @@ on_both_engines!(
         let shop = shop.restore(&backup).await;
         shop.gateway
             .fault_until_cleared(Endpoint::StatusExtended, Fault::ErrorCode(7));
-        shop.pass(minutes(60)).await;
+        shop.pass(minutes(10)).await;
         assert_eq!(obstacle(&shop).await, None);
+        shop.pass(minutes(15)).await;
+        assert_eq!(obstacle(&shop).await, Some(RecoveryObstacle::NoSearch));
         assert_eq!(click_fails_with(&shop, &id).await, "recovering");
 
         shop.gateway.clear_faults();
@@ -380,6 +386,52 @@ on_both_engines!(
             .await
             .unwrap_err();
         assert_eq!(error.code(), "not_found");
+    }
+
+    async fn v4_no_paid_payment_expires_for_having_been_lost(database: &TestDatabase) {
+        let shop = Shop::open(database).await;
+        let (backup, known, order) = paid_after_the_backup(&shop).await;
+        let (unknown, _) = shop.settled(Capture::Automatic).await;
+        shop.skip(minutes(3 * 24 * 60));
+
+        let shop = shop.restore(&backup).await;
+        shop.gateway
+            .fault(Endpoint::StatusExtended, Fault::Http(502));
+        shop.pass(minutes(120)).await;
+        assert_eq!(shop.agreed_status(&known, &order).await, "paid");
+        assert_eq!(shop.events(&unknown).await, ["needs_review"]);
+        shop.close(&unknown, Resolution::Dismiss).await.unwrap();
+        shop.pass(minutes(120)).await;
+        assert_eq!(shop.get(&unknown).await.status, Status::Expired);
+    }
+
+    async fn v3_what_the_replaced_database_did_not_count_is_not_counted_now(
+        database: &TestDatabase,
+    ) {
+        let shop = with_three_calls(database).await;
+        let twice = shop.create("twice", Capture::Automatic).await;
+        let late = shop.create("late", Capture::Automatic).await;
+        let backup = shop.back_up().await;
+        let first = shop.click(&twice).await.unwrap();
+        shop.gateway.pay(&first, cards::WRONG_CVV).unwrap();
+        let second = shop.click(&twice).await.unwrap();
+        let too_late = shop.click(&late).await.unwrap();
+        shop.payments.cancel(&late, None).await.unwrap();
+        for order in [&first, &second, &too_late] {
+            shop.gateway.pay(order, cards::ACCEPTED).unwrap();
+            shop.sync(&twice).await;
+        }
+        let told = shop.event_ids(&twice, "paid").await;
+        let (_place, replaced) = set_apart(&shop, database).await;
+
+        let shop = shop.restore(&backup).await;
+        shop.payments
+            .recover_from(&replaced.payments)
+            .await
+            .unwrap();
+        shop.work().await;
+        assert_eq!(shop.event_ids(&twice, "paid").await, told);
+        assert_eq!(shop.review(&late).await, Some("late_payment"));
     }
 
     async fn v6_a_second_charge_never_has_the_event_id_of_a_lost_one(database: &TestDatabase) {

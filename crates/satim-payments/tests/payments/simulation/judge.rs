@@ -98,14 +98,9 @@ fn judge_money(memory: &Memory, payment: &Payment, attempt: &Attempt, ledger: &O
     };
     let reviewed = |reason| reviews().any(|it| it.reason == reason);
     let was_counted = attempt.approved_at.is_some() && !memory.misreported.contains(&ledger.id);
+    let was_refunded = ledger.refunded > 0 || memory.undone.contains(&ledger.id);
     assert!(
-        !was_counted
-            || ledger.acknowledged
-            || ledger.status == Status::Reversed
-                && ledger
-                    .calls_to(Endpoint::Acknowledge)
-                    .iter()
-                    .any(|it| it.applied),
+        !was_counted || ledger.acknowledged || was_refunded,
         "P4: money was counted, and never acknowledged"
     );
     if memory.undone.contains(&ledger.id) && reviewed(ReviewReason::InconsistentReading) {
