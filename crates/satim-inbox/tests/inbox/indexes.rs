@@ -203,7 +203,17 @@ testkit::on_both_engines!(
         }
 
         let mut costly = Vec::new();
-        for (round, statistics) in [(7, "stale"), (8, "fresh")] {
+        // A new connection makes its plans from the same old figures.
+        let plan_again = if place.is_postgres() {
+            "DISCARD PLANS"
+        } else {
+            "SELECT 1"
+        };
+        for (round, statistics, then) in [
+            (7, "stale", plan_again),
+            (8, "stale, with new plans", "ANALYZE"),
+            (9, "fresh", "SELECT 1"),
+        ] {
             for step in STEPS {
                 let before = metered.work(place).await;
                 take_step(step, round, &outbox, &sender).await;
@@ -212,12 +222,7 @@ testkit::on_both_engines!(
                     costly.push((statistics, step, work));
                 }
             }
-            database
-                .query("ANALYZE")
-                .timeout(HOUR)
-                .execute()
-                .await
-                .unwrap();
+            database.query(then).timeout(HOUR).execute().await.unwrap();
         }
         assert_eq!(costly, []);
     }

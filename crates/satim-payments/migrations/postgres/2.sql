@@ -33,3 +33,11 @@ CREATE INDEX pay_attempts_set_aside ON pay_attempts (app, environment, payment_i
 
 ALTER TABLE pay_operations ADD COLUMN met_an_error BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE pay_operations ADD COLUMN expected_balance BIGINT;
+
+-- Every row may have the same scope. From a sample of a few rows, the planner would conclude that a
+-- scope holds only a few however large the table grows, and would read all of it by any index.
+ALTER TABLE pay_payments ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
+ALTER TABLE pay_attempts ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
+ALTER TABLE pay_operations ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
+ALTER TABLE pay_reviews ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
+ALTER TABLE pay_history ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);

@@ -152,9 +152,8 @@ fn funds_shown(draft: &Draft, position: usize, reading: &Reading) -> Result<Fund
     };
 
     // P4: only an acknowledgement may be the first to see money.
-    // An order with a refund is past that: the gateway may call a repeat the wrong state.
     let is_new_money = attempt.funds == Funds::None && funds != Funds::None;
-    if is_new_money && !reading.acknowledged && reading.state != OrderState::Refunded {
+    if is_new_money && !reading.acknowledged && !is_past_acknowledging(draft, position, reading) {
         return Err(Disbelief::Unacknowledged);
     }
     let other_terms = attempt.standing == Standing::Paying
@@ -165,6 +164,13 @@ fn funds_shown(draft: &Draft, position: usize, reading: &Reading) -> Result<Fund
         return Err(INCONSISTENT);
     }
     Ok(funds)
+}
+
+/// The gateway may refuse for ever to acknowledge an order that has a refund. While money is left
+/// on it, it is still asked for the whole settling period.
+fn is_past_acknowledging(draft: &Draft, position: usize, reading: &Reading) -> bool {
+    reading.state == OrderState::Refunded
+        && (reading.remaining == Some(Balance::ZERO) || schedule::doubt_has_lasted(draft, position))
 }
 
 /// What was taken may be restated until the books or an operation rest on it, so that a person

@@ -111,6 +111,22 @@ on_both_engines!(
         assert_eq!(shop.events(&id).await, ["paid"]);
     }
 
+    async fn p4_an_order_with_a_refund_is_believed_once_no_acknowledgement_will_count(
+        database: &TestDatabase,
+    ) {
+        let shop = Shop::open(database).await;
+        let (id, order) = shop.at_the_gateway(Capture::Automatic).await;
+        shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
+        shop.gateway.refund(&order, 30_000).unwrap();
+        shop.gateway
+            .fault_until_cleared(Endpoint::Acknowledge, Fault::ErrorWithOrder(7));
+        shop.pass(minutes(10)).await;
+        assert_eq!(shop.get(&id).await.status, Status::Open);
+        shop.pass(minutes(10)).await;
+        assert_eq!(shop.get(&id).await.status, Status::PartiallyRefunded);
+        assert_eq!(shop.review(&id).await, None);
+    }
+
     async fn p4_a_system_error_from_the_status_call_blocks_no_refund(database: &TestDatabase) {
         let shop = Shop::open(database).await;
         let (id, _) = shop.settled(Capture::Automatic).await;

@@ -147,8 +147,11 @@ on_both_engines!(
             costly_steps(&shop, &meter).await;
         }
         fill(&shop).await;
-        let with_stale_statistics = costly_steps(&shop, &meter).await;
+        let mut with_stale_statistics = costly_steps(&shop, &meter).await;
         if place.is_postgres() {
+            // A new connection makes its plans from the same old figures.
+            database.query("DISCARD PLANS").execute().await.unwrap();
+            with_stale_statistics.extend(costly_steps(&shop, &meter).await);
             // What a sample of large books finds, when nearly all of them have one status.
             let one_status = "ALTER TABLE pay_payments ALTER status SET (n_distinct = 1)";
             database.query(one_status).execute().await.unwrap();
