@@ -64,7 +64,7 @@ impl Story {
                 }
             };
             // Such a terminal cannot find a lost order, and a lie can close a page too soon.
-            let is_excused = (self.has_three_calls && self.restores > 0)
+            let is_excused = (self.troubles.three_calls && self.restores > 0)
                 || self.memory.misreported.contains(order);
             waiting.extend((needs_a_read && !is_excused).then_some(ledger));
         }

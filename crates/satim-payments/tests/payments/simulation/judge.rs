@@ -279,9 +279,11 @@ fn note_turns(story: &mut Story, payment: &Payment, ledger: &Order) {
             .iter()
             .any(|it| it.fault == Some(fault))
     };
-    let ended_alone = |status| {
-        payment.reviews.is_empty()
-            && matches!(&payment.operations[..], [only] if only.status == status)
+    let failed_alone = |operation: &Operation| {
+        let mut reviewed = payment.reviews.iter().map(|it| it.operation_id.as_ref());
+        operation.status == OperationStatus::Failed
+            && (operation.message.as_ref()).is_some_and(|it| it.contains("code 7"))
+            && !reviewed.any(|it| it == Some(&operation.id))
     };
     let turns = [
         (
@@ -300,7 +302,7 @@ fn note_turns(story: &mut Story, payment: &Payment, ledger: &Order) {
         ),
         (
             "paid on a terminal with three calls",
-            story.has_three_calls && payment.paid_at.is_some(),
+            story.troubles.three_calls && payment.paid_at.is_some(),
         ),
         (
             "acknowledgement met an error",
@@ -316,7 +318,7 @@ fn note_turns(story: &mut Story, payment: &Payment, ledger: &Order) {
         ),
         (
             "error code, then failed without a person",
-            met(Endpoint::Refund, Fault::ErrorCode(7)) && ended_alone(OperationStatus::Failed),
+            payment.operations.iter().any(failed_alone),
         ),
     ];
     story.reached.extend(

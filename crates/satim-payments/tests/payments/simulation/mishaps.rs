@@ -5,6 +5,7 @@ use futures_util::future::LocalBoxFuture;
 use rand::RngExt;
 use satim_inbox::Clock;
 use satim_payments::Status;
+use satim_payments::limits::MAX_ATTEMPTS;
 use satim_simulator::{Endpoint, Fault, Misreport, Target};
 
 use super::story::Story;
@@ -72,6 +73,24 @@ impl Story {
         let fault = self.call_fault();
         self.shop.gateway.fault(Endpoint::Register, fault);
         format!("a registration will meet {fault:?}")
+    }
+
+    /// The shop repeats its request more often than a payment has attempts.
+    pub(super) async fn registration_outage(&mut self, cart: usize, order: &mut String) -> String {
+        for endpoint in [Endpoint::Register, Endpoint::RegisterPreAuth] {
+            (self.shop.gateway).fault_until_cleared(endpoint, Fault::Http(502));
+        }
+        let mut last = String::new();
+        for _ in 0..=MAX_ATTEMPTS {
+            last = self.click(cart, order).await;
+        }
+        self.shop.gateway.clear_faults();
+        format!("no registration gets through for a while; the last {last}")
+    }
+
+    pub(super) fn drop_a_capture(&mut self) -> String {
+        self.shop.gateway.fault(Endpoint::Deposit, Fault::Http(502));
+        "a capture will meet a 502".into()
     }
 
     pub(super) fn acknowledgement_fault(&mut self) -> String {

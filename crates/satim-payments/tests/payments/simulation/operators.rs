@@ -10,7 +10,7 @@ use super::story::Story;
 use crate::shop::dinars;
 
 /// Asked for nowhere else, so that the ledger shows whether it was sent.
-const STALE_DINARS: u64 = 23;
+pub(super) const STALE_DINARS: u64 = 23;
 
 impl Story {
     pub(super) fn in_the_console(&mut self, order: &str) -> String {

@@ -1,11 +1,14 @@
 //! What customers and the shop do.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use rand::RngExt;
+use satim_payments::limits::MAX_ATTEMPTS;
 use satim_payments::{NewOperation, OperationStatus, Status};
 use satim_simulator::cards;
 
+use super::operators::STALE_DINARS;
 use super::story::Story;
 use crate::shop::dinars;
 
@@ -32,6 +35,11 @@ impl Story {
         };
         let page = page.map_err(|error| error.code());
         self.reach("click held for a recovery", page == Err("recovering"));
+        let pages: HashSet<_> = self.carts[cart].orders.iter().collect();
+        assert!(
+            page != Err("too_many_attempts") || pages.len() >= MAX_ATTEMPTS,
+            "an outage used the payment up"
+        );
         if let Ok(page) = &page {
             self.ensure_no_charge_is_lost(cart).await;
             order.clone_from(page);
@@ -68,6 +76,13 @@ impl Story {
             .iter()
             .map(|order| self.card(order, cards::ACCEPTED));
         cards.collect::<Vec<_>>().join("; ")
+    }
+
+    pub(super) fn go_back(&self, cart: usize, order: &mut String) -> String {
+        if let Some(earlier) = self.carts[cart].orders.iter().rfind(|it| *it != order) {
+            order.clone_from(earlier);
+        }
+        format!("the customer goes back to {order}")
     }
 
     /// Callbacks that are dropped are simply never drawn.
@@ -122,6 +137,19 @@ impl Story {
         });
         self.reach("lost refund asked for again", is_held_back);
         format!("the same request again: {answer}")
+    }
+
+    /// The shop reads `failed`, and asks for the same amount under a new key.
+    pub(super) async fn ask_anew(&mut self, cart: usize) -> String {
+        let last = self.payment_of(cart).await.operations.pop();
+        let last = last.filter(|it| it.amount != dinars(STALE_DINARS));
+        let Some(failed) = last.filter(|it| it.status == OperationStatus::Failed) else {
+            return "nothing has failed".into();
+        };
+        let request = NewOperation::new(format!("anew-{}", self.log.len())).amount(failed.amount);
+        let answer = self.ask(cart, request).await;
+        self.reach(&format!("failed {} asked for anew", failed.kind), true);
+        format!("the failed {} under a new key: {answer}", failed.kind)
     }
 
     pub(super) async fn cancel(&mut self, cart: usize) -> String {

@@ -1,7 +1,7 @@
 //! Backups, restores, and the operator who follows the manual after one (V1 to V6, P11).
 
 use satim_payments::ErrorKind;
-use satim_simulator::Status;
+use satim_simulator::{Endpoint, Fault, Status};
 
 use super::judge::judge_runs;
 use super::story::Story;
@@ -49,7 +49,7 @@ impl Story {
             return "the recovery has ended by itself".into();
         };
         assert!(
-            self.has_three_calls,
+            self.troubles.three_calls,
             "V2: the search did not end: {recovery:?}"
         );
         assert!(recovery.obstacle.is_some(), "V5: nobody was asked to help");
@@ -65,6 +65,25 @@ impl Story {
         }
         self.shop.payments.end_recovery().await.unwrap();
         "the operator adopts the paid orders, and ends the recovery".into()
+    }
+
+    /// V4: the search gets no answer until the time to pay has run out.
+    pub(super) async fn stall_the_recovery(&mut self, cart: usize) -> String {
+        let before = self.payment_of(cart).await;
+        (self.shop.gateway).fault_until_cleared(Endpoint::StatusExtended, Fault::Http(502));
+        let time_left = before.expires_at.duration_since(self.database.now());
+        self.shop.skip(time_left.try_into().unwrap_or_default());
+        self.shop.pass(minutes(35)).await;
+        let is_stalled = self.shop.payments.recovery().await.unwrap().is_some();
+        if is_stalled && before.status == satim_payments::Status::Open {
+            assert_ne!(
+                self.shop.get(&before.id).await.status,
+                satim_payments::Status::Expired,
+                "V4: a payment expired while its charge could still be found"
+            );
+            self.reach("expiry put off by a recovery", true);
+        }
+        format!("the time to pay runs out; the recovery is still going on: {is_stalled}")
     }
 
     /// V4: a page was handed out, so the books must know every charge made for this cart.

@@ -11,10 +11,13 @@ pub(super) enum Act {
     Pay,
     Refusal,
     PayEveryPage,
+    Back,
     Callbacks,
     Operate,
+    RefundPart,
     RefundAll,
     AskAgain,
+    AskAnew,
     Cancel,
     Console,
     Person,
@@ -23,9 +26,12 @@ pub(super) enum Act {
     RefundSetAside,
     ReadFault,
     RegistrationFault,
+    RegistrationOutage,
+    PagesStayOpen,
     AcknowledgementFault,
     OperationFault,
     LateFault,
+    DroppedCapture,
     WrongCurrency,
     UndoRefund,
     Freeze,
@@ -33,12 +39,14 @@ pub(super) enum Act {
     Restart,
     Work,
     Wait,
+    Settle,
     Calm,
     ClockStep,
     SkewedInstance,
     Backup,
     Restore,
     Recover,
+    StalledRecovery,
 }
 
 /// Acts with no run of the worker between them, unless one is `Work`.
@@ -49,6 +57,7 @@ type Scene = &'static [Act];
 pub(super) struct Troubles {
     pub restores: bool,
     pub clocks: bool,
+    pub three_calls: bool,
 }
 
 const BEFORE_MONEY: &[Scene] = &[
@@ -71,6 +80,7 @@ const BEFORE_MONEY: &[Scene] = &[
     &[ReadFault],
     &[ReadFault, Click],
     &[Refusal, RegistrationFault, Click, Click],
+    &[Refusal, RegistrationOutage, Click],
     &[Cancel, Customer],
     &[StaleCancel],
     &[Operate],
@@ -88,6 +98,7 @@ const WITH_MONEY: &[Scene] = &[
     &[OperationFault, Operate],
     &[OperationFault, Operate, Freeze],
     &[OperationFault, Operate, Work, Calm, Person, Operate],
+    &[OperationFault, Operate, Work, Settle, Person, AskAnew],
     &[Operate, Freeze],
     &[Operate, Freeze, Wait, Thaw],
     &[Operate, Freeze, Console],
@@ -108,6 +119,13 @@ const WITH_MONEY: &[Scene] = &[
     &[Thaw],
     &[Wait],
     &[Wait],
+];
+
+/// A hold seldom lasts, so these are few and are drawn often.
+const WITH_A_HOLD: &[Scene] = &[
+    &[DroppedCapture, Operate, Work, Settle, Person, AskAnew],
+    &[DroppedCapture, Operate, Work, Settle, Person, AskAnew],
+    &[OperationFault, Cancel],
 ];
 
 const CLOCKS_BEFORE_MONEY: &[Scene] = &[
@@ -139,16 +157,49 @@ const RESTORES_BEFORE_MONEY: &[Scene] = &[
         Click,
     ],
     &[Backup, Cancel, Click, Pay, Callbacks, Work, Restore],
+    &[
+        PagesStayOpen,
+        Refusal,
+        Click,
+        Backup,
+        Back,
+        Pay,
+        Callbacks,
+        Work,
+        PayEveryPage,
+        Restore,
+        Calm,
+    ],
     &[Restore, Work, Pay, Calm],
     &[Restore, Recover, Click],
-    &[Backup, Refusal, Click, Refusal, Restore, Recover, Click],
+    &[
+        Backup,
+        Refusal,
+        Click,
+        Pay,
+        Restore,
+        StalledRecovery,
+        Recover,
+    ],
     &[Recover],
     &[Backup],
+];
+
+/// Nothing can be looked for, so an unpaid order stays lost until its number is drawn again.
+const RESTORES_WITH_THREE_CALLS: &[Scene] = &[
+    &[Backup, Refusal, Click, Refusal, Restore, Recover, Click],
+    &[Backup, Refusal, Click, Restore, Recover, Click, Person],
+    &[
+        Backup, Refusal, Click, Refusal, Click, Restore, Recover, Click,
+    ],
+    &[Backup, Refusal, Click, Pay, Restore, Recover, Click],
 ];
 
 const RESTORES_WITH_MONEY: &[Scene] = &[
     &[Backup, Operate, Work, Restore, AskAgain],
     &[Backup, LateFault, Operate, Work, Restore, AskAgain],
+    &[Backup, LateFault, RefundPart, Work, Restore, AskAgain],
+    &[Backup, LateFault, RefundPart, Work, Restore, AskAgain],
     &[
         Backup, LateFault, Operate, Work, Restore, Callbacks, Work, Calm, AskAgain,
     ],
@@ -168,6 +219,11 @@ pub(super) fn scenes(payment: &Payment, troubles: Troubles) -> Vec<Scene> {
         (usual, true),
         (clocks, troubles.clocks),
         (restores, troubles.restores),
+        (WITH_A_HOLD, payment.status == Status::Authorized),
+        (
+            RESTORES_WITH_THREE_CALLS,
+            troubles.restores && troubles.three_calls && payment.status == Status::Open,
+        ),
     ];
     let kinds = kinds.into_iter().filter(|(_, is_played)| *is_played);
     kinds.flat_map(|(scenes, _)| scenes).copied().collect()

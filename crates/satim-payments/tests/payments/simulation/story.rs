@@ -44,12 +44,11 @@ pub(super) struct Story {
     pub wire: Wire,
     pub frozen: Option<Frozen>,
     pub claims: HashMap<String, usize>,
-    pub has_three_calls: bool,
     pub backup: Rows,
     pub restores: usize,
     /// What last went wrong with a clock.
     pub clock_trouble: Option<&'static str>,
-    troubles: Troubles,
+    pub troubles: Troubles,
 }
 
 impl Story {
@@ -65,8 +64,9 @@ impl Story {
             gateway.switch(|switches| switches.undocumented_endpoints = access);
         }
         let troubles = Troubles {
-            restores: dice.random_ratio(1, 3),
+            restores: dice.random_ratio(if has_three_calls { 2 } else { 1 }, 3),
             clocks: dice.random_ratio(1, 3),
+            three_calls: has_three_calls,
         };
         let count = if dice.random_ratio(1, 4) { 2 } else { 1 };
         let cart = |number| Cart {
@@ -100,13 +100,12 @@ impl Story {
             replaced: stage.replaced.clone(),
             carts,
             memory: Memory::default(),
-            log: vec![format!("{troubles:?}; three calls: {has_three_calls}")],
+            log: vec![format!("{troubles:?}")],
             reached: Vec::new(),
             dice,
             wire,
             frozen: None,
             claims: HashMap::new(),
-            has_three_calls,
             restores: 0,
             clock_trouble: None,
             troubles,
@@ -174,10 +173,16 @@ impl Story {
             Act::Pay => self.card(order, cards::ACCEPTED),
             Act::Refusal => self.card(order, cards::WRONG_CVV),
             Act::PayEveryPage => self.pay_every_page(cart),
+            Act::Back => self.go_back(cart, order),
             Act::Callbacks => self.callbacks(order).await,
             Act::Operate => self.operate(cart).await,
+            Act::RefundPart => {
+                let request = NewOperation::new(format!("part-{}", self.log.len()));
+                self.ask(cart, request.amount(dinars(110))).await
+            }
             Act::RefundAll => self.ask(cart, NewOperation::new("all")).await,
             Act::AskAgain => self.ask_again(cart).await,
+            Act::AskAnew => self.ask_anew(cart).await,
             Act::Cancel => self.cancel(cart).await,
             Act::Console => self.in_the_console(order),
             Act::Person => self.person(cart).await,
@@ -186,9 +191,15 @@ impl Story {
             Act::RefundSetAside => self.refund_set_aside(cart).await,
             Act::ReadFault => self.read_fault(order),
             Act::RegistrationFault => self.registration_fault(),
+            Act::RegistrationOutage => self.registration_outage(cart, order).await,
+            Act::PagesStayOpen => {
+                self.shop.leave_pages_open();
+                "the terminal cannot close its pages".into()
+            }
             Act::AcknowledgementFault => self.acknowledgement_fault(),
             Act::OperationFault => self.operation_fault(cart, false).await,
             Act::LateFault => self.operation_fault(cart, true).await,
+            Act::DroppedCapture => self.drop_a_capture(),
             Act::WrongCurrency => self.misreport(order, Misreport::Currency("978".into())),
             Act::UndoRefund => self.undo_refund(order),
             Act::Freeze => self.freeze().await,
@@ -199,12 +210,17 @@ impl Story {
                 "the worker runs".into()
             }
             Act::Wait => self.wait().await,
+            Act::Settle => {
+                self.shop.pass(minutes(20)).await;
+                "the settling period passes".into()
+            }
             Act::Calm => self.calm().await,
             Act::ClockStep => self.step_the_clock().await,
             Act::SkewedInstance => self.skewed_instance().await,
             Act::Backup => self.back_up().await,
             Act::Restore => self.restore().await,
             Act::Recover => self.recover().await,
+            Act::StalledRecovery => self.stall_the_recovery(cart).await,
         };
         self.log
             .push(format!("{} cart {cart}: {line}", self.shop.gateway.now()));
