@@ -10,7 +10,7 @@ use super::memory::{Memory, Request, request_of};
 use super::story::Story;
 use crate::shop::minutes;
 
-const SETTLING_PERIOD: Duration = minutes(15);
+pub(super) const SETTLING_PERIOD: Duration = minutes(15);
 
 pub(super) async fn judge(story: &mut Story) {
     judge_runs(story).await;
@@ -153,22 +153,27 @@ fn calls_like<'a>(ledger: &'a Order, (_, endpoint, amount): &Request) -> Vec<&'a
     calls.filter(|call| call.amount == *amount).collect()
 }
 
-/// Whether the gateway broke what the rules assume of it, so that they can only notice afterwards.
+/// Whether the world broke what the rules assume of it, so that they can only notice afterwards.
 fn was_unfair(memory: &Memory, ledger: &Order) -> bool {
     let lands_very_late = |call: &Call| matches!(call.fault, Some(Fault::ApplyLate(delay) | Fault::ErrorThenApply(_, delay)) if delay > SETTLING_PERIOD);
-    memory.misreported.contains(&ledger.id) || ledger.calls.iter().any(lands_very_late)
+    memory.misreported.contains(&ledger.id)
+        || memory.held_up.contains(&ledger.id)
+        || ledger.calls.iter().any(lands_very_late)
+}
+
+pub(super) fn requests_to_move_money(ledger: &Order) -> impl Iterator<Item = &Call> {
+    ledger.calls.iter().filter(|it| {
+        matches!(
+            it.endpoint,
+            Endpoint::Refund | Endpoint::Deposit | Endpoint::Reverse
+        )
+    })
 }
 
 /// Requests carry no id, so they are counted against all the operations that look like them.
 fn judge_requests(story: &Story, ledger: &Order) {
     let memory = &story.memory;
-    let moves_money = |it: &&Call| {
-        matches!(
-            it.endpoint,
-            Endpoint::Refund | Endpoint::Deposit | Endpoint::Reverse
-        )
-    };
-    for call in ledger.calls.iter().filter(moves_money) {
+    for call in requests_to_move_money(ledger) {
         let request = (ledger.id.clone(), call.endpoint, call.amount);
         let calls = calls_like(ledger, &request);
         let asked = memory

@@ -20,6 +20,8 @@ pub(super) struct Memory {
     pub in_euros: HashSet<String>,
     /// Those of which the bank has undone a refund.
     pub undone: HashSet<String>,
+    /// Those that got a request from a worker that had been frozen for over the settling period.
+    pub held_up: HashSet<String>,
     /// Every operation that the books have ever had.
     pub operations: HashSet<(OperationId, Request)>,
     /// The orders of which a person was told that an operation may have been made twice.

@@ -2,12 +2,14 @@
 
 use futures_util::FutureExt;
 use futures_util::future::LocalBoxFuture;
+use jiff::Timestamp;
 use rand::RngExt;
 use satim_inbox::Clock;
 use satim_payments::Status;
 use satim_payments::limits::MAX_ATTEMPTS;
-use satim_simulator::{Endpoint, Fault, Misreport, Target};
+use satim_simulator::{Endpoint, Fault, Misreport, Order, Target};
 
+use super::judge::{SETTLING_PERIOD, requests_to_move_money};
 use super::story::Story;
 use super::wire::Wire;
 use crate::shop::minutes;
@@ -15,6 +17,7 @@ use crate::shop::minutes;
 /// A worker stopped in the middle of a call, with its clock: it cannot tell that time passes.
 pub(super) struct Frozen {
     payment: String,
+    since: Timestamp,
     claims_before: usize,
     wire: Wire,
     run: LocalBoxFuture<'static, ()>,
@@ -174,6 +177,7 @@ impl Story {
         }
         self.frozen = Some(Frozen {
             payment,
+            since: self.shop.gateway.now(),
             claims_before,
             wire,
             run,
@@ -184,6 +188,7 @@ impl Story {
     pub(super) async fn thaw(&mut self) -> String {
         let Some(Frozen {
             payment,
+            since,
             claims_before,
             wire,
             run,
@@ -198,8 +203,16 @@ impl Story {
         let id = payment.parse().ok();
         let state = async |story: &Self| Some(story.shop.get(id.as_ref()?).await);
         let before = state(self).await;
+        let ledgers = self.shop.gateway.orders();
         wire.thaw();
         run.await;
+        if self.shop.gateway.now() >= since + SETTLING_PERIOD {
+            let requests = |ledger: &Order| requests_to_move_money(ledger).count();
+            let got_one =
+                |it: &Order| requests(&self.shop.gateway.order(&it.id).unwrap()) > requests(it);
+            let held_up = ledgers.into_iter().filter(got_one).map(|it| it.id);
+            self.memory.held_up.extend(held_up);
+        }
         let overtaken = self.claims[&payment] > claims_before;
         assert!(
             !overtaken || state(self).await == before,
