@@ -62,8 +62,8 @@ fn p12_a_page_is_read_for_its_whole_life_whichever_way_the_clock_jumps() {
         desk.wait_minutes(jump);
         desk.observe(Observation::Time);
         let minutes = follow_the_timer(&mut desk, 6, 0, 1000);
-        let last_close_read = minutes.iter().rfind(|minute| **minute < 60).unwrap();
-        assert!((12..=13).contains(last_close_read), "{jump}: {minutes:?}");
+        let first_gap = minutes.windows(2).find(|it| it[1] - it[0] > 1).unwrap();
+        assert!((12..=13).contains(&first_gap[0]), "{jump}: {minutes:?}");
     }
 }
 

@@ -67,7 +67,7 @@ impl<'a> Customer<'a> {
         }
     }
 
-    pub(super) async fn get(&self, page: &str) -> Reply {
+    pub(crate) async fn get(&self, page: &str) -> Reply {
         Reply::to(
             self.server
                 .request(Method::GET, &format!("{}{page}", self.path)),

@@ -5,6 +5,7 @@ use serde_json::json;
 use testkit::TestDatabase;
 use tokio::process::Command;
 
+use crate::cli::backups::load;
 use crate::harness::Shop;
 
 /// From now on, a page that is replaced or cancelled can still be paid.
@@ -50,28 +51,12 @@ async fn succeed(mut command: Command) {
     assert!(output.status.success(), "{output:?}");
 }
 
-async fn postgres(shop: &Shop, program: &str, arguments: &[&str]) {
-    let mut command = Command::new(program);
-    command.args(arguments).current_dir(shop.folder.path());
-    succeed(command).await;
-}
-
-pub(crate) async fn back_up(shop: &Shop, database: &TestDatabase) {
-    if database.is_postgres() {
-        let arguments = ["--format=custom", "--file=copy", database.url()];
-        postgres(shop, "pg_dump", &arguments).await;
-    } else {
-        succeed(shop.folder.command(&["backup", "copy"])).await;
-    }
-}
-
 /// Stops the shop and puts the backup in place of its database, without telling the service.
 pub(crate) async fn roll_back(shop: &Shop, database: &TestDatabase) {
     shop.server.kill().await;
     let url = database.url();
     if database.is_postgres() {
-        let arguments = ["--clean", "--if-exists", "--dbname", url, "copy"];
-        postgres(shop, "pg_restore", &arguments).await;
+        load(&shop.folder, database).await;
     } else {
         remove_sqlite(url);
         std::fs::copy(shop.folder.path().join("copy"), url).unwrap();

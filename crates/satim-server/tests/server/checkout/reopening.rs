@@ -5,7 +5,8 @@ use serde_json::json;
 use testkit::{TestDatabase, eventually, eventually_some, on_both_engines};
 
 use super::customer::{Customer, between, result};
-use super::mishaps::{back_up, restore, silence_the_gateway};
+use super::mishaps::{restore, silence_the_gateway};
+use crate::cli::backups::back_up;
 use crate::harness::{NO_TIMER, Reply, Shop};
 
 fn is_the_form(page: &Reply) -> bool {
@@ -76,7 +77,7 @@ on_both_engines!(
         let new = async |language| Customer::of_new(&shop, json!({ "language": language })).await;
         let (lost, untried) = (new("en").await, new("fr").await);
         let paid = Customer::who_paid(&shop, json!({})).await;
-        back_up(&shop, database).await;
+        back_up(&shop.folder, database).await;
         shop.pay(&lost.id, cards::ACCEPTED).await;
         let links = [lost, untried, paid].map(|it| (it.id, it.path));
         shop.gateway

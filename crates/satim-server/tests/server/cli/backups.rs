@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use satim_inbox::{Database, Environment, Scope};
 use satim_simulator::Endpoint;
 use serde_json::{Value, json};
-use testkit::{TestDatabase, on_both_engines};
+use testkit::{TestDatabase, eventually, on_both_engines};
 use tokio::process::Command;
 
 use super::{assert_says, column, json, run};
@@ -29,7 +29,7 @@ async fn program(folder: &Folder, name: &str, arguments: &[&str]) -> Vec<u8> {
     output.stdout
 }
 
-pub(super) async fn dump(folder: &Folder, database: &TestDatabase) {
+pub(crate) async fn dump(folder: &Folder, database: &TestDatabase) {
     program(
         folder,
         "pg_dump",
@@ -38,7 +38,7 @@ pub(super) async fn dump(folder: &Folder, database: &TestDatabase) {
     .await;
 }
 
-pub(super) async fn load(folder: &Folder, database: &TestDatabase) {
+pub(crate) async fn load(folder: &Folder, database: &TestDatabase) {
     let arguments = [
         "--clean",
         "--if-exists",
@@ -51,7 +51,7 @@ pub(super) async fn load(folder: &Folder, database: &TestDatabase) {
 }
 
 /// As the manual says to, on either engine.
-pub(super) async fn back_up(folder: &Folder, database: &TestDatabase) {
+pub(crate) async fn back_up(folder: &Folder, database: &TestDatabase) {
     if database.is_postgres() {
         assert_says(&run(folder, "backup copy", 1).await.stderr, &["pg_dump"]);
         dump(folder, database).await;
@@ -176,6 +176,10 @@ on_both_engines!(
         let restored = shop.folder.serve().await;
         assert!(!stolen.on(&restored).is_logged_in().await);
         let customer = customer.at(&restored);
+        eventually("the end of the recovery", || async {
+            customer.get("").await.status == 200
+        })
+        .await;
         assert_eq!(customer.submit(&challenge, &answer).await.status, 422);
     }
 

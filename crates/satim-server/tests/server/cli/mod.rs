@@ -1,6 +1,6 @@
 //! The commands that an operator runs.
 
-mod backups;
+pub(crate) mod backups;
 mod check;
 mod gateway;
 mod help;

@@ -5,7 +5,8 @@ use serde_json::json;
 use testkit::TestDatabase;
 
 use super::{FULL, PASSWORD, READ_ONLY, dead_letters, give_up_quickly, held, open_with, paid_late};
-use crate::checkout::mishaps::{back_up, restore};
+use crate::checkout::mishaps::restore;
+use crate::cli::backups::back_up;
 use crate::harness::{API_KEY, browse};
 
 const SETTINGS: &str = r#"
@@ -50,7 +51,7 @@ async fn a_recovery_is_explained_to_the_customer_and_the_operator() {
     let (mut shop, _) = open_with(&database, SETTINGS).await;
     shop.gateway
         .switch(|it| it.undocumented_endpoints = Access::Denied);
-    back_up(&shop, &database).await;
+    back_up(&shop.folder, &database).await;
     restore(&mut shop, &database).await;
     let service = json!({
         "url": shop.server.url, "api_key": API_KEY, "operators": { "full": FULL, "password": PASSWORD },

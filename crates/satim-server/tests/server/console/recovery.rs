@@ -6,12 +6,13 @@ use testkit::{TestDatabase, eventually, on_both_engines};
 
 use super::tab::{Tab, assert_says, link};
 use super::{FULL, open};
-use crate::checkout::mishaps::{back_up, restore, roll_back};
+use crate::checkout::mishaps::{restore, roll_back};
+use crate::cli::backups::back_up;
 
 on_both_engines!(
     async fn v3_the_search_shows_until_it_has_rebuilt_a_lost_payment(database: &TestDatabase) {
         let (mut shop, _) = open(database).await;
-        back_up(&shop, database).await;
+        back_up(&shop.folder, database).await;
         let (id, _) = shop.paid("lost").await;
         shop.gateway
             .fault_until_cleared(Endpoint::StatusExtended, Fault::ErrorCode(7));
@@ -35,7 +36,7 @@ on_both_engines!(
         let (mut shop, _) = open(database).await;
         shop.gateway
             .switch(|it| it.undocumented_endpoints = Access::Denied);
-        back_up(&shop, database).await;
+        back_up(&shop.folder, database).await;
         restore(&mut shop, database).await;
         let tab = Tab::of(&shop.server, FULL).await;
         eventually("the obstacle", || async {
@@ -52,7 +53,7 @@ on_both_engines!(
         shop.gateway
             .switch(|it| it.undocumented_endpoints = Access::Denied);
         let id = shop.create("order-1").await;
-        back_up(&shop, database).await;
+        back_up(&shop.folder, database).await;
         let order = shop.pay(&id, cards::ACCEPTED).await;
         roll_back(&shop, database).await;
         shop.server = shop.folder.serve().await;
