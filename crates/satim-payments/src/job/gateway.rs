@@ -57,8 +57,13 @@ impl Gateway {
         };
         let client = self.client.with_language(payment.language);
         // P4: acknowledge until an acknowledgement has seen the money.
+        let reads_are_clear = attempt
+            .failing_since
+            .or(attempt.watch.doubted_since)
+            .is_none();
         let status = match attempt.funds {
             Funds::None => Ok(None),
+            _ if attempt.watch.owes_acknowledgement && reads_are_clear => Ok(None),
             _ => self.status(&client, attempt, order_id, now).await,
         };
         let reply = match status {

@@ -88,6 +88,8 @@ pub(crate) struct Watch {
     /// Since when the readings have made no sense (P7).
     pub doubted_since: Option<Timestamp>,
     pub failure_reported: bool,
+    /// Its money was believed though no acknowledgement had counted, and some is left (P4).
+    pub owes_acknowledgement: bool,
     /// Refunds found after a restore, which the journal may have lost (P11).
     pub unjournalled: satim::Balance,
     /// Its payment is automatic, and its money has stayed held past the settling period (P10).

@@ -167,7 +167,7 @@ fn funds_shown(draft: &Draft, position: usize, reading: &Reading) -> Result<Fund
 }
 
 /// The gateway may refuse for ever to acknowledge an order that has a refund. While money is left
-/// on it, it is still asked for the whole settling period.
+/// on it, it is believed only after the settling period, and is still asked from then on.
 fn is_past_acknowledging(draft: &Draft, position: usize, reading: &Reading) -> bool {
     reading.state == OrderState::Refunded
         && (reading.remaining == Some(Balance::ZERO) || schedule::doubt_has_lasted(draft, position))
@@ -203,6 +203,9 @@ fn adopt(draft: &mut Draft, position: usize, reading: &Reading, funds: Funds) {
         }
         return;
     }
+    let was_owed = attempt.funds == Funds::None || attempt.watch.owes_acknowledgement;
+    attempt.watch.owes_acknowledgement =
+        was_owed && !reading.acknowledged && funds.is_outstanding();
     if attempt.funds != funds {
         attempt.watch.moved_at = Some(now);
     }

@@ -125,6 +125,10 @@ on_both_engines!(
         shop.pass(minutes(10)).await;
         assert_eq!(shop.get(&id).await.status, Status::PartiallyRefunded);
         assert_eq!(shop.review(&id).await, None);
+
+        shop.gateway.clear_faults();
+        shop.pass(minutes(30)).await;
+        assert!(shop.gateway.order(&order).unwrap().acknowledged);
     }
 
     async fn p4_a_system_error_from_the_status_call_blocks_no_refund(database: &TestDatabase) {

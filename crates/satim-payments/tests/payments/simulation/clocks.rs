@@ -61,6 +61,8 @@ impl Story {
                     at < ledger.expires_at
                         && !ledger.acknowledged
                         && ledger.status != Status::Reversed
+                        // Once it is believed without one, its acknowledgement is not urgent.
+                        && ledger.refunded == 0
                 }
             };
             // Such a terminal cannot find a lost order, and a lie can close a page too soon.

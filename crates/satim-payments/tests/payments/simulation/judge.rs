@@ -98,7 +98,8 @@ fn judge_money(memory: &Memory, payment: &Payment, attempt: &Attempt, ledger: &O
     };
     let reviewed = |reason| reviews().any(|it| it.reason == reason);
     let was_counted = attempt.approved_at.is_some() && !memory.misreported.contains(&ledger.id);
-    let was_refunded = ledger.refunded > 0 || memory.undone.contains(&ledger.id);
+    let was_refunded =
+        (ledger.refunded > 0 && ledger.remaining == 0) || memory.undone.contains(&ledger.id);
     assert!(
         !was_counted || ledger.acknowledged || was_refunded,
         "P4: money was counted, and never acknowledged"
