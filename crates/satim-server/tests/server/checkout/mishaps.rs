@@ -3,9 +3,8 @@
 use satim_simulator::{Endpoint, Fault, cards};
 use serde_json::json;
 use testkit::TestDatabase;
-use tokio::process::Command;
 
-use crate::cli::backups::load;
+use crate::cli::backups;
 use crate::harness::Shop;
 
 /// From now on, a page that is replaced or cancelled can still be paid.
@@ -46,17 +45,12 @@ pub(crate) async fn pay_late(shop: &Shop, id: &str) -> (String, String) {
     (order, shop.until_review(id, "late_payment").await)
 }
 
-async fn succeed(mut command: Command) {
-    let output = command.output().await.unwrap();
-    assert!(output.status.success(), "{output:?}");
-}
-
 /// Stops the shop and puts the backup in place of its database, without telling the service.
 pub(crate) async fn roll_back(shop: &Shop, database: &TestDatabase) {
     shop.server.kill().await;
     let url = database.url();
     if database.is_postgres() {
-        load(&shop.folder, database).await;
+        backups::load(&shop.folder, database).await;
     } else {
         remove_sqlite(url);
         std::fs::copy(shop.folder.path().join("copy"), url).unwrap();
@@ -65,14 +59,11 @@ pub(crate) async fn roll_back(shop: &Shop, database: &TestDatabase) {
 
 /// Loses the database, restores the backup and starts again, with only the gateway to ask.
 pub(crate) async fn restore(shop: &mut Shop, database: &TestDatabase) {
-    if database.is_postgres() {
-        roll_back(shop, database).await;
-        succeed(shop.folder.command(&["restore"])).await;
-    } else {
-        shop.server.kill().await;
+    shop.server.kill().await;
+    if !database.is_postgres() {
         remove_sqlite(database.url());
-        succeed(shop.folder.command(&["restore", "copy"])).await;
     }
+    backups::restore(&shop.folder, database).await;
     shop.server = shop.folder.serve().await;
 }
 

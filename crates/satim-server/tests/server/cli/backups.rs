@@ -29,7 +29,7 @@ async fn program(folder: &Folder, name: &str, arguments: &[&str]) -> Vec<u8> {
     output.stdout
 }
 
-pub(crate) async fn dump(folder: &Folder, database: &TestDatabase) {
+pub(super) async fn dump(folder: &Folder, database: &TestDatabase) {
     program(
         folder,
         "pg_dump",
@@ -60,7 +60,7 @@ pub(crate) async fn back_up(folder: &Folder, database: &TestDatabase) {
     }
 }
 
-pub(super) async fn restore(folder: &Folder, database: &TestDatabase) -> Value {
+pub(crate) async fn restore(folder: &Folder, database: &TestDatabase) -> Value {
     if database.is_postgres() {
         assert_says(
             &run(folder, "restore copy", 1).await.stderr,
