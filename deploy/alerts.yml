@@ -1,4 +1,4 @@
-# Example Prometheus alert rules. docs/operations.md says what to do about each.
+# Example Prometheus alert rules. docs/reference/operations.md says what to do about each.
 # They expect the scrape job to be named "satim". Figures that come from the database are the same
 # on every instance, hence `max`.
 groups:

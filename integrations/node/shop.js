@@ -1,4 +1,4 @@
-// A shop that sells one book through satim. See docs/integrations.md.
+// A shop that sells one book through satim. See docs/guides/connect-a-shop.md.
 import { randomUUID } from 'node:crypto';
 import Database from 'better-sqlite3';
 import express from 'express';

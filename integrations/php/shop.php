@@ -1,6 +1,6 @@
 <?php
 
-// A shop that sells one book through satim. See docs/integrations.md.
+// A shop that sells one book through satim. See docs/guides/connect-a-shop.md.
 
 declare(strict_types=1);
 

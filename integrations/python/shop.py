@@ -1,4 +1,4 @@
-"""A shop that sells one book through satim. See docs/integrations.md."""
+"""A shop that sells one book through satim. See docs/guides/connect-a-shop.md."""
 
 import os
 import sqlite3

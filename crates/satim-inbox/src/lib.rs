@@ -12,7 +12,7 @@
 //! | [`Worker`] | Runs jobs under leases, each kind with its [`Handler`] |
 //!
 //! `examples/monedo.rs` puts them together. Names such as J3 are the invariants listed in the
-//! project's `docs/inbox.md`.
+//! project's `docs/reference/inbox.md`.
 //!
 //! # Types of other crates
 //!

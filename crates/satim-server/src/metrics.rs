@@ -1,5 +1,5 @@
 //! Prometheus metrics. Every label takes its values from the code or the settings, never from a
-//! request, so their number is bounded. `docs/operations.md` lists them.
+//! request, so their number is bounded. `docs/reference/operations.md` lists them.
 
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;

@@ -17,5 +17,5 @@ pub use wait::{eventually, eventually_some};
 // Their Rust is compiled from here, since a published crate cannot reach outside its folder.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
-#[doc = include_str!("../../../docs/callbacks.md")]
+#[doc = include_str!("../../../docs/reference/callbacks.md")]
 struct Manual;

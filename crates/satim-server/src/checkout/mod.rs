@@ -1,4 +1,4 @@
-//! The customer's pages, under `/pay`. `docs/certification.md` explains the names C1 to R6.
+//! The customer's pages, under `/pay`. `docs/reference/certification.md` explains the names C1 to R6.
 
 mod accepted;
 mod brand;

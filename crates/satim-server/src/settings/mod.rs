@@ -1,4 +1,4 @@
-//! The settings file. `docs/settings.md` describes every key.
+//! The settings file. `docs/reference/settings.md` describes every key.
 
 mod checkout;
 mod events;

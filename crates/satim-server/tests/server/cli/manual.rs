@@ -66,7 +66,7 @@ async fn the_settings_reference_has_a_row_for_every_key_and_no_other() {
             }
         }
     }
-    let reference = read("docs/settings.md");
+    let reference = read("docs/reference/settings.md");
     let first_cells = reference
         .lines()
         .filter_map(|line| line.strip_prefix("| ")?.split(" | ").next());
@@ -80,7 +80,7 @@ async fn the_settings_reference_has_a_row_for_every_key_and_no_other() {
 
 #[tokio::test]
 async fn the_command_reference_names_every_command_and_option() {
-    let reference = read("docs/cli.md");
+    let reference = read("docs/reference/cli.md");
     for (command, help) in all_help().await {
         assert_says(&reference, &[&format!("`{command}")]);
         let options = help
@@ -117,7 +117,7 @@ async fn every_metric_and_alert_is_in_the_manual_and_the_alerts_use_real_metrics
     })
     .await;
 
-    let (rules, manual) = (read("deploy/alerts.yml"), read("docs/operations.md"));
+    let (rules, manual) = (read("deploy/alerts.yml"), read("docs/reference/operations.md"));
     let unknown: Vec<_> = words(&rules, "satim_")
         .difference(&words(&scrape, "satim_"))
         .copied()
