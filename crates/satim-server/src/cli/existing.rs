@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::ensure;
 
-use crate::logs;
+use crate::cli::logs;
 use crate::service::Service;
 use crate::settings::Settings;
 

@@ -5,7 +5,7 @@ use anyhow::{Context, ensure};
 use serde_json::json;
 
 use super::Output;
-use crate::passwords::{self, MAX_PASSWORD_CHARS};
+use crate::settings::passwords::{self, MAX_PASSWORD_CHARS};
 
 /// Make an operator's password_hash. Asks for the password, or reads it from a pipe
 #[derive(clap::Args)]

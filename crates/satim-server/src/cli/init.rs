@@ -6,7 +6,7 @@ use anyhow::anyhow;
 use serde_json::json;
 
 use super::Output;
-use crate::secrets;
+use crate::settings::secrets;
 
 const TEMPLATE: &str = include_str!("../../templates/satim.toml");
 

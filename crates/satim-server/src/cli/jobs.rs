@@ -8,7 +8,7 @@ use serde_json::json;
 use super::layout::{self, Table, count, time};
 use super::period::Bounds;
 use super::{Output, existing};
-use crate::api::JobView;
+use crate::web::JobView;
 
 /// List, show and replay background jobs, dead letters above all
 #[derive(clap::Subcommand)]

@@ -11,6 +11,7 @@ mod hash_password;
 mod init;
 mod jobs;
 mod layout;
+mod logs;
 mod output;
 mod payments;
 mod period;

@@ -3,7 +3,7 @@
 use anyhow::ensure;
 use jiff::Timestamp;
 
-use crate::dates;
+use crate::text::dates;
 
 #[derive(clap::Args)]
 pub(super) struct Bounds {

@@ -7,9 +7,10 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 use super::signals::stop_requested;
+use crate::cli::logs;
 use crate::service::Service;
 use crate::settings::Settings;
-use crate::{http, logs, routes};
+use crate::web;
 
 /// Run the service. It migrates the database at start, and drains on SIGTERM
 #[derive(clap::Args)]
@@ -43,7 +44,7 @@ pub(super) fn prepare(
     listener: TcpListener,
     runs_jobs: bool,
 ) -> anyhow::Result<impl Future<Output = ()>> {
-    let router = routes::router(service)?;
+    let router = web::router(service)?;
     let worker = Some(service.worker()?).filter(|_| runs_jobs);
     let stop = stop_requested()?;
     for source in service.intake.unheard_sources() {
@@ -63,7 +64,7 @@ pub(super) fn prepare(
             stop.await;
             tracing::info!("stopping, once what is in flight has finished");
         };
-        http::serve(listener, router, stop).await;
+        web::serve(listener, router, stop).await;
         drained.cancel();
         if let Some(worker) = worker {
             tracing::info!("waiting for the jobs that are running");

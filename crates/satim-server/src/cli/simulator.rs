@@ -5,7 +5,7 @@ use satim_simulator::{CALLBACK_SECRET, PASSWORD, Simulator, TERMINAL_ID, USERNAM
 use serde_json::json;
 
 use super::{Output, serve, signals};
-use crate::logs;
+use crate::cli::logs;
 
 /// Run the gateway's simulator alone
 #[derive(clap::Args)]

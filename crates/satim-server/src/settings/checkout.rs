@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Image, Link};
-use crate::i18n::Overrides;
+use crate::text::i18n::Overrides;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -7,8 +7,10 @@ mod gateway;
 mod image;
 mod mail;
 mod operators;
+pub(crate) mod passwords;
 mod rules;
-mod secret;
+mod secret_value;
+pub(crate) mod secrets;
 mod shop;
 mod values;
 
@@ -19,14 +21,14 @@ use satim::Environment;
 use serde::Deserialize;
 use tracing::level_filters::LevelFilter;
 
-use crate::i18n::Texts;
+use crate::text::i18n::Texts;
 
 pub(crate) use checkout::Checkout;
 pub(crate) use gateway::Gateway;
 pub(crate) use image::Image;
 pub(crate) use mail::{Mail, MailRoute, MailServer, MailTls};
-pub(crate) use operators::{Name as OperatorName, Operator, Role};
-pub(crate) use secret::{Secret, Secrets};
+pub(crate) use operators::{API_ACTOR, Name as OperatorName, Operator, Role};
+pub(crate) use secret_value::{Secret, Secrets};
 pub(crate) use shop::{Color, Link, Shop};
 pub(crate) use values::{DatabaseLocation, FilePath, Network, Wait};
 

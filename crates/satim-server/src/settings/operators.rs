@@ -3,7 +3,10 @@
 use serde::Deserialize;
 
 use super::Secret;
-use crate::passwords;
+use crate::settings::passwords;
+
+/// The name that a timeline gives to a request made with an API key. No operator may have it.
+pub(crate) const API_ACTOR: &str = "api";
 
 const MAX_NAME_CHARS: usize = 64;
 
@@ -57,7 +60,7 @@ impl TryFrom<String> for Name {
                 "must be one line of 1 to {MAX_NAME_CHARS} characters"
             ));
         }
-        if name.eq_ignore_ascii_case(crate::api::ACTOR) {
+        if name.eq_ignore_ascii_case(API_ACTOR) {
             return Err(format!(
                 "{name:?} is what timelines call the holder of an API key"
             ));

@@ -33,7 +33,7 @@ pub(super) async fn check(mail: Option<&Mail>, report: &mut Report) {
 }
 
 async fn log_in(server: &MailServer) -> anyhow::Result<()> {
-    let smtp = crate::mail::smtp(server)?;
+    let smtp = crate::notices::mail::smtp(server)?;
     let answer = tokio::time::timeout(PATIENCE, smtp.test_connection()).await;
     anyhow::ensure!(
         answer.context("it did not answer in time")??,

@@ -4,9 +4,9 @@ use satim_inbox::{Database, ErrorKind};
 
 use super::{Report, state};
 use crate::cli::sqlite_files;
-use crate::routes;
 use crate::service::Service;
 use crate::settings::{DatabaseLocation, Settings};
+use crate::web;
 
 pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, report: &mut Report) {
     // A bad `app` is among the faults of the settings, and no database opens without one.
@@ -77,7 +77,7 @@ async fn open(
         }
         Err(error) => return Ok(Err(error)),
     };
-    let rest = routes::router(&service)
+    let rest = web::router(&service)
         .and_then(|_| service.worker())
         .map(drop);
     let read = state::check(&service, report).await;

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use satim_simulator::{CALLBACK_SECRET, PASSWORD, Simulator, TERMINAL_ID, USERNAME};
 
-use crate::settings::Settings;
-use crate::{passwords, secrets};
+use crate::settings::{Settings, passwords, secrets};
 
 pub(super) const OPERATOR: &str = "dev";
 

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use self::folder::{Folder, OPERATOR};
 use super::{Output, serve};
-use crate::logs;
+use crate::cli::logs;
 use crate::service::Service;
 use crate::settings::origin_of;
 
@@ -79,7 +79,7 @@ fn welcome(
         ..
     } = folder;
     let (checkout_url, simulator_url) = (&sample.checkout_url, simulator.url());
-    let console_url = format!("{url}{}", crate::console::PATH);
+    let console_url = format!("{url}{}", crate::web::CONSOLE_PATH);
     let card = cards::ALL
         .iter()
         .find(|card| card.number == cards::ACCEPTED)

@@ -8,7 +8,7 @@ use satim_payments::{CsvStyle, Filter, Payments};
 use serde_json::json;
 
 use crate::cli::Output;
-use crate::secrets;
+use crate::settings::secrets;
 
 pub(super) async fn export(
     payments: &Payments,

@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use self::report::Report;
 use super::{Output, existing};
-use crate::service::Service;
+use crate::cli::logs;
+use crate::service::{Service, tables};
 use crate::settings::Settings;
-use crate::{logs, tables};
 
 const WHOLE_TABLE_TIMEOUT: Duration = Duration::from_secs(3600);
 

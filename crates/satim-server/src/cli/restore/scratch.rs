@@ -9,8 +9,7 @@ use jiff::Timestamp;
 use satim_inbox::Database;
 
 use super::WHOLE_TABLE_TIMEOUT;
-use crate::secrets;
-use crate::settings::{DatabaseLocation, Settings};
+use crate::settings::{DatabaseLocation, Settings, secrets};
 
 /// Writes the copy, checks that it is sound, and gives the settings that open it.
 pub(super) async fn copy(original: &Path, copy: &Path, config: &Path) -> anyhow::Result<Settings> {

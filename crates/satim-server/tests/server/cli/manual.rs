@@ -117,7 +117,10 @@ async fn every_metric_and_alert_is_in_the_manual_and_the_alerts_use_real_metrics
     })
     .await;
 
-    let (rules, manual) = (read("deploy/alerts.yml"), read("docs/reference/operations.md"));
+    let (rules, manual) = (
+        read("deploy/alerts.yml"),
+        read("docs/reference/operations.md"),
+    );
     let unknown: Vec<_> = words(&rules, "satim_")
         .difference(&words(&scrape, "satim_"))
         .copied()

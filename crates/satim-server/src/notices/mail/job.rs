@@ -1,0 +1,88 @@
+use std::time::Duration;
+
+use lettre::Message;
+use lettre::message::header::ContentType;
+use lettre::message::{Attachment, Mailbox, MultiPart, SinglePart};
+use satim_inbox::{Handler, HandlerError, Job, Kind, Outcome, Retries};
+use satim_payments::Payments;
+
+use super::transport::Transport;
+use super::{JOB_KIND, Letter};
+use crate::notices::receipt::{Receipt, Receipts};
+use crate::settings::Mail;
+use crate::text::i18n::Texts;
+
+/// Seconds between tries: soon at first, while the customer still watches, and a day in all.
+const WAITS: [u64; 10] = [5, 15, 60, 300, 900, 1_800, 3_600, 10_800, 21_600, 43_200];
+const CONNECTIONS: usize = 4;
+const TIMEOUT: Duration = Duration::from_secs(120);
+
+/// Runs the jobs that send receipts.
+pub(crate) struct Mailer {
+    from: Mailbox,
+    transport: Transport,
+    payments: Payments,
+    receipts: Receipts,
+    texts: Texts,
+}
+
+impl Mailer {
+    pub(crate) fn new(
+        settings: &Mail,
+        payments: Payments,
+        receipts: Receipts,
+        texts: Texts,
+    ) -> anyhow::Result<Self> {
+        Ok(Self {
+            from: settings.from.clone(),
+            transport: Transport::new(&settings.route)?,
+            payments,
+            receipts,
+            texts,
+        })
+    }
+
+    pub(crate) fn kind() -> satim_inbox::Result<Kind> {
+        Ok(Kind::new(JOB_KIND)?
+            .concurrency(CONNECTIONS)
+            .timeout(TIMEOUT)
+            .retries(Retries::schedule(WAITS.map(Duration::from_secs))))
+    }
+
+    async fn compose(&self, letter: &Letter, receipt: &Receipt) -> anyhow::Result<Message> {
+        let t = self.texts.of(receipt.language);
+        let variables = [
+            ("amount", &*receipt.total.value),
+            ("order", &*receipt.order_number),
+        ];
+        let pdf = self.receipts.pdf(receipt).await?;
+        let attachment =
+            Attachment::new(pdf.file_name).body(pdf.bytes, ContentType::parse("application/pdf")?);
+        let body = MultiPart::mixed()
+            .singlepart(SinglePart::plain(t.with("mail-body", &variables)))
+            .singlepart(attachment);
+        Ok(Message::builder()
+            .from(self.from.clone())
+            .to(Mailbox::new(None, letter.to.parse()?))
+            .subject(t.get("mail-subject").replace(char::is_control, " "))
+            .message_id(Some(format!(
+                "<{}@{}>",
+                letter.id,
+                self.from.email.domain()
+            )))
+            .multipart(body)?)
+    }
+}
+
+impl Handler for Mailer {
+    async fn run(&self, job: Job) -> Result<Outcome, HandlerError> {
+        let letter: Letter = job.payload()?;
+        let payment = self.payments.get(&letter.payment.parse()?).await?;
+        // Reversed since the request: a receipt would now be false.
+        let Some(receipt) = self.receipts.issue(&payment) else {
+            return Ok(Outcome::finish());
+        };
+        let message = self.compose(&letter, &receipt).await?;
+        Ok(self.transport.send(&letter.id, message).await)
+    }
+}

@@ -1,0 +1,4 @@
+//! What a customer gets to keep: the receipt, and the mail that carries it.
+
+pub(crate) mod mail;
+pub(crate) mod receipt;

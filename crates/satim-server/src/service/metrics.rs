@@ -1,0 +1,169 @@
+//! Prometheus metrics. Every label takes its values from the code or the settings, never from a
+//! request, so their number is bounded. `docs/reference/operations.md` lists them.
+
+use std::sync::atomic::AtomicU64;
+use std::time::Duration;
+
+use axum::http::StatusCode;
+use prometheus_client::encoding::text;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::Registry;
+use satim::{CircuitState, Endpoint};
+use satim_inbox::Database;
+
+use super::gateway::Gateway;
+
+const SECONDS: [f64; 11] = [
+    0.005, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0,
+];
+
+type Labels<const N: usize> = [(&'static str, String); N];
+type Durations<const N: usize> = Family<Labels<N>, Histogram>;
+
+/// What this process has seen. The rest is read from the database at each scrape.
+pub(crate) struct Metrics {
+    requests: Durations<2>,
+    gateway_calls: Durations<1>,
+    gateway_errors: Family<Labels<2>, Counter>,
+}
+
+impl Metrics {
+    pub(crate) fn new() -> Self {
+        Self {
+            requests: Family::new_with_constructor(|| Histogram::new(SECONDS)),
+            gateway_calls: Family::new_with_constructor(|| Histogram::new(SECONDS)),
+            gateway_errors: Family::default(),
+        }
+    }
+
+    pub(crate) fn count_request(&self, route: &str, status: StatusCode, took: Duration) {
+        let labels = [("route", route.into()), ("status", status.as_str().into())];
+        self.requests
+            .get_or_create(&labels)
+            .observe(took.as_secs_f64());
+    }
+
+    pub(crate) fn gateway_observer(
+        &self,
+    ) -> impl Fn(Endpoint, Duration, Option<&satim::Error>) + Send + Sync + use<> {
+        let (calls, errors) = (self.gateway_calls.clone(), self.gateway_errors.clone());
+        move |endpoint, took, error| {
+            let endpoint = ("endpoint", endpoint.to_string());
+            calls
+                .get_or_create(std::array::from_ref(&endpoint))
+                .observe(took.as_secs_f64());
+            if let Some(error) = error {
+                errors
+                    .get_or_create(&[endpoint, ("kind", error.kind().to_string())])
+                    .inc();
+            }
+        }
+    }
+
+    pub(crate) async fn render(&self, database: &Database, gateway: Option<&Gateway>) -> String {
+        let mut registry = Registry::with_prefix("satim");
+        registry.register(
+            "http_request_duration_seconds",
+            "Requests answered",
+            self.requests.clone(),
+        );
+        registry.register(
+            "gateway_request_duration_seconds",
+            "Requests to the gateway",
+            self.gateway_calls.clone(),
+        );
+        registry.register(
+            "gateway_errors",
+            "Requests to the gateway that failed",
+            self.gateway_errors.clone(),
+        );
+        if let Some(gateway) = gateway {
+            let is_open = gateway.client.circuit_state() != CircuitState::Closed;
+            gauge(
+                &mut registry,
+                "gateway_circuit_open",
+                "1 while calls to the gateway are held back",
+                is_open.into(),
+            );
+        }
+        // An outage leaves these out rather than failing the scrape, when it is needed most.
+        let is_up = read_backlog(&mut registry, database, gateway).await.is_ok();
+        gauge(
+            &mut registry,
+            "database_up",
+            "1 if the database answered this scrape",
+            is_up.into(),
+        );
+
+        let mut text = String::new();
+        text::encode(&mut text, &registry)
+            .map(|()| text)
+            .unwrap_or_default()
+    }
+}
+
+async fn read_backlog(
+    registry: &mut Registry,
+    database: &Database,
+    gateway: Option<&Gateway>,
+) -> anyhow::Result<()> {
+    let stats = database.stats().await?;
+    let oldest_due = Family::<Labels<1>, Gauge<f64, AtomicU64>>::default();
+    for kind in stats.kinds {
+        oldest_due
+            .get_or_create(&[("kind", kind.kind)])
+            .set(kind.oldest_due.as_secs_f64());
+    }
+    registry.register(
+        "oldest_due_job_age_seconds",
+        "How long the oldest due job has waited",
+        oldest_due,
+    );
+    gauge(registry, "dead_jobs", "Dead letters", stats.dead);
+    registry.register(
+        "clock_difference_seconds",
+        "How far this machine's clock is ahead of the database's",
+        ConstGauge::new(database.clock_difference().await?.as_secs_f64()),
+    );
+    if let Some(Gateway { payments, .. }) = gateway {
+        let attention = payments.attention().await?;
+        gauge(
+            registry,
+            "open_reviews",
+            "Reviews that wait for a person",
+            attention.open_reviews,
+        );
+        gauge(
+            registry,
+            "unknown_operations",
+            "Operations whose outcome is unknown",
+            attention.unknown_operations,
+        );
+        gauge(
+            registry,
+            "unreadable_attempts",
+            "Attempts whose last read failed",
+            attention.unreadable_attempts,
+        );
+        gauge(
+            registry,
+            "charges_set_aside",
+            "Charges that no payment counts, and that were not given back",
+            attention.charges_set_aside,
+        );
+        gauge(
+            registry,
+            "recovering",
+            "1 while no attempt can start, because lost orders are being looked for",
+            payments.recovery().await?.is_some().into(),
+        );
+    }
+    Ok(())
+}
+
+fn gauge(registry: &mut Registry, name: &str, help: &str, value: u64) {
+    registry.register(name, help, ConstGauge::new(value));
+}

@@ -1,0 +1,142 @@
+//! Texts in French, Arabic and English, with the shop's own wording laid over them.
+
+mod overrides;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use fluent_bundle::concurrent::FluentBundle;
+use fluent_bundle::{FluentArgs, FluentResource};
+use satim::Language;
+
+pub(crate) use overrides::Overrides;
+
+type Bundle = FluentBundle<FluentResource>;
+
+/// Every language that has texts. The first stands in for any other.
+pub(crate) const LANGUAGES: [Language; 3] = [Language::French, Language::Arabic, Language::English];
+
+macro_rules! in_each_language {
+    ($file:literal) => {
+        [
+            include_str!(concat!("../../../locales/fr/", $file)),
+            include_str!(concat!("../../../locales/ar/", $file)),
+            include_str!(concat!("../../../locales/en/", $file)),
+        ]
+    };
+}
+
+/// The built-in Fluent files. They share one set of keys, so no key may appear in two.
+const FILES: &[[&str; 3]] = &[
+    in_each_language!("checkout.ftl"),
+    in_each_language!("console.ftl"),
+];
+
+/// The texts of all languages. Cheap to clone.
+#[derive(Clone)]
+pub(crate) struct Texts(Arc<Loaded>);
+
+struct Loaded {
+    shop: String,
+    bundles: [Bundle; 3],
+}
+
+impl Texts {
+    /// `shop` is the value of `{ $shop }`, which every text may use.
+    pub(crate) fn load(shop: &str, overrides: &Overrides) -> anyhow::Result<Self> {
+        let mut bundles = LANGUAGES.map(built_in);
+        for (language, bundle) in LANGUAGES.into_iter().zip(&mut bundles) {
+            overrides.apply(language, bundle)?;
+        }
+        let shop = shop.to_owned();
+        Ok(Self(Arc::new(Loaded { shop, bundles })))
+    }
+
+    pub(crate) fn of(&self, language: Language) -> Translator<'_> {
+        let position = position_of(language);
+        Translator {
+            language: LANGUAGES[position],
+            shop: &self.0.shop,
+            bundle: &self.0.bundles[position],
+        }
+    }
+}
+
+fn position_of(language: Language) -> usize {
+    let position = LANGUAGES.iter().position(|known| *known == language);
+    position.unwrap_or_default()
+}
+
+fn built_in(language: Language) -> Bundle {
+    let locale = language.as_str().parse().unwrap_or_default();
+    let mut bundle = Bundle::new_concurrent(vec![locale]);
+    // Only in Arabic does an amount or a name need invisible marks to keep its own direction.
+    bundle.set_use_isolating(language == Language::Arabic);
+    for file in FILES {
+        let source = file[position_of(language)].to_owned();
+        let resource = FluentResource::try_new(source).expect("built-in texts are valid Fluent");
+        let added = bundle.add_resource(resource);
+        added.expect("built-in keys are unique");
+    }
+    bundle
+}
+
+/// The texts of one language. They are plain text: a template escapes them like any other.
+#[derive(Clone, Copy)]
+pub(crate) struct Translator<'a> {
+    language: Language,
+    shop: &'a str,
+    bundle: &'a Bundle,
+}
+
+impl Translator<'_> {
+    pub(crate) fn language(&self) -> Language {
+        self.language
+    }
+
+    /// The value of HTML's `dir` attribute.
+    pub(crate) fn direction(&self) -> &'static str {
+        if self.language == Language::Arabic {
+            "rtl"
+        } else {
+            "ltr"
+        }
+    }
+
+    pub(crate) fn get(&self, key: &str) -> String {
+        self.with(key, &[])
+    }
+
+    /// A text with its variables filled in. A missing text is logged, and shown as its key.
+    pub(crate) fn with(&self, key: &str, variables: &[(&str, &str)]) -> String {
+        let Some(pattern) = self.bundle.get_message(key).and_then(|it| it.value()) else {
+            tracing::error!(key, "a text is missing");
+            return key.to_owned();
+        };
+        let mut arguments: FluentArgs = variables.iter().copied().collect();
+        arguments.set("shop", self.shop);
+        let mut errors = Vec::new();
+        let text = self
+            .bundle
+            .format_pattern(pattern, Some(&arguments), &mut errors);
+        if !errors.is_empty() {
+            tracing::error!(key, ?errors, "a text is incomplete");
+        }
+        text.into_owned()
+    }
+}
+
+/// The language that a browser lists first among ours, or French.
+pub(crate) fn preferred_language(headers: &axum::http::HeaderMap) -> Language {
+    let header = headers.get(axum::http::header::ACCEPT_LANGUAGE);
+    let ranges = header
+        .and_then(|value| value.to_str().ok())
+        .unwrap_or_default();
+    let mut primary_tags = ranges
+        .split(',')
+        .filter_map(|range| range.trim().split(['-', ';']).next());
+    primary_tags
+        .find_map(|tag| tag.parse().ok())
+        .unwrap_or_default()
+}

@@ -1,0 +1,6 @@
+//! Words, dates and amounts, as people read and type them.
+
+pub(crate) mod dates;
+pub(crate) mod digits;
+pub(crate) mod i18n;
+pub(crate) mod typed_amount;

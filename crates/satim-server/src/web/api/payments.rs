@@ -1,0 +1,208 @@
+//! Creating and reading payments.
+
+use axum::Json;
+use axum::http::StatusCode;
+use jiff::Timestamp;
+use satim::{Amount, Currency, Language};
+use satim_payments::{
+    Capture, Filter, Metadata, NewPayment, Payment, PaymentId, PaymentPage, Status, TimelineEntry,
+};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::input::{Body, Id, Nothing, Parameters};
+use super::list::{DEFAULT_PAGE_SIZE, List};
+use super::{Books, schemas, values};
+use crate::service::Service;
+use crate::web::http::Problem;
+
+pub(super) fn routes() -> OpenApiRouter<Service> {
+    OpenApiRouter::new()
+        .routes(routes!(create_payment, list_payments))
+        .routes(routes!(get_payment))
+        .routes(routes!(start_attempt))
+        .routes(routes!(sync_payment))
+        .routes(routes!(get_timeline))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct PaymentRequest {
+    /// The shop's own name for what is paid, such as its order number.
+    #[schema(min_length = 1, max_length = 128, example = "order-1042")]
+    reference: String,
+    #[serde(deserialize_with = "values::amount")]
+    #[schema(value_type = schemas::RequestedAmount)]
+    amount: Amount,
+    /// `DZD` by default.
+    #[schema(value_type = Option<schemas::Currency>)]
+    currency: Option<Currency>,
+    /// Shown to the customer.
+    #[schema(max_length = 512)]
+    description: Option<String>,
+    /// The language of the customer's pages. `fr` by default.
+    #[schema(value_type = Option<schemas::Language>)]
+    language: Option<Language>,
+    /// `automatic` by default. With `manual`, paying only places a hold.
+    #[serde(default, deserialize_with = "values::parsed")]
+    #[schema(value_type = Option<schemas::Capture>)]
+    capture: Option<Capture>,
+    /// The shop's page that the result page leads back to.
+    #[schema(format = "uri")]
+    return_url: Option<String>,
+    /// The shop's own data, given back as it came. At most 8 KiB.
+    #[serde(default, deserialize_with = "values::metadata")]
+    #[schema(value_type = Option<Object>)]
+    metadata: Metadata,
+    /// No attempt starts from then on. In 24 hours by default.
+    #[serde(default, deserialize_with = "values::time")]
+    #[schema(value_type = Option<String>, format = DateTime)]
+    expires_at: Option<Timestamp>,
+}
+
+/// Create a payment
+///
+/// Safe to repeat: the same reference, amount, currency and capture give the same payment. A
+/// reference is free again once its payment is cancelled, expired or reversed.
+#[utoipa::path(post, path = "/v1/payments", tag = "Payments", request_body = PaymentRequest, responses(
+    (status = 201, description = "A new payment. Send the customer to its `checkout_url`", body = schemas::Payment),
+    (status = 200, description = "The payment that this reference already has", body = schemas::Payment),
+))]
+async fn create_payment(
+    Books(payments): Books,
+    Body(request): Body<PaymentRequest>,
+) -> Result<(StatusCode, Json<Payment>), Problem> {
+    let mut new = NewPayment::new(request.reference, request.amount);
+    new.currency = request.currency.unwrap_or_default();
+    new.description = request.description;
+    new.language = request.language.unwrap_or_default();
+    new.capture = request.capture.unwrap_or_default();
+    new.return_url = request.return_url;
+    new.metadata = request.metadata;
+    new.expires_at = request.expires_at;
+    let created = payments.create(new).await?;
+    let status = if created.is_new {
+        StatusCode::CREATED
+    } else {
+        StatusCode::OK
+    };
+    Ok((status, Json(created.payment)))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct PaymentQuery {
+    /// Exactly this reference.
+    reference: Option<String>,
+    /// Exactly this text as the id, the reference, an order number or an order id.
+    search: Option<String>,
+    #[serde(default, deserialize_with = "values::parsed")]
+    #[param(value_type = Option<schemas::Status>)]
+    status: Option<Status>,
+    /// With an open review, or with none.
+    #[serde(default, deserialize_with = "values::parsed")]
+    review: Option<bool>,
+    /// With money that is set aside, and has not been given back.
+    #[serde(default, deserialize_with = "values::only_true")]
+    #[param(value_type = Option<schemas::OnlyTrue>, inline)]
+    set_aside: bool,
+    /// Created at this time or later. A date means the start of that day in Algiers.
+    #[serde(default, deserialize_with = "values::period_start")]
+    #[param(value_type = Option<String>, example = "2027-01-01")]
+    from: Option<Timestamp>,
+    /// Created before this time. A date includes that day in Algiers.
+    #[serde(default, deserialize_with = "values::period_end")]
+    #[param(value_type = Option<String>, example = "2027-01-31")]
+    to: Option<Timestamp>,
+    #[serde(default, deserialize_with = "values::limit")]
+    #[param(minimum = 1, maximum = 100, default = 50)]
+    limit: Option<usize>,
+    /// The `next_cursor` of the page before.
+    cursor: Option<String>,
+}
+
+/// List payments, newest first
+#[utoipa::path(get, path = "/v1/payments", tag = "Payments", params(PaymentQuery), responses(
+    (status = 200, description = "A page of payments", body = schemas::PaymentList),
+))]
+async fn list_payments(
+    Books(payments): Books,
+    Parameters(query): Parameters<PaymentQuery>,
+) -> Result<Json<List<Payment>>, Problem> {
+    let mut filter = Filter::default();
+    filter.reference = query.reference;
+    filter.search = query.search;
+    filter.status = query.status;
+    filter.in_review = query.review;
+    filter.set_aside = query.set_aside;
+    filter.created_from = query.from;
+    filter.created_before = query.to;
+    let limit = query.limit.unwrap_or(DEFAULT_PAGE_SIZE);
+    let page = payments
+        .list(&filter, query.cursor.as_deref(), limit)
+        .await?;
+    Ok(Json(List {
+        data: page.payments,
+        next_cursor: page.next_cursor,
+    }))
+}
+
+/// Get a payment
+#[utoipa::path(get, path = "/v1/payments/{id}", tag = "Payments", params(("id" = String, Path)), responses(
+    (status = 200, description = "The payment as it stands", body = schemas::Payment),
+))]
+async fn get_payment(
+    Books(payments): Books,
+    Id(id): Id<PaymentId>,
+    _: Parameters<Nothing>,
+) -> Result<Json<Payment>, Problem> {
+    Ok(Json(payments.get(&id).await?))
+}
+
+/// Start an attempt
+///
+/// For a shop with its own checkout page. Repeats share one gateway page while it can be used.
+/// After a restore it answers 503 `recovering`, until the lost orders have been found.
+#[utoipa::path(post, path = "/v1/payments/{id}/attempts", tag = "Payments", params(("id" = String, Path)), responses(
+    (status = 200, description = "Send the customer to `form_url`", body = schemas::PaymentPage),
+))]
+async fn start_attempt(
+    Books(payments): Books,
+    Id(id): Id<PaymentId>,
+    _: Body<Nothing>,
+) -> Result<Json<PaymentPage>, Problem> {
+    Ok(Json(payments.start_attempt(&id).await?))
+}
+
+/// Read the gateway again
+///
+/// Waits a few seconds for the answer. If the gateway is down, the reading goes on in the
+/// background.
+#[utoipa::path(post, path = "/v1/payments/{id}/sync", tag = "Payments", params(("id" = String, Path)), responses(
+    (status = 200, description = "The payment as it stands", body = schemas::Payment),
+))]
+async fn sync_payment(
+    Books(payments): Books,
+    Id(id): Id<PaymentId>,
+    _: Body<Nothing>,
+) -> Result<Json<Payment>, Problem> {
+    Ok(Json(payments.sync(&id).await?.payment))
+}
+
+/// Get a payment's timeline
+#[utoipa::path(get, path = "/v1/payments/{id}/timeline", tag = "Payments", params(("id" = String, Path)), responses(
+    (status = 200, description = "All that happened to it, oldest first, on one page", body = schemas::Timeline),
+))]
+async fn get_timeline(
+    Books(payments): Books,
+    Id(id): Id<PaymentId>,
+    _: Parameters<Nothing>,
+) -> Result<Json<List<TimelineEntry>>, Problem> {
+    Ok(Json(List {
+        data: payments.timeline(&id).await?,
+        next_cursor: None,
+    }))
+}

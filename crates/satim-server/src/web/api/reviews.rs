@@ -1,0 +1,45 @@
+//! Closing reviews.
+
+use axum::Json;
+use satim_payments::{Payment, Resolution, ReviewId};
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::input::{Body, Id};
+use super::{Books, schemas};
+use crate::service::Service;
+use crate::settings::API_ACTOR;
+use crate::web::http::Problem;
+
+pub(super) fn routes() -> OpenApiRouter<Service> {
+    OpenApiRouter::new().routes(routes!(close_review))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ClosureRequest {
+    #[schema(value_type = schemas::Resolution)]
+    resolution: Resolution,
+    /// Why, for the payment's timeline.
+    #[schema(max_length = 1000)]
+    note: Option<String>,
+}
+
+/// Close a review
+///
+/// `accept` counts the attempt's money and `refund` gives it back. `succeeded` and `failed` settle
+/// an unknown operation. `dismiss` changes nothing else.
+#[utoipa::path(
+    post, path = "/v1/reviews/{id}/close", tag = "Reviews", params(("id" = String, Path)), request_body = ClosureRequest,
+    responses((status = 200, description = "The review's payment", body = schemas::Payment)),
+)]
+async fn close_review(
+    Books(payments): Books,
+    Id(id): Id<ReviewId>,
+    Body(request): Body<ClosureRequest>,
+) -> Result<Json<Payment>, Problem> {
+    let closed = payments.close_review(&id, request.resolution, API_ACTOR, request.note.as_deref());
+    Ok(Json(closed.await?))
+}

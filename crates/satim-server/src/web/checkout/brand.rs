@@ -1,0 +1,68 @@
+//! The shop's look: its colour in the style sheet, and its logos.
+
+use axum::extract::{Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use sha2::{Digest, Sha256};
+
+use super::Checkout;
+use crate::settings::{Color, Image};
+use crate::web::page;
+
+const STYLE: &str = include_str!("../../../templates/checkout/style.css");
+
+pub(super) fn style_sheet(brand: Color) -> String {
+    let text = if is_light(brand) { "#000" } else { "#fff" };
+    page::inline(&format!(
+        ":root {{ --brand: {brand}; --on-brand: {text}; }}\n{STYLE}"
+    ))
+}
+
+/// Whether black text contrasts better than white. The better one always passes WCAG's 4.5:1.
+fn is_light(color: Color) -> bool {
+    let [red, green, blue] = color.rgb().map(|channel| match f32::from(channel) / 255.0 {
+        low @ ..=0.04045 => low / 12.92,
+        high => ((high + 0.055) / 1.055).powf(2.4),
+    });
+    0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179
+}
+
+/// An image, served under the hash of its content so that browsers can keep it.
+pub(super) struct Logo {
+    pub url: String,
+    name: String,
+    image: Image,
+}
+
+impl Logo {
+    pub(super) fn new(root: &str, image: &Image) -> Self {
+        let name = hex::encode(&Sha256::digest(&image.bytes)[..8]);
+        Self {
+            url: format!("{root}/logos/{name}"),
+            name,
+            image: image.clone(),
+        }
+    }
+}
+
+/// `GET /pay/logos/{name}`
+pub(super) async fn logo(State(checkout): State<Checkout>, Path(name): Path<String>) -> Response {
+    let logos = [
+        &checkout.shop_logo,
+        &checkout.card_logo,
+        &checkout.support_logo,
+    ];
+    let Some(logo) = logos.into_iter().flatten().find(|logo| logo.name == name) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let headers = [
+        (header::CONTENT_TYPE, logo.image.media_type),
+        (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
+        // An SVG may style itself, and must run nothing if it is opened on its own.
+        (
+            header::CONTENT_SECURITY_POLICY,
+            "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox",
+        ),
+    ];
+    (headers, logo.image.bytes.clone()).into_response()
+}

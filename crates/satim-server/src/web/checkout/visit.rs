@@ -1,0 +1,117 @@
+//! One request for one payment's page.
+
+use axum::extract::{FromRequestParts, RawPathParams};
+use axum::http::request::Parts;
+use axum::response::{IntoResponse, Redirect, Response};
+use satim::Language;
+use satim_payments::{Attempt, Error, ErrorKind, Payment};
+
+use super::charges::Charge;
+use super::{Checkout, notice};
+use crate::settings::Shop;
+use crate::text::i18n::{Translator, preferred_language};
+
+/// The payment that the token in the path names. No other part of a request can name one.
+pub(super) struct Visit {
+    pub checkout: Checkout,
+    pub payment: Payment,
+}
+
+/// What every page shows around its content.
+pub(super) struct Frame<'a> {
+    pub t: Translator<'a>,
+    pub shop: &'a Shop,
+    pub style: &'a str,
+    pub script: &'a str,
+    pub shop_logo: Option<&'a str>,
+    pub support_logo: Option<&'a str>,
+    /// Where "back to the shop" leads.
+    pub shop_url: Option<&'a str>,
+    /// The path of the payment's checkout page, which its other pages extend.
+    pub link: String,
+    /// In the frame, so that no page of the payment can leave them out.
+    pub charges: Vec<Charge>,
+}
+
+impl FromRequestParts<Checkout> for Visit {
+    type Rejection = Response;
+
+    async fn from_request_parts(parts: &mut Parts, checkout: &Checkout) -> Result<Self, Response> {
+        let stranger = Frame::new(checkout, preferred_language(&parts.headers));
+        let parameters = RawPathParams::from_request_parts(parts, checkout).await;
+        let token = parameters
+            .iter()
+            .flatten()
+            .next()
+            .map_or("", |(_, token)| token);
+        match checkout.payments.get_by_checkout_token(token).await {
+            Ok(payment) => Ok(Self {
+                checkout: checkout.clone(),
+                payment,
+            }),
+            Err(error) if error.kind() == ErrorKind::NotFound => Err(notice::not_found(stranger)),
+            Err(error) => Err(notice::unavailable(stranger, "", &error.into())),
+        }
+    }
+}
+
+impl Visit {
+    /// In the payment's language, whatever the browser's or the gateway's (C8).
+    pub(super) fn frame(&self) -> Frame<'_> {
+        let frame = Frame::new(&self.checkout, self.payment.language);
+        Frame {
+            shop_url: self.payment.return_url.as_deref().or(frame.shop_url),
+            link: self.link(""),
+            charges: Charge::all(&self.payment, frame.t),
+            ..frame
+        }
+    }
+
+    /// Whether the customer may have paid on any of the gateway's pages since it was last read.
+    pub(super) fn may_have_paid(&self) -> bool {
+        self.payment.attempts.iter().any(Attempt::may_be_paid)
+    }
+
+    /// Has the gateway read, and says whether it answered in time.
+    pub(super) async fn read_gateway(&mut self) -> Result<bool, Error> {
+        let synced = self.checkout.payments.sync(&self.payment.id).await?;
+        self.payment = synced.payment;
+        Ok(synced.is_fresh)
+    }
+
+    pub(super) fn link(&self, page: &str) -> String {
+        format!(
+            "{}/{}{page}",
+            self.checkout.root, self.payment.checkout_token
+        )
+    }
+
+    pub(super) fn redirect(&self, page: &str) -> Response {
+        Redirect::to(&self.link(page)).into_response()
+    }
+
+    pub(super) fn amount(&self) -> String {
+        crate::notices::receipt::money(self.payment.amount.into(), self.payment.currency)
+    }
+
+    /// The page for a fault of ours or of the gateway. "Try again" leads to `retry`.
+    pub(super) fn unavailable(&self, retry: &str, cause: impl Into<anyhow::Error>) -> Response {
+        notice::unavailable(self.frame(), &self.link(retry), &cause.into())
+    }
+}
+
+impl<'a> Frame<'a> {
+    pub(super) fn new(checkout: &'a Checkout, language: Language) -> Self {
+        Self {
+            t: checkout.texts.of(language),
+            shop: &checkout.shop,
+            style: &checkout.style,
+            script: &checkout.script,
+            shop_logo: checkout.shop_logo.as_ref().map(|logo| &*logo.url),
+            support_logo: checkout.support_logo.as_ref().map(|logo| &*logo.url),
+            shop_url: checkout.shop.url.as_ref().map(|link| &*link.0),
+            link: String::new(),
+            charges: Vec::new(),
+        }
+    }
+}

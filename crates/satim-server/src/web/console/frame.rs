@@ -1,0 +1,190 @@
+//! What every page shows around its content, and how it writes figures and names.
+
+use std::borrow::Borrow;
+use std::fmt::Display;
+
+use jiff::Timestamp;
+use satim::Language;
+use satim_payments::{Operation, Payment, Review, ReviewReason};
+
+use super::ADOPT_COMMAND;
+use super::access::Session;
+use super::visit::{Visit, with_query};
+use crate::settings::Settings;
+use crate::text::i18n::{LANGUAGES, Translator};
+
+pub(super) struct Frame<'a> {
+    pub t: Translator<'a>,
+    pub visit: &'a Visit,
+    pub settings: &'a Settings,
+    pub root: &'a str,
+}
+
+/// A line at the top of a page, about what was just done.
+pub(super) struct Notice {
+    /// `good`, `wait` or `bad`.
+    pub tone: &'static str,
+    pub text: String,
+}
+
+pub(super) struct LanguageLink {
+    pub language: Language,
+    pub name: String,
+    pub page: String,
+}
+
+impl<'a> Frame<'a> {
+    pub(super) fn new(visit: &'a Visit) -> Self {
+        Self {
+            t: visit.t(),
+            visit,
+            settings: &visit.console.service.settings,
+            root: &visit.console.root,
+        }
+    }
+
+    /// Only hides buttons: the routes have their own guard.
+    pub(super) fn may_change(&self) -> bool {
+        self.visit.session.as_ref().is_some_and(Session::may_change)
+    }
+
+    pub(super) fn csrf_token(&self) -> String {
+        self.visit
+            .session
+            .as_ref()
+            .map(Session::csrf_token)
+            .unwrap_or_default()
+    }
+
+    pub(super) fn languages(&self) -> [LanguageLink; LANGUAGES.len()] {
+        LANGUAGES.map(|language| LanguageLink {
+            language,
+            name: self
+                .visit
+                .console
+                .service
+                .texts
+                .of(language)
+                .get("console-own-language"),
+            page: with_query(
+                &format!("/language/{language}"),
+                [("next", &*self.visit.here)],
+            ),
+        })
+    }
+
+    /// The text for one of a library's stable names, such as the `status` `partially_refunded`.
+    pub(super) fn name(&self, family: &str, value: impl Display) -> String {
+        self.t.get(&key_of(family, value))
+    }
+
+    /// `1 500,50 DZD`, or `1,500.50 DZD` in English.
+    pub(super) fn money(&self, centimes: impl Borrow<u64>, currency: impl Display) -> String {
+        format!("{}\u{a0}{currency}", self.figure(centimes))
+    }
+
+    /// An operation's amount. Money that was set aside may be in another currency than its payment.
+    pub(super) fn moved(&self, payment: &Payment, operation: &Operation) -> String {
+        let charges = payment.set_aside();
+        let charge = charges
+            .iter()
+            .find(|it| it.attempt_id == operation.attempt_id);
+        let currency = charge.map_or(payment.currency.as_str(), |it| &it.currency);
+        self.money(operation.amount.centimes(), currency)
+    }
+
+    /// Why the review was opened.
+    pub(super) fn reason(&self, review: &Review) -> String {
+        let reason = self.name("reason", review.reason);
+        match (review.reason, &review.evidence.order_number) {
+            (ReviewReason::LostOrder, Some(number)) => {
+                let variables = [("number", &**number), ("adopt", ADOPT_COMMAND)];
+                let advice = self.t.with("console-review-lost-order", &variables);
+                format!("{reason} {advice}")
+            }
+            _ => reason,
+        }
+    }
+
+    /// An amount without its currency.
+    pub(super) fn figure(&self, centimes: impl Borrow<u64>) -> String {
+        let centimes = *centimes.borrow();
+        let mark = if self.t.language() == Language::English {
+            '.'
+        } else {
+            ','
+        };
+        format!("{}{mark}{:02}", self.number(centimes / 100), centimes % 100)
+    }
+
+    pub(super) fn number(&self, number: impl Borrow<u64>) -> String {
+        let separator = if self.t.language() == Language::English {
+            ','
+        } else {
+            '\u{a0}'
+        };
+        let mut digits = number.borrow().to_string();
+        for position in (1..digits.len()).rev().skip(2).step_by(3) {
+            digits.insert(position, separator);
+        }
+        digits
+    }
+
+    pub(super) fn time(&self, time: impl Borrow<Timestamp>) -> String {
+        crate::notices::receipt::local_time(*time.borrow())
+    }
+
+    /// The notice that the `done` field names, if it is one of `known`, each with its tone.
+    pub(super) fn notice(&self, known: &[(&str, &'static str)]) -> Option<Notice> {
+        let (name, tone) = known
+            .iter()
+            .find(|(name, _)| *name == self.visit.field("done"))?;
+        Some(Notice {
+            tone,
+            text: self.name("done", name),
+        })
+    }
+}
+
+fn key_of(family: &str, value: impl Display) -> String {
+    format!("console-{family}-{value}").replace(['_', '.'], "-")
+}
+
+#[cfg(test)]
+mod tests {
+    use satim::{OrderState, RefusalCause};
+    use satim_inbox::JobState;
+    use satim_payments::{OperationKind, OperationStatus, RecoveryObstacle, Resolution, Status};
+
+    use super::*;
+
+    fn assert_named(family: &str, values: &[impl Display]) {
+        let texts = include_str!("../../../locales/fr/console.ftl");
+        for key in values.iter().map(|value| key_of(family, value)) {
+            assert!(texts.contains(&format!("\n{key} = ")), "{key}");
+        }
+    }
+
+    #[test]
+    fn every_name_that_a_library_can_give_has_its_text() {
+        assert_named("status", Status::ALL);
+        assert_named("order", OrderState::ALL);
+        assert_named("refusal", RefusalCause::ALL);
+        assert_named("kind", OperationKind::ALL);
+        assert_named("step", OperationStatus::ALL);
+        assert_named("outcome", OperationStatus::ALL);
+        assert_named("reason", ReviewReason::ALL);
+        assert_named("obstacle", RecoveryObstacle::ALL);
+        assert_named("resolution", Resolution::ALL);
+        assert_named("effect", Resolution::ALL);
+        assert_named(
+            "job",
+            &[
+                JobState::Pending,
+                JobState::Running,
+                JobState::Done,
+                JobState::Dead,
+            ],
+        );
+    }
+}

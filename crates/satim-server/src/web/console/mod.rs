@@ -1,0 +1,65 @@
+//! The operators' pages, under `/console`. Start at [`routes`], which lists them all.
+//!
+//! [`visit`] reads each request, [`access`] decides who may make it, and a handler asks the
+//! libraries. Only a POST changes anything.
+
+mod access;
+mod failure;
+mod frame;
+mod jobs;
+mod payments;
+mod routes;
+mod today;
+mod visit;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::FromRef;
+use tokio::sync::Semaphore;
+use url::Url;
+
+use crate::service::Service;
+use crate::web::page::{self, Policy};
+
+pub(crate) const PATH: &str = "/console";
+const PAGE_SIZE: usize = 50;
+const ADOPT_COMMAND: &str = "satim payments adopt ORDER_ID";
+/// Each takes a core and 19 MiB, and payments must go on meanwhile.
+const PASSWORD_CHECKS_AT_ONCE: usize = 2;
+
+/// What every page needs. Cheap to clone.
+#[derive(Clone)]
+struct Console {
+    service: Service,
+    /// [`PATH`] as a browser sees it, behind a proxy that may add a prefix.
+    root: Arc<str>,
+    is_https: bool,
+    style: Arc<str>,
+    script: Arc<str>,
+    password_checks: Arc<Semaphore>,
+}
+
+pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
+    let public_url = Url::parse(&service.settings.public_url())?;
+    let console = Console {
+        service: service.clone(),
+        root: format!("{}{PATH}", public_url.path().trim_end_matches('/')).into(),
+        is_https: public_url.scheme() == "https",
+        style: page::inline(include_str!("../../../templates/console/style.css")).into(),
+        script: page::inline(include_str!("../../../templates/console/script.js")).into(),
+        password_checks: Semaphore::new(PASSWORD_CHECKS_AT_ONCE).into(),
+    };
+    Policy {
+        style: &console.style,
+        script: &console.script,
+        form_targets: &[],
+    }
+    .protect(routes::all(&console))
+}
+
+impl FromRef<Console> for Service {
+    fn from_ref(console: &Console) -> Self {
+        console.service.clone()
+    }
+}

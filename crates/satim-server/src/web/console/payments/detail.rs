@@ -1,0 +1,144 @@
+//! One payment's page.
+
+use anyhow::anyhow;
+use askama::Template;
+use axum::Extension;
+use axum::extract::Path;
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use qrcode::QrCode;
+use qrcode::render::svg;
+use satim_payments::{OperationStatus, Payment, Status};
+
+use super::set_aside::Charge;
+use super::show_notice;
+use super::timeline::Line;
+use crate::web::console::failure::{Answer, Failure};
+use crate::web::console::frame::{Frame, Notice};
+use crate::web::console::visit::Visit;
+use crate::web::page;
+
+const NOTICES: [(&str, &str); 9] = [
+    ("created", "good"),
+    ("found", "wait"),
+    ("cancelled", "good"),
+    ("closed", "good"),
+    ("read", "good"),
+    ("reading", "wait"),
+    ("changed", "wait"),
+    ("overtaken", "wait"),
+    ("stale", "wait"),
+];
+const QR_CODE_PIXELS: u32 = 600;
+
+#[derive(Template)]
+#[template(path = "console/payment.html")]
+struct PaymentPage<'a> {
+    frame: Frame<'a>,
+    notice: Option<Notice>,
+    payment: &'a Payment,
+    /// A `data:` URL, while the payment can be paid.
+    qr_code: Option<String>,
+    has_receipt: bool,
+    charges: Vec<Charge<'a>>,
+    timeline: Vec<Line>,
+}
+
+impl PaymentPage<'_> {
+    /// Each with its label, in centimes.
+    fn amounts(&self) -> [(String, u64); 4] {
+        let (t, payment) = (self.frame.t, self.payment);
+        [
+            (t.get("console-amount-asked"), payment.amount.centimes()),
+            (
+                t.get("console-captured"),
+                payment.amount_captured.centimes(),
+            ),
+            (
+                t.get("console-refunded"),
+                payment.amount_refunded.centimes(),
+            ),
+            (t.get("console-net"), payment.balance().centimes()),
+        ]
+    }
+}
+
+pub(in crate::web::console) async fn show(
+    Extension(visit): Extension<Visit>,
+    Path(id): Path<String>,
+) -> Answer {
+    let (frame, payment) = (visit.frame(), &visit.payment(&id).await?);
+    let entries = visit.payments()?.timeline(&payment.id).await?;
+    let template = PaymentPage {
+        notice: outcome_of_operation(&frame, payment).or_else(|| frame.notice(&NOTICES)),
+        qr_code: (payment.status == Status::Open)
+            .then(|| qr_code(&payment.checkout_url))
+            .transpose()?,
+        has_receipt: visit.console.service.receipts.issue(payment).is_some(),
+        charges: Charge::all(payment),
+        timeline: entries
+            .into_iter()
+            .rev()
+            .map(|entry| Line::new(entry, payment, &frame))
+            .collect(),
+        frame,
+        payment,
+    };
+    Ok(page::render(StatusCode::OK, &template))
+}
+
+pub(in crate::web::console) async fn receipt(
+    Extension(visit): Extension<Visit>,
+    Path(id): Path<String>,
+) -> Answer {
+    let receipts = &visit.console.service.receipts;
+    let receipt = receipts
+        .issue(&visit.payment(&id).await?)
+        .ok_or(Failure::NotFound)?;
+    Ok(receipts.pdf(&receipt).await?.into_response())
+}
+
+pub(in crate::web::console) async fn sync(
+    Extension(visit): Extension<Visit>,
+    Path(id): Path<String>,
+) -> Answer {
+    let synced = visit.payments()?.sync(&id.parse()?).await?;
+    let done = if synced.is_fresh { "read" } else { "reading" };
+    Ok(show_notice(&visit, &synced.payment, done))
+}
+
+/// The address only names the operation. What is said of it comes from the books.
+fn outcome_of_operation(frame: &Frame, payment: &Payment) -> Option<Notice> {
+    let operation = payment
+        .operations
+        .iter()
+        .find(|it| it.id.as_str() == frame.visit.field("operation"))?;
+    let tone = match operation.status {
+        OperationStatus::Succeeded => "good",
+        OperationStatus::Failed => "bad",
+        _ => "wait",
+    };
+    let (kind, amount) = (
+        frame.name("kind", operation.kind),
+        frame.moved(payment, operation),
+    );
+    let outcome = frame.name("outcome", operation.status);
+    let text = frame.t.with(
+        "console-operation-outcome",
+        &[("kind", &kind), ("amount", &amount), ("outcome", &outcome)],
+    );
+    Some(Notice { tone, text })
+}
+
+fn qr_code(url: &str) -> anyhow::Result<String> {
+    let code = QrCode::new(url).map_err(|error| anyhow!("the link makes no QR code: {error}"))?;
+    let picture = code
+        .render::<svg::Color>()
+        .min_dimensions(QR_CODE_PIXELS, QR_CODE_PIXELS)
+        .build();
+    Ok(format!(
+        "data:image/svg+xml;base64,{}",
+        BASE64_STANDARD.encode(picture)
+    ))
+}

@@ -1,0 +1,98 @@
+//! A payment made by hand, whose link is sent to the customer.
+
+use askama::Template;
+use axum::Extension;
+use axum::response::Response;
+use jiff::SignedDuration;
+use satim::Currency;
+use satim_payments::limits::{MAX_DESCRIPTION_CHARS, MAX_REFERENCE_CHARS};
+use satim_payments::{ALGIERS, NewPayment};
+
+use super::{explain, page_of};
+use crate::text::typed_amount;
+use crate::web::console::failure::{Answer, Failure};
+use crate::web::console::frame::Frame;
+use crate::web::console::visit::{Visit, form_page};
+
+const LIFETIMES_IN_DAYS: [i64; 3] = [1, 7, 30];
+const USUAL_LIFETIME_IN_DAYS: i64 = 7;
+
+#[derive(Template)]
+#[template(path = "console/link.html")]
+struct LinkPage<'a> {
+    frame: Frame<'a>,
+    reference: String,
+    language: satim::Language,
+    days: i64,
+    fault: Option<String>,
+    faulty_field: &'a str,
+}
+
+pub(in crate::web::console) async fn show(Extension(visit): Extension<Visit>) -> Answer {
+    visit.payments()?;
+    // A reference makes one payment, so the one that is proposed here also absorbs a double click.
+    let today = ALGIERS
+        .to_datetime(visit.console.service.database.now())
+        .strftime("%y%m%d");
+    let reference = format!("L{today}-{}", hex::encode_upper(rand::random::<[u8; 4]>()));
+    Ok(form_page(
+        false,
+        &LinkPage {
+            reference,
+            ..LinkPage::as_sent(&visit)
+        },
+    ))
+}
+
+pub(in crate::web::console) async fn create(Extension(visit): Extension<Visit>) -> Answer {
+    let (payments, form) = (visit.payments()?, LinkPage::as_sent(&visit));
+    let amount = match typed_amount::read(visit.field("amount"), Currency::Dzd) {
+        Ok(amount) => amount,
+        Err(unclear) => return Ok(form.refuse("amount", unclear.explain(visit.t()))),
+    };
+    if !LIFETIMES_IN_DAYS.contains(&form.days) {
+        return Err(Failure::UnreadableForm);
+    }
+    let mut new = NewPayment::new(&form.reference, amount);
+    new.description = Some(visit.field("description").into());
+    new.language = form.language;
+    new.expires_at =
+        Some(visit.console.service.database.now() + SignedDuration::from_hours(24 * form.days));
+    Ok(match payments.create(new).await {
+        Ok(created) => {
+            let done = if created.is_new { "created" } else { "found" };
+            visit.redirect(&format!("{}?done={done}", page_of(&created.payment)))
+        }
+        Err(error) => form.refuse(
+            error.field().unwrap_or_default(),
+            explain(error, visit.t())?,
+        ),
+    })
+}
+
+impl<'a> LinkPage<'a> {
+    fn as_sent(visit: &'a Visit) -> Self {
+        Self {
+            frame: visit.frame(),
+            reference: visit.field("reference").into(),
+            language: visit.field("language").parse().unwrap_or(visit.language),
+            days: visit
+                .field("days")
+                .parse()
+                .unwrap_or(USUAL_LIFETIME_IN_DAYS),
+            fault: None,
+            faulty_field: "",
+        }
+    }
+
+    fn refuse(self, faulty_field: &'a str, fault: String) -> Response {
+        form_page(
+            true,
+            &Self {
+                fault: Some(fault),
+                faulty_field,
+                ..self
+            },
+        )
+    }
+}

@@ -1,0 +1,168 @@
+//! One request to the console: who makes it, in which language, and with which fields.
+
+use std::collections::HashMap;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use askama::Template;
+use axum::Extension;
+use axum::body::Body;
+use axum::extract::{Path, Request, State};
+use axum::http::request::Parts;
+use axum::http::{Method, StatusCode};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Redirect, Response};
+use satim::Language;
+use satim_payments::{Payment, Payments};
+use url::form_urlencoded;
+
+use super::access::{Session, cookies};
+use super::failure::{Answer, Failure};
+use super::frame::Frame;
+use super::{Console, PATH};
+use crate::text::i18n::{Translator, preferred_language};
+use crate::web::http::read_body;
+use crate::web::page;
+
+#[derive(Clone)]
+pub(super) struct Visit {
+    pub console: Console,
+    pub language: Language,
+    pub session: Option<Session>,
+    /// What follows the console's root in the address. Empty for a POST, which no link can repeat.
+    pub here: String,
+    /// The form of a POST, or else the query.
+    fields: Arc<HashMap<String, String>>,
+}
+
+/// Hands a [`Visit`] to the handler, and turns its [`Failure`] into a page.
+pub(super) async fn receive(
+    State(console): State<Console>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let (mut parts, body) = request.into_parts();
+    let mut visit = Visit::new(console, &parts);
+    if let Err(failure) = visit.complete(&parts, body).await {
+        return failure.page(&visit);
+    }
+    parts.extensions.insert(visit.clone());
+    let mut response = next.run(Request::from_parts(parts, Body::empty())).await;
+    match response.extensions_mut().remove::<Failure>() {
+        Some(failure) => failure.page(&visit),
+        None => response,
+    }
+}
+
+pub(super) async fn choose_language(
+    Extension(visit): Extension<Visit>,
+    Path(code): Path<String>,
+) -> Answer {
+    let language: Language = code.parse().or(Err(Failure::NotFound))?;
+    let cookie = cookies::LANGUAGE.set(&visit.console, language.as_str());
+    Ok((cookie, visit.redirect(visit.next())).into_response())
+}
+
+impl Visit {
+    fn new(console: Console, parts: &Parts) -> Self {
+        let chosen = cookies::LANGUAGE
+            .read(&parts.headers)
+            .and_then(|code| code.parse().ok());
+        let address = parts
+            .uri
+            .path_and_query()
+            .filter(|_| parts.method != Method::POST);
+        Self {
+            console,
+            language: chosen.unwrap_or_else(|| preferred_language(&parts.headers)),
+            session: None,
+            here: address
+                .and_then(|address| address.as_str().strip_prefix(PATH))
+                .unwrap_or_default()
+                .into(),
+            fields: parse_fields(parts.uri.query().unwrap_or_default().as_bytes()),
+        }
+    }
+
+    async fn complete(&mut self, parts: &Parts, body: Body) -> Result<(), Failure> {
+        if parts.method == Method::POST {
+            self.fields = parse_fields(&read_body(body).await.or(Err(Failure::UnreadableForm))?);
+        }
+        if let Some(token) = cookies::SESSION.read(&parts.headers) {
+            self.session = Session::find(&self.console.service, &token).await?;
+        }
+        Ok(())
+    }
+
+    /// Without the spaces around it. A missing field is empty.
+    pub(super) fn field(&self, name: &str) -> &str {
+        self.fields.get(name).map_or("", |value| value.trim())
+    }
+
+    /// The value of a field that may be left out.
+    pub(super) fn parsed<T: FromStr>(&self, name: &str) -> Result<Option<T>, Failure> {
+        let given = Some(self.field(name)).filter(|value| !value.is_empty());
+        let parsed = given.map(str::parse).transpose();
+        parsed.or(Err(Failure::UnreadableForm))
+    }
+
+    /// The page that the `next` field names. Put after the root, it cannot leave this site.
+    pub(super) fn next(&self) -> &str {
+        let is_page =
+            |next: &&str| next.starts_with('/') && next.bytes().all(|byte| byte.is_ascii_graphic());
+        Some(self.field("next")).filter(is_page).unwrap_or_default()
+    }
+
+    pub(super) fn t(&self) -> Translator<'_> {
+        self.console.service.texts.of(self.language)
+    }
+
+    pub(super) fn frame(&self) -> Frame<'_> {
+        Frame::new(self)
+    }
+
+    /// An inbox alone has no payments, and none of their pages.
+    pub(super) fn payments(&self) -> Result<&Payments, Failure> {
+        self.console.service.payments().or(Err(Failure::NotFound))
+    }
+
+    pub(super) async fn payment(&self, id: &str) -> Result<Payment, Failure> {
+        Ok(self.payments()?.get(&id.parse()?).await?)
+    }
+
+    pub(super) fn redirect(&self, page: &str) -> Response {
+        Redirect::to(&format!("{}{page}", self.console.root)).into_response()
+    }
+}
+
+/// A page, or the same page again because its form has a fault.
+pub(super) fn form_page(has_fault: bool, template: &impl Template) -> Response {
+    page::render(
+        if has_fault {
+            StatusCode::UNPROCESSABLE_ENTITY
+        } else {
+            StatusCode::OK
+        },
+        template,
+    )
+}
+
+/// `page` with those of the fields that have a value.
+pub(super) fn with_query<'a>(
+    page: &str,
+    fields: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> String {
+    let fields = fields.into_iter().filter(|(_, value)| !value.is_empty());
+    let query = form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(fields)
+        .finish();
+    if query.is_empty() {
+        page.into()
+    } else {
+        format!("{page}?{query}")
+    }
+}
+
+fn parse_fields(encoded: &[u8]) -> Arc<HashMap<String, String>> {
+    Arc::new(form_urlencoded::parse(encoded).into_owned().collect())
+}

@@ -1,0 +1,37 @@
+//! All that the service serves.
+
+mod api;
+mod callbacks;
+mod checkout;
+mod console;
+mod health;
+mod http;
+mod page;
+
+use axum::Router;
+use axum::http::StatusCode;
+
+pub(crate) use self::api::JobView;
+pub(crate) use self::console::PATH as CONSOLE_PATH;
+use self::http::Problem;
+pub(crate) use self::http::serve;
+use crate::service::Service;
+
+pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
+    let router = Router::new()
+        .merge(api::router(service)?)
+        .merge(checkout::router(service)?)
+        .merge(console::router(service)?)
+        .merge(health::router(service))
+        .merge(callbacks::router(service))
+        .merge(service.intake.router())
+        .fallback(async || Problem::not_found("route"))
+        .method_not_allowed_fallback(async || {
+            Problem::new(
+                StatusCode::METHOD_NOT_ALLOWED,
+                "method_not_allowed",
+                "this route does not take that method",
+            )
+        });
+    Ok(http::observe(router, service))
+}
