@@ -1,45 +1,17 @@
 #![doc = include_str!("../README.md")]
 
-mod builder;
-mod call;
-mod callback;
-pub mod cards;
-mod clock;
-mod control;
-mod courier;
-mod customer;
+mod bank;
 mod endpoint;
 mod error;
-mod fault;
-mod form;
-mod gateway;
-mod language;
-mod ledger;
-mod misreport;
-mod money;
-mod order;
-mod outcome;
-mod page;
-mod rest;
+mod faults;
+mod http;
 mod simulator;
-mod switches;
 
-pub use builder::SimulatorBuilder;
-pub use call::Call;
-pub use callback::{Callback, Delivery};
+pub use bank::{
+    Access, CALLBACK_SECRET, Call, Callback, CallbackMode, Delivery, NumberStyle, Order, PASSWORD,
+    Status, Switches, TERMINAL_ID, USERNAME, cards,
+};
 pub use endpoint::Endpoint;
 pub use error::Error;
-pub use fault::{Fault, Target};
-pub use misreport::Misreport;
-pub use order::{Order, Status};
-pub use simulator::Simulator;
-pub use switches::{Access, CallbackMode, NumberStyle, Switches};
-
-/// The merchant's login.
-pub const USERNAME: &str = "merchant";
-/// The merchant's password.
-pub const PASSWORD: &str = "password";
-/// The merchant's terminal.
-pub const TERMINAL_ID: &str = "E000000001";
-/// The key that signs callbacks, until [`Switches::callback_secret`] is changed.
-pub const CALLBACK_SECRET: &str = "simulator-callback-secret";
+pub use faults::{Fault, Misreport, Target};
+pub use simulator::{Simulator, SimulatorBuilder};

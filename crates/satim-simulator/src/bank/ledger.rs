@@ -1,0 +1,205 @@
+use std::collections::{BTreeMap, HashMap};
+use std::ops::{Index, IndexMut};
+
+use jiff::Timestamp;
+use url::Url;
+
+use super::addresses::card_page_link;
+use super::cards::Card;
+use super::language::Language;
+use super::outcome::Outcome;
+use crate::faults::Distortion;
+use crate::{Call, Error, Order, Status};
+
+/// Every order and every call. Nothing is ever removed, so a position is a lasting key.
+#[derive(Default)]
+pub(crate) struct Ledger {
+    entries: Vec<Entry>,
+    by_id: HashMap<String, Key>,
+    by_number: HashMap<String, Key>,
+    by_request_id: HashMap<String, Key>,
+    pub(crate) calls: Vec<Call>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Key(usize);
+
+/// What the merchant registered.
+pub(crate) struct Terms {
+    pub(crate) number: String,
+    pub(crate) amount: u64,
+    pub(crate) currency: &'static str,
+    pub(crate) language: Language,
+    pub(crate) pre_auth: bool,
+    pub(crate) description: String,
+    pub(crate) params: BTreeMap<String, String>,
+    pub(crate) return_url: Url,
+    pub(crate) fail_url: Option<Url>,
+    pub(crate) callback_url: Option<Url>,
+    pub(crate) request_id: Option<String>,
+    pub(crate) origin: String,
+    pub(crate) registered_at: Timestamp,
+    pub(crate) expires_at: Timestamp,
+}
+
+/// The part of an order that a reading reports and that changes.
+#[derive(Clone, Copy)]
+pub(crate) struct Standing {
+    pub(crate) status: Status,
+    pub(crate) outcome: Outcome,
+    pub(crate) card: Option<Card>,
+    pub(crate) captured: u64,
+    pub(crate) refunded: u64,
+    pub(crate) paid_at: Option<Timestamp>,
+}
+
+impl Standing {
+    pub(crate) const REGISTERED: Self = Self {
+        status: Status::Registered,
+        outcome: Outcome::NotAttempted,
+        card: None,
+        captured: 0,
+        refunded: 0,
+        paid_at: None,
+    };
+
+    pub(crate) fn remaining(self) -> u64 {
+        self.captured - self.refunded
+    }
+}
+
+pub(crate) struct Entry {
+    pub(crate) id: String,
+    pub(crate) terms: Terms,
+    pub(crate) approval_code: u32,
+    pub(crate) standing: Standing,
+    /// The earlier standings, oldest first.
+    pub(crate) history: Vec<Standing>,
+    pub(crate) acknowledged: bool,
+    /// The card page takes no more cards: it timed out, or the order was cancelled or declined.
+    pub(crate) closed: bool,
+    /// The issuer never ends 3-D Secure, so the order outlives its page.
+    pub(crate) stalled: bool,
+    pub(crate) wrong_passwords: u8,
+    pub(crate) distortion: Option<Box<Distortion>>,
+    /// A callback kept back to arrive after the next.
+    pub(crate) late_callback: Option<usize>,
+    calls: Vec<usize>,
+}
+
+impl Entry {
+    pub(crate) fn change(&mut self, to: Standing) {
+        if self.standing.status != Status::Authenticating {
+            self.history.push(self.standing);
+        }
+        self.standing = to;
+    }
+
+    pub(crate) fn form_url(&self) -> String {
+        format!(
+            "{}{}",
+            self.terms.origin,
+            card_page_link(&self.id, self.terms.language)
+        )
+    }
+}
+
+impl Ledger {
+    pub(crate) fn insert(&mut self, id: String, approval_code: u32, terms: Terms) -> Key {
+        let key = Key(self.entries.len());
+        self.by_id.insert(id.clone(), key);
+        self.by_number.insert(terms.number.clone(), key);
+        if let Some(request_id) = &terms.request_id {
+            self.by_request_id.entry(request_id.clone()).or_insert(key);
+        }
+        self.entries.push(Entry {
+            id,
+            terms,
+            approval_code,
+            standing: Standing::REGISTERED,
+            history: Vec::new(),
+            acknowledged: false,
+            closed: false,
+            stalled: false,
+            wrong_passwords: 0,
+            distortion: None,
+            late_callback: None,
+            calls: Vec::new(),
+        });
+        key
+    }
+
+    pub(crate) fn find(&self, id: &str) -> Result<Key, Error> {
+        self.by_id(id)
+            .ok_or_else(|| Error::UnknownOrder(id.to_owned()))
+    }
+
+    pub(crate) fn by_id(&self, id: &str) -> Option<Key> {
+        self.by_id.get(id).copied()
+    }
+
+    pub(crate) fn by_number(&self, number: &str) -> Option<Key> {
+        self.by_number.get(number).copied()
+    }
+
+    pub(crate) fn by_request_id(&self, request_id: &str) -> Option<Key> {
+        self.by_request_id.get(request_id).copied()
+    }
+
+    /// Lists a call under an order, unless it is under one already.
+    pub(crate) fn attach(&mut self, call: usize, key: Key) {
+        if self.calls[call].order_id.is_none() {
+            self.calls[call].order_id = Some(self[key].id.clone());
+            let calls = &mut self[key].calls;
+            calls.insert(calls.partition_point(|&earlier| earlier < call), call);
+        }
+    }
+
+    pub(crate) fn orders(&self) -> Vec<Order> {
+        (0..self.entries.len())
+            .map(|index| self.order(Key(index)))
+            .collect()
+    }
+
+    pub(crate) fn order(&self, key: Key) -> Order {
+        let entry = &self[key];
+        let Entry {
+            terms, standing, ..
+        } = entry;
+        Order {
+            id: entry.id.clone(),
+            order_number: terms.number.clone(),
+            status: standing.status,
+            action_code: standing.outcome.codes().action,
+            amount: terms.amount,
+            currency: terms.currency.to_owned(),
+            pre_auth: terms.pre_auth,
+            captured: standing.captured,
+            refunded: standing.refunded,
+            remaining: standing.remaining(),
+            acknowledged: entry.acknowledged,
+            paid_at: standing.paid_at,
+            expires_at: terms.expires_at,
+            form_url: entry.form_url(),
+            calls: entry
+                .calls
+                .iter()
+                .map(|&call| self.calls[call].clone())
+                .collect(),
+        }
+    }
+}
+
+impl Index<Key> for Ledger {
+    type Output = Entry;
+
+    fn index(&self, key: Key) -> &Entry {
+        &self.entries[key.0]
+    }
+}
+
+impl IndexMut<Key> for Ledger {
+    fn index_mut(&mut self, key: Key) -> &mut Entry {
+        &mut self.entries[key.0]
+    }
+}
