@@ -37,14 +37,13 @@ mod store;
 
 pub use error::{Error, ErrorKind};
 pub use model::{
-    Attempt, AttemptId, Capture, EntryKind, EventType, Evidence, Metadata, Operation, OperationId,
-    OperationKind, OperationStatus, Payment, PaymentId, Recovery, RecoveryObstacle, Resolution,
-    Review, ReviewClosure, ReviewId, ReviewReason, SetAside, Status, Terms, TimelineEntry,
+    ALGIERS, Attempt, AttemptId, Attention, Capture, DayTotals, EntryKind, EventType, Evidence,
+    Filter, Metadata, Operation, OperationId, OperationKind, OperationStatus, Payment, PaymentId,
+    Period, Recovery, RecoveryObstacle, Resolution, Review, ReviewClosure, ReviewId, ReviewReason,
+    SetAside, Status, Terms, TimelineEntry, Total,
 };
-pub use report::{
-    ALGIERS, Attention, CsvStyle, DayTotals, Finding, FindingKind, Period, Reconciled, Total,
-};
+pub use report::{CsvStyle, Finding, FindingKind, Reconciled};
 pub use service::{
-    Adopted, Created, Filter, NewOperation, NewPayment, PaymentList, PaymentPage, Payments,
+    Adopted, Created, NewOperation, NewPayment, PaymentList, PaymentPage, Payments,
     PaymentsBuilder, Synced,
 };

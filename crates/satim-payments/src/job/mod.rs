@@ -3,37 +3,41 @@
 mod gateway;
 mod search;
 
+use std::sync::Arc;
+
+use satim::Client;
 use satim_inbox::{Handler, HandlerError, Job, Outcome};
 
 use self::gateway::Gateway;
 pub(crate) use self::gateway::is_denial;
-use crate::Payments;
 use crate::model::{Payment, PaymentId};
 use crate::rules::schedule::{self, Task};
 use crate::rules::{Answer, Observation, journal, pages};
-use crate::store::{Progress, SEARCH_JOB};
+use crate::store::{Lookup, Progress, SEARCH_JOB, Store};
 
 /// A payment that keeps getting hints goes to the back of the queue after this many calls.
 const STEPS_A_RUN: usize = 16;
 
 #[derive(Debug)]
 pub(crate) struct PaymentJob {
-    payments: Payments,
+    store: Arc<Store>,
     gateway: Gateway,
+    client: Client,
+    reads_per_second: u32,
 }
 
 impl Handler for PaymentJob {
     /// Observes with no transaction open (J6), commits what that means, and goes on while more is due.
     async fn run(&self, job: Job) -> Result<Outcome, HandlerError> {
+        let store = &self.store;
         if job.key()? == SEARCH_JOB {
-            return Ok(search::run(&self.payments, &job).await?);
+            return Ok(search::run(store, &self.client, self.reads_per_second, &job).await?);
         }
         let id: PaymentId = job.key()?.parse()?;
-        let mut observation = self.look(&self.payments.get(&id).await?).await;
+        let mut observation = self.look(&store.require(Lookup::Id(&id)).await?).await;
         let mut steps = 0;
         loop {
             steps += 1;
-            let store = &self.payments.inner.store;
             observation = match store
                 .observe(&job, &id, &observation, steps < STEPS_A_RUN)
                 .await?
@@ -53,18 +57,22 @@ impl Handler for PaymentJob {
 }
 
 impl PaymentJob {
-    pub(crate) fn new(payments: &Payments) -> Self {
+    pub(crate) fn new(
+        store: Arc<Store>,
+        client: &Client,
+        reads_per_second: u32,
+        sends_expected_balance: bool,
+    ) -> Self {
         Self {
-            payments: payments.clone(),
-            gateway: Gateway::new(
-                &payments.inner.client,
-                payments.inner.sends_expected_balance,
-            ),
+            store,
+            gateway: Gateway::new(client, sends_expected_balance),
+            client: client.clone(),
+            reads_per_second,
         }
     }
 
     async fn look(&self, payment: &Payment) -> Observation {
-        let began_at = self.payments.now();
+        let began_at = self.store.database.now();
         match schedule::next_task(payment, began_at) {
             None => Observation::Time,
             Some(Task::GiveUpOnSending) => Observation::Sent(journal::Outcome::Unknown(

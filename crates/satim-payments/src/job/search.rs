@@ -4,29 +4,36 @@ use std::ops::RangeInclusive;
 
 use futures_util::{StreamExt, stream};
 use jiff::SignedDuration;
-use satim::{ErrorKind as GatewayErrorKind, Order};
+use satim::{Client, ErrorKind as GatewayErrorKind, Order};
 use satim_inbox::{Job, Outcome, Priority};
 
 use super::is_denial;
+use crate::Error;
 use crate::model::Found;
 use crate::rules::recovery::{self, Stretch};
-use crate::{Error, Payments};
+use crate::store::Store;
 
 const CALLS_AT_ONCE: usize = 8;
 
-pub(super) async fn run(payments: &Payments, job: &Job) -> Result<Outcome, Error> {
-    let (store, cap) = (&payments.inner.store, payments.inner.reads_per_second);
+pub(super) async fn run(
+    store: &Store,
+    client: &Client,
+    reads_per_second: u32,
+    job: &Job,
+) -> Result<Outcome, Error> {
     let account = store.account().await?;
     let Some(places) = recovery::next_places(&account) else {
         return Ok(Outcome::finish());
     };
-    let started = payments.now();
-    let stretch = ask_about(payments, places.clone()).await?;
+    let started = store.database.now();
+    let stretch = ask_about(store, client, places.clone()).await?;
     let pause = if places.contains(&(stretch.first + stretch.answered)) {
         store.timing.poll_interval
     } else {
         let calls = SignedDuration::from_secs(stretch.answered.cast_signed());
-        calls.checked_div(cap.cast_signed()).unwrap_or_default()
+        calls
+            .checked_div(reads_per_second.cast_signed())
+            .unwrap_or_default()
     };
     let advance = |account: &mut _| {
         recovery::advance(account, &stretch, started, &store.timing);
@@ -39,8 +46,11 @@ pub(super) async fn run(payments: &Payments, job: &Job) -> Result<Outcome, Error
 }
 
 /// Places what it finds, in order, and stops at the first number that gets no clear answer.
-async fn ask_about(payments: &Payments, places: RangeInclusive<u64>) -> Result<Stretch, Error> {
-    let (store, client) = (&payments.inner.store, &payments.inner.client);
+async fn ask_about(
+    store: &Store,
+    client: &Client,
+    places: RangeInclusive<u64>,
+) -> Result<Stretch, Error> {
     let numbers: Vec<_> = places
         .clone()
         .map(|it| store.key.order_number(it))
@@ -79,7 +89,7 @@ async fn ask_about(payments: &Payments, places: RangeInclusive<u64>) -> Result<S
             }
             Some(Ok(order)) => {
                 stretch.furthest_order = Some(place);
-                keep(payments, &order, &mut stretch).await?;
+                keep(store, &order, &mut stretch).await?;
             }
             Some(Err(error)) if error.kind() == GatewayErrorKind::UnknownOrder => {}
             Some(Err(error)) => {
@@ -93,14 +103,14 @@ async fn ask_about(payments: &Payments, places: RangeInclusive<u64>) -> Result<S
     Ok(stretch)
 }
 
-async fn keep(payments: &Payments, order: &Order, stretch: &mut Stretch) -> Result<(), Error> {
+async fn keep(store: &Store, order: &Order, stretch: &mut Stretch) -> Result<(), Error> {
     let order_number = order.order_number();
     let found = (order.order_id()).and_then(|id| {
-        Found::at_the_gateway(id.clone(), order, &payments.inner.store.key, payments.now()).ok()
+        Found::at_the_gateway(id.clone(), order, &store.key, store.database.now()).ok()
     });
     let mut is_placed = false;
     if let Some(found) = found {
-        let (payment, is_new) = payments.inner.store.place(&found, None).await?;
+        let (payment, is_new) = store.place(&found, None).await?;
         tracing::info!(%payment, order_number, "a lost order was found");
         stretch.orders_found += u64::from(is_new);
         is_placed = found.is_identified;

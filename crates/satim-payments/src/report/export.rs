@@ -1,10 +1,9 @@
 use futures_util::{Stream, stream};
 use jiff::Timestamp;
 
-use super::ALGIERS;
 use crate::limits::MAX_PAGE_SIZE;
-use crate::model::Payment;
-use crate::{Error, Filter, Payments};
+use crate::model::{ALGIERS, Filter, Payment};
+use crate::{Error, Payments};
 
 /// Without it, Excel reads the file in the machine's old code page and garbles Arabic.
 const BYTE_ORDER_MARK: &str = "\u{feff}";

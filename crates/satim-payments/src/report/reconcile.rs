@@ -5,8 +5,9 @@ use jiff::Timestamp;
 use serde::Serialize;
 use tokio::time::{MissedTickBehavior, interval};
 
-use super::Period;
-use crate::model::{EntryKind, EventType, Payment, PaymentId, Step, TimelineEntry, named_enum};
+use crate::model::{
+    EntryKind, EventType, Payment, PaymentId, Period, Step, TimelineEntry, named_enum,
+};
 use crate::store::{Activity, Place};
 use crate::{Error, Payments, Synced};
 

@@ -5,7 +5,8 @@ use jiff::SignedDuration;
 use satim::Client;
 use satim_inbox::Outbox;
 
-use super::{Inner, Links};
+use super::Inner;
+use crate::model::Links;
 use crate::rules::Timing;
 use crate::store::Store;
 use crate::{Error, Payments};
@@ -128,8 +129,9 @@ impl PaymentsBuilder {
                 LONGEST_SETTLING_PERIOD,
             )?,
         };
+        let store = Store::open(outbox, timing, links.clone(), self.client.account_id()).await?;
         let inner = Inner {
-            store: Store::open(outbox, timing, links.clone(), self.client.account_id()).await?,
+            store: Arc::new(store),
             // A registration that got no reply costs a new order number, not a second request.
             client: self.client.without_retries(),
             links,

@@ -3,7 +3,6 @@
 
 mod attempts;
 mod builder;
-mod links;
 mod new_payment;
 mod operations;
 mod queries;
@@ -22,14 +21,14 @@ use satim_inbox::{Kind, Retries, Worker};
 
 pub use attempts::PaymentPage;
 pub use builder::PaymentsBuilder;
-pub(crate) use links::Links;
 pub use new_payment::{Created, NewPayment};
 pub use operations::NewOperation;
-pub use queries::{Filter, PaymentList};
+pub use queries::PaymentList;
 pub use reads::Synced;
 pub use recovery::Adopted;
 
 use crate::job::PaymentJob;
+use crate::model::Links;
 use crate::store::{JOB_KIND, Store};
 
 /// A job mostly waits for the gateway, so many run at once.
@@ -50,7 +49,7 @@ pub struct Payments {
 
 #[derive(Debug)]
 pub(crate) struct Inner {
-    pub store: Store,
+    pub store: Arc<Store>,
     pub client: Client,
     pub reads_per_second: u32,
     pub sends_expected_balance: bool,
@@ -64,13 +63,20 @@ impl Payments {
     /// # Errors
     /// If the worker already runs a kind of job named `payment`, or is of another app or environment.
     pub fn register_job(&self, worker: Worker) -> Result<Worker, satim_inbox::Error> {
-        worker.check_scope(&self.inner.store.database)?;
+        let inner = &self.inner;
+        worker.check_scope(&inner.store.database)?;
         let kind = Kind::new(JOB_KIND)?
             .concurrency(JOBS_AT_ONCE)
-            .rate_cap(self.inner.reads_per_second)
+            .rate_cap(inner.reads_per_second)
             .retries(Retries::forever(RETRY_WAITS.0, RETRY_WAITS.1))
             .timeout(RUN_TIMEOUT);
-        worker.register(kind, PaymentJob::new(self))
+        let job = PaymentJob::new(
+            Arc::clone(&inner.store),
+            &inner.client,
+            inner.reads_per_second,
+            inner.sends_expected_balance,
+        );
+        worker.register(kind, job)
     }
 
     /// The time by the clock that payments go by.

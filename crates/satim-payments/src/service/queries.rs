@@ -1,32 +1,9 @@
-use jiff::Timestamp;
 use satim::OrderId;
 
 use crate::limits::MAX_PAGE_SIZE;
-use crate::model::{Payment, PaymentId, Status};
+use crate::model::{Filter, Payment, PaymentId};
 use crate::store::Lookup;
 use crate::{Error, Payments};
-
-/// Which payments to list. Each condition that is set must hold; the default is all payments.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Exactly this reference.
-    pub reference: Option<String>,
-    /// Exactly this text as the id, the reference, an order number or an order id.
-    pub search: Option<String>,
-    /// This status.
-    pub status: Option<Status>,
-    /// With an open review, or with none.
-    pub in_review: Option<bool>,
-    /// With an operation whose outcome is unknown.
-    pub unknown_operation: bool,
-    /// With money at the gateway that its totals leave out: see [`Payment::set_aside`].
-    pub set_aside: bool,
-    /// Created at this time or later.
-    pub created_from: Option<Timestamp>,
-    /// Created before this time.
-    pub created_before: Option<Timestamp>,
-}
 
 /// One page of a list, newest first.
 #[derive(Clone, Debug)]
@@ -44,7 +21,7 @@ impl Payments {
     /// # Errors
     /// `not_found`.
     pub async fn get(&self, id: &PaymentId) -> Result<Payment, Error> {
-        self.require(Lookup::Id(id)).await
+        self.inner.store.require(Lookup::Id(id)).await
     }
 
     /// The payment whose checkout link ends in `token`.
@@ -55,7 +32,7 @@ impl Payments {
         if !token.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return Err(Error::not_found("payment"));
         }
-        self.require(Lookup::CheckoutToken(token)).await
+        self.inner.store.require(Lookup::CheckoutToken(token)).await
     }
 
     /// The payment that this gateway order is an attempt of.
@@ -63,15 +40,7 @@ impl Payments {
     /// # Errors
     /// `not_found`.
     pub async fn get_by_order_id(&self, order_id: &OrderId) -> Result<Payment, Error> {
-        self.require(Lookup::Order(order_id)).await
-    }
-
-    async fn require(&self, lookup: Lookup<'_>) -> Result<Payment, Error> {
-        self.inner
-            .store
-            .find(lookup)
-            .await?
-            .ok_or_else(|| Error::not_found("payment"))
+        self.inner.store.require(Lookup::Order(order_id)).await
     }
 
     /// A page of at most `limit` payments, newest first, from the start or from a page's cursor.

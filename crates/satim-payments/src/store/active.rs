@@ -7,8 +7,7 @@ use jiff::Timestamp;
 use super::columns::Columns;
 use super::{OURS, Store};
 use crate::Error;
-use crate::model::PaymentId;
-use crate::report::Period;
+use crate::model::{PaymentId, Period};
 
 const IDS_AT_ONCE: usize = 100;
 /// A long period takes longer to count than a statement is usually given.

@@ -4,8 +4,8 @@ use satim_inbox::Query;
 
 use super::load::rows_of;
 use super::{OURS, Store};
-use crate::model::{Payment, PaymentId};
-use crate::{Error, Filter};
+use crate::Error;
+use crate::model::{Filter, Payment, PaymentId};
 
 impl Store {
     /// Newest first, from just before the payment `before`.

@@ -59,6 +59,13 @@ impl Store {
         Ok(self.assemble(&mut snapshot, &found).await?.pop())
     }
 
+    /// As [`find`](Self::find), for a payment that must be there.
+    pub(crate) async fn require(&self, lookup: Lookup<'_>) -> Result<Payment, Error> {
+        self.find(lookup)
+            .await?
+            .ok_or_else(|| Error::not_found("payment"))
+    }
+
     /// The payment, locked until the transaction ends (P1). Its parts are read after the lock
     /// is won, and only a holder of that lock writes them.
     pub(super) async fn lock(

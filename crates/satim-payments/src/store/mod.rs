@@ -21,9 +21,8 @@ pub(crate) use commit::{JOB_KIND, Progress};
 pub(crate) use load::Lookup;
 
 use crate::Error;
-use crate::model::{AccountKey, Payment, PaymentId};
+use crate::model::{AccountKey, Links, Payment, PaymentId};
 use crate::rules::Timing;
-use crate::service::Links;
 
 /// The condition that keeps a scoped query within its app and environment (J2).
 const OURS: &str = "app = $1 AND environment = $2";

@@ -6,8 +6,9 @@ use satim_inbox::{Row, Transaction};
 use super::OURS;
 use super::columns::{Columns, OnConflict, centimes, insert, to_json};
 use crate::Error;
-use crate::model::{Attempt, Operation, Payment, PaymentId, Review, Step, Terms, TimelineEntry};
-use crate::service::Links;
+use crate::model::{
+    Attempt, Links, Operation, Payment, PaymentId, Review, Step, Terms, TimelineEntry,
+};
 
 const BY_POSITION: OnConflict = OnConflict::Replace {
     key: &["payment_id", "position"],

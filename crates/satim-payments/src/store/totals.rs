@@ -7,7 +7,7 @@ use satim_inbox::Transaction;
 use super::Store;
 use super::columns::{Columns, OnConflict, centimes, insert};
 use crate::Error;
-use crate::report::{ALGIERS, Attention, DayTotals, Period, Total};
+use crate::model::{ALGIERS, Attention, DayTotals, Period, Total};
 use crate::rules::Decision;
 
 const SLOTS: u32 = 8;

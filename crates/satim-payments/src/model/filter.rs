@@ -1,0 +1,25 @@
+use jiff::Timestamp;
+
+use super::Status;
+
+/// Which payments to list. Each condition that is set must hold; the default is all payments.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Filter {
+    /// Exactly this reference.
+    pub reference: Option<String>,
+    /// Exactly this text as the id, the reference, an order number or an order id.
+    pub search: Option<String>,
+    /// This status.
+    pub status: Option<Status>,
+    /// With an open review, or with none.
+    pub in_review: Option<bool>,
+    /// With an operation whose outcome is unknown.
+    pub unknown_operation: bool,
+    /// With money at the gateway that its totals leave out: see [`Payment::set_aside`](crate::Payment::set_aside).
+    pub set_aside: bool,
+    /// Created at this time or later.
+    pub created_from: Option<Timestamp>,
+    /// Created before this time.
+    pub created_before: Option<Timestamp>,
+}
