@@ -33,6 +33,8 @@ mod json;
 pub mod limits;
 mod operator;
 mod outbox;
+#[doc(hidden)]
+pub mod request_id;
 mod signature;
 mod throttle;
 mod worker;

@@ -9,20 +9,14 @@ use satim::{Client, Credentials, Environment};
 use satim_inbox::{
     Database, HandlerError, Job, Migration, Outbox, Outcome, Scope, Subscription, Worker,
 };
-use satim_payments::{NewPayment, Payments};
+use satim_payments::{NewPayment, PaymentSnapshot, Payments};
 use satim_simulator::{PASSWORD, Simulator, TERMINAL_ID, USERNAME, cards};
-use serde::Deserialize;
 
 const SHIPMENTS: &str = "CREATE TABLE shipments (reference TEXT NOT NULL)";
 
-#[derive(Deserialize)]
-struct PaidPayment {
-    reference: String,
-}
-
 /// The shipment and the end of this job commit together, so neither happens without the other.
 async fn ship(job: Job) -> Result<Outcome, HandlerError> {
-    let payment: PaidPayment = job.event()?.data()?;
+    let payment: PaymentSnapshot = job.event()?.data()?;
     let mut tx = job.database().begin().await?;
     tx.query("INSERT INTO shipments VALUES ($1)")
         .bind(payment.reference)

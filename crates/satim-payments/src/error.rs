@@ -23,8 +23,8 @@ pub enum ErrorKind {
 
 /// Why a call failed. Its text is fit to show to the shop, and holds no secret.
 ///
-/// The text includes the cause, so there is no `source`. To branch on the cause, use
-/// [`gateway_error`](Self::gateway_error) or [`database_error`](Self::database_error).
+/// The text includes the cause. Its `source` is the [`gateway_error`](Self::gateway_error) or the
+/// [`database_error`](Self::database_error), if it has one.
 #[derive(Debug)]
 pub struct Error {
     kind: ErrorKind,
@@ -163,7 +163,14 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self.cause.as_ref()? {
+            Cause::Gateway(error) => Some(error.as_ref()),
+            Cause::Database(error) => Some(error.as_ref()),
+        }
+    }
+}
 
 impl From<satim_inbox::Error> for Error {
     fn from(error: satim_inbox::Error) -> Self {

@@ -5,7 +5,8 @@
 //! refund is sent twice, whatever crashes or times out.
 //!
 //! [`Payments`] is what you call, and [`Payment`] is what you get. A worker reads the gateway and
-//! publishes events to your outbox. `examples/bookshop.rs` ships an order on `payment.paid`.
+//! publishes events to your outbox. Each reads as a [`PaymentEvent`], whose data is a
+//! [`PaymentSnapshot`]. `examples/bookshop.rs` ships an order on `payment.paid`.
 //!
 //! ```no_run
 //! use satim_inbox::{Outbox, Worker};
@@ -38,9 +39,9 @@ mod store;
 pub use error::{Error, ErrorKind};
 pub use model::{
     ALGIERS, Attempt, AttemptId, Attention, Capture, DayTotals, EntryKind, EventType, Evidence,
-    Filter, Metadata, Operation, OperationId, OperationKind, OperationStatus, Payment, PaymentId,
-    Period, Recovery, RecoveryObstacle, Resolution, Review, ReviewClosure, ReviewId, ReviewReason,
-    SetAside, Status, Terms, TimelineEntry, Total,
+    Filter, Metadata, Operation, OperationId, OperationKind, OperationStatus, Payment,
+    PaymentEvent, PaymentId, PaymentSnapshot, Period, Recovery, RecoveryObstacle, Resolution,
+    Review, ReviewClosure, ReviewId, ReviewReason, SetAside, Status, Terms, TimelineEntry, Total,
 };
 pub use report::{CsvStyle, Finding, FindingKind, Reconciled};
 pub use service::{

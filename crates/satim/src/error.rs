@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use strum::{Display, VariantArray, VariantNames};
+
 use crate::text::stable_names;
 use crate::{Order, OrderNumber};
 
@@ -36,7 +38,8 @@ struct Details {
 }
 
 /// What went wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A value was refused before anything was sent. See [`Error::field`].
@@ -66,25 +69,13 @@ pub enum ErrorKind {
     CircuitOpen,
 }
 
-stable_names!(ErrorKind, "kind", {
-    InvalidArgument => "invalid_argument",
-    InvalidCredentials => "invalid_credentials",
-    DuplicateOrder => "duplicate_order",
-    UnknownOrder => "unknown_order",
-    Gateway => "gateway",
-    Mismatch => "mismatch",
-    UntrustedFormUrl => "untrusted_form_url",
-    Network => "network",
-    Timeout => "timeout",
-    Http => "http",
-    Parse => "parse",
-    CircuitOpen => "circuit_open",
-});
+stable_names!(ErrorKind, "kind");
 
 /// Whether a failed call may have taken effect. Branch on this before repeating a refund.
 ///
 /// These three cases cover every possibility, so the enum is exhaustive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub enum Outcome {
     /// The request provably never left. It is safe to try again.
     NotSent,
@@ -95,11 +86,7 @@ pub enum Outcome {
     Unknown,
 }
 
-stable_names!(Outcome, "outcome", {
-    NotSent => "not_sent",
-    Refused => "refused",
-    Unknown => "unknown",
-});
+stable_names!(Outcome, "outcome");
 
 impl Error {
     /// What went wrong.

@@ -1,19 +1,24 @@
+use strum::{Display, VariantArray, VariantNames};
+
 use crate::text::stable_names;
 
 /// The language of the payment page and of messages. As text it is `fr`, `ar` or `en`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, VariantArray, VariantNames)]
 #[non_exhaustive]
 pub enum Language {
     /// French.
     #[default]
+    #[strum(serialize = "fr")]
     French,
     /// Arabic.
+    #[strum(serialize = "ar")]
     Arabic,
     /// English.
+    #[strum(serialize = "en")]
     English,
 }
 
-stable_names!(Language, "language", { French => "fr", Arabic => "ar", English => "en" });
+stable_names!(Language, "language");
 
 impl Language {
     pub(crate) const fn to_wire(self) -> &'static str {

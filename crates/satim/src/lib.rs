@@ -11,6 +11,8 @@ mod environment;
 mod error;
 mod language;
 mod money;
+#[cfg(feature = "openapi")]
+mod openapi;
 mod order;
 mod registration;
 mod reply;

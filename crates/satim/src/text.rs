@@ -43,24 +43,16 @@ macro_rules! serde_as_text {
 }
 pub(crate) use serde_as_text;
 
-/// Gives an enum its stable names, once for `ALL`, `as_str`, `Display`, `FromStr` and serde.
+/// Offers an enum's names, which strum derives, without strum's traits, and with our own error.
 macro_rules! stable_names {
-    ($type:ident, $field:literal, { $($variant:ident => $name:literal),+ $(,)? }) => {
+    ($type:ident, $field:literal) => {
         impl $type {
             /// Every value that this version knows.
-            pub const ALL: &'static [Self] = &[$(Self::$variant),+];
+            pub const ALL: &'static [Self] = <Self as strum::VariantArray>::VARIANTS;
 
             /// The stable name, which `Display`, `FromStr` and serde also use.
             pub const fn as_str(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name),+
-                }
-            }
-        }
-
-        impl std::fmt::Display for $type {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(self.as_str())
+                <Self as strum::VariantNames>::VARIANTS[self as usize]
             }
         }
 
@@ -68,9 +60,9 @@ macro_rules! stable_names {
             type Err = $crate::Error;
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
-                let found = Self::ALL.iter().find(|v| v.as_str().eq_ignore_ascii_case(text.trim()));
-                found.copied().ok_or_else(|| {
-                    let names = [$($name),+].join(", ");
+                let is_named = |value: &Self| value.as_str().eq_ignore_ascii_case(text.trim());
+                Self::ALL.iter().copied().find(is_named).ok_or_else(|| {
+                    let names = <Self as strum::VariantNames>::VARIANTS.join(", ");
                     $crate::Error::invalid($field, format_args!("must be one of {names}"))
                 })
             }

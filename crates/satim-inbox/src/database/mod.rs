@@ -11,7 +11,6 @@ mod row;
 mod scope;
 mod signals;
 mod sqlite;
-mod sqlite_plans;
 mod time;
 mod transaction;
 

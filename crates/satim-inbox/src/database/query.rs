@@ -5,7 +5,6 @@ use sqlx::{AssertSqlSafe, Postgres, Sqlite};
 
 use super::param::{self, Typed};
 use super::row::EngineRow;
-use super::sqlite_plans::planned_once;
 use super::transaction::Connection;
 use super::{Batch, Database, Engine, Param, Pools, Row, TIMEOUT, Transaction, postgres, within};
 use crate::{Error, Result};
@@ -129,6 +128,19 @@ impl<'a> Query<'a> {
         Self { timeout, ..self }
     }
 
+    /// Keeps SQLite from compiling one of satim's own busy statements again at every run.
+    ///
+    /// Its planner looks at a parameter that stands alone after `=` or `LIMIT`, and then drops the
+    /// plan whenever the parameters are cleared, which sqlx always does. It does not look behind a
+    /// unary plus, which leaves the value as it is. The statement must not have `= $` in a quoted text.
+    #[doc(hidden)]
+    pub fn planned_once(self) -> Self {
+        match self.engine() {
+            Engine::Sqlite => self.fill(" = $", " = +$").fill("LIMIT $", "LIMIT +$"),
+            Engine::Postgres => self,
+        }
+    }
+
     /// Runs the statement and gives the number of rows it changed.
     pub async fn execute(self) -> Result<u64> {
         Ok(self.writing().run(Want::Count).await?.count)
@@ -230,10 +242,6 @@ impl<'a> Query<'a> {
         {
             return Err(Error::invalid("a text holds a NUL character"));
         }
-        let sql = match executor.database().engine() {
-            Engine::Sqlite => planned_once(sql),
-            Engine::Postgres => sql,
-        };
         match executor.0 {
             Target::Pool(database) => {
                 let work = match &database.pools {

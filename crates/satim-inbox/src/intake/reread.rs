@@ -27,6 +27,7 @@ const DEFAULT_ID_POINTER: &str = "/data/object/id";
 /// let reread = Reread::new("https://api.example.com/v1/orders/{id}")?
 ///     .api_key("an API key")?
 ///     .header("Monedo-Version", "2026-09-04")?
+///     .header("Monedo-Merchant-Id", "your merchant id")?
 ///     .events(["order.*"])?;
 /// # Ok::<(), satim_inbox::Error>(())
 /// ```

@@ -19,12 +19,11 @@ use crate::database::{GroupCommit, Grouped, TIMEOUT};
 use crate::limits::MAX_BODY_BYTES;
 use crate::outbox::Entry;
 use crate::throttle::{Throttle, throttled_warn};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, request_id};
 
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 /// The most bytes of events that may wait for the disk. Past it, senders are told to come back.
 const MAX_WAITING_BYTES: usize = 16 * MAX_BODY_BYTES;
-const MAX_REQUEST_ID_BYTES: usize = 64;
 
 struct Route {
     intake: Intake,
@@ -43,8 +42,7 @@ pub(super) fn router<S>(intake: Intake) -> Router<S> {
         refusals: Throttle::default(),
         outages: Throttle::default(),
     };
-    Router::new()
-        .route("/hooks/{source}", post(receive))
+    request_id::on_every_route(Router::new().route("/hooks/{source}", post(receive)))
         .with_state(Arc::new(route))
 }
 
@@ -58,8 +56,8 @@ async fn receive(
         .and_then(|Path(name)| route.intake.source(&name))
         .ok_or(Refusal::UnknownSource)?;
     let (head, body) = request.into_parts();
-    let request_id = request_id(&head.headers);
-    match route.accept(source, &head.headers, body, &request_id).await {
+    let request_id = request_id::of(&head.headers);
+    match route.accept(source, &head.headers, body, request_id).await {
         Ok(()) => Ok(StatusCode::NO_CONTENT),
         Err(error) => {
             if !matches!(error, Refusal::Storage(_)) {
@@ -137,18 +135,4 @@ async fn read(body: Body) -> Result<Bytes, Refusal> {
         Ok(Err(error)) if error.is::<LengthLimitError>() => Err(Refusal::TooLarge),
         _ => Err(Refusal::Incomplete),
     }
-}
-
-/// The `X-Request-Id` that a proxy or an outer layer set, or else a new one.
-fn request_id(headers: &HeaderMap) -> String {
-    let given = headers.get("x-request-id").and_then(|id| id.to_str().ok());
-    given
-        .filter(|id| {
-            (1..=MAX_REQUEST_ID_BYTES).contains(&id.len())
-                && id.bytes().all(|byte| byte.is_ascii_graphic())
-        })
-        .map_or_else(
-            || format!("req_{:016x}", rand::random::<u64>()),
-            str::to_owned,
-        )
 }

@@ -72,6 +72,7 @@ pub(crate) async fn claim(
     };
     let query = database
         .scoped(CLAIM.replace("{among chosen}", among_chosen))
+        .planned_once()
         .bind(kind.name())
         .bind(i64::try_from(room.total).unwrap_or(i64::MAX))
         .bind(i64::try_from(room.background).unwrap_or(i64::MAX))
@@ -132,6 +133,7 @@ pub(crate) async fn kinds_with_due_jobs(
     let batch = Batch::of(kinds).text("name", |name| Some(name));
     let rows = database
         .scoped(DUE_KINDS.as_str())
+        .planned_once()
         .with_batch(batch)
         .with_now()
         .all()

@@ -11,7 +11,8 @@ use crate::{Database, Result, Transaction};
 /// How many of a job's latest claims keep their line in its log.
 const MAX_LOGGED_ATTEMPTS: i64 = 50;
 
-/// J3: the test of `claims` is the fence. J4: a wake since the claim overrides the outcome.
+/// Only the latest claim can complete a job (J3). If the job was woken since that claim, it runs
+/// again, whatever the outcome (J4).
 const COMPLETE: &str = "
     UPDATE inbox_jobs SET
         state = CASE WHEN wakes <> seen_wakes OR due_by IS NOT NULL THEN 'pending' ELSE next_state END,
@@ -160,6 +161,7 @@ async fn record(
     let mut held = HashSet::new();
     for row in tx
         .scoped(COMPLETE)
+        .planned_once()
         .with_batch(batch)
         .with_now()
         .all()
@@ -195,6 +197,7 @@ async fn log(tx: &mut Transaction, completions: &[&Completion]) -> Result<()> {
         .filter(|each| each.claim > MAX_LOGGED_ATTEMPTS)
     {
         tx.scoped(TRIM_LOG)
+            .planned_once()
             .bind(each.job)
             .bind(each.claim - MAX_LOGGED_ATTEMPTS)
             .execute()

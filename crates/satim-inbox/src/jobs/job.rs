@@ -89,9 +89,9 @@ pub(super) struct Held {
     pub(super) database: Database,
     pub(super) kind: Arc<Kind>,
     pub(super) id: JobId,
-    /// J3: the fence. Every later claim of this job has a higher number.
+    /// Every later claim of this job has a higher number, and only the latest may write (J3).
     pub(super) claim: i64,
-    /// J4: the wakes that this run serves.
+    /// How many wakes this run serves. One that comes later makes the job run again (J4).
     pub(super) wakes: i64,
     pub(super) tries: u32,
     pub(super) priority: Priority,

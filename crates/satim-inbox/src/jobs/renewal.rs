@@ -29,6 +29,7 @@ pub(crate) async fn renew(database: &Database, jobs: Vec<Job>, lease: Duration) 
     let asked = Moment::now(database.clock());
     let query = database
         .scoped(RENEW)
+        .planned_once()
         .bind(microseconds(lease))
         .with_batch(batch(&jobs));
     let query = query.with_now().with_lock("FOR UPDATE SKIP LOCKED");
@@ -59,6 +60,7 @@ pub(super) async fn fence(tx: &mut Transaction, job: &Job) -> Result<bool> {
     let (id, claim) = job.fence();
     let query = tx
         .scoped(FENCE)
+        .planned_once()
         .bind(id)
         .bind(claim)
         .bind(microseconds(job.0.lease.length));

@@ -17,7 +17,7 @@ const STEP_ROWS: i64 = 500;
 /// Steps in one run of the job. Few, so that a shutdown hardly waits.
 const STEPS_PER_RUN: usize = 20;
 
-/// J7: only what is done. Dead jobs stay.
+/// Deletes only jobs that are done: a dead job is kept until it is replayed (J7).
 const DELETE_JOBS: &str = "
     DELETE FROM inbox_jobs
     WHERE id > $3 AND id <= $4 AND app = $1 AND environment = $2 AND state = 'done' AND finished_at < $5

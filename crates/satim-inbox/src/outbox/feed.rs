@@ -101,6 +101,7 @@ impl Outbox {
         let read = || {
             self.database
                 .scoped(sql.clone())
+                .planned_once()
                 .bind(next.position)
                 .bind(limit)
                 .all()
@@ -127,7 +128,7 @@ impl Outbox {
 }
 
 async fn state(database: &Database) -> Result<(Cursor, bool)> {
-    let row = database.scoped(STATE).one().await?;
+    let row = database.scoped(STATE).planned_once().one().await?;
     let end = Cursor {
         epoch: row.get("epoch")?,
         position: row.get("last_position")?,
@@ -139,9 +140,13 @@ async fn state(database: &Database) -> Result<(Cursor, bool)> {
 async fn number(database: &Database) -> Result<i64> {
     let mut tx = database.begin().await?;
     let last: i64 = tx.scoped(LOCK).one().await?.get("last_position")?;
-    let numbered = tx.scoped(NUMBER).bind(last).bind(NUMBERING_BATCH);
+    let numbered = tx
+        .scoped(NUMBER)
+        .planned_once()
+        .bind(last)
+        .bind(NUMBERING_BATCH);
     numbered.execute().await?;
-    let advanced = tx.scoped(ADVANCE).bind(last).one().await?;
+    let advanced = tx.scoped(ADVANCE).planned_once().bind(last).one().await?;
     let end: i64 = advanced.get("last_position")?;
     tx.commit().await?;
     Ok(end - last)

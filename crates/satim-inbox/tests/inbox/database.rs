@@ -278,3 +278,12 @@ async fn a_rollback_caused_by_the_application_s_own_query_does_not_pass_for_a_co
     }
     assert_eq!(effects(&database).await, ["1"]);
 }
+
+#[tokio::test]
+async fn an_application_s_statement_reaches_sqlite_as_it_was_written() {
+    let place = TestDatabase::sqlite();
+    let database = open(&place).await;
+    // A column without a name of its own is named after its text.
+    let row = database.scoped("SELECT $1 = $2").one().await.unwrap();
+    assert!(!row.get::<bool>("$1 = $2").unwrap());
+}

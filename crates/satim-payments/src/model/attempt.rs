@@ -1,24 +1,26 @@
 use jiff::Timestamp;
 use satim::{OrderId, OrderNumber, OrderState, RefusalCause};
 use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray, VariantNames};
 
-use super::{AttemptId, Evidence, Funds, PaymentId, named_enum};
+use super::{AttemptId, Evidence, Funds, PaymentId, stable_names};
 
 /// One order at the gateway, made for a payment.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Attempt {
     /// Our name for it.
     pub id: AttemptId,
-    /// The gateway's name for it. Missing while it is registered, and for ever if that failed.
+    /// The gateway's name for it. It has none until it is registered, nor if that failed.
     pub order_id: Option<OrderId>,
     /// The number that we registered it under. Nobody can guess it from another.
     pub order_number: OrderNumber,
-    /// What the last reading that we believed said. A failed registration is `Failed`.
+    /// Its state at the last status check that we trusted. A failed registration counts as failed.
     pub state: OrderState,
     /// Why the card was refused, if it was.
     pub refusal: Option<RefusalCause>,
-    /// What to tell the customer, in the payment's language. Fixed by the reading that paid.
+    /// What to tell the customer, in the payment's language. It no longer changes once it is paid.
     pub message: Option<String>,
     /// The issuer's approval code.
     pub approval_code: Option<String>,
@@ -31,9 +33,9 @@ pub struct Attempt {
     /// Whether a click on "pay" may be given this attempt. At most one is live (P2).
     #[serde(skip)]
     pub(crate) live: bool,
-    #[serde(skip)]
+    #[serde(skip, default = "Standing::not_told")]
     pub(crate) standing: Standing,
-    #[serde(skip)]
+    #[serde(skip, default = "Funds::not_told")]
     pub(crate) funds: Funds,
     #[serde(skip)]
     pub(crate) watch: Watch,
@@ -45,21 +47,28 @@ pub struct Attempt {
     pub(crate) restored_at: Option<Timestamp>,
 }
 
-named_enum! {
-    /// What an attempt's money is to its payment.
-    pub(crate) enum Standing in "standing" {
-        /// Nothing so far.
-        Unclaimed = "unclaimed",
-        /// It fits, and the payment counts it.
-        Paying = "paying",
-        /// It did not fit. Only a person can make it count (P6).
-        SetAside = "set_aside",
-        /// It did not fit, and a person made it count.
-        Accepted = "accepted",
-    }
+/// What an attempt's money is to its payment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Standing {
+    /// Nothing so far.
+    Unclaimed,
+    /// It fits, and the payment counts it.
+    Paying,
+    /// It did not fit. Only a person can make it count (P6).
+    SetAside,
+    /// It did not fit, and a person made it count.
+    Accepted,
 }
 
+stable_names!(pub(crate) Standing, "standing");
+
 impl Standing {
+    /// For a copy that is read from an event, which never reaches the rules.
+    fn not_told() -> Self {
+        Self::Unclaimed
+    }
+
     pub(crate) fn pays(self) -> bool {
         matches!(self, Self::Paying | Self::Accepted)
     }
@@ -130,6 +139,9 @@ impl Attempt {
     }
 
     /// Whether a customer may have paid on its page since it was last read, or may still.
+    ///
+    /// Events do not carry this, so in a [`PaymentSnapshot`](crate::PaymentSnapshot) it is true of
+    /// every attempt that has an order.
     pub fn may_be_paid(&self) -> bool {
         self.order_id.is_some() && self.funds == Funds::None && self.watch.closed_at.is_none()
     }

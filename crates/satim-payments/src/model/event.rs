@@ -1,30 +1,57 @@
 use satim_inbox::event_id;
+use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray, VariantNames};
 
-use super::{Payment, named_enum};
+use super::{Payment, stable_names};
 
-named_enum! {
-    /// What an event tells the shop. Its `data` is the payment as that change left it.
-    pub enum EventType in "type" {
-        /// The money is held.
-        Authorized = "payment.authorized",
-        /// The money is the shop's. Recorded at most once a payment.
-        Paid = "payment.paid",
-        /// An attempt ended without money; the payment is still open.
-        AttemptFailed = "payment.attempt_failed",
-        /// The refunded total changed.
-        Refunded = "payment.refunded",
-        /// The hold or the payment was undone.
-        Reversed = "payment.reversed",
-        /// The shop closed the payment unpaid.
-        Cancelled = "payment.cancelled",
-        /// Nobody paid in time.
-        Expired = "payment.expired",
-        /// A refund, capture or reversal did not move the money.
-        OperationFailed = "payment.operation_failed",
-        /// A person must look.
-        NeedsReview = "payment.needs_review",
-    }
+/// What an event tells the shop. Its `data` is the payment as that change left it.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    VariantArray,
+    VariantNames,
+)]
+#[strum(prefix = "payment.", serialize_all = "snake_case")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = PaymentEventType))]
+#[non_exhaustive]
+pub enum EventType {
+    /// The money is held.
+    #[serde(rename = "payment.authorized")]
+    Authorized,
+    /// The money is the shop's. Recorded at most once a payment.
+    #[serde(rename = "payment.paid")]
+    Paid,
+    /// An attempt ended without money; the payment is still open.
+    #[serde(rename = "payment.attempt_failed")]
+    AttemptFailed,
+    /// The refunded total changed.
+    #[serde(rename = "payment.refunded")]
+    Refunded,
+    /// The hold or the payment was undone.
+    #[serde(rename = "payment.reversed")]
+    Reversed,
+    /// The shop closed the payment unpaid.
+    #[serde(rename = "payment.cancelled")]
+    Cancelled,
+    /// Nobody paid in time.
+    #[serde(rename = "payment.expired")]
+    Expired,
+    /// A refund, capture or reversal did not move the money.
+    #[serde(rename = "payment.operation_failed")]
+    OperationFailed,
+    /// A person must look.
+    #[serde(rename = "payment.needs_review")]
+    NeedsReview,
 }
+
+stable_names!(pub EventType, "type");
 
 /// An event on its way to the outbox.
 #[derive(Clone, Debug)]

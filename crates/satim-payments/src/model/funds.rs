@@ -16,6 +16,11 @@ pub(crate) enum Funds {
 }
 
 impl Funds {
+    /// For a copy that is read from an event, which never reaches the rules.
+    pub(super) fn not_told() -> Self {
+        Self::None
+    }
+
     /// Money only moves forward: held, taken, then refunded or reversed (P7).
     pub(crate) fn can_become(self, next: Self) -> bool {
         match (self, next) {

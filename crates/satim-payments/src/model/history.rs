@@ -1,32 +1,51 @@
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray, VariantNames};
 
-use super::named_enum;
+use super::stable_names;
 
-named_enum! {
-    /// What a line of a timeline is about, and so what its `state` holds.
-    pub enum EntryKind in "kind" {
-        /// `created`, or `rebuilt` from an order that was found at the gateway.
-        Payment = "payment",
-        /// `started`, `registered`, `abandoned`, `found` at the gateway, or `closed` there by us.
-        Attempt = "attempt",
-        /// The order's state, whenever the gateway's answer changed; or `not_found`.
-        Reading = "reading",
-        /// `queued`, `sending`, `accepted`, `refused`, `unknown`, `succeeded` or `failed`.
-        Operation = "operation",
-        /// The review's reason.
-        ReviewOpened = "review_opened",
-        /// The resolution.
-        ReviewClosed = "review_closed",
-        /// The event's type.
-        Event = "event",
-        /// `delivered` or `failed`, for each try to hand an event over.
-        Delivery = "delivery",
-    }
+/// What a line of a timeline is about, and so what its `state` holds.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub enum EntryKind {
+    /// `created`, or `rebuilt` from an order that was found at the gateway.
+    Payment,
+    /// `started`, `registered`, `abandoned`, `found` at the gateway, or `closed` there by us.
+    Attempt,
+    /// The order's state, whenever the gateway's answer changed; or `not_found`.
+    Reading,
+    /// `queued`, `sending`, `accepted`, `refused`, `unknown`, `succeeded` or `failed`.
+    Operation,
+    /// The review's reason.
+    ReviewOpened,
+    /// The resolution.
+    ReviewClosed,
+    /// The event's type.
+    Event,
+    /// `delivered` or `failed`, for each try to hand an event over.
+    Delivery,
 }
+
+stable_names!(pub EntryKind, "kind");
 
 /// One line of a payment's timeline.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct TimelineEntry {
     /// When it happened.
@@ -35,9 +54,10 @@ pub struct TimelineEntry {
     pub kind: EntryKind,
     /// The id of the payment, attempt, operation, review or event.
     pub subject: String,
-    /// What happened, as a stable word: see [`EntryKind`].
+    /// What happened, as a stable word, which depends on `kind`.
     pub state: String,
-    /// Who asked for it, if anybody did.
+    /// Who asked for it, if anybody did. In the service, that is `api`, an operator, or the user
+    /// of a command.
     pub actor: Option<String>,
     /// Figures or a note, for a person to read.
     pub detail: Option<String>,

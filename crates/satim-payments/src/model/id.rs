@@ -10,10 +10,9 @@ const ID_DIGITS: usize = 32;
 macro_rules! id_type {
     ($(#[$meta:meta])* $name:ident, $prefix:literal, $noun:literal) => {
         $(#[$meta])*
-        ///
-        /// Parsing text of another shape fails as "not found", since nothing can have that id.
         #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         #[serde(try_from = "String")]
+        #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
         pub struct $name(String);
 
         impl $name {
@@ -30,6 +29,7 @@ macro_rules! id_type {
         impl FromStr for $name {
             type Err = Error;
 
+            /// Text of another shape fails as "not found", since nothing can have that id.
             fn from_str(text: &str) -> Result<Self, Error> {
                 text.trim()
                     .strip_prefix($prefix)

@@ -1,6 +1,6 @@
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Value, value::RawValue};
 
 use crate::Error;
@@ -68,5 +68,12 @@ impl Serialize for Metadata {
             Some(json) => json.serialize(serializer),
             None => serde_json::Map::new().serialize(serializer),
         }
+    }
+}
+
+impl<'de> Deserialize<'de> for Metadata {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let json = Box::<RawValue>::deserialize(deserializer)?;
+        json.get().parse().map_err(de::Error::custom)
     }
 }

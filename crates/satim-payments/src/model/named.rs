@@ -1,43 +1,23 @@
-/// Defines an enum whose variants each have one name, shared by JSON, SQL, `Display` and `FromStr`.
-macro_rules! named_enum {
-    (
-        $(#[$meta:meta])*
-        $vis:vis enum $name:ident in $field:literal {
-            $($(#[$variant_meta:meta])* $variant:ident = $text:literal,)+
-        }
-    ) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-        #[non_exhaustive]
-        $vis enum $name {
-            $($(#[$variant_meta])* #[serde(rename = $text)] $variant,)+
-        }
-
-        impl $name {
+/// Offers an enum's names, which strum derives, without strum's traits, and with our own error.
+macro_rules! stable_names {
+    ($vis:vis $type:ident, $field:literal) => {
+        impl $type {
             /// Every value there is in this release.
-            $vis const ALL: &[Self] = &[$(Self::$variant),+];
+            $vis const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
             /// The name that JSON and the database use.
             $vis fn as_str(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $text,)+
-                }
+                <Self as strum::VariantNames>::VARIANTS[self as usize]
             }
         }
 
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(self.as_str())
-            }
-        }
-
-        impl std::str::FromStr for $name {
+        impl std::str::FromStr for $type {
             type Err = crate::Error;
 
             fn from_str(text: &str) -> Result<Self, crate::Error> {
                 let found = Self::ALL.iter().find(|value| value.as_str() == text);
                 found.copied().ok_or_else(|| {
-                    let names = [$($text),+].join(", ");
+                    let names = <Self as strum::VariantNames>::VARIANTS.join(", ");
                     crate::Error::invalid($field, format!("must be one of: {names}"))
                 })
             }
@@ -45,4 +25,4 @@ macro_rules! named_enum {
     };
 }
 
-pub(crate) use named_enum;
+pub(crate) use stable_names;

@@ -1,53 +1,95 @@
 use jiff::Timestamp;
 use satim::{Amount, Balance};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray, VariantNames};
 
-use super::{AttemptId, Funds, OperationId, named_enum};
+use super::{AttemptId, Funds, OperationId, stable_names};
 
-named_enum! {
-    /// What an operation does to the money.
-    pub enum OperationKind in "kind" {
-        /// Gives taken money back.
-        Refund = "refund",
-        /// Takes held money.
-        Capture = "capture",
-        /// Releases held money.
-        Reverse = "reverse",
-    }
+/// What an operation does to the money.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub enum OperationKind {
+    /// Gives taken money back.
+    Refund,
+    /// Takes held money.
+    Capture,
+    /// Releases held money.
+    Reverse,
 }
 
-named_enum! {
-    /// What is known of an operation.
-    pub enum OperationStatus in "status" {
-        /// Not yet sent, or not yet answered.
-        Pending = "pending",
-        /// The money moved.
-        Succeeded = "succeeded",
-        /// The money did not move. Asking again takes a new idempotency key.
-        Failed = "failed",
-        /// It may have reached the gateway. It is never sent again; readings or a person settle it.
-        Unknown = "unknown",
-    }
+stable_names!(pub OperationKind, "kind");
+
+/// What is known of an operation.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub enum OperationStatus {
+    /// Not yet sent, or not yet answered.
+    Pending,
+    /// The money moved.
+    Succeeded,
+    /// The money did not move. Asking again takes a new idempotency key.
+    Failed,
+    /// It may have reached the gateway. It is never sent again; readings or a person settle it.
+    Unknown,
 }
 
-named_enum! {
-    /// Where an operation is in the journal (P8, P9).
-    pub(crate) enum Step in "step" {
-        /// It has provably never left. The only step that leads to `Sending`.
-        Queued = "queued",
-        /// Committed before the request leaves.
-        Sending = "sending",
-        /// The gateway said yes, and no read has shown it yet.
-        Accepted = "accepted",
-        /// The gateway said no, and no read has borne that out yet.
-        Refused = "refused",
-        Unknown = "unknown",
-        Succeeded = "succeeded",
-        Failed = "failed",
-    }
+stable_names!(pub OperationStatus, "status");
+
+/// Where an operation is in the journal (P8, P9).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Step {
+    /// It has provably never left. The only step that leads to `Sending`.
+    Queued,
+    /// Committed before the request leaves.
+    Sending,
+    /// The gateway said yes, and no read has shown it yet.
+    Accepted,
+    /// The gateway said no, and no read has borne that out yet.
+    Refused,
+    Unknown,
+    Succeeded,
+    Failed,
 }
+
+stable_names!(pub(crate) Step, "step");
 
 impl Step {
+    /// For a copy that is read from an event, which never reaches the rules.
+    fn not_told() -> Self {
+        Self::Unknown
+    }
+
     pub(crate) fn status(self) -> OperationStatus {
         match self {
             Self::Queued | Self::Sending | Self::Refused => OperationStatus::Pending,
@@ -72,7 +114,8 @@ impl Step {
 }
 
 /// A refund, a capture or a reversal. It is sent to the gateway at most once.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Operation {
     /// Our name for it.
@@ -89,7 +132,7 @@ pub struct Operation {
     pub attempt_id: AttemptId,
     /// When it was asked for.
     pub created_at: Timestamp,
-    #[serde(skip)]
+    #[serde(skip, default = "Step::not_told")]
     pub(crate) step: Step,
     /// The amount as the caller sent it; none means "all".
     #[serde(skip)]

@@ -1,46 +1,83 @@
 use jiff::{SignedDuration, Timestamp};
 use satim::{Amount, Balance, Currency, Language};
-use serde::{Serialize, Serializer, ser::SerializeStruct};
+use serde::{Deserialize, Serialize, Serializer};
+use strum::{Display, VariantArray, VariantNames};
 
-use super::{Attempt, Metadata, Operation, OperationId, PaymentId, Review, named_enum};
+use super::{
+    Attempt, Metadata, Operation, OperationId, PaymentId, PaymentSnapshot, Review, stable_names,
+};
 
-named_enum! {
-    /// Where a payment stands.
-    pub enum Status in "status" {
-        /// Waiting for the customer.
-        Open = "open",
-        /// The money is held, and waits to be captured.
-        Authorized = "authorized",
-        /// The money is the shop's.
-        Paid = "paid",
-        /// Paid, and part was given back.
-        PartiallyRefunded = "partially_refunded",
-        /// Paid, and all was given back.
-        Refunded = "refunded",
-        /// The hold or the payment was undone.
-        Reversed = "reversed",
-        /// The shop closed it unpaid.
-        Cancelled = "cancelled",
-        /// Nobody paid in time.
-        Expired = "expired",
-    }
+/// Where a payment stands.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub enum Status {
+    /// Waiting for the customer.
+    Open,
+    /// The money is held, and waits to be captured.
+    Authorized,
+    /// The money is the shop's.
+    Paid,
+    /// Paid, and part was given back.
+    PartiallyRefunded,
+    /// Paid, and all was given back.
+    Refunded,
+    /// The hold or the payment was undone.
+    Reversed,
+    /// The shop closed it unpaid.
+    Cancelled,
+    /// Nobody paid in time.
+    Expired,
 }
 
-named_enum! {
-    /// When the money is taken.
-    #[derive(Default)]
-    pub enum Capture in "capture" {
-        /// As the customer pays.
-        #[default]
-        Automatic = "automatic",
-        /// Later: paying only places a hold.
-        Manual = "manual",
-    }
+stable_names!(pub Status, "status");
+
+/// When the money is taken.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub enum Capture {
+    /// As the customer pays.
+    #[default]
+    Automatic,
+    /// Later: paying only places a hold.
+    Manual,
 }
+
+stable_names!(pub Capture, "capture");
 
 /// What the shop wants paid, under its own reference, as it stood when it was read.
 ///
-/// It serializes to the JSON that the HTTP API and events carry.
+/// It serializes as a [`PaymentSnapshot`]: the JSON that the HTTP API and events carry.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Payment {
@@ -148,28 +185,6 @@ impl Payment {
 
 impl Serialize for Payment {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut json = serializer.serialize_struct("Payment", 21)?;
-        json.serialize_field("id", &self.id)?;
-        json.serialize_field("reference", &self.reference)?;
-        json.serialize_field("status", &self.status)?;
-        json.serialize_field("amount", &self.amount)?;
-        json.serialize_field("amount_captured", &self.amount_captured)?;
-        json.serialize_field("amount_refunded", &self.amount_refunded)?;
-        json.serialize_field("currency", &self.currency)?;
-        json.serialize_field("description", &self.description)?;
-        json.serialize_field("language", &self.language)?;
-        json.serialize_field("capture", &self.capture)?;
-        json.serialize_field("return_url", &self.return_url)?;
-        json.serialize_field("metadata", &self.metadata)?;
-        json.serialize_field("checkout_url", &self.checkout_url)?;
-        json.serialize_field("review", &self.review())?;
-        json.serialize_field("version", &self.version)?;
-        json.serialize_field("created_at", &self.created_at)?;
-        json.serialize_field("expires_at", &self.expires_at)?;
-        json.serialize_field("paid_at", &self.paid_at)?;
-        json.serialize_field("attempts", &self.attempts)?;
-        json.serialize_field("operations", &self.operations)?;
-        json.serialize_field("set_aside", &self.set_aside())?;
-        json.end()
+        PaymentSnapshot::from(self).serialize(serializer)
     }
 }

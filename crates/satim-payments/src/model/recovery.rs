@@ -1,20 +1,37 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray, VariantNames};
 
-use super::named_enum;
+use super::stable_names;
 
-named_enum! {
-    /// Why the search for lost orders cannot show that it has found them all.
-    pub enum RecoveryObstacle in "obstacle" {
-        /// The gateway refuses the extended status, which finds an order by its number, or has
-        /// given it no clear answer for the settling period.
-        NoSearch = "no_search",
-        /// The backup is older than the key from which this account's order numbers derive.
-        OldBackup = "old_backup",
-        /// An order was found, and the gateway did not say which payment it was made for.
-        UnplacedOrder = "unplaced_order",
-    }
+/// Why the search for lost orders cannot show that it has found them all.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum RecoveryObstacle {
+    /// The gateway refuses the extended status, which finds an order by its number, or has
+    /// given it no clear answer for the settling period.
+    NoSearch,
+    /// The backup is older than the key from which this account's order numbers derive.
+    OldBackup,
+    /// An order was found, and the gateway did not say which payment it was made for.
+    UnplacedOrder,
 }
+
+stable_names!(pub RecoveryObstacle, "obstacle");
 
 /// The search for the orders that a restored backup lacks. While there is one, no payment takes
 /// an attempt (V4).

@@ -3,69 +3,105 @@ use std::fmt;
 use jiff::Timestamp;
 use satim::{Amount, Balance, Currency, OrderNumber};
 use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray, VariantNames};
 
-use super::{Attempt, AttemptId, OperationId, Payment, ReviewId, named_enum};
+use super::{Attempt, AttemptId, OperationId, Payment, ReviewId, stable_names};
 
-named_enum! {
-    /// Why a person must look.
-    pub enum ReviewReason in "reason" {
-        /// The gateway shows money of another amount than the payment's.
-        AmountMismatch = "amount_mismatch",
-        /// The gateway shows money in another currency.
-        CurrencyMismatch = "currency_mismatch",
-        /// The gateway shows money under another order number.
-        OrderNumberMismatch = "order_number_mismatch",
-        /// Another attempt has paid already.
-        DuplicatePayment = "duplicate_payment",
-        /// The payment was cancelled, expired or reversed when the money came.
-        LatePayment = "late_payment",
-        /// The money was all refunded before we first saw it.
-        AlreadyRefunded = "already_refunded",
-        /// A hold was captured, and we never saw for how much.
-        CapturedAmountUnknown = "captured_amount_unknown",
-        /// The money of an automatic payment stays held.
-        UnexpectedHold = "unexpected_hold",
-        /// The gateway gives a status that we do not know.
-        UnknownStatus = "unknown_status",
-        /// The gateway no longer knows the order.
-        UnknownOrder = "unknown_order",
-        /// The card's bank had still not answered when the page ended.
-        StuckPending = "stuck_pending",
-        /// The gateway keeps contradicting what it showed before, or leaves the totals out.
-        InconsistentReading = "inconsistent_reading",
-        /// An operation may or may not have moved the money.
-        OperationUnknown = "operation_unknown",
-        /// The gateway accepted an operation, and its totals do not show it.
-        OperationNotShown = "operation_not_shown",
-        /// Money moved that may be an operation which was already settled.
-        PossibleDuplicate = "possible_duplicate",
-        /// The refund that closed a review failed, so the money is still there.
-        RefundFailed = "refund_failed",
-        /// An order with money was found at the gateway, and the books had lost its payment.
-        RecoveredOrder = "recovered_order",
-        /// The gateway already has an order under a number that the books have never used.
-        LostOrder = "lost_order",
-    }
+/// Why a person must look.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub enum ReviewReason {
+    /// The gateway shows money of another amount than the payment's.
+    AmountMismatch,
+    /// The gateway shows money in another currency.
+    CurrencyMismatch,
+    /// The gateway shows money under another order number.
+    OrderNumberMismatch,
+    /// Another attempt has paid already.
+    DuplicatePayment,
+    /// The payment was cancelled, expired or reversed when the money came.
+    LatePayment,
+    /// The money was all refunded before we first saw it.
+    AlreadyRefunded,
+    /// A hold was captured, and we never saw for how much.
+    CapturedAmountUnknown,
+    /// The money of an automatic payment stays held.
+    UnexpectedHold,
+    /// The gateway gives a status that we do not know.
+    UnknownStatus,
+    /// The gateway no longer knows the order.
+    UnknownOrder,
+    /// The card's bank had still not answered when the page ended.
+    StuckPending,
+    /// The gateway keeps contradicting what it showed before, or leaves the totals out.
+    InconsistentReading,
+    /// An operation may or may not have moved the money.
+    OperationUnknown,
+    /// The gateway accepted an operation, and its totals do not show it.
+    OperationNotShown,
+    /// Money moved that may be an operation which was already settled.
+    PossibleDuplicate,
+    /// The refund that closed a review failed, so the money is still there.
+    RefundFailed,
+    /// An order with money was found at the gateway, and the books had lost its payment.
+    RecoveredOrder,
+    /// The gateway already has an order under a number that the books have never used.
+    LostOrder,
 }
 
-named_enum! {
-    /// How a review is closed.
-    pub enum Resolution in "resolution" {
-        /// Count the attempt's money: the payment becomes paid, or authorized.
-        Accept = "accept",
-        /// Give the attempt's money back.
-        Refund = "refund",
-        /// The operation did move the money.
-        Succeeded = "succeeded",
-        /// The operation did not move the money.
-        Failed = "failed",
-        /// Nothing is to be done here.
-        Dismiss = "dismiss",
-    }
+stable_names!(pub ReviewReason, "reason");
+
+/// How a review is closed.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub enum Resolution {
+    /// Count the attempt's money: the payment becomes paid, or authorized.
+    Accept,
+    /// Give the attempt's money back.
+    Refund,
+    /// The operation did move the money.
+    Succeeded,
+    /// The operation did not move the money.
+    Failed,
+    /// Nothing is to be done here.
+    Dismiss,
 }
+
+stable_names!(pub Resolution, "resolution");
 
 /// Something that a person must decide, because no rule can.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Review {
     /// Our name for it.
@@ -78,12 +114,14 @@ pub struct Review {
     pub operation_id: Option<OperationId>,
     /// What the gateway showed when it was opened.
     pub evidence: Evidence,
-    /// What we had asked for, to compare with the evidence.
-    pub expected: Terms,
+    /// What we had asked for, to compare with the evidence. Missing only in an event that was
+    /// recorded in stored format 1.
+    pub expected: Option<Terms>,
     /// When it was opened.
     pub created_at: Timestamp,
     /// How it was closed, once it is.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(ignore, value_type = Option<Object>))]
     pub closure: Option<ReviewClosure>,
 }
 
@@ -115,7 +153,8 @@ pub struct ReviewClosure {
 }
 
 /// What an order was registered with.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Terms {
     /// The payment's amount.
@@ -146,8 +185,9 @@ impl fmt::Display for Terms {
     }
 }
 
-/// What the gateway showed of an order. A value that it left out is `None`.
+/// What the gateway showed of an order. A field is empty if the gateway left it out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Evidence {
     /// The gateway's own status number.

@@ -1,14 +1,15 @@
 use satim::Balance;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{AttemptId, Funds, Payment};
 
 /// A charge that its payment does not count, such as a second or a late one. It stays listed
-/// whatever becomes of its review, and after it is given back (P6).
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// whatever becomes of its review, and after it is given back.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct SetAside {
-    /// The attempt that made it.
+    /// The attempt that made it. Give this id in a refund, to give the charge back.
     pub attempt_id: AttemptId,
     /// What was taken or held.
     pub amount: Balance,

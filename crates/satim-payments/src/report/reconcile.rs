@@ -2,11 +2,12 @@ use std::time::Duration;
 
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray, VariantNames};
 use tokio::time::{MissedTickBehavior, interval};
 
 use crate::model::{
-    EntryKind, EventType, Payment, PaymentId, Period, Step, TimelineEntry, named_enum,
+    EntryKind, EventType, Payment, PaymentId, Period, Step, TimelineEntry, stable_names,
 };
 use crate::store::{Activity, Place};
 use crate::{Error, Payments, Synced};
@@ -22,21 +23,37 @@ const CHANGES: [EventType; 5] = [
     EventType::Expired,
 ];
 
-named_enum! {
-    /// What reconciling found about a payment.
-    pub enum FindingKind in "kind" {
-        /// The books differed from the gateway, and now agree.
-        Mended = "mended",
-        /// The gateway did not answer about it.
-        Unreadable = "unreadable",
-        /// The gateway shows something that the books do not believe.
-        Inconsistent = "inconsistent",
-        /// A review is open.
-        Review = "review",
-        /// An operation is not settled.
-        UnsettledOperation = "unsettled_operation",
-    }
+/// What reconciling found about a payment.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// The books differed from the gateway, and now agree.
+    Mended,
+    /// The gateway did not answer about it.
+    Unreadable,
+    /// The gateway shows something that the books do not believe.
+    Inconsistent,
+    /// A review is open.
+    Review,
+    /// An operation is not settled.
+    UnsettledOperation,
 }
+
+stable_names!(pub FindingKind, "kind");
 
 /// One difference between the books and the gateway.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -208,11 +225,18 @@ fn findings(before: &Payment, synced: &Synced, changed: bool) -> Vec<Finding> {
         found(FindingKind::UnsettledOperation, detail);
     }
     for review in after.reviews.iter().filter(|review| review.is_open()) {
+        let asked = review
+            .expected
+            .as_ref()
+            .map(|terms| format!("; we asked for {terms}"));
         found(
             FindingKind::Review,
             format!(
-                "{}: {}; the gateway shows {}; we asked for {}",
-                review.id, review.reason, review.evidence, review.expected
+                "{}: {}; the gateway shows {}{}",
+                review.id,
+                review.reason,
+                review.evidence,
+                asked.unwrap_or_default()
             ),
         );
     }

@@ -1,4 +1,7 @@
-//! Starting an attempt, sharing it and replacing it (P1, P2).
+//! Starting an attempt, sharing it and replacing it.
+//!
+//! An attempt is stored before its order is registered (P1). Only one is live at a time, and it is
+//! read before another replaces it (P2).
 
 use jiff::{SignedDuration, Timestamp};
 use satim::{OrderId, OrderNumber, OrderState};

@@ -1,4 +1,7 @@
-//! What an attempt's money means for its payment: status, totals and events (P3, P5, P6, P10).
+//! What an attempt's money means for its payment: status, totals and events.
+//!
+//! Money counts only with the stored amount, currency and order number (P5). Any other money goes to
+//! a review (P6). Only a manual payment has a hold (P10). Nothing expires while a page can be paid (P3).
 
 use satim::{Balance, OrderState};
 

@@ -1,4 +1,7 @@
-//! The way of an operation to the gateway: queued, "sending", sent once (P8, P11).
+//! The way of an operation to the gateway.
+//!
+//! It is queued, marked "sending" in a committed transaction, and then sent once (P8). It is not sent
+//! if it may repeat one that a restore lost (P11).
 
 use satim::{Amount, Balance};
 

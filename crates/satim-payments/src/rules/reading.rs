@@ -1,4 +1,7 @@
-//! Whether a reading can be believed, and what money it shows (P3, P4, P7, P10).
+//! Whether a reading can be believed, and what money it shows.
+//!
+//! New money counts only once an acknowledgement has seen it, and a missing total is never 0 (P4).
+//! A reading that moves money backwards changes nothing (P7).
 
 use satim::{Balance, OrderState};
 

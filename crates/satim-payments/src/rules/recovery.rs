@@ -1,4 +1,7 @@
-//! Finding the orders that a restored backup lacks, and bringing them into the books (V2 to V5).
+//! Finding the orders that a restored backup lacks, and bringing them into the books.
+//!
+//! The search goes on until a long run of numbers is unknown (V2), and until then no attempt starts
+//! (V4). Money that is found for a payment which the books lack goes to a review (V3).
 
 use std::ops::RangeInclusive;
 

@@ -1,4 +1,6 @@
-//! What the shop may ask of a payment: a refund, a capture, a cancellation (P8).
+//! What the shop may ask of a payment: a refund, a capture, a cancellation.
+//!
+//! One idempotency key names one operation, and only one operation is open at a time (P8).
 
 use satim::{Amount, Balance};
 

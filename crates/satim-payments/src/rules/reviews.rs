@@ -1,4 +1,7 @@
-//! Opening a review, and the ways a person closes one (P6, P9).
+//! Opening a review, and the ways a person closes one.
+//!
+//! A closed review does not open again on the same evidence (P6). Nobody can call an operation failed
+//! within its settling period (P9).
 
 use satim::Balance;
 
@@ -49,7 +52,7 @@ pub(super) fn open(
         attempt_id,
         operation_id,
         evidence,
-        expected,
+        expected: Some(expected),
         created_at: draft.now,
         closure: None,
     });

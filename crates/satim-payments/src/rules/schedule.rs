@@ -1,4 +1,7 @@
-//! When each attempt is read, and so what the payment's job does next (P3, P7).
+//! When each attempt is read, and so what the payment's job does next.
+//!
+//! An unpaid order is read until its page has ended, and three more times (P3). One with money is
+//! read for a month after that money last moved (P7).
 
 use jiff::{SignedDuration, Timestamp};
 

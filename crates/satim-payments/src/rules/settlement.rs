@@ -1,4 +1,7 @@
-//! What a reading proves about the operations that were sent (P9).
+//! What a reading proves about the operations that were sent.
+//!
+//! A total that has moved by its amount proves that an operation succeeded. An unchanged total never
+//! proves that an unanswered one failed (P9).
 
 use satim::Balance;
 

@@ -16,13 +16,14 @@ const MAX_ROUNDS: usize = 8;
 
 /// The gateway's page for one attempt.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct PaymentPage {
     /// Where to send the customer.
     pub form_url: String,
     /// The gateway's name for the order.
     pub order_id: OrderId,
-    /// Ours.
+    /// Our number for the order.
     pub order_number: OrderNumber,
 }
 

@@ -23,7 +23,12 @@ pub(super) async fn open(database: &Database, id: &str) -> Result<(AccountKey, b
          VALUES ($1, $2, $3, $4, 0, 0, 0) ON CONFLICT DO NOTHING",
     );
     let is_new = insert.bind(id).bind(random_hex::<32>()).execute().await? == 1;
-    let row = database.scoped(SELECT).bind(id).one().await?;
+    let row = database
+        .scoped(SELECT)
+        .planned_once()
+        .bind(id)
+        .one()
+        .await?;
     Ok((AccountKey::new(row.get("secret")?), is_new))
 }
 
@@ -37,7 +42,7 @@ impl Store {
         mut on: Executor<'_>,
         lock: bool,
     ) -> Result<Account, Error> {
-        let query = on.scoped(SELECT).bind(&self.account_id);
+        let query = on.scoped(SELECT).planned_once().bind(&self.account_id);
         let row = if lock { query.for_update() } else { query }.one().await?;
         Ok(Account {
             issued: row.get("issued")?,
@@ -56,11 +61,13 @@ impl Store {
     ) -> Result<T, Error> {
         let mut account = self.read_account(tx.into(), true).await?;
         let result = rule(&mut account)?;
-        let update = tx.scoped(
-            "UPDATE pay_accounts SET issued = $4, confirmed = $5, reuses = $6, recovery = $7,
+        let update = tx
+            .scoped(
+                "UPDATE pay_accounts SET issued = $4, confirmed = $5, reuses = $6, recovery = $7,
                  outlived_books = $8
              WHERE app = $1 AND environment = $2 AND account = $3",
-        );
+            )
+            .planned_once();
         let counter = [account.issued, account.confirmed, account.reuses].map(u64::cast_signed);
         let update = counter
             .into_iter()

@@ -71,10 +71,12 @@ impl Store {
         }
 
         let mut snapshot = self.database.snapshot().await?;
-        let query = snapshot.scoped(format!(
-            "SELECT * FROM {source} WHERE {} ORDER BY id DESC LIMIT {limit}",
-            conditions.join(" AND ")
-        ));
+        let query = snapshot
+            .scoped(format!(
+                "SELECT * FROM {source} WHERE {} ORDER BY id DESC LIMIT {limit}",
+                conditions.join(" AND ")
+            ))
+            .planned_once();
         let found = values.0.into_iter().fold(query, Query::bind).all().await?;
         self.assemble(&mut snapshot, &found).await
     }

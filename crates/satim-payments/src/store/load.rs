@@ -55,7 +55,12 @@ impl Store {
     pub(crate) async fn find(&self, lookup: Lookup<'_>) -> Result<Option<Payment>, Error> {
         let (sql, value) = lookup.sql();
         let mut snapshot = self.database.snapshot().await?;
-        let found = snapshot.scoped(sql).bind(value).all().await?;
+        let found = snapshot
+            .scoped(sql)
+            .planned_once()
+            .bind(value)
+            .all()
+            .await?;
         Ok(self.assemble(&mut snapshot, &found).await?.pop())
     }
 
@@ -74,7 +79,13 @@ impl Store {
         id: &PaymentId,
     ) -> Result<Payment, Error> {
         let (sql, value) = Lookup::Id(id).sql();
-        let found = tx.scoped(sql).bind(value).for_update().all().await?;
+        let found = tx
+            .scoped(sql)
+            .planned_once()
+            .bind(value)
+            .for_update()
+            .all()
+            .await?;
         self.assemble(tx, &found)
             .await?
             .pop()
@@ -119,6 +130,7 @@ impl Store {
         let sql = "SELECT * FROM pay_history WHERE app = $1 AND environment = $2 AND payment_id = $3 ORDER BY sequence";
         self.database
             .scoped(sql)
+            .planned_once()
             .bind(id.as_str())
             .all()
             .await?
@@ -152,7 +164,9 @@ async fn fill<T>(
             &format!("VALUES {}", ids.join(", ")),
         )
     };
-    let mut query = tx.scoped(format!("SELECT * FROM {source} ORDER BY position"));
+    let mut query = tx
+        .scoped(format!("SELECT * FROM {source} ORDER BY position"))
+        .planned_once();
     for payment in payments.iter() {
         query = query.bind(payment.id.as_str());
     }

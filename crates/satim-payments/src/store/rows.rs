@@ -43,7 +43,7 @@ pub(super) async fn write_payment(tx: &mut Transaction, payment: &Payment) -> Re
     let update = tx.scoped(
         "UPDATE pay_payments SET status = $4, amount_captured = $5, amount_refunded = $6, version = $7, paid_at = $8
          WHERE app = $1 AND environment = $2 AND id = $3",
-    );
+    ).planned_once();
     let update = update
         .bind(payment.id.as_str())
         .bind(payment.status.as_str())
@@ -131,6 +131,7 @@ pub(super) async fn delete_attempt(
     for (table, column) in [("pay_attempts", "id"), ("pay_history", "subject")] {
         let sql = format!("DELETE FROM {table} WHERE {OURS} AND payment_id = $3 AND {column} = $4");
         tx.scoped(sql)
+            .planned_once()
             .bind(payment.as_str())
             .bind(attempt.id.as_str())
             .execute()
@@ -239,7 +240,7 @@ pub(super) fn read_review(row: &Row, payment: &Payment) -> Result<Review, Error>
     Ok(Review {
         id: row.parsed("id")?,
         attempt_id,
-        expected: Terms::of(payment, attempt),
+        expected: Some(Terms::of(payment, attempt)),
         operation_id: row.parsed_option("operation_id")?,
         reason: row.parsed("reason")?,
         evidence: row.json("evidence")?,

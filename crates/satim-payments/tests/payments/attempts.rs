@@ -46,7 +46,7 @@ on_both_engines!(
         assert_eq!(shop.events(&id).await, ["paid"]);
     }
 
-    async fn an_error_says_its_cause_once(database: &TestDatabase) {
+    async fn an_error_says_its_cause_and_keeps_it_as_its_source(database: &TestDatabase) {
         let shop = Shop::open(database).await;
         let id = shop.create("cart", Capture::Automatic).await;
         shop.gateway.fault(Endpoint::Register, Fault::Http(502));
@@ -55,7 +55,11 @@ on_both_engines!(
         let cause = error.gateway_error().unwrap();
         assert_eq!(cause.http_status(), Some(502));
         assert!(error.to_string().ends_with(&cause.to_string()));
-        assert!(std::error::Error::source(&error).is_none());
+        assert!(
+            std::error::Error::source(&error)
+                .unwrap()
+                .is::<satim::Error>()
+        );
     }
 
     async fn p2_many_clicks_share_one_order_even_if_the_first_hangs_up(database: &TestDatabase) {

@@ -22,4 +22,5 @@ mod rows;
 mod set_aside;
 mod shop;
 mod simulation;
+mod types;
 mod workers;

@@ -109,7 +109,7 @@ on_both_engines!(
         assert_eq!(
             (
                 review.evidence.currency.as_deref(),
-                review.expected.currency.as_str()
+                review.expected.unwrap().currency.as_str()
             ),
             (Some("EUR"), "DZD")
         );

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use crate::text::with_causes;
+
 #[derive(Clone, Copy)]
 pub(super) struct Output {
     pub json: bool,
@@ -27,6 +29,6 @@ pub(super) fn fail(error: &anyhow::Error) {
         .downcast_ref()
         .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe);
     if !reader_left {
-        drop(writeln!(io::stderr(), "satim: {error:#}"));
+        drop(writeln!(io::stderr(), "satim: {}", with_causes(error)));
     }
 }

@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use reqwest::Method;
+use satim_payments::PaymentEvent;
 use satim_simulator::{Endpoint, Fault, cards};
 use serde_json::{Value, json};
 use testkit::{TestDatabase, eventually, on_both_engines};
@@ -66,6 +67,12 @@ async fn read(database: &TestDatabase, fixture: &Path) {
     let then: Answers = serde_json::from_slice(&fs::read(answers).unwrap()).unwrap();
     for (path, answer) in &then {
         assert_kept(path, answer, &server.get(path).await.json(200));
+    }
+
+    // An event keeps its body for ever, so the library's type must read those of every release.
+    for event in then["/v1/events"]["data"].as_array().unwrap() {
+        let typed: PaymentEvent = serde_json::from_str(&event.to_string()).unwrap();
+        assert_kept("event", event, &serde_json::to_value(typed).unwrap());
     }
 
     // A key that was used then must still name the same refund, or a retry would refund twice.

@@ -3,12 +3,14 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use strum::{Display, VariantArray, VariantNames};
 use tokio::time::Instant;
 
 use crate::text::stable_names;
 
 /// Whether the circuit breaker lets calls through.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum CircuitState {
     /// Calls go through.
@@ -19,7 +21,7 @@ pub enum CircuitState {
     HalfOpen,
 }
 
-stable_names!(CircuitState, "circuit", { Closed => "closed", Open => "open", HalfOpen => "half_open" });
+stable_names!(CircuitState, "circuit");
 
 pub(super) struct Breaker {
     threshold: u32,

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use strum::{Display, VariantArray, VariantNames};
+
 use super::Client;
 use super::breaker::Breaker;
 use crate::registration::MIN_CENTIMES;
@@ -11,7 +13,8 @@ use crate::text::stable_names;
 use crate::{Amount, Currency, Endpoint, Error, ErrorKind, Order, OrderId, OrderNumber};
 
 /// Whether a terminal may make a call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Capability {
     /// The gateway took the call, and judged its arguments.
@@ -24,12 +27,7 @@ pub enum Capability {
     Unknown,
 }
 
-stable_names!(Capability, "capability", {
-    Available => "available",
-    NotPermitted => "not_permitted",
-    Unavailable => "unavailable",
-    Unknown => "unknown",
-});
+stable_names!(Capability, "capability");
 
 impl Capability {
     fn of<T>(result: &Result<T, Error>) -> Self {

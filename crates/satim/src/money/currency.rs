@@ -1,7 +1,10 @@
+use strum::{Display, VariantArray, VariantNames};
+
 use crate::text::stable_names;
 
 /// A currency that the gateway takes. As text it is `DZD`, `USD` or `EUR`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "UPPERCASE")]
 #[non_exhaustive]
 pub enum Currency {
     /// Algerian dinar.
@@ -13,7 +16,7 @@ pub enum Currency {
     Eur,
 }
 
-stable_names!(Currency, "currency", { Dzd => "DZD", Usd => "USD", Eur => "EUR" });
+stable_names!(Currency, "currency");
 
 impl Currency {
     /// The ISO 4217 number, as the gateway is sent it: `012` for the dinar.

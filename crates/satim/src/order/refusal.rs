@@ -1,3 +1,5 @@
+use strum::{Display, VariantArray, VariantNames};
+
 use super::{Order, OrderState};
 use crate::Language;
 use crate::text::stable_names;
@@ -11,7 +13,8 @@ use crate::text::stable_names;
 /// assert_eq!(cause.message(Language::English), "This card has expired. Please use another one.");
 /// # Ok::<(), satim::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum RefusalCause {
     /// Refused with no reason, or with one that this crate does not know.
@@ -48,24 +51,7 @@ pub enum RefusalCause {
     TimedOut,
 }
 
-stable_names!(RefusalCause, "refusal", {
-    Declined => "declined",
-    CardExpired => "card_expired",
-    TemporarilyBlocked => "temporarily_blocked",
-    CardLost => "card_lost",
-    CardStolen => "card_stolen",
-    InsufficientFunds => "insufficient_funds",
-    OverCardLimit => "over_card_limit",
-    UnknownCard => "unknown_card",
-    WrongCvv => "wrong_cvv",
-    WrongExpiry => "wrong_expiry",
-    NotActivatedOnline => "not_activated_online",
-    BlockedOnline => "blocked_online",
-    AuthenticationFailed => "authentication_failed",
-    OverTerminalLimit => "over_terminal_limit",
-    Cancelled => "cancelled",
-    TimedOut => "timed_out",
-});
+stable_names!(RefusalCause, "refusal");
 
 impl Order {
     /// Why the order is rejected, cancelled or expired. `None` in any other state.

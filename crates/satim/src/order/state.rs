@@ -1,8 +1,11 @@
+use strum::{Display, VariantArray, VariantNames};
+
 use super::Order;
 use crate::text::stable_names;
 
 /// Where an order stands. Every reply gives exactly one state (A6).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum OrderState {
     /// Not paid yet: just registered, or in the middle of paying (status 0, 5 or 7).
@@ -27,18 +30,7 @@ pub enum OrderState {
     Failed,
 }
 
-stable_names!(OrderState, "state", {
-    Pending => "pending",
-    PreAuthorized => "pre_authorized",
-    Successful => "successful",
-    Reversed => "reversed",
-    Refunded => "refunded",
-    PartiallyCaptured => "partially_captured",
-    Rejected => "rejected",
-    Expired => "expired",
-    Cancelled => "cancelled",
-    Failed => "failed",
-});
+stable_names!(OrderState, "state");
 
 impl OrderState {
     /// Whether no payment can follow on this order: it is paid, refunded or reversed.

@@ -30,7 +30,7 @@ pub(super) async fn run(config: &Path, output: Output) -> anyhow::Result<ExitCod
         Err(error) => report.fail(
             "settings",
             format!("{error:#}"),
-            "Mend this, then check again: nothing else could be looked at.",
+            "Fix this, then check again: nothing else could be looked at.",
         ),
     }
     output.print(&report, &report)?;
@@ -48,7 +48,7 @@ async fn examine(settings: Settings, config: &Path, report: &mut Report) {
             "settings",
             fault,
             format!(
-                "Mend it in {}: the service will not start.",
+                "Fix it in {}: the service will not start.",
                 config.display()
             ),
         );

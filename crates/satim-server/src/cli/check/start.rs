@@ -6,6 +6,7 @@ use super::{Report, state};
 use crate::cli::sqlite_files;
 use crate::service::Service;
 use crate::settings::{DatabaseLocation, Settings};
+use crate::text::with_causes;
 use crate::web;
 
 pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, report: &mut Report) {
@@ -42,13 +43,13 @@ pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, repo
             if let Err(error) = rest {
                 report.fail(
                     "settings",
-                    format!("{error:#}"),
-                    "Mend it in the settings: the service will not start.",
+                    with_causes(&error),
+                    "Fix it in the settings: the service will not start.",
                 );
             }
         }
         Err(error) => {
-            let mut detail = format!("{error:#}");
+            let mut detail = with_causes(&error);
             if let Some((trial, file)) = trial.zip(file.as_ref()) {
                 detail = detail.replace(&*trial.to_string_lossy(), &file.to_string_lossy());
             }

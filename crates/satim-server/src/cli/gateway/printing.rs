@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::cli::layout::Table;
 use crate::cli::output::{self, Output};
+use crate::text::with_causes;
 
 pub(super) enum Answer {
     Registered(RegisteredOrder),
@@ -72,7 +73,7 @@ pub(super) fn failure(
     let kind = cause.map_or(ErrorKind::InvalidArgument, Error::kind);
     let outcome = cause.map_or(Outcome::NotSent, Error::outcome);
     // The SDK's messages name its own methods and options.
-    let message = format!("{error:#}")
+    let message = with_causes(&error)
         .replace(
             "status_by_number()",
             "`satim gateway status --order-number`",

@@ -73,7 +73,9 @@ pub(super) fn facts(payment: &Payment) -> Table {
     for review in payment.reviews.iter().filter(|review| review.is_open()) {
         facts.row(&[&"Open review", &format!("{}: {}", review.id, review.reason)]);
         facts.row(&[&"  The gateway shows", &review.evidence]);
-        facts.row(&[&"  We asked for", &review.expected]);
+        if let Some(terms) = &review.expected {
+            facts.row(&[&"  We asked for", terms]);
+        }
     }
     facts
 }

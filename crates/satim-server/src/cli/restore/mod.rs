@@ -13,6 +13,7 @@ use super::{Output, existing};
 use crate::cli::logs;
 use crate::service::{Service, tables};
 use crate::settings::Settings;
+use crate::text::with_causes;
 
 const WHOLE_TABLE_TIMEOUT: Duration = Duration::from_secs(3600);
 
@@ -75,7 +76,7 @@ async fn mark(service: &Service, replaced: Option<&Path>, config: &Path) -> anyh
         if let Some(replaced) = replaced
             && let Err(error) = replaced::take_orders(payments, replaced, config).await
         {
-            let cause = format!("{error:#}");
+            let cause = with_causes(&error);
             tracing::warn!(
                 cause,
                 "the replaced database could not be read, so lost orders can only be found at the gateway"

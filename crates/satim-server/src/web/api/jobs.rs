@@ -42,13 +42,10 @@ pub(crate) struct JobView {
     /// Tries since its last good run or replay.
     tries: u32,
     last_error: Option<String>,
-    #[schema(value_type = String, format = DateTime)]
     created_at: Timestamp,
     /// When it is due, if it is pending.
-    #[schema(value_type = Option<String>, format = DateTime)]
     run_at: Option<Timestamp>,
     /// When it became done or dead.
-    #[schema(value_type = Option<String>, format = DateTime)]
     finished_at: Option<Timestamp>,
     /// Its latest failed tries and deliveries, oldest first.
     attempts: Vec<AttemptView>,
@@ -58,7 +55,6 @@ pub(crate) struct JobView {
 #[derive(Serialize, ToSchema)]
 #[schema(as = JobAttempt)]
 struct AttemptView {
-    #[schema(value_type = String, format = DateTime)]
     started_at: Timestamp,
     duration_ms: u64,
     /// The HTTP status, if a server answered.

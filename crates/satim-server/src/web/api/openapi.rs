@@ -3,7 +3,7 @@
 use axum::body::Bytes;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::{MethodRouter, get};
-use satim_payments::EventType;
+use satim_payments::{EventType, PaymentEvent};
 use utoipa::openapi::path::{Operation, OperationBuilder, ParameterBuilder, ParameterIn};
 use utoipa::openapi::request_body::RequestBodyBuilder;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
@@ -21,7 +21,7 @@ use crate::web::http::Problem;
 #[openapi(
     info(title = "satim", version = "1", description = "Card payments for Algeria, through the SATIM gateway. \
         Later releases may add fields, routes, event types and values of enums: ignore those that you do not know."),
-    components(schemas(Problem, schemas::PaymentEvent, schemas::JobState)),
+    components(schemas(Problem, PaymentEvent, schemas::JobState)),
     security(("api_key" = [])),
 )]
 struct Frame;

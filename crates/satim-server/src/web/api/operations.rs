@@ -5,7 +5,9 @@ use axum::extract::FromRequestParts;
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use satim::{Amount, Balance};
-use satim_payments::{AttemptId, NewOperation, Operation, OperationStatus, Payment, PaymentId};
+use satim_payments::{
+    AttemptId, NewOperation, Operation, OperationStatus, Payment, PaymentId, PaymentSnapshot,
+};
 use serde::Deserialize;
 use utoipa::{IntoParams, IntoResponses, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
@@ -106,10 +108,10 @@ impl RefundRequest {
 enum OperationResponses {
     /// The operation has succeeded or failed: see its `status`.
     #[response(status = 200)]
-    Settled(schemas::Operation),
+    Settled(Operation),
     /// It is pending or unknown. An event will tell, and so will repeating this request.
     #[response(status = 202)]
-    Open(schemas::Operation),
+    Open(Operation),
 }
 
 fn respond(
@@ -163,7 +165,7 @@ async fn capture_payment(
 ///
 /// Safe to repeat. A hold stays `authorized` until the gateway shows its reversal.
 #[utoipa::path(post, path = "/v1/payments/{id}/cancel", tag = "Operations", params(("id" = String, Path)), responses(
-    (status = 200, description = "The payment as it stands", body = schemas::Payment),
+    (status = 200, description = "The payment as it stands", body = PaymentSnapshot),
 ))]
 async fn cancel_payment(
     Books(payments): Books,

@@ -5,7 +5,8 @@ use axum::http::StatusCode;
 use jiff::Timestamp;
 use satim::{Amount, Currency, Language};
 use satim_payments::{
-    Capture, Filter, Metadata, NewPayment, Payment, PaymentId, PaymentPage, Status, TimelineEntry,
+    Capture, Filter, Metadata, NewPayment, Payment, PaymentId, PaymentPage, PaymentSnapshot,
+    Status, TimelineEntry,
 };
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
@@ -37,17 +38,14 @@ struct PaymentRequest {
     #[schema(value_type = schemas::RequestedAmount)]
     amount: Amount,
     /// `DZD` by default.
-    #[schema(value_type = Option<schemas::Currency>)]
     currency: Option<Currency>,
     /// Shown to the customer.
     #[schema(max_length = 512)]
     description: Option<String>,
     /// The language of the customer's pages. `fr` by default.
-    #[schema(value_type = Option<schemas::Language>)]
     language: Option<Language>,
     /// `automatic` by default. With `manual`, paying only places a hold.
     #[serde(default, deserialize_with = "values::parsed")]
-    #[schema(value_type = Option<schemas::Capture>)]
     capture: Option<Capture>,
     /// The shop's page that the result page leads back to.
     #[schema(format = "uri")]
@@ -58,7 +56,6 @@ struct PaymentRequest {
     metadata: Metadata,
     /// No attempt starts from then on. In 24 hours by default.
     #[serde(default, deserialize_with = "values::time")]
-    #[schema(value_type = Option<String>, format = DateTime)]
     expires_at: Option<Timestamp>,
 }
 
@@ -67,8 +64,8 @@ struct PaymentRequest {
 /// Safe to repeat: the same reference, amount, currency and capture give the same payment. A
 /// reference is free again once its payment is cancelled, expired or reversed.
 #[utoipa::path(post, path = "/v1/payments", tag = "Payments", request_body = PaymentRequest, responses(
-    (status = 201, description = "A new payment. Send the customer to its `checkout_url`", body = schemas::Payment),
-    (status = 200, description = "The payment that this reference already has", body = schemas::Payment),
+    (status = 201, description = "A new payment. Send the customer to its `checkout_url`", body = PaymentSnapshot),
+    (status = 200, description = "The payment that this reference already has", body = PaymentSnapshot),
 ))]
 async fn create_payment(
     Books(payments): Books,
@@ -100,7 +97,6 @@ struct PaymentQuery {
     /// Exactly this text as the id, the reference, an order number or an order id.
     search: Option<String>,
     #[serde(default, deserialize_with = "values::parsed")]
-    #[param(value_type = Option<schemas::Status>)]
     status: Option<Status>,
     /// With an open review, or with none.
     #[serde(default, deserialize_with = "values::parsed")]
@@ -152,7 +148,7 @@ async fn list_payments(
 
 /// Get a payment
 #[utoipa::path(get, path = "/v1/payments/{id}", tag = "Payments", params(("id" = String, Path)), responses(
-    (status = 200, description = "The payment as it stands", body = schemas::Payment),
+    (status = 200, description = "The payment as it stands", body = PaymentSnapshot),
 ))]
 async fn get_payment(
     Books(payments): Books,
@@ -167,7 +163,7 @@ async fn get_payment(
 /// For a shop with its own checkout page. Repeats share one gateway page while it can be used.
 /// After a restore it answers 503 `recovering`, until the lost orders have been found.
 #[utoipa::path(post, path = "/v1/payments/{id}/attempts", tag = "Payments", params(("id" = String, Path)), responses(
-    (status = 200, description = "Send the customer to `form_url`", body = schemas::PaymentPage),
+    (status = 200, description = "Send the customer to `form_url`", body = PaymentPage),
 ))]
 async fn start_attempt(
     Books(payments): Books,
@@ -182,7 +178,7 @@ async fn start_attempt(
 /// Waits a few seconds for the answer. If the gateway is down, the reading goes on in the
 /// background.
 #[utoipa::path(post, path = "/v1/payments/{id}/sync", tag = "Payments", params(("id" = String, Path)), responses(
-    (status = 200, description = "The payment as it stands", body = schemas::Payment),
+    (status = 200, description = "The payment as it stands", body = PaymentSnapshot),
 ))]
 async fn sync_payment(
     Books(payments): Books,

@@ -1,14 +1,14 @@
 //! Closing reviews.
 
 use axum::Json;
-use satim_payments::{Payment, Resolution, ReviewId};
+use satim_payments::{Payment, PaymentSnapshot, Resolution, ReviewId};
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use super::Books;
 use super::input::{Body, Id};
-use super::{Books, schemas};
 use crate::service::Service;
 use crate::settings::API_ACTOR;
 use crate::web::http::Problem;
@@ -20,7 +20,6 @@ pub(super) fn routes() -> OpenApiRouter<Service> {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct ClosureRequest {
-    #[schema(value_type = schemas::Resolution)]
     resolution: Resolution,
     /// Why, for the payment's timeline.
     #[schema(max_length = 1000)]
@@ -33,7 +32,7 @@ struct ClosureRequest {
 /// an unknown operation. `dismiss` changes nothing else.
 #[utoipa::path(
     post, path = "/v1/reviews/{id}/close", tag = "Reviews", params(("id" = String, Path)), request_body = ClosureRequest,
-    responses((status = 200, description = "The review's payment", body = schemas::Payment)),
+    responses((status = 200, description = "The review's payment", body = PaymentSnapshot)),
 )]
 async fn close_review(
     Books(payments): Books,

@@ -8,6 +8,7 @@ use satim_payments::ErrorKind;
 
 use super::frame::Frame;
 use super::visit::Visit;
+use crate::text::with_causes;
 use crate::web::page;
 
 pub(super) type Answer = Result<Response, Failure>;
@@ -82,7 +83,7 @@ impl IntoResponse for Failure {
 impl From<anyhow::Error> for Failure {
     fn from(error: anyhow::Error) -> Self {
         tracing::error!(
-            cause = format!("{error:#}"),
+            cause = with_causes(&error),
             "a page of the console is unavailable"
         );
         Self::Unavailable

@@ -3,6 +3,7 @@
 mod body;
 mod capacity;
 mod client_address;
+mod codes;
 mod connections;
 mod observe;
 mod problem;

@@ -9,6 +9,8 @@ use axum::{Extension, Json};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::codes::code_schema;
+
 const RETRY_AFTER_SECONDS: &str = "5";
 
 /// Why a request failed (RFC 9457).
@@ -20,7 +22,7 @@ pub(crate) struct Problem {
     title: &'static str,
     /// The HTTP status.
     status: u16,
-    /// A stable word for the cause.
+    #[schema(schema_with = code_schema)]
     code: &'static str,
     /// The cause, for a person. Its wording may change.
     detail: String,

@@ -41,7 +41,7 @@ impl Walk {
         let job = dead_letters(&shop, 4).await.remove(0);
 
         let (mut pages, mut forms) = (Vec::new(), Vec::new());
-        let source = include_str!("../../../src/console/routes.rs");
+        let source = include_str!("../../../src/web/console/routes.rs");
         for route in source.split(".route(").skip(1) {
             let [_, pattern, handlers] = route.splitn(3, '"').collect::<Vec<_>>()[..] else {
                 panic!("{route}")

@@ -63,7 +63,7 @@ async fn a_request_id_follows_an_event_from_its_arrival_to_its_delivery() {
         unfit
             .header("x-request-id")
             .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric())
+            .all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
     );
     let [refusal] = about(unfit.header("x-request-id"))[..] else {
         panic!("not one line in {log:?}")

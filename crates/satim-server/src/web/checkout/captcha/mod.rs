@@ -44,6 +44,7 @@ async fn store(
     tx.scoped(
         "DELETE FROM server_captchas WHERE app = $1 AND environment = $2 AND expires_at <= $3",
     )
+    .planned_once()
     .bind(now)
     .execute()
     .await?;
@@ -53,6 +54,7 @@ async fn store(
              SELECT id FROM server_captchas WHERE app = $1 AND environment = $2 AND payment_id = $3
              ORDER BY expires_at DESC LIMIT $4)",
     )
+    .planned_once()
     .bind(payment.to_string())
     .bind(MAX_CAPTCHAS_PER_PAYMENT - 1)
     .execute()
@@ -88,6 +90,7 @@ pub(super) async fn redeem(
              WHERE app = $1 AND environment = $2 AND payment_id = $3 AND id = $4 AND expires_at > $5
              RETURNING answer",
         )
+        .planned_once()
         .bind(payment.to_string())
         .bind(id)
         .bind(now)

@@ -20,7 +20,9 @@ impl Row {
 
 /// Empty unless the review is about a mismatch, or its evidence happens to show one.
 pub(super) fn rows(review: &Review, frame: &Frame) -> Vec<Row> {
-    let (expected, evidence) = (&review.expected, &review.evidence);
+    let (Some(expected), evidence) = (&review.expected, &review.evidence) else {
+        return Vec::new();
+    };
     let figure = |amount: Balance| frame.figure(amount.centimes());
     let row = |key, expected, shown| Row {
         label: frame.t.get(key),
