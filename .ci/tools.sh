@@ -12,24 +12,32 @@ install_debian_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-install_cargo_deny() {
-  command -v cargo-deny >/dev/null && return
+# A program that conda-forge and crates.io both have, under this name.
+install_rust_program() {
+  command -v "$1" >/dev/null && return
   if command -v micromamba >/dev/null; then
-    micromamba create --yes --quiet --prefix "$tools/deny" --channel conda-forge cargo-deny
+    micromamba create --yes --quiet --prefix "$tools/$1" --channel conda-forge "$1"
   else
-    cargo install --locked --root "$tools/deny" cargo-deny
+    cargo install --locked --root "$tools/$1" "$1"
   fi
+}
+
+# Only crates.io has it. Unoptimised, it builds sooner, and is quick enough.
+install_semver_checks() {
+  CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --locked --root "$tools/semver" cargo-semver-checks@0.51.0
 }
 
 install_tools() {
   local tools="$PWD/target/tools"
-  export PATH="$tools/python/bin:$PATH:$tools/deny/bin"
+  export PATH="$tools/python/bin:$PATH:$tools/cargo-deny/bin:$tools/lychee/bin:$tools/semver/bin"
   install_debian_packages postgresql libpq-dev redis-server chromium fonts-noto-core poppler-utils \
-    python3-aiosmtpd python3-venv openssl php-cli php-curl php-sqlite3 shellcheck sqlite3 curl faketime
+    python3-aiosmtpd python3-venv openssl php-cli php-curl php-sqlite3 shellcheck sqlite3 curl jq faketime
   command -v npm >/dev/null || install_debian_packages nodejs npm
   npm ci --no-audit --no-fund
   npm --prefix integrations/node ci --no-audit --no-fund
   python3 -m venv "$tools/python"
   pip install --quiet --requirement .ci/requirements.txt
-  install_cargo_deny
+  install_rust_program cargo-deny
+  install_rust_program lychee
+  install_semver_checks
 }

@@ -1,13 +1,9 @@
-use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 
-/// The directory that holds the workspace's `Cargo.toml` and `package.json`.
-pub fn repository_root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
-}
+use crate::repository_root;
 
 /// Runs a Node.js script, named from the repository's root, with `input` on its standard input.
 /// Gives what it printed, and panics with its error output if it fails.

@@ -108,7 +108,7 @@ impl<'a> Customer<'a> {
     }
 
     /// Returns from the gateway with this query, waits as the page does, and gives the result.
-    pub(super) async fn come_back(&self, query: &str) -> Reply {
+    pub(crate) async fn come_back(&self, query: &str) -> Reply {
         let page = format!("/return{query}");
         eventually_some("a result", || async {
             (self.get(&page).await.status == 303).then_some(())

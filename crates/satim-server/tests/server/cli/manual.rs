@@ -2,15 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use testkit::{TestDatabase, repository_root};
+use testkit::{TestDatabase, read_file};
 
 use super::help::all_help;
 use super::{assert_says, run};
 use crate::harness::{Folder, Shop};
-
-fn read(path: &str) -> String {
-    std::fs::read_to_string(repository_root().join(path)).unwrap()
-}
 
 fn words<'a>(text: &'a str, prefix: &str) -> BTreeSet<&'a str> {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c));
@@ -66,7 +62,7 @@ async fn the_settings_reference_has_a_row_for_every_key_and_no_other() {
             }
         }
     }
-    let reference = read("docs/reference/settings.md");
+    let reference = read_file("docs/reference/settings.md");
     let first_cells = reference
         .lines()
         .filter_map(|line| line.strip_prefix("| ")?.split(" | ").next());
@@ -80,7 +76,7 @@ async fn the_settings_reference_has_a_row_for_every_key_and_no_other() {
 
 #[tokio::test]
 async fn the_command_reference_names_every_command_and_option() {
-    let reference = read("docs/reference/cli.md");
+    let reference = read_file("docs/reference/cli.md");
     for (command, help) in all_help().await {
         assert_says(&reference, &[&format!("`{command}")]);
         let options = help
@@ -118,8 +114,8 @@ async fn every_metric_and_alert_is_in_the_manual_and_the_alerts_use_real_metrics
     .await;
 
     let (rules, manual) = (
-        read("deploy/alerts.yml"),
-        read("docs/reference/operations.md"),
+        read_file("deploy/alerts.yml"),
+        read_file("docs/reference/operations.md"),
     );
     let unknown: Vec<_> = words(&rules, "satim_")
         .difference(&words(&scrape, "satim_"))

@@ -5,6 +5,7 @@
 //! [`Inbox`] is a server with a source of events in place of a gateway.
 
 mod browser;
+mod document;
 mod folder;
 pub(crate) mod inbox;
 mod ledger;
@@ -14,6 +15,7 @@ mod shop;
 mod socket;
 
 pub(crate) use browser::browse;
+pub(crate) use document::{codes_in_manual, listed_codes, openapi};
 pub(crate) use folder::{Folder, Ran};
 pub(crate) use inbox::Inbox;
 pub(crate) use ledger::{NO_TIMER, SHORT_LEASE};

@@ -3,6 +3,8 @@ use reqwest::header::HeaderMap;
 use serde_json::Value;
 use testkit::eventually_some;
 
+use super::{listed_codes, openapi};
+
 /// An HTTP response, read whole.
 pub(crate) struct Reply {
     pub status: u16,
@@ -58,6 +60,10 @@ impl Reply {
         let problem = self.json(status);
         assert_eq!(self.header("content-type"), "application/problem+json");
         assert_eq!(problem["code"], code, "{problem}");
+        assert!(
+            listed_codes(openapi()).contains(code),
+            "{code} is not in the OpenAPI document"
+        );
         problem
     }
 }

@@ -1,0 +1,5 @@
+//! The repository itself: its layout and its manual.
+#![allow(clippy::unwrap_used)]
+
+mod layout;
+mod manual;
