@@ -147,7 +147,13 @@ pub(crate) fn select(condition: &str) -> String {
 pub(crate) async fn read(tx: &mut Transaction, rows: &[Row]) -> Result<Vec<JobRecord>> {
     let mut jobs = rows.iter().map(job_record).collect::<Result<Vec<_>>>()?;
     let wanted = Batch::of(&jobs).integer("wanted", |job| Some(job.id.0));
-    for row in tx.scoped(ATTEMPTS).with_batch(wanted).all().await? {
+    for row in tx
+        .scoped(ATTEMPTS)
+        .planned_once()
+        .with_batch(wanted)
+        .all()
+        .await?
+    {
         let id = JobId(row.get("job")?);
         if let Some(job) = jobs.iter_mut().find(|job| job.id == id) {
             job.attempts.push(JobAttempt {

@@ -21,7 +21,7 @@ impl Outbox {
             Event::select_list()
         );
         let mut tx = self.database.snapshot().await?;
-        let rows = tx.scoped(sql).bind(subject).all().await?;
+        let rows = tx.scoped(sql).planned_once().bind(subject).all().await?;
         let read = |row: &Row| Ok((row.get::<i64>("seq")?, Event::read(row)?));
         let mut events = rows.iter().map(read).collect::<Result<Vec<_>>>()?;
         // Sorted here: an ORDER BY would tempt the planner to walk the primary key.
@@ -30,6 +30,7 @@ impl Outbox {
         let keys = Batch::of(&events).integer("seq", |(seq, _)| Some(*seq));
         let jobs = tx
             .scoped(records::select("job.event {in batch}"))
+            .planned_once()
             .with_batch(keys)
             .all()
             .await?;

@@ -280,10 +280,13 @@ async fn a_rollback_caused_by_the_application_s_own_query_does_not_pass_for_a_co
 }
 
 #[tokio::test]
-async fn an_application_s_statement_reaches_sqlite_as_it_was_written() {
+async fn a_statement_reaches_sqlite_as_it_was_written_unless_it_asks_to_be_planned_once() {
     let place = TestDatabase::sqlite();
     let database = open(&place).await;
     // A column without a name of its own is named after its text.
     let row = database.scoped("SELECT $1 = $2").one().await.unwrap();
     assert!(!row.get::<bool>("$1 = $2").unwrap());
+    let ours = database.scoped("SELECT $1 = $2 LIMIT $3").planned_once();
+    let row = ours.bind(1_i64).one().await.unwrap();
+    assert!(!row.get::<bool>("$1 = +$2").unwrap());
 }

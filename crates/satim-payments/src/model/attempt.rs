@@ -1,6 +1,6 @@
 use jiff::Timestamp;
 use satim::{OrderId, OrderNumber, OrderState, RefusalCause};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use strum::{Display, VariantArray, VariantNames};
 
 use super::{AttemptId, Evidence, Funds, PaymentId, stable_names};
@@ -19,6 +19,7 @@ pub struct Attempt {
     /// Its state at the last status check that we trusted. A failed registration counts as failed.
     pub state: OrderState,
     /// Why the card was refused, if it was.
+    #[serde(default, deserialize_with = "any_refusal")]
     pub refusal: Option<RefusalCause>,
     /// What to tell the customer, in the payment's language. It no longer changes once it is paid.
     pub message: Option<String>,
@@ -45,6 +46,12 @@ pub struct Attempt {
     /// When the books were last restored, while this order may still show what they lost (P11).
     #[serde(skip)]
     pub(crate) restored_at: Option<Timestamp>,
+}
+
+/// A cause that a later release adds must not keep a shop from reading `payment.paid`.
+fn any_refusal<'de, D: Deserializer<'de>>(field: D) -> Result<Option<RefusalCause>, D::Error> {
+    let name = Option::<String>::deserialize(field)?;
+    Ok(name.map(|name| name.parse().unwrap_or(RefusalCause::Declined)))
 }
 
 /// What an attempt's money is to its payment.
@@ -139,10 +146,7 @@ impl Attempt {
     }
 
     /// Whether a customer may have paid on its page since it was last read, or may still.
-    ///
-    /// Events do not carry this, so in a [`PaymentSnapshot`](crate::PaymentSnapshot) it is true of
-    /// every attempt that has an order.
-    pub fn may_be_paid(&self) -> bool {
+    pub(crate) fn may_be_paid(&self) -> bool {
         self.order_id.is_some() && self.funds == Funds::None && self.watch.closed_at.is_none()
     }
 

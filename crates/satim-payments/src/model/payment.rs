@@ -173,6 +173,11 @@ impl Payment {
             .rfind(|attempt| attempt.order_id.is_some())
     }
 
+    /// Whether a customer may have paid on one of its pages since that was last read, or may still.
+    pub fn may_be_paid(&self) -> bool {
+        self.attempts.iter().any(Attempt::may_be_paid)
+    }
+
     /// What was taken and not given back.
     pub fn balance(&self) -> Balance {
         self.amount_captured.saturating_sub(self.amount_refunded)

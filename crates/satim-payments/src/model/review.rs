@@ -114,8 +114,8 @@ pub struct Review {
     pub operation_id: Option<OperationId>,
     /// What the gateway showed when it was opened.
     pub evidence: Evidence,
-    /// What we had asked for, to compare with the evidence. Missing only in an event that was
-    /// recorded in stored format 1.
+    /// What we had asked for, to compare with the evidence. Missing only in an event that
+    /// release 0.1.0 recorded.
     pub expected: Option<Terms>,
     /// When it was opened.
     pub created_at: Timestamp,

@@ -9,7 +9,7 @@ use super::{
 };
 
 /// What a webhook is sent about a payment.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct PaymentEvent {
@@ -25,7 +25,8 @@ pub struct PaymentEvent {
 }
 
 /// What the shop wants paid, and where that stood at one moment.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+// Not `PartialEq`: attempts and operations have private state, which JSON does not carry.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = Payment))]
 #[non_exhaustive]
 pub struct PaymentSnapshot {
@@ -71,7 +72,7 @@ pub struct PaymentSnapshot {
     /// Its refunds, captures and reversals, oldest first.
     pub operations: Vec<Operation>,
     /// The charges that its totals leave out, such as a second or a late one, oldest first.
-    /// Missing in an event that was recorded in stored format 1.
+    /// Missing in an event that release 0.1.0 recorded.
     #[serde(default)]
     pub set_aside: Vec<SetAside>,
 }

@@ -226,7 +226,7 @@ pub(crate) fn next_appointment(payment: &Payment, timing: &Timing) -> Option<App
         .chain(expiry)
         .min()?;
 
-    let pressing = payment.attempts.iter().any(Attempt::may_be_paid)
+    let pressing = payment.may_be_paid()
         || payment
             .operations
             .iter()

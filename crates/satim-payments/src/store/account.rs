@@ -14,6 +14,9 @@ pub(crate) const SEARCH_JOB: &str = "recovery";
 
 const SELECT: &str =
     "SELECT * FROM pay_accounts WHERE app = $1 AND environment = $2 AND account = $3";
+const UPDATE: &str = "
+    UPDATE pay_accounts SET issued = $4, confirmed = $5, reuses = $6, recovery = $7, outlived_books = $8
+    WHERE app = $1 AND environment = $2 AND account = $3";
 
 /// Gives the account's key, and whether it was made just now. It is stored before any number is
 /// drawn from it, so every backup has it (V1).
@@ -61,13 +64,7 @@ impl Store {
     ) -> Result<T, Error> {
         let mut account = self.read_account(tx.into(), true).await?;
         let result = rule(&mut account)?;
-        let update = tx
-            .scoped(
-                "UPDATE pay_accounts SET issued = $4, confirmed = $5, reuses = $6, recovery = $7,
-                 outlived_books = $8
-             WHERE app = $1 AND environment = $2 AND account = $3",
-            )
-            .planned_once();
+        let update = tx.scoped(UPDATE).planned_once();
         let counter = [account.issued, account.confirmed, account.reuses].map(u64::cast_signed);
         let update = counter
             .into_iter()

@@ -38,13 +38,15 @@ pub(super) async fn insert_payment(tx: &mut Transaction, payment: &Payment) -> R
     holding_the_reference(inserted.await)
 }
 
+const UPDATE_PAYMENT: &str = "
+    UPDATE pay_payments SET status = $4, amount_captured = $5, amount_refunded = $6, version = $7, paid_at = $8
+    WHERE app = $1 AND environment = $2 AND id = $3";
+
 /// Writes the columns that can change.
 pub(super) async fn write_payment(tx: &mut Transaction, payment: &Payment) -> Result<(), Error> {
-    let update = tx.scoped(
-        "UPDATE pay_payments SET status = $4, amount_captured = $5, amount_refunded = $6, version = $7, paid_at = $8
-         WHERE app = $1 AND environment = $2 AND id = $3",
-    ).planned_once();
-    let update = update
+    let update = tx
+        .scoped(UPDATE_PAYMENT)
+        .planned_once()
         .bind(payment.id.as_str())
         .bind(payment.status.as_str())
         .bind(centimes(payment.amount_captured))

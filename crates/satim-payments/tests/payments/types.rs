@@ -35,12 +35,33 @@ async fn every_event_reads_as_a_typed_value_that_loses_nothing() {
     for history in shop.outbox.timeline(id.as_str()).await.unwrap() {
         let event: PaymentEvent = serde_json::from_str(history.event.body()).unwrap();
         assert_eq!(serde_json::to_string(&event).unwrap(), history.event.body());
-        assert_eq!(history.event.data::<PaymentSnapshot>().unwrap(), event.data);
+        let payment: PaymentSnapshot = history.event.data().unwrap();
+        assert_eq!(
+            (payment.id, payment.version),
+            (id.clone(), event.data.version)
+        );
         assert_eq!(event.data.metadata.as_json(), METADATA);
         kinds.push(event.kind);
     }
     use EventType::{Cancelled, NeedsReview, Paid, Refunded};
     assert_eq!(kinds, [Cancelled, NeedsReview, Paid, Refunded]);
+}
+
+#[tokio::test]
+async fn a_field_or_a_refusal_of_a_later_release_does_not_hide_a_payment() {
+    let database = TestDatabase::sqlite();
+    let shop = Shop::open(&database).await;
+    let (id, _) = shop.settled(Capture::Automatic).await;
+    let mut json = serde_json::to_value(shop.get(&id).await).unwrap();
+    json["not_invented_yet"] = true.into();
+    json["attempts"][0]["refusal"] = "not_invented_yet".into();
+
+    let payment: PaymentSnapshot = serde_json::from_value(json).unwrap();
+    assert_eq!(payment.status, Status::Paid);
+    assert_eq!(
+        payment.attempts[0].refusal,
+        Some(satim::RefusalCause::Declined)
+    );
 }
 
 #[test]

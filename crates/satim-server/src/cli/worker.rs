@@ -17,7 +17,7 @@ pub(super) async fn beside<T>(
     let worker = tokio::spawn(worker.run(finished.clone().cancelled_owned()));
     let result = tokio::select! {
         result = work => result,
-        () = interrupted => Err(anyhow!("interrupted; what was mended so far stays mended")),
+        () = interrupted => Err(anyhow!("interrupted; the corrections made so far are kept")),
     };
     // The worker may be sending a refund, which must get its answer.
     finished.cancel();

@@ -6,5 +6,5 @@ pub const USERNAME: &str = "merchant";
 pub const PASSWORD: &str = "password";
 /// The merchant's terminal.
 pub const TERMINAL_ID: &str = "E000000001";
-/// The key that signs callbacks, until [`Switches::callback_secret`] is changed.
+/// The key that signs callbacks, until [`callback_secret`](crate::Switches::callback_secret) is changed.
 pub const CALLBACK_SECRET: &str = "simulator-callback-secret";

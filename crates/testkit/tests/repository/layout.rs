@@ -57,8 +57,8 @@ fn assert_layered(name: &str) {
         for import in names_from_root(code, path.split('/').count()) {
             let theirs = level(&import).or_else(|| level(exporter(&root, &import)?));
             assert!(
-                theirs.is_none() || theirs >= level(&top(path)),
-                "{source}/{path} imports {import}, from a module above it"
+                theirs >= level(&top(path)),
+                "{source}/{path} imports {import}, which is not from a module below it"
             );
         }
     }
@@ -84,11 +84,18 @@ fn exporter<'a>(root: &'a str, name: &str) -> Option<&'a str> {
 
 /// What a module at this depth takes from its crate's root.
 fn names_from_root(code: &str, depth: usize) -> BTreeSet<String> {
-    let lines = code.lines().filter(|line| !line.trim().starts_with("//"));
+    // In a file's own tests, `super` is the file.
+    let lines = code.lines().take_while(|line| *line != "mod tests {");
+    let lines = lines.filter(|line| !line.trim().starts_with("//"));
     let code = lines
         .collect::<String>()
         .replace(&"super::".repeat(depth), "crate::");
-    let first_name = |path: &str| path.trim().chars().take_while(|&c| is_in_name(c)).collect();
+    let first_name = |path: &str| {
+        path.trim()
+            .chars()
+            .take_while(|&c| is_in_name(c) || c == '*')
+            .collect()
+    };
     let mut names = BTreeSet::new();
     for path in code.split("crate::").skip(1) {
         if !path.starts_with('{') {
@@ -108,6 +115,7 @@ fn names_from_root(code: &str, depth: usize) -> BTreeSet<String> {
             }
         }
     }
+    names.remove("");
     names
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use satim_inbox::{Cursor, Outbox};
-use satim_payments::{NewPayment, Payment, Payments};
+use satim_payments::{EventType, NewPayment, Payment, Payments};
 use satim_simulator::{Simulator, cards};
 use serde_json::{Value, json};
 
@@ -88,7 +88,7 @@ fn welcome(
         r#"satim is running against a simulator. No money moves.
 
 Pay here         {checkout_url}
-with the card    {}, expiry {}, CVV {}, password {}
+with the card    {}, expiry {}, CVV2 {}, password {}
 
 Console          {console_url}
 log in as        {OPERATOR}, password {console_password}
@@ -127,14 +127,19 @@ async fn print_events(outbox: Outbox, mut cursor: Cursor, output: Output) -> std
         cursor = page.next_cursor;
         for event in page.events {
             let payment: Value = event.data().unwrap_or_default();
-            let about = ["reference", "amount", "currency"]
-                .map(|key| payment[key].as_str().unwrap_or_default());
+            let [reference, amount, refunded, currency] =
+                ["reference", "amount", "amount_refunded", "currency"]
+                    .map(|key| payment[key].as_str().unwrap_or_default());
+            let mut about = format!("{reference} {amount} {currency}");
+            if event.event_type() == EventType::Refunded.as_str() {
+                about += &format!(", {refunded} refunded so far");
+            }
             let time = satim_payments::ALGIERS
                 .to_datetime(event.timestamp())
                 .strftime("%T");
             output.print(
                 &event,
-                format_args!("  {time}  {}  {}", event.event_type(), about.join(" ")),
+                format_args!("  {time}  {}  {about}", event.event_type()),
             )?;
         }
     }

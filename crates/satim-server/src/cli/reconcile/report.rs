@@ -115,12 +115,12 @@ impl Report {
         let left = self.left_for_a_person();
         match (self.differences.len() - left, left) {
             (mended, left) if self.recovery.is_some() => format!(
-                "{mended} mended, {left} left for a person. The books may still lack orders: reconcile again once the search is over."
+                "{mended} corrected, {left} left for a person. The books may still lack orders: reconcile again once the search is over."
             ),
             (0, 0) => "The books match the gateway.".into(),
-            (mended, 0) => format!("{mended} mended. The books now match the gateway."),
+            (mended, 0) => format!("{mended} corrected. The books now match the gateway."),
             (mended, left) => format!(
-                "{mended} mended, {left} left for a person. `satim payments show ID` tells more."
+                "{mended} corrected, {left} left for a person. `satim payments show ID` tells more."
             ),
         }
     }

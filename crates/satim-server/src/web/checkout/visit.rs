@@ -4,7 +4,7 @@ use axum::extract::{FromRequestParts, RawPathParams};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Redirect, Response};
 use satim::Language;
-use satim_payments::{Attempt, Error, ErrorKind, Payment};
+use satim_payments::{Error, ErrorKind, Payment};
 
 use super::charges::Charge;
 use super::{Checkout, notice};
@@ -69,7 +69,7 @@ impl Visit {
 
     /// Whether the customer may have paid on any of the gateway's pages since it was last read.
     pub(super) fn may_have_paid(&self) -> bool {
-        self.payment.attempts.iter().any(Attempt::may_be_paid)
+        self.payment.may_be_paid()
     }
 
     /// Has the gateway read, and says whether it answered in time.

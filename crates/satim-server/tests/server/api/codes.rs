@@ -6,6 +6,15 @@ use testkit::{files_under, read_file};
 
 use crate::harness::{codes_in_manual, listed_codes, openapi};
 
+const ONLY_MENTION_CODES: [&str; 6] = [
+    "/codes.rs",
+    "/metrics.rs",
+    "/cli/",
+    "/console/",
+    "/checkout/",
+    "/tests/",
+];
+
 #[test]
 fn the_manual_and_the_document_list_the_same_codes() {
     let manual = read_file("docs/reference/api.md");
@@ -19,7 +28,7 @@ fn every_listed_code_is_in_the_source_outside_its_list() {
     let files = files
         .iter()
         .flatten()
-        .filter(|file| !file.ends_with("http/codes.rs"));
+        .filter(|file| !ONLY_MENTION_CODES.iter().any(|it| file.contains(it)));
     let source: String = files.map(|file| read_file(file)).collect();
     let mut unused: BTreeSet<_> = listed_codes(openapi());
     unused.retain(|code| !source.contains(&format!("\"{code}\"")));

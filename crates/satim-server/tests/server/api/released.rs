@@ -11,6 +11,9 @@ use crate::harness::{codes_in_manual, listed_codes, openapi};
 /// Each is a sentence that a client may rely on.
 type Promises = BTreeSet<String>;
 
+const DEMANDS: &str = " demands ";
+const LIMITS: [&str; 5] = ["minLength", "maxLength", "minimum", "maximum", "pattern"];
+
 #[test]
 #[ignore = "needs git, and the history up to the last release"]
 fn no_released_route_field_or_error_code_is_lost() {
@@ -68,6 +71,16 @@ fn each_kind_of_loss_is_noticed_and_an_addition_is_not() {
             "language may be left out",
         ),
         (
+            schema("PaymentRequest/required"),
+            json!(["reference", "amount", "new"]),
+            "demands \"new\"",
+        ),
+        (
+            schema("PaymentRequest/properties/reference/maxLength"),
+            json!(5),
+            "demands maxLength 5",
+        ),
+        (
             schema("Problem/properties/code/x-extensible-enum"),
             json!([]),
             "waiting_period",
@@ -99,7 +112,15 @@ fn released_file(path: &str) -> String {
 }
 
 fn lost(before: &Value, after: &Value) -> Promises {
-    &promises(before) - &promises(after)
+    let (before, after) = (promises(before), promises(after));
+    // A new demand breaks a client too, unless it is part of something that no client sends yet.
+    let is_demand = |promise: &&String| {
+        let owner = promise.split_once(DEMANDS).map(|(owner, _)| owner);
+        owner.is_some_and(|owner| before.contains(owner))
+    };
+    let demands = after.difference(&before).filter(is_demand);
+    let dropped = before.difference(&after).filter(|it| !it.contains(DEMANDS));
+    dropped.chain(demands).cloned().collect()
 }
 
 fn promises(document: &Value) -> Promises {
@@ -133,6 +154,10 @@ impl Reader<'_> {
     fn operation(&mut self, route: &str, operation: &Value, request: Sender) {
         self.promises.insert(route.into());
         for parameter in items(&operation["parameters"]) {
+            if request == Sender::Shop && parameter["required"] == true {
+                self.promises
+                    .insert(format!("{route}{DEMANDS}{}", parameter["name"]));
+            }
             let place = format!("{route} {} {}", parameter["in"], parameter["name"]);
             self.field(
                 &place,
@@ -152,6 +177,7 @@ impl Reader<'_> {
     }
 
     fn body(&mut self, place: &str, body: &Value, sender: Sender) {
+        self.promises.insert(place.into());
         for (media_type, content) in entries(&body["content"]) {
             self.field(
                 &format!("{place} {media_type}"),
@@ -194,6 +220,14 @@ impl Reader<'_> {
             .extend(types.map(|name| format!("{place} is {name}")));
         self.promises
             .extend(items(&schema["enum"]).map(|value| format!("{place} may be {value}")));
+        if sender == Sender::Shop {
+            let limits = LIMITS
+                .iter()
+                .filter_map(|name| Some(format!("{name} {}", schema.get(name)?)));
+            let demands = limits.chain(items(&schema["required"]).map(Value::to_string));
+            self.promises
+                .extend(demands.map(|demand| format!("{place}{DEMANDS}{demand}")));
+        }
         if let Some(item) = schema.get("items") {
             self.schema(&format!("{place}[]"), item, sender);
         }

@@ -42,6 +42,7 @@ impl Session {
         let database = &service.database;
         let Some(row) = database
             .scoped(sql)
+            .planned_once()
             .bind(id_of(token))
             .bind(database.now())
             .optional()
