@@ -3,10 +3,9 @@ use strum::{Display, VariantArray, VariantNames};
 use crate::text::stable_names;
 
 /// A call of the gateway's API. As text it is the path under the base URL, such as `refund.do`.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, VariantArray, VariantNames,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
+#[derive(Display, VariantArray, VariantNames)]
 pub enum Endpoint {
     /// Creates an order.
     #[strum(serialize = "register.do")]

@@ -5,22 +5,11 @@ use strum::{Display, VariantArray, VariantNames};
 use super::{Payment, stable_names};
 
 /// What an event tells the shop. Its `data` is the payment as that change left it.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    Display,
-    VariantArray,
-    VariantNames,
-)]
-#[strum(prefix = "payment.", serialize_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = PaymentEventType))]
 #[non_exhaustive]
+#[derive(Display, VariantArray, VariantNames)]
+#[strum(prefix = "payment.", serialize_all = "snake_case")]
 pub enum EventType {
     /// The money is held.
     #[serde(rename = "payment.authorized")]

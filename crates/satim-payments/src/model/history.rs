@@ -5,23 +5,12 @@ use strum::{Display, VariantArray, VariantNames};
 use super::stable_names;
 
 /// What a line of a timeline is about, and so what its `state` holds.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    Display,
-    VariantArray,
-    VariantNames,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
+#[derive(Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub enum EntryKind {
     /// `created`, or `rebuilt` from an order that was found at the gateway.
     Payment,

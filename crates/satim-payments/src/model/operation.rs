@@ -6,23 +6,12 @@ use strum::{Display, VariantArray, VariantNames};
 use super::{AttemptId, Funds, OperationId, stable_names};
 
 /// What an operation does to the money.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    Display,
-    VariantArray,
-    VariantNames,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
+#[derive(Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub enum OperationKind {
     /// Gives taken money back.
     Refund,
@@ -35,23 +24,12 @@ pub enum OperationKind {
 stable_names!(pub OperationKind, "kind");
 
 /// What is known of an operation.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    Display,
-    VariantArray,
-    VariantNames,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
+#[derive(Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub enum OperationStatus {
     /// Not yet sent, or not yet answered.
     Pending,

@@ -8,23 +8,12 @@ use super::{
 };
 
 /// Where a payment stands.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    Display,
-    VariantArray,
-    VariantNames,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
+#[derive(Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub enum Status {
     /// Waiting for the customer.
     Open,
@@ -47,24 +36,12 @@ pub enum Status {
 stable_names!(pub Status, "status");
 
 /// When the money is taken.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    Display,
-    VariantArray,
-    VariantNames,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
+#[derive(Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub enum Capture {
     /// As the customer pays.
     #[default]

@@ -5,22 +5,11 @@ use strum::{Display, VariantArray, VariantNames};
 use super::stable_names;
 
 /// Why the search for lost orders cannot show that it has found them all.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    Display,
-    VariantArray,
-    VariantNames,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
+#[derive(Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub enum RecoveryObstacle {
     /// The gateway refuses the extended status, which finds an order by its number, or has
     /// given it no clear answer for the settling period.

@@ -24,22 +24,11 @@ const CHANGES: [EventType; 5] = [
 ];
 
 /// What reconciling found about a payment.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    Display,
-    VariantArray,
-    VariantNames,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
+#[derive(Display, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub enum FindingKind {
     /// The books differed from the gateway, and now agree.
     Mended,

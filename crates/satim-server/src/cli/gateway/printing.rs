@@ -73,7 +73,7 @@ pub(super) fn failure(
     let kind = cause.map_or(ErrorKind::InvalidArgument, Error::kind);
     let outcome = cause.map_or(Outcome::NotSent, Error::outcome);
     // The SDK's messages name its own methods and options.
-    let message = with_causes(&error)
+    let message = with_causes(error)
         .replace(
             "status_by_number()",
             "`satim gateway status --order-number`",

@@ -152,7 +152,7 @@ pub(super) fn recovering(visit: &Visit) -> Response {
 /// An empty `retry` is the same address again.
 pub(super) fn unavailable(frame: Frame, retry: &str, cause: &anyhow::Error) -> Response {
     tracing::warn!(
-        cause = with_causes(&cause),
+        cause = with_causes(cause),
         "a customer was told to try again later"
     );
     let mut notice = Notice::standard(frame, "unavailable", "alert");
