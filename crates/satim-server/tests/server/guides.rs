@@ -3,7 +3,6 @@
 
 use std::process::Stdio;
 
-use satim_inbox::{Database, Environment, Scope};
 use satim_simulator::cards;
 use serde_json::{Deserializer, Value, json};
 use testkit::read_file;
@@ -12,7 +11,7 @@ use tokio::process::{Child, Command};
 use url::Url;
 
 use crate::checkout::customer::{Answers, Customer};
-use crate::harness::{Folder, Process, Reply, Server, client, text};
+use crate::harness::{Folder, Reply, Server, open_tables, text};
 
 const GUIDES: [&str; 3] = ["first-payment", "refund", "review"];
 const DEFAULT_URL: &str = "http://127.0.0.1:8080";
@@ -28,21 +27,9 @@ async fn the_guides_take_a_payment_refund_it_and_close_a_review() {
     let mut blocks = fenced.map(|block| block.split_once('\n').unwrap());
 
     let (_, start) = blocks.next().unwrap();
-    let arguments = start
-        .strip_prefix("cargo run -- ")
-        .unwrap()
-        .split_whitespace();
-    let arguments: Vec<_> = arguments
-        .chain(["--json", "--listen", "127.0.0.1:0"])
-        .collect();
+    assert_eq!(start, "cargo run -- dev\n");
     let folder = Folder::empty();
-    let process = Process::start(folder.command(&arguments));
-    let facts: Value = serde_json::from_str(&process.line_with("api_key").await).unwrap();
-    let server = Server {
-        process,
-        url: text(&facts, "url").into(),
-        http: client(),
-    };
+    let (server, facts) = folder.dev(&[]).await;
 
     let mut terminal = Terminal::open(&folder);
     let (mut typed, mut printed) = (String::new(), String::new());
@@ -71,8 +58,7 @@ fn values(json: &str) -> Vec<Value> {
 /// The step that a reader does in a browser.
 async fn pay(link: &Url, server: &Server, simulator: &str, folder: &Folder) {
     let file = folder.path().join(".satim-dev/dev.db");
-    let scope = Scope::new("shop", Environment::Test).unwrap();
-    let answers = Answers(Database::open(file.to_str().unwrap(), scope).await.unwrap());
+    let answers = Answers(open_tables(file.to_str().unwrap()).await);
     let customer = Customer {
         server,
         id: String::new(),

@@ -24,15 +24,7 @@ async fn ships_once(directory: &str, command_line: &str) {
         client(),
         format!("http://{address}/payment-events"),
     );
-    let dev = Process::start(folder.command(&[
-        "dev",
-        "--json",
-        "--listen",
-        "127.0.0.1:0",
-        "--forward-to",
-        &webhook,
-    ]));
-    let facts: Value = serde_json::from_str(&dev.line_with("api_key").await).unwrap();
+    let (_dev, facts) = folder.dev(&["--forward-to", &webhook]).await;
     let [url, api_key, secret, simulator] =
         ["url", "api_key", "webhook_secret", "simulator_url"].map(|key| text(&facts, key));
     let api = |method, path: &str| {

@@ -1,10 +1,10 @@
 //! Chromium on the pages. The steps and their checks are in `tests/scripts/browser`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use testkit::{TestDatabase, eventually};
 
 use super::png;
-use crate::harness::{API_KEY, Folder, Process, Shop, browse};
+use crate::harness::{API_KEY, Folder, Shop, browse};
 
 const SETTINGS: &str = r#"
     gateway.allow_centimes = true
@@ -54,12 +54,11 @@ in_chromium! {
 #[ignore = "needs Chromium, Node.js and sqlite3"]
 async fn the_link_that_dev_prints_can_be_paid() {
     let folder = Folder::empty();
-    let dev = Process::start(folder.command(&["dev", "--listen", "127.0.0.1:0", "--json"]));
-    let mut service: Value = serde_json::from_str(&dev.line_with("checkout_url").await).unwrap();
+    let (dev, mut service) = folder.dev(&[]).await;
     let data = folder.path().join(".satim-dev");
     service["database"] = json!(data.join("dev.db"));
     browse("first_payment", "fr", service).await;
-    dev.line_with("payment.paid").await;
+    dev.process.line_with("payment.paid").await;
     eventually("a mail in the data folder", || async {
         data.join("mail").read_dir().is_ok_and(|it| it.count() == 1)
     })

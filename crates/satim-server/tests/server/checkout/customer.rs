@@ -1,12 +1,12 @@
 //! A customer without a browser.
 
 use reqwest::Method;
-use satim_inbox::{Database, Environment, Scope};
+use satim_inbox::Database;
 use serde_json::{Value, json};
 use testkit::{TestDatabase, eventually_some};
 use url::Url;
 
-use crate::harness::{Reply, Server, Shop, text};
+use crate::harness::{Reply, Server, Shop, open_tables, text};
 
 /// Someone who has one payment's link.
 pub(crate) struct Customer<'a> {
@@ -124,8 +124,7 @@ impl<'a> Customer<'a> {
 
 impl Answers {
     pub(crate) async fn open(database: &TestDatabase) -> Self {
-        let scope = Scope::new("shop", Environment::Test).unwrap();
-        Self(Database::open(database.url(), scope).await.unwrap())
+        Self(open_tables(database.url()).await)
     }
 
     pub(super) async fn execute(&self, sql: &'static str) {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use satim_inbox::{Database, Environment, Scope};
 use satim_simulator::Endpoint;
 use serde_json::{Value, json};
 use testkit::{TestDatabase, eventually, on_both_engines};
@@ -12,7 +11,7 @@ use super::{assert_says, column, json, run};
 use crate::checkout::customer::{Answers, Customer};
 use crate::console::tab::Tab;
 use crate::console::{FULL, OPERATORS};
-use crate::harness::{Folder, Reply, Server, Shop, text};
+use crate::harness::{Folder, Reply, Server, Shop, open_tables, text};
 
 async fn program(folder: &Folder, name: &str, arguments: &[&str]) -> Vec<u8> {
     let output = Command::new(name)
@@ -188,12 +187,7 @@ on_both_engines!(
         shop.create("order-1").await;
         shop.server.kill().await;
         let write = async |sql: String| {
-            let opened = Database::open(
-                database.url(),
-                Scope::new("shop", Environment::Test).unwrap(),
-            )
-            .await
-            .unwrap();
+            let opened = open_tables(database.url()).await;
             opened.query(sql).execute().await.unwrap();
             opened.close().await;
         };

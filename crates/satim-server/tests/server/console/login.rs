@@ -1,10 +1,9 @@
 use futures_util::future::join_all;
-use satim_inbox::{Database, Environment, Scope};
 use testkit::{TestDatabase, on_both_engines};
 
 use super::tab::{Tab, assert_says, field, html};
 use super::{FULL, OPERATORS, PASSWORD, READ_ONLY, operator, quick_hash};
-use crate::harness::{Folder, Server};
+use crate::harness::{Folder, Server, open_tables};
 
 fn folder(database: &TestDatabase) -> Folder {
     Folder::new(database)
@@ -20,12 +19,7 @@ fn tab_at(server: &Server, address: &str) -> Tab {
 
 /// Makes every time in this column older.
 async fn age(database: &TestDatabase, table: &str, column: &str, minutes: i64) {
-    let database = Database::open(
-        database.url(),
-        Scope::new("shop", Environment::Test).unwrap(),
-    )
-    .await
-    .unwrap();
+    let database = open_tables(database.url()).await;
     let query = database.query(format!("UPDATE {table} SET {column} = {column} - $1"));
     assert!(query.bind(minutes * 60_000_000).execute().await.unwrap() > 0);
 }

@@ -2,12 +2,11 @@
 
 use std::fs::File;
 
-use serde_json::Value;
 use testkit::TestDatabase;
 
 use super::tab::{Tab, assert_says};
 use super::{FULL, PASSWORD, operator, quick_hash};
-use crate::harness::{Folder, Process, Server, client, text};
+use crate::harness::{Folder, text};
 
 /// What the command prints, or else its complaint.
 async fn hash_password(input: impl AsRef<[u8]>) -> Result<String, String> {
@@ -120,16 +119,8 @@ async fn with_no_operator_the_login_page_says_how_to_add_one() {
 #[tokio::test]
 async fn the_login_that_dev_prints_opens_its_console() {
     let folder = Folder::empty();
-    let process = Process::start(folder.command(&["dev", "--listen", "127.0.0.1:0", "--json"]));
-    let facts: Value = serde_json::from_str(&process.line_with("console_url").await).unwrap();
-    let url = text(&facts, "console_url")
-        .strip_suffix("/console")
-        .unwrap();
-    let server = Server {
-        url: url.into(),
-        process,
-        http: client(),
-    };
+    let (server, facts) = folder.dev(&[]).await;
+    assert_eq!(facts["console_url"], format!("{}/console", server.url));
     let tab = Tab::new(&server);
     let reply = tab
         .log_in(

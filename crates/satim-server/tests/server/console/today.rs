@@ -1,5 +1,4 @@
 use jiff::Timestamp;
-use satim_inbox::{Database, Environment, Scope};
 use satim_payments::ALGIERS;
 use satim_simulator::{Endpoint, Fault, cards};
 use serde_json::json;
@@ -7,7 +6,7 @@ use testkit::{TestDatabase, eventually, on_both_engines};
 
 use super::tab::{Tab, assert_says};
 use super::{FULL, OPERATORS, open, paid_late};
-use crate::harness::{Folder, Server, WEBHOOK_SECRET, text};
+use crate::harness::{Folder, Server, WEBHOOK_SECRET, open_tables, text};
 
 /// The figure on the tile with this title.
 fn tile<'a>(page: &'a str, title: &str) -> &'a str {
@@ -109,12 +108,7 @@ async fn an_inbox_alone_has_no_payments_and_shows_a_stalled_worker() {
     tab.submit("/deliveries/test", &[("webhook", "shop")]).await;
     assert!(!tab.page("").await.contains("/console/payments"));
 
-    let tables = Database::open(
-        database.url(),
-        Scope::new("shop", Environment::Test).unwrap(),
-    )
-    .await
-    .unwrap();
+    let tables = open_tables(database.url()).await;
     tables
         .query("UPDATE inbox_jobs SET run_at = run_at - 600000000")
         .execute()

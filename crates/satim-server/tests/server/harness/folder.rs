@@ -7,7 +7,7 @@ use testkit::TestDatabase;
 use tokio::process::Command;
 use toml::Table;
 
-use super::{API_KEY, Server};
+use super::{API_KEY, Process, Server, client, text};
 
 /// A working directory, removed on drop, and the `satim.toml` in it.
 pub(crate) struct Folder {
@@ -90,6 +90,20 @@ impl Folder {
     /// Starts one more instance of `satim serve`.
     pub(crate) async fn serve(&self) -> Server {
         Server::start(self.command(&["serve"])).await
+    }
+
+    /// Starts `satim dev` on a free port, and gives what it printed: its addresses and secrets.
+    pub(crate) async fn dev(&self, more: &[&str]) -> (Server, Value) {
+        let mut command = self.command(&["dev", "--json", "--listen", "127.0.0.1:0"]);
+        command.args(more);
+        let process = Process::start(command);
+        let facts = serde_json::from_str(&process.line_with("api_key").await).expect("JSON");
+        let server = Server {
+            process,
+            url: text(&facts, "url").into(),
+            http: client(),
+        };
+        (server, facts)
     }
 
     /// As [`serve`](Self::serve), from a shell that first runs `limits`, such as a `ulimit`.

@@ -14,6 +14,8 @@ mod server;
 mod shop;
 mod socket;
 
+use satim_inbox::{Database, Environment, Scope};
+
 pub(crate) use browser::browse;
 pub(crate) use document::{codes_in_manual, listed_codes, openapi};
 pub(crate) use folder::{Folder, Ran};
@@ -32,4 +34,10 @@ pub(crate) fn text<'a>(object: &'a serde_json::Value, key: &str) -> &'a str {
     object[key]
         .as_str()
         .unwrap_or_else(|| panic!("no text at {key} in {object}"))
+}
+
+/// A server's database, opened beside it, for what no route shows or changes.
+pub(crate) async fn open_tables(location: &str) -> Database {
+    let scope = Scope::new("shop", Environment::Test).expect("a scope");
+    Database::open(location, scope).await.expect("the database")
 }
