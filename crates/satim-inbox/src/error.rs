@@ -114,7 +114,7 @@ fn postgres_kind(sqlstate: &str) -> ErrorKind {
 }
 
 /// An error's message followed by those of its causes, each said once.
-pub(crate) fn with_causes(error: &dyn std::error::Error) -> String {
+pub fn with_causes(error: &dyn std::error::Error) -> String {
     let causes = std::iter::successors(error.source(), |cause| cause.source());
     causes.fold(error.to_string(), |text, cause| {
         let cause = cause.to_string();

@@ -44,6 +44,8 @@ pub use database::{
     Column, Database, Engine, Environment, Executor, MaybeDeadlock, Migration, Param, Query, Row,
     Scope, Transaction, Value, retry_on_deadlock,
 };
+#[doc(hidden)]
+pub use error::with_causes;
 pub use error::{Error, ErrorKind, HandlerError, Result};
 pub use intake::{Intake, Reread, Source};
 pub use jobs::{Job, JobId, JobState, Kind, Outcome, Priority, Retries};

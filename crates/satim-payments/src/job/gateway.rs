@@ -14,7 +14,7 @@ const DENIAL_MEMORY: SignedDuration = SignedDuration::from_hours(1);
 
 #[derive(Debug)]
 pub(super) struct Gateway {
-    client: Client,
+    pub client: Client,
     sends_expected_balance: bool,
     status_denial: Denial,
     decline_denial: Denial,

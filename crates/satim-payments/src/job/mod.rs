@@ -22,7 +22,6 @@ const STEPS_A_RUN: usize = 16;
 pub(crate) struct PaymentJob {
     store: Arc<Store>,
     gateway: Gateway,
-    client: Client,
     reads_per_second: u32,
 }
 
@@ -31,7 +30,9 @@ impl Handler for PaymentJob {
     async fn run(&self, job: Job) -> Result<Outcome, HandlerError> {
         let store = &self.store;
         if job.key()? == SEARCH_JOB {
-            return Ok(search::run(store, &self.client, self.reads_per_second, &job).await?);
+            return Ok(
+                search::run(store, &self.gateway.client, self.reads_per_second, &job).await?,
+            );
         }
         let id: PaymentId = job.key()?.parse()?;
         let mut observation = self.look(&store.require(Lookup::Id(&id)).await?).await;
@@ -66,7 +67,6 @@ impl PaymentJob {
         Self {
             store,
             gateway: Gateway::new(client, sends_expected_balance),
-            client: client.clone(),
             reads_per_second,
         }
     }

@@ -3,9 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use satim_inbox::with_causes;
 use serde::Serialize;
-
-use crate::text::with_causes;
 
 #[derive(Clone, Copy)]
 pub(super) struct Output {
@@ -29,6 +28,10 @@ pub(super) fn fail(error: &anyhow::Error) {
         .downcast_ref()
         .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe);
     if !reader_left {
-        drop(writeln!(io::stderr(), "satim: {}", with_causes(error)));
+        drop(writeln!(
+            io::stderr(),
+            "satim: {}",
+            with_causes(error.as_ref())
+        ));
     }
 }

@@ -1,9 +1,6 @@
 //! Words, dates and amounts, as people read and type them.
 
-mod causes;
 pub(crate) mod dates;
 pub(crate) mod digits;
 pub(crate) mod i18n;
 pub(crate) mod typed_amount;
-
-pub(crate) use causes::with_causes;

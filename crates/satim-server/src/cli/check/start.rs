@@ -1,12 +1,11 @@
 //! The database, and the rest of what `serve` does before it listens.
 
-use satim_inbox::{Database, ErrorKind};
+use satim_inbox::{Database, ErrorKind, with_causes};
 
 use super::{Report, state};
 use crate::cli::sqlite_files;
 use crate::service::Service;
 use crate::settings::{DatabaseLocation, Settings};
-use crate::text::with_causes;
 use crate::web;
 
 pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, report: &mut Report) {
@@ -43,13 +42,13 @@ pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, repo
             if let Err(error) = rest {
                 report.fail(
                     "settings",
-                    with_causes(&error),
+                    with_causes(error.as_ref()),
                     "Fix it in the settings: the service will not start.",
                 );
             }
         }
         Err(error) => {
-            let mut detail = with_causes(&error);
+            let mut detail = with_causes(error.as_ref());
             if let Some((trial, file)) = trial.zip(file.as_ref()) {
                 detail = detail.replace(&*trial.to_string_lossy(), &file.to_string_lossy());
             }

@@ -1,10 +1,10 @@
 use anyhow::anyhow;
 use satim::{Error, ErrorKind, Language, Order, Outcome, RegisteredOrder};
+use satim_inbox::with_causes;
 use serde_json::{Value, json};
 
 use crate::cli::layout::Table;
 use crate::cli::output::{self, Output};
-use crate::text::with_causes;
 
 pub(super) enum Answer {
     Registered(RegisteredOrder),
@@ -73,7 +73,7 @@ pub(super) fn failure(
     let kind = cause.map_or(ErrorKind::InvalidArgument, Error::kind);
     let outcome = cause.map_or(Outcome::NotSent, Error::outcome);
     // The SDK's messages name its own methods and options.
-    let message = with_causes(error)
+    let message = with_causes(error.as_ref())
         .replace(
             "status_by_number()",
             "`satim gateway status --order-number`",

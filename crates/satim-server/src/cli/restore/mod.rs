@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
+use satim_inbox::with_causes;
+
 use self::report::Report;
 use super::{Output, existing};
 use crate::cli::logs;
 use crate::service::{Service, tables};
 use crate::settings::Settings;
-use crate::text::with_causes;
 
 const WHOLE_TABLE_TIMEOUT: Duration = Duration::from_secs(3600);
 
@@ -76,7 +77,7 @@ async fn mark(service: &Service, replaced: Option<&Path>, config: &Path) -> anyh
         if let Some(replaced) = replaced
             && let Err(error) = replaced::take_orders(payments, replaced, config).await
         {
-            let cause = with_causes(&error);
+            let cause = with_causes(error.as_ref());
             tracing::warn!(
                 cause,
                 "the replaced database could not be read, so lost orders can only be found at the gateway"

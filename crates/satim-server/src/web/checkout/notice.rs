@@ -6,11 +6,11 @@ use askama::Template;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use satim::OrderState;
+use satim_inbox::with_causes;
 use satim_payments::Attempt;
 
 use super::pay::RESUME;
 use super::visit::{Frame, Visit};
-use crate::text::with_causes;
 use crate::web::page;
 
 /// A page that is left open stops asking after this many reloads, about ten minutes.
@@ -152,7 +152,7 @@ pub(super) fn recovering(visit: &Visit) -> Response {
 /// An empty `retry` is the same address again.
 pub(super) fn unavailable(frame: Frame, retry: &str, cause: &anyhow::Error) -> Response {
     tracing::warn!(
-        cause = with_causes(cause),
+        cause = with_causes(cause.as_ref()),
         "a customer was told to try again later"
     );
     let mut notice = Notice::standard(frame, "unavailable", "alert");

@@ -63,7 +63,7 @@ pub(super) async fn show(
     let was_accepted = matches!(Outcome::of_last_attempt(&visit.payment), Outcome::Accepted);
     // A customer who paid and never came back must not be asked for the money again.
     let mut is_fresh = true;
-    if visit.may_have_paid() {
+    if visit.payment.may_be_paid() {
         match visit.read_gateway().await {
             Ok(answered) => is_fresh = answered,
             Err(error) => return visit.unavailable("", error),

@@ -26,7 +26,7 @@ pub(super) async fn come_back(
     let needs_a_read = match Outcome::of_last_attempt(&visit.payment) {
         Outcome::Untried => false,
         // The customer may have paid again, on an older page.
-        Outcome::Accepted => visit.may_have_paid(),
+        Outcome::Accepted => visit.payment.may_be_paid(),
         _ => true,
     };
     if !needs_a_read {

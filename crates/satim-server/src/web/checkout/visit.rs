@@ -67,11 +67,6 @@ impl Visit {
         }
     }
 
-    /// Whether the customer may have paid on any of the gateway's pages since it was last read.
-    pub(super) fn may_have_paid(&self) -> bool {
-        self.payment.may_be_paid()
-    }
-
     /// Has the gateway read, and says whether it answered in time.
     pub(super) async fn read_gateway(&mut self) -> Result<bool, Error> {
         let synced = self.checkout.payments.sync(&self.payment.id).await?;

@@ -4,11 +4,11 @@ use askama::Template;
 use axum::Extension;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use satim_inbox::with_causes;
 use satim_payments::ErrorKind;
 
 use super::frame::Frame;
 use super::visit::Visit;
-use crate::text::with_causes;
 use crate::web::page;
 
 pub(super) type Answer = Result<Response, Failure>;
@@ -83,7 +83,7 @@ impl IntoResponse for Failure {
 impl From<anyhow::Error> for Failure {
     fn from(error: anyhow::Error) -> Self {
         tracing::error!(
-            cause = with_causes(&error),
+            cause = with_causes(error.as_ref()),
             "a page of the console is unavailable"
         );
         Self::Unavailable
