@@ -49,6 +49,12 @@ impl Error {
         Self::new(ErrorKind::Invalid, message)
     }
 
+    /// Another crate's failure in a shared commit.
+    #[doc(hidden)]
+    pub fn of_a_group(message: String) -> Self {
+        Self::new(ErrorKind::Database, message)
+    }
+
     pub(crate) fn context(self, context: impl fmt::Display) -> Self {
         Self::new(self.kind, format_args!("{context}: {}", self.message))
     }

@@ -40,6 +40,8 @@ mod throttle;
 mod worker;
 
 pub use clock::Clock;
+#[doc(hidden)]
+pub use database::{Batch, GroupCommit, Grouped};
 pub use database::{
     Column, Database, Engine, Environment, Executor, MaybeDeadlock, Migration, Param, Query, Row,
     Scope, Transaction, Value, retry_on_deadlock,

@@ -10,6 +10,8 @@ pub const MAX_ID_BYTES: usize = 255;
 pub const MAX_JSON_DEPTH: usize = 64;
 /// The longest name of an app, source, webhook, subscription or kind of job, in bytes.
 pub const MAX_NAME_BYTES: usize = 64;
+/// A page of jobs or events ends with the item that takes it to this many bytes.
+pub const MAX_PAGE_BYTES: usize = 2 * 1024 * 1024;
 /// The most items in a page of jobs or events.
 pub const MAX_PAGE_SIZE: usize = 100;
 /// The largest payload of a one-off job, in bytes of JSON.

@@ -72,6 +72,19 @@ impl Error {
         }
     }
 
+    pub(crate) fn is_outage(&self) -> bool {
+        self.database_error()
+            .is_some_and(satim_inbox::Error::is_outage)
+    }
+
+    /// As all who share a commit are told of it.
+    pub(crate) fn for_the_group(self) -> satim_inbox::Error {
+        match self.cause {
+            Some(Cause::Database(error)) => *error,
+            _ => satim_inbox::Error::of_a_group(self.message),
+        }
+    }
+
     fn new(kind: ErrorKind, code: &'static str, message: impl Into<String>) -> Self {
         Self {
             kind,

@@ -1,96 +1,177 @@
-use tokio::sync::{mpsc, oneshot};
+use std::collections::VecDeque;
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use super::{Database, retry_on_deadlock};
+use futures_util::FutureExt;
+use tokio::sync::oneshot;
+use tokio::time::Instant;
+
+use super::retry_on_deadlock;
 use crate::{Error, ErrorKind, Result};
 
 /// The most writes that may wait. Past it, they are refused at once.
 const MAX_WAITING: usize = 4096;
-const MAX_GROUP_ITEMS: usize = 512;
 const MAX_GROUP_BYTES: usize = 1024 * 1024;
+/// A write that has waited this long behind an outage is not made to wait for a second one.
+const PATIENCE_IN_AN_OUTAGE: Duration = Duration::from_secs(1);
 
 /// A write that can share its commit with others of its type.
-pub(crate) trait Grouped: Sized + Send + Sync + 'static {
+#[doc(hidden)]
+pub trait Grouped: Sized + Send + Sync + 'static {
+    /// What it is written to.
+    type Target: Clone + Send + Sync;
+    /// What its caller gets.
     type Receipt: Send;
+    /// The most that share one commit.
+    const MAX_GROUP: usize = 512;
 
-    fn bytes(&self) -> usize;
+    /// About how much memory it holds.
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
+    }
 
     /// Commits all or none, and gives a receipt for each, in order.
     fn commit(
-        database: &Database,
+        target: &Self::Target,
         group: &[Self],
     ) -> impl Future<Output = Result<Vec<Self::Receipt>>> + Send;
 }
 
-type Reply<T> = oneshot::Sender<Result<<T as Grouped>::Receipt>>;
-
 /// One writer that takes whatever is waiting, with no timer, so that one sync to disk serves all.
-pub(crate) struct GroupCommit<T: Grouped> {
-    queue: mpsc::Sender<(T, Reply<T>)>,
+/// The more there is to write, the less each write costs.
+///
+/// The writer is a task that lives only while something waits, so a caller that is dropped never
+/// interrupts the commit of another.
+#[doc(hidden)]
+pub struct GroupCommit<T: Grouped>(Arc<Mutex<Queue<T>>>);
+
+struct Queue<T: Grouped> {
+    waiting: VecDeque<(T, Caller<T>)>,
+    has_writer: bool,
+}
+
+struct Caller<T: Grouped> {
+    reply: oneshot::Sender<Result<T::Receipt>>,
+    since: Instant,
 }
 
 impl<T: Grouped> GroupCommit<T> {
-    /// The writer ends when this value is dropped.
-    pub(crate) fn spawn(database: Database) -> Self {
-        let (queue, mut waiting) = mpsc::channel(MAX_WAITING);
-        tokio::spawn(async move {
-            while let Some(first) = waiting.recv().await {
-                let (group, replies) = gather(first, &mut waiting);
-                if !group.is_empty() {
-                    write(&database, group, replies).await;
-                }
-            }
-        });
-        Self { queue }
-    }
-
-    /// Returns once the item is on disk.
-    pub(crate) async fn write(&self, item: T) -> Result<T::Receipt> {
+    /// Returns once the item is on disk. Give the same target at every call.
+    pub async fn write(&self, target: &T::Target, item: T) -> Result<T::Receipt> {
         let (reply, receipt) = oneshot::channel();
-        self.queue.try_send((item, reply)).map_err(|_| {
-            let message = format!("{MAX_WAITING} writes are waiting already (MAX_WAITING)");
-            Error::new(ErrorKind::Outage, message)
-        })?;
+        let since = Instant::now();
+        let had_writer = {
+            let mut queue = self.queue();
+            if queue.waiting.len() >= MAX_WAITING {
+                let message = format!("{MAX_WAITING} writes are waiting already (MAX_WAITING)");
+                return Err(Error::new(ErrorKind::Outage, message));
+            }
+            queue.waiting.push_back((item, Caller { reply, since }));
+            std::mem::replace(&mut queue.has_writer, true)
+        };
+        if !had_writer {
+            let writer = Writer {
+                shared: Self(Arc::clone(&self.0)),
+                is_done: false,
+            };
+            tokio::spawn(writer.run(target.clone()));
+        }
         receipt
             .await
             .unwrap_or_else(|_| Err(Error::new(ErrorKind::Outage, "the writer has stopped")))
     }
+
+    fn queue(&self) -> MutexGuard<'_, Queue<T>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
-fn gather<T: Grouped>(
-    first: (T, Reply<T>),
-    waiting: &mut mpsc::Receiver<(T, Reply<T>)>,
-) -> (Vec<T>, Vec<Reply<T>>) {
-    let (mut group, mut replies, mut bytes) = (Vec::new(), Vec::new(), 0);
-    let items = std::iter::once(first).chain(std::iter::from_fn(|| waiting.try_recv().ok()));
-    // Whoever stopped waiting was promised nothing.
-    for (item, reply) in items.filter(|(_, reply)| !reply.is_closed()) {
-        bytes += item.bytes();
-        group.push(item);
-        replies.push(reply);
-        if group.len() == MAX_GROUP_ITEMS || bytes >= MAX_GROUP_BYTES {
-            break;
+impl<T: Grouped> Default for GroupCommit<T> {
+    fn default() -> Self {
+        Self(Arc::new(Mutex::new(Queue {
+            waiting: VecDeque::new(),
+            has_writer: false,
+        })))
+    }
+}
+
+impl<T: Grouped> fmt::Debug for GroupCommit<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GroupCommit").finish_non_exhaustive()
+    }
+}
+
+struct Writer<T: Grouped> {
+    shared: GroupCommit<T>,
+    is_done: bool,
+}
+
+impl<T: Grouped> Writer<T> {
+    async fn run(mut self, target: T::Target) {
+        while let Some((group, callers)) = self.gather() {
+            self.write(&target, group, callers).await;
         }
     }
-    (group, replies)
+
+    fn gather(&mut self) -> Option<(Vec<T>, Vec<Caller<T>>)> {
+        let mut queue = self.shared.queue();
+        let (mut group, mut callers, mut bytes) = (Vec::new(), Vec::new(), 0);
+        while group.len() < T::MAX_GROUP
+            && bytes < MAX_GROUP_BYTES
+            && let Some((item, caller)) = queue.waiting.pop_front()
+        {
+            // Whoever stopped waiting was promised nothing.
+            if !caller.reply.is_closed() {
+                bytes += item.bytes();
+                group.push(item);
+                callers.push(caller);
+            }
+        }
+        self.is_done = group.is_empty();
+        queue.has_writer = !self.is_done;
+        queue.has_writer.then_some((group, callers))
+    }
+
+    async fn write(&self, target: &T::Target, group: Vec<T>, callers: Vec<Caller<T>>) {
+        let commit = AssertUnwindSafe(retry_on_deadlock(|| T::commit(target, &group)));
+        let panicked = |_| Err(Error::new(ErrorKind::Database, "the write panicked"));
+        match commit.catch_unwind().await.unwrap_or_else(panicked) {
+            Ok(receipts) => {
+                for (caller, receipt) in callers.into_iter().zip(receipts) {
+                    drop(caller.reply.send(Ok(receipt)));
+                }
+            }
+            Err(error) if error.is_outage() || group.len() == 1 => {
+                let overdue = error.is_outage().then(|| self.overdue());
+                for caller in callers.into_iter().chain(overdue.into_iter().flatten()) {
+                    drop(caller.reply.send(Err(error.clone())));
+                }
+            }
+            // J1: an item that the database refuses must not fail its neighbours.
+            Err(_) => {
+                for (item, caller) in group.into_iter().zip(callers) {
+                    Box::pin(self.write(target, vec![item], vec![caller])).await;
+                }
+            }
+        }
+    }
+
+    fn overdue(&self) -> Vec<Caller<T>> {
+        let waiting = &mut self.shared.queue().waiting;
+        let count = waiting.partition_point(|(_, it)| it.since.elapsed() >= PATIENCE_IN_AN_OUTAGE);
+        waiting.drain(..count).map(|(_, caller)| caller).collect()
+    }
 }
 
-async fn write<T: Grouped>(database: &Database, group: Vec<T>, replies: Vec<Reply<T>>) {
-    match retry_on_deadlock(|| T::commit(database, &group)).await {
-        Ok(receipts) => {
-            for (reply, receipt) in replies.into_iter().zip(receipts) {
-                let _ = reply.send(Ok(receipt));
-            }
-        }
-        Err(error) if error.is_outage() || group.len() == 1 => {
-            for reply in replies {
-                let _ = reply.send(Err(error.clone()));
-            }
-        }
-        // J1: an item that the database refuses must not fail its neighbours.
-        Err(_) => {
-            for (item, reply) in group.into_iter().zip(replies) {
-                Box::pin(write(database, vec![item], vec![reply])).await;
-            }
+/// A writer goes down with its runtime. The queue may outlive that, and must then start another.
+impl<T: Grouped> Drop for Writer<T> {
+    fn drop(&mut self) {
+        if !self.is_done {
+            let mut queue = self.shared.queue();
+            queue.waiting.clear();
+            queue.has_writer = false;
         }
     }
 }

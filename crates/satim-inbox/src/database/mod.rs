@@ -23,9 +23,9 @@ use std::time::Duration;
 use jiff::Timestamp;
 use sqlx::{PgPool, SqlitePool};
 
-pub(crate) use self::batch::Batch;
+pub use self::batch::Batch;
 pub use self::deadlock::{MaybeDeadlock, retry_on_deadlock};
-pub(crate) use self::group_commit::{GroupCommit, Grouped};
+pub use self::group_commit::{GroupCommit, Grouped};
 pub use self::migrations::Migration;
 pub use self::param::{Param, Value};
 pub use self::query::{Executor, Query};

@@ -14,6 +14,19 @@ pub(super) enum Typed {
     Bytes(Option<Vec<u8>>),
     Texts(Vec<Option<String>>),
     Integers(Vec<Option<i64>>),
+    Booleans(Vec<Option<bool>>),
+}
+
+impl Typed {
+    /// PostgreSQL cannot store a NUL, and the engines must not differ.
+    pub(super) fn check(&self) -> crate::Result<()> {
+        match self {
+            Self::Text(Some(text)) if text.contains('\0') => {
+                Err(crate::Error::invalid("a text holds a NUL character"))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 /// What [`Query::bind`](super::Query::bind) takes.
@@ -75,7 +88,7 @@ pub(super) fn for_sqlite(values: Vec<Typed>) -> sqlx::Result<SqliteArguments> {
             Typed::Integer(number) => add(&mut arguments, number),
             Typed::Boolean(truth) => add(&mut arguments, truth),
             Typed::Bytes(bytes) => add(&mut arguments, bytes),
-            Typed::Texts(_) | Typed::Integers(_) => {
+            Typed::Texts(_) | Typed::Integers(_) | Typed::Booleans(_) => {
                 Err(sqlx::Error::InvalidArgument("SQLite has no arrays".into()))
             }
         }?;
@@ -93,6 +106,7 @@ pub(super) fn for_postgres(values: Vec<Typed>) -> sqlx::Result<PgArguments> {
             Typed::Bytes(bytes) => add(&mut arguments, bytes),
             Typed::Texts(texts) => add(&mut arguments, texts),
             Typed::Integers(numbers) => add(&mut arguments, numbers),
+            Typed::Booleans(truths) => add(&mut arguments, truths),
         }?;
     }
     Ok(arguments)

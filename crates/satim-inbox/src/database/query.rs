@@ -7,7 +7,7 @@ use super::param::{self, Typed};
 use super::row::EngineRow;
 use super::transaction::Connection;
 use super::{Batch, Database, Engine, Param, Pools, Row, TIMEOUT, Transaction, postgres, within};
-use crate::{Error, Result};
+use crate::Result;
 
 /// A [`Database`] or a [`Transaction`], for code that can run on either.
 ///
@@ -180,7 +180,8 @@ impl<'a> Query<'a> {
     /// that keeps to an index however short PostgreSQL believes the table to be.
     ///
     /// Call it after every [`bind`](Self::bind).
-    pub(crate) fn with_batch<T>(mut self, batch: Batch<'_, T>) -> Self {
+    #[doc(hidden)]
+    pub fn with_batch<T>(mut self, batch: Batch<'_, T>) -> Self {
         let first = self.values.len() + 1;
         let is_in = match self.engine() {
             Engine::Sqlite => format!("IN (SELECT value ->> 0 FROM json_each(${first}))"),
@@ -235,13 +236,7 @@ impl<'a> Query<'a> {
             timeout,
             writes,
         } = self;
-        // PostgreSQL cannot store a NUL, and the engines must not differ.
-        if values
-            .iter()
-            .any(|value| matches!(value, Typed::Text(Some(text)) if text.contains('\0')))
-        {
-            return Err(Error::invalid("a text holds a NUL character"));
-        }
+        values.iter().try_for_each(Typed::check)?;
         match executor.0 {
             Target::Pool(database) => {
                 let work = match &database.pools {

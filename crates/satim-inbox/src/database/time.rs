@@ -17,6 +17,12 @@ impl Database {
         Ok(SignedDuration::ZERO)
     }
 
+    /// Keeps [`now`](Self::now) right for a caller that begins no transaction. Fails in an outage.
+    #[doc(hidden)]
+    pub async fn follow_the_clock(&self) -> Result<()> {
+        follow_the_clock(self.into()).await
+    }
+
     fn has_its_own_clock(&self) -> bool {
         (self.engine() == Engine::Postgres && !self.clock.is_manual()) || self.clock.is_skewed()
     }

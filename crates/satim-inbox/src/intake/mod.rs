@@ -66,10 +66,6 @@ impl Intake {
 
     /// The route, to merge into an application's router. Put no layer that changes the body in
     /// front of it.
-    ///
-    /// # Panics
-    ///
-    /// Outside a Tokio runtime.
     pub fn router<S>(&self) -> axum::Router<S> {
         route::router(self.clone())
     }

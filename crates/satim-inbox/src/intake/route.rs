@@ -36,7 +36,7 @@ struct Route {
 
 pub(super) fn router<S>(intake: Intake) -> Router<S> {
     let route = Route {
-        writer: GroupCommit::spawn(intake.outbox.database().clone()),
+        writer: GroupCommit::default(),
         intake,
         waiting_bytes: Semaphore::new(MAX_WAITING_BYTES),
         refusals: Throttle::default(),
@@ -121,7 +121,7 @@ impl Route {
         let bytes = u32::try_from(entry.bytes()).unwrap_or(u32::MAX);
         let _room = (self.waiting_bytes.try_acquire_many(bytes))
             .map_err(|_| outage("too many events are waiting for the disk (MAX_WAITING_BYTES)"))?;
-        let written = timeout(TIMEOUT, self.writer.write(entry)).await;
+        let written = timeout(TIMEOUT, self.writer.write(self.intake.database(), entry)).await;
         written.map_err(|_| outage("the database did not answer in time"))?
     }
 }

@@ -105,6 +105,7 @@ pub(crate) async fn claim(
                 .map(|_| Event::read(row))
                 .transpose()?,
             claimed,
+            began: Default::default(),
             lease: Lease::new(claimed, lease, database.clock().clone()),
             committing: Default::default(),
             completion: Default::default(),

@@ -91,8 +91,8 @@ impl Completion {
             }
             Step::GiveUp { reason } => (JobState::Dead, 0, Priority::Normal, Some(reason)),
         };
-        let took =
-            (clock.machine_now().duration_since(held.claimed.wall)).max(SignedDuration::ZERO);
+        let began = *held.began.get().unwrap_or(&held.claimed.wall);
+        let took = (clock.machine_now().duration_since(began)).max(SignedDuration::ZERO);
         Self {
             job: held.id.0,
             claim: held.claim,
@@ -103,7 +103,7 @@ impl Completion {
             priority,
             failure,
             applied: false,
-            started_at: clock.now().checked_sub(took).unwrap_or(held.claimed.wall),
+            started_at: clock.now().checked_sub(took).unwrap_or(began),
             duration_ms: took.as_millis().try_into().unwrap_or(i64::MAX),
             status: outcome.status,
             excerpt: outcome.excerpt,
@@ -117,20 +117,11 @@ impl Completion {
             ..self
         }
     }
-
-    /// Whether the claim still held the job. If not, nothing was written.
-    pub(super) async fn record(&self, tx: &mut Transaction) -> Result<bool> {
-        Ok(!record(tx, vec![self]).await?.is_empty())
-    }
 }
 
-/// J9: only completions that carry no effect share a commit.
 impl Grouped for Completion {
+    type Target = Database;
     type Receipt = bool;
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>()
-    }
 
     async fn commit(database: &Database, group: &[Self]) -> Result<Vec<bool>> {
         let mut tx = database.begin().await?;
@@ -144,10 +135,13 @@ impl Grouped for Completion {
 }
 
 /// Gives the job and claim of each completion that passed its fence.
-async fn record(
+pub(super) async fn record(
     tx: &mut Transaction,
     mut completions: Vec<&Completion>,
 ) -> Result<HashSet<(i64, i64)>> {
+    if completions.is_empty() {
+        return Ok(HashSet::new());
+    }
     completions.sort_by_key(|each| each.job);
     let batch = Batch::of(&completions)
         .integer("job", |each| Some(each.job))

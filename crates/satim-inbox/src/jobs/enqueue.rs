@@ -2,13 +2,14 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{JobId, Priority};
+use crate::database::Batch;
 use crate::limits::{MAX_PAYLOAD_BYTES, check_id, check_name};
 use crate::{Database, Error, Executor, Result, Transaction};
 
 /// A running job keeps its lease; its completion sees the counter and makes it due again (J4).
 const WAKE: &str = "
     INSERT INTO inbox_jobs AS job (app, environment, kind, key, priority, run_at, created_at)
-    VALUES ($1, $2, $3, $4, 0, {now}, {now})
+    SELECT $1, $2, $3, batch.name, 0, {now}, {now} FROM {batch} WHERE TRUE
     ON CONFLICT (app, environment, kind, key) WHERE key IS NOT NULL DO UPDATE SET
         wakes = job.wakes + 1,
         priority = 0,
@@ -24,11 +25,11 @@ const WAKE: &str = "
 /// A running job keeps its lease; its completion honours `due_by`.
 const SCHEDULE: &str = "
     INSERT INTO inbox_jobs AS job (app, environment, kind, key, priority, run_at, created_at)
-    VALUES ($1, $2, $3, $4, $5, {now} + $6, {now})
+    SELECT $1, $2, $3, batch.name, batch.rank, {now} + batch.wait, {now} FROM {batch} WHERE TRUE
     ON CONFLICT (app, environment, kind, key) WHERE key IS NOT NULL DO UPDATE SET
         priority = CASE
-            WHEN (job.state = 'pending' OR job.due_by IS NOT NULL) AND job.priority < $5 THEN job.priority
-            ELSE $5 END,
+            WHEN (job.state = 'pending' OR job.due_by IS NOT NULL) AND job.priority < excluded.priority
+            THEN job.priority ELSE excluded.priority END,
         state = CASE WHEN job.state = 'running' THEN 'running' ELSE 'pending' END,
         run_at = CASE
             WHEN job.state = 'running' THEN job.run_at
@@ -52,7 +53,13 @@ impl Transaction {
     /// Makes the one job of this kind and key run soon after the commit, urgently. It is created
     /// or revived if need be; if it is running, it runs again (J4).
     pub async fn wake(&mut self, kind: &str, key: &str) -> Result<()> {
-        wake(self.into(), kind, key).await
+        wake(self.into(), kind, &[key]).await
+    }
+
+    /// [`wake`](Self::wake) for several keys, none given twice, in one statement.
+    #[doc(hidden)]
+    pub async fn wake_all(&mut self, kind: &str, keys: &[&str]) -> Result<()> {
+        wake(self.into(), kind, keys).await
     }
 
     /// Makes the one job of this kind and key run at `at`, unless it is due sooner. It is created
@@ -64,8 +71,18 @@ impl Transaction {
         at: Timestamp,
         priority: Priority,
     ) -> Result<()> {
+        self.schedule_all(kind, &[(key, at, priority)]).await
+    }
+
+    /// [`schedule`](Self::schedule) for several keys, none given twice, in one statement.
+    #[doc(hidden)]
+    pub async fn schedule_all(
+        &mut self,
+        kind: &str,
+        timers: &[(&str, Timestamp, Priority)],
+    ) -> Result<()> {
         check_name("kind", kind)?;
-        schedule(self.into(), kind, key, at, priority).await
+        schedule(self.into(), kind, timers).await
     }
 
     /// Adds a one-off job with a payload of at most [`MAX_PAYLOAD_BYTES`].
@@ -93,23 +110,23 @@ impl Transaction {
 impl Database {
     /// [`Transaction::wake`], as one statement that commits by itself.
     pub async fn wake(&self, kind: &str, key: &str) -> Result<()> {
-        wake(self.into(), kind, key).await
+        wake(self.into(), kind, &[key]).await
     }
 
     pub(crate) async fn schedule_now(&self, kind: &str, key: &str) -> Result<()> {
-        schedule(self.into(), kind, key, self.now(), Priority::Low).await
+        schedule(self.into(), kind, &[(key, self.now(), Priority::Low)]).await
     }
 }
 
-async fn wake(mut on: Executor<'_>, kind: &str, key: &str) -> Result<()> {
+async fn wake(mut on: Executor<'_>, kind: &str, keys: &[&str]) -> Result<()> {
     check_name("kind", kind)?;
-    check_id("job's key", key)?;
-    on.scoped(WAKE)
-        .bind(kind)
-        .bind(key)
-        .with_now()
-        .execute()
-        .await?;
+    if keys.is_empty() {
+        return Ok(());
+    }
+    keys.iter().try_for_each(|key| check_id("job's key", key))?;
+    let batch = Batch::of(keys).text("name", |key| Some(key));
+    let query = on.scoped(WAKE).bind(kind).with_batch(batch);
+    query.with_now().execute().await?;
     on.signal(kind);
     Ok(())
 }
@@ -117,20 +134,23 @@ async fn wake(mut on: Executor<'_>, kind: &str, key: &str) -> Result<()> {
 async fn schedule(
     mut on: Executor<'_>,
     kind: &str,
-    key: &str,
-    at: Timestamp,
-    priority: Priority,
+    timers: &[(&str, Timestamp, Priority)],
 ) -> Result<()> {
-    check_id("job's key", key)?;
-    let wait = on.database().clock().until(at);
-    let query = on
-        .scoped(SCHEDULE)
-        .bind(kind)
-        .bind(key)
-        .bind(priority as i64)
-        .bind(wait);
+    if timers.is_empty() {
+        return Ok(());
+    }
+    let mut waits = Vec::new();
+    for &(key, at, priority) in timers {
+        check_id("job's key", key)?;
+        waits.push((key, on.database().clock().until(at), priority as i64));
+    }
+    let batch = Batch::of(&waits)
+        .text("name", |(key, ..)| Some(key))
+        .integer("wait", |(_, wait, _)| Some(*wait))
+        .integer("rank", |(.., priority)| Some(*priority));
+    let query = on.scoped(SCHEDULE).bind(kind).with_batch(batch);
     query.with_now().execute().await?;
-    if wait == 0 {
+    if waits.iter().any(|(_, wait, _)| *wait == 0) {
         on.signal(kind);
     }
     Ok(())

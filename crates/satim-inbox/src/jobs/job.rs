@@ -3,10 +3,11 @@ use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 
 use super::lease::{Lease, Moment};
-use super::{Completion, Kind, Outcome, Priority, renewal};
+use super::{Completion, Kind, Outcome, Priority, completion, renewal};
 use crate::{Column, Database, Error, ErrorKind, Event, Result, Row, Transaction};
 
 /// The id of a job. It is never used again.
@@ -99,6 +100,8 @@ pub(super) struct Held {
     pub(super) payload: Option<String>,
     pub(super) event: Option<Event>,
     pub(super) claimed: Moment,
+    /// Set if it was claimed ahead, and so waited for its turn.
+    pub(super) began: OnceLock<Timestamp>,
     pub(super) lease: Lease,
     pub(super) committing: AtomicBool,
     pub(super) completion: OnceLock<Completion>,
@@ -165,28 +168,52 @@ impl Job {
     ///
     /// The job is the last row locked (J9). Fails with [`ErrorKind::LeaseLost`], and rolls `tx`
     /// back, if another worker has claimed the job (J3).
-    pub async fn complete(&self, mut tx: Transaction, outcome: Outcome) -> Result<Outcome> {
-        let completion = Completion::new(self, outcome.clone()).with_effect();
-        if !completion.record(&mut tx).await? {
-            return Err(self.lease_lost());
-        }
-        self.0.committing.store(true, Ordering::SeqCst);
-        tx.commit()
-            .await
-            .inspect_err(|_| self.0.committing.store(false, Ordering::SeqCst))?;
-        self.0.completion.get_or_init(|| completion);
+    pub async fn complete(&self, tx: Transaction, outcome: Outcome) -> Result<Outcome> {
+        Self::commit_together(tx, &[(self, Some(&outcome))]).await?;
         Ok(outcome)
     }
 
     /// Commits `tx` under the same fence as [`complete`](Self::complete), renews the lease, and
     /// lets the run go on. Use it to record an intent before acting on it.
-    pub async fn checkpoint(&self, mut tx: Transaction) -> Result<()> {
-        let asked = Moment::now(self.database().clock());
-        if !renewal::fence(&mut tx, self).await? {
-            return Err(self.lease_lost());
+    pub async fn checkpoint(&self, tx: Transaction) -> Result<()> {
+        Self::commit_together(tx, &[(self, None)]).await
+    }
+
+    /// Commits `tx` for several jobs: those with an outcome [`complete`](Self::complete), and the
+    /// others take a [`checkpoint`](Self::checkpoint). One lost lease rolls it all back (J9).
+    #[doc(hidden)]
+    pub async fn commit_together(
+        mut tx: Transaction,
+        jobs: &[(&Self, Option<&Outcome>)],
+    ) -> Result<()> {
+        let asked = Moment::now(tx.database().clock());
+        let (mut ending, mut going_on) = (Vec::new(), Vec::new());
+        for &(job, outcome) in jobs {
+            match outcome {
+                Some(outcome) => {
+                    ending.push((job, Completion::new(job, outcome.clone()).with_effect()));
+                }
+                None => going_on.push(job),
+            }
         }
-        tx.commit().await?;
-        self.0.lease.renewed(asked);
+        let completions = ending.iter().map(|(_, completion)| completion).collect();
+        let mut held = completion::record(&mut tx, completions).await?;
+        held.extend(renewal::fence(&mut tx, &going_on).await?);
+        if let Some((job, _)) = jobs.iter().find(|(job, _)| !held.contains(&job.fence())) {
+            return Err(job.lease_lost());
+        }
+
+        let set_committing = |is_committing| {
+            for (job, _) in &ending {
+                job.0.committing.store(is_committing, Ordering::SeqCst);
+            }
+        };
+        set_committing(true);
+        tx.commit().await.inspect_err(|_| set_committing(false))?;
+        for (job, completion) in ending {
+            job.0.completion.get_or_init(|| completion);
+        }
+        going_on.iter().for_each(|job| job.0.lease.renewed(asked));
         Ok(())
     }
 
@@ -201,6 +228,11 @@ impl Job {
     /// What tells this claim from every other.
     pub(crate) fn fence(&self) -> (i64, i64) {
         (self.0.id.0, self.0.claim)
+    }
+
+    pub(crate) fn begin(&self) {
+        let clock = self.database().clock();
+        self.0.began.get_or_init(|| clock.machine_now());
     }
 
     pub(crate) fn completion(&self) -> Option<&Completion> {

@@ -39,6 +39,7 @@ pub struct Kind {
     pub(crate) rate_cap: Option<NonZeroU32>,
     pub(crate) retries: Retries,
     pub(crate) timeout: Duration,
+    pub(crate) claims_ahead: bool,
 }
 
 impl Kind {
@@ -60,6 +61,7 @@ impl Kind {
             rate_cap: None,
             retries: Retries::default(),
             timeout: DEFAULT_TIMEOUT,
+            claims_ahead: false,
         }
     }
 
@@ -97,6 +99,14 @@ impl Kind {
     #[must_use]
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
+    }
+
+    /// For jobs that can take less time than the commits around them.
+    pub(crate) fn claiming_ahead(self) -> Self {
+        Self {
+            claims_ahead: true,
+            ..self
+        }
     }
 
     /// How many slots urgent and other jobs can each count on. A single slot is not shared out.

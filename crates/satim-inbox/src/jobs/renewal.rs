@@ -21,8 +21,11 @@ const LATEST_CLAIMS: &str =
     "SELECT id, claims FROM inbox_jobs WHERE app = $1 AND environment = $2 AND id {in batch}";
 
 const FENCE: &str = "
-    UPDATE inbox_jobs SET run_at = {now} + $5, timed_at = {now}
-    WHERE app = $1 AND environment = $2 AND id = $3 AND claims = $4 AND state = 'running'";
+    UPDATE inbox_jobs SET run_at = {now} + batch.lease, timed_at = {now}
+    FROM {batch}
+    WHERE app = $1 AND environment = $2 AND id {in batch} AND id = batch.job
+      AND claims = batch.claim AND state = 'running'
+    RETURNING id, claims";
 
 /// Extends the leases of running jobs, and marks as lost those that another worker has claimed.
 pub(crate) async fn renew(database: &Database, jobs: Vec<Job>, lease: Duration) -> Result<()> {
@@ -55,16 +58,17 @@ pub(crate) async fn renew(database: &Database, jobs: Vec<Job>, lease: Duration) 
     Ok(())
 }
 
-/// Locks the job and extends its lease in `tx`, if this claim still holds it (J3).
-pub(super) async fn fence(tx: &mut Transaction, job: &Job) -> Result<bool> {
-    let (id, claim) = job.fence();
-    let query = tx
-        .scoped(FENCE)
-        .planned_once()
-        .bind(id)
-        .bind(claim)
-        .bind(microseconds(job.0.lease.length));
-    Ok(query.with_now().execute().await? == 1)
+/// Locks in `tx` the jobs that these claims still hold, extends their leases, and gives them (J3).
+pub(super) async fn fence(tx: &mut Transaction, jobs: &[&Job]) -> Result<HashSet<(i64, i64)>> {
+    if jobs.is_empty() {
+        return Ok(HashSet::new());
+    }
+    let batch = Batch::of(jobs)
+        .integer("job", |job| Some(job.fence().0))
+        .integer("claim", |job| Some(job.fence().1))
+        .integer("lease", |job| Some(microseconds(job.0.lease.length)));
+    let query = tx.scoped(FENCE).planned_once().with_batch(batch);
+    fences(&query.with_now().all().await?)
 }
 
 fn batch(jobs: &[Job]) -> Batch<'_, Job> {

@@ -3,7 +3,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use crate::database::Batch;
-use crate::limits::{check_id, check_page_size};
+use crate::limits::{MAX_PAGE_BYTES, check_id, check_page_size};
 use crate::{Database, JobId, JobState, Result, Row, Transaction};
 
 const ATTEMPTS: &str = "
@@ -58,6 +58,14 @@ pub struct JobAttempt {
     pub excerpt: Option<String>,
 }
 
+impl JobAttempt {
+    /// Only the attempts make one job much larger than another.
+    fn bytes(&self) -> usize {
+        let texts = self.error.iter().chain(&self.excerpt);
+        size_of::<Self>() + texts.map(String::len).sum::<usize>()
+    }
+}
+
 /// Which jobs to list. The default is all of them.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -80,6 +88,7 @@ pub struct JobPage {
 
 impl Database {
     /// Up to `limit` jobs, newest first, from the start or from a [`JobPage::next_cursor`].
+    /// Long logs make a page shorter ([`MAX_PAGE_BYTES`]).
     ///
     /// Fails in an outage, or on a limit over [`MAX_PAGE_SIZE`](crate::limits::MAX_PAGE_SIZE).
     pub async fn jobs(
@@ -116,9 +125,16 @@ impl Database {
             .bind(&filter.kind)
             .all()
             .await?;
-        let has_more = rows.len() > limit;
+        let found = rows.len();
         rows.truncate(limit);
-        let jobs = read(&mut tx, &rows).await?;
+        let mut jobs = read(&mut tx, &rows).await?;
+        let mut bytes = 0;
+        jobs.retain(|job| {
+            let has_room = bytes < MAX_PAGE_BYTES;
+            bytes += job.attempts.iter().map(JobAttempt::bytes).sum::<usize>();
+            has_room
+        });
+        let has_more = found > jobs.len();
         Ok(JobPage {
             next_cursor: jobs.last().filter(|_| has_more).map(|job| job.id),
             jobs,

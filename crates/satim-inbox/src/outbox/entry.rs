@@ -74,11 +74,11 @@ impl Entry {
 }
 
 /// J1, J5: stores the entries that are new, and their jobs, in one statement. Gives their number.
-pub(super) async fn store(mut on: Executor<'_>, entries: &[Entry]) -> Result<u64> {
-    // J9: two instances that store the same events take their locks in the same order.
-    let mut entries: Vec<_> = entries.iter().collect();
-    entries.sort_by_key(|entry| entry.key());
-    entries.dedup_by_key(|entry| entry.key());
+pub(super) async fn store<'a>(
+    mut on: Executor<'_>,
+    entries: impl IntoIterator<Item = &'a Entry>,
+) -> Result<u64> {
+    let entries: Vec<_> = entries.into_iter().collect();
     let batch = Batch::of(&entries)
         .text("source", |entry| Some(&entry.source))
         .text("source_id", |entry| Some(&entry.source_id))
@@ -109,6 +109,7 @@ pub(super) async fn store(mut on: Executor<'_>, entries: &[Entry]) -> Result<u64
 }
 
 impl Grouped for Entry {
+    type Target = Database;
     type Receipt = ();
 
     fn bytes(&self) -> usize {
@@ -116,7 +117,11 @@ impl Grouped for Entry {
     }
 
     async fn commit(database: &Database, group: &[Self]) -> Result<Vec<()>> {
-        store(database.into(), group).await?;
+        // J9: two instances that store the same events take their locks in the same order.
+        let mut entries: Vec<_> = group.iter().collect();
+        entries.sort_by_key(|entry| entry.key());
+        entries.dedup_by_key(|entry| entry.key());
+        store(database.into(), entries).await?;
         Ok(vec![(); group.len()])
     }
 }

@@ -3,9 +3,10 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use super::{Event, Outbox};
-use crate::limits::check_page_size;
+use crate::limits::{MAX_PAGE_BYTES, check_page_size};
 use crate::{Database, Error, ErrorKind, Result, Transaction, retry_on_deadlock};
 
 /// How many events one transaction numbers.
@@ -14,8 +15,12 @@ const NUMBERING_BATCH: i64 = 500;
 const STATE: &str = "
     SELECT COALESCE(MAX(epoch), 0) AS epoch, COALESCE(MAX(last_position), 0) AS last_position,
            (SELECT seq FROM inbox_events WHERE app = $1 AND environment = $2 AND position = 0
-            ORDER BY seq LIMIT 1) IS NOT NULL AS has_unnumbered
+            ORDER BY seq LIMIT 1) AS oldest_unnumbered
     FROM inbox_feeds WHERE app = $1 AND environment = $2";
+
+const NEWEST_UNNUMBERED: &str = "
+    SELECT seq FROM inbox_events WHERE app = $1 AND environment = $2 AND position = 0
+    ORDER BY seq DESC LIMIT 1";
 
 /// Also the lock that lets one reader number at a time.
 const LOCK: &str = "
@@ -23,20 +28,47 @@ const LOCK: &str = "
     ON CONFLICT (app, environment) DO UPDATE SET epoch = feed.epoch
     RETURNING last_position";
 
-const NUMBER: &str = "
-    UPDATE inbox_events SET position = $3 + waiting.place
-    FROM (SELECT seq AS waiting_seq, row_number() OVER (ORDER BY seq) AS place
-          FROM (SELECT seq FROM inbox_events WHERE app = $1 AND environment = $2 AND position = 0
-                ORDER BY seq LIMIT $4) AS oldest) AS waiting
-    WHERE seq = waiting_seq";
+/// The first `$4` events that meet `condition`, up to the one that takes them to
+/// [`MAX_PAGE_BYTES`]. Neither engine reads a body to tell its length.
+fn first_few(condition: &str, order: &str) -> String {
+    format!(
+        "SELECT * FROM (
+             SELECT seq, position, row_number() OVER (ORDER BY {order}) AS place,
+                    SUM(bytes) OVER (ORDER BY {order}) - bytes AS bytes_before
+             FROM (SELECT seq, position, octet_length(body) AS bytes FROM inbox_events
+                   WHERE app = $1 AND environment = $2 AND {condition}
+                   ORDER BY {order} LIMIT $4) AS next) AS sized
+         WHERE bytes_before < {MAX_PAGE_BYTES}"
+    )
+}
+
+static PAGE: LazyLock<String> = LazyLock::new(|| {
+    format!(
+        "SELECT position, {} FROM inbox_events
+         WHERE app = $1 AND environment = $2 AND position > $3
+           AND position <= (SELECT MAX(position) FROM ({}) AS page)
+         ORDER BY position",
+        Event::select_list(),
+        first_few("position > $3", "position"),
+    )
+});
+
+/// Bounded in bytes too, since SQLite writes the whole row again.
+static NUMBER: LazyLock<String> = LazyLock::new(|| {
+    format!(
+        "UPDATE inbox_events SET position = $3 + waiting.place
+         FROM (SELECT seq AS waiting_seq, place FROM ({}) AS oldest) AS waiting
+         WHERE seq = waiting_seq",
+        first_few("position = 0", "seq"),
+    )
+});
 
 /// To the last place given, not by their number: an event pruned meanwhile leaves a gap.
 const ADVANCE: &str = "
     UPDATE inbox_feeds SET last_position = COALESCE(
         (SELECT position FROM inbox_events WHERE app = $1 AND environment = $2 AND position > $3
          ORDER BY position DESC LIMIT 1), $3)
-    WHERE app = $1 AND environment = $2
-    RETURNING last_position";
+    WHERE app = $1 AND environment = $2";
 
 /// A place in the feed. It converts to and from an opaque text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,13 +111,14 @@ pub struct EventPage {
 
 impl Outbox {
     /// Up to `limit` events after a cursor, or from the start. Following cursors never skips an
-    /// event that has not been pruned.
+    /// event that has not been pruned. Large events make a page shorter ([`MAX_PAGE_BYTES`]), so
+    /// only an empty page means that there is no more.
     ///
     /// Fails in an outage, on a limit over [`MAX_PAGE_SIZE`](crate::limits::MAX_PAGE_SIZE), and
     /// with [`ErrorKind::StaleCursor`] on a cursor from before a restore.
     pub async fn events(&self, after: Option<Cursor>, limit: usize) -> Result<EventPage> {
         let limit = check_page_size(limit)?;
-        let (end, has_unnumbered) = state(&self.database).await?;
+        let (end, oldest_unnumbered) = state(&self.database).await?;
         let mut next = after.unwrap_or(Cursor { position: 0, ..end });
         if next.epoch != end.epoch || next.position > end.position {
             return Err(Error::new(
@@ -93,63 +126,67 @@ impl Outbox {
                 "the cursor dates from before a restore: read the feed from its start, and deduplicate by id",
             ));
         }
-        let sql = format!(
-            "SELECT position, {} FROM inbox_events
-             WHERE app = $1 AND environment = $2 AND position > $3 ORDER BY position LIMIT $4",
-            Event::select_list()
-        );
-        let read = || {
-            self.database
-                .scoped(sql.clone())
-                .planned_once()
-                .bind(next.position)
-                .bind(limit)
-                .all()
-        };
-        let mut rows = read().await?;
-        if has_unnumbered && (rows.len() as i64) < limit {
+        let (mut events, mut last) = read(&self.database, next.position, limit).await?;
+        let bytes: usize = events.iter().map(|event| event.body().len()).sum();
+        if oldest_unnumbered.is_some() && (events.len() as i64) < limit && bytes < MAX_PAGE_BYTES {
             retry_on_deadlock(|| number(&self.database)).await?;
-            rows = read().await?;
+            (events, last) = read(&self.database, next.position, limit).await?;
         }
-        if let Some(last) = rows.last() {
-            next.position = last.get("position")?;
-        }
+        next.position = last;
         Ok(EventPage {
-            events: rows.iter().map(Event::read).collect::<Result<_>>()?,
+            events,
             next_cursor: next,
         })
     }
 
     /// The cursor after every event so far. Fails in an outage.
     pub async fn latest_cursor(&self) -> Result<Cursor> {
-        while retry_on_deadlock(|| number(&self.database)).await? == NUMBERING_BATCH {}
+        let newest = self.database.scoped(NEWEST_UNNUMBERED).planned_once();
+        if let Some(newest) = newest.optional().await? {
+            // Events that arrive meanwhile must not keep this going.
+            let newest: i64 = newest.get("seq")?;
+            while (state(&self.database).await?.1).is_some_and(|oldest| oldest <= newest) {
+                retry_on_deadlock(|| number(&self.database)).await?;
+            }
+        }
         Ok(state(&self.database).await?.0)
     }
 }
 
-async fn state(database: &Database) -> Result<(Cursor, bool)> {
+/// A page, and the position that it ends at.
+async fn read(database: &Database, after: i64, limit: i64) -> Result<(Vec<Event>, i64)> {
+    let page = database.scoped(PAGE.as_str()).planned_once();
+    let rows = page.bind(after).bind(limit).all().await?;
+    let last = rows.last().map_or(Ok(after), |row| row.get("position"))?;
+    let events = rows.into_iter().map(|row| Event::read(&row));
+    Ok((events.collect::<Result<_>>()?, last))
+}
+
+/// The end of the feed, and the key of the oldest event that has no place yet.
+async fn state(database: &Database) -> Result<(Cursor, Option<i64>)> {
     let row = database.scoped(STATE).planned_once().one().await?;
     let end = Cursor {
         epoch: row.get("epoch")?,
         position: row.get("last_position")?,
     };
-    Ok((end, row.get("has_unnumbered")?))
+    Ok((end, row.get("oldest_unnumbered")?))
 }
 
-/// Gives how far the end of the feed moved.
-async fn number(database: &Database) -> Result<i64> {
+async fn number(database: &Database) -> Result<()> {
     let mut tx = database.begin().await?;
     let last: i64 = tx.scoped(LOCK).one().await?.get("last_position")?;
     let numbered = tx
-        .scoped(NUMBER)
+        .scoped(NUMBER.as_str())
         .planned_once()
         .bind(last)
         .bind(NUMBERING_BATCH);
     numbered.execute().await?;
-    let advanced = tx.scoped(ADVANCE).planned_once().bind(last).one().await?;
-    let end: i64 = advanced.get("last_position")?;
-    tx.commit().await?;
-    Ok(end - last)
+    tx.scoped(ADVANCE)
+        .planned_once()
+        .bind(last)
+        .execute()
+        .await?;
+    tx.commit().await
 }
 
 /// The epoch is random, because a counter would repeat when one backup is restored twice.

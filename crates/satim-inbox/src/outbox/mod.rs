@@ -99,16 +99,25 @@ impl Outbox {
     ///
     /// Fails in an outage, on a bad subject, or if `tx` is of another app or environment.
     pub async fn publish(&self, tx: &mut Transaction, event: NewEvent) -> Result<bool> {
+        Ok(self.publish_all(tx, vec![event]).await? == 1)
+    }
+
+    /// As [`publish`](Self::publish), in their order and in one statement. Gives how many were new.
+    #[doc(hidden)]
+    pub async fn publish_all(&self, tx: &mut Transaction, events: Vec<NewEvent>) -> Result<u64> {
         if tx.database().scope() != self.database.scope() {
             return Err(Error::invalid(
                 "the transaction is of another app or environment than the outbox",
             ));
         }
-        if let Some(subject) = &event.subject {
+        for subject in events.iter().filter_map(|event| event.subject.as_ref()) {
             check_id("event's subject", subject)?;
         }
-        let entry = self.address(event);
-        Ok(entry::store(tx.into(), &[entry]).await? == 1)
+        if events.is_empty() {
+            return Ok(0);
+        }
+        let entries: Vec<_> = events.into_iter().map(|it| self.address(it)).collect();
+        entry::store(tx.into(), &entries).await
     }
 
     /// Queues a `webhook.test` event for one webhook, and gives its id. It is not in the feed.
@@ -150,8 +159,10 @@ impl Outbox {
     }
 
     pub(crate) fn deliveries(&self) -> Result<Vec<(Kind, Delivery)>> {
-        let delivery =
-            |webhook: &Webhook| Ok((webhook.subscription.kind(), Delivery::new(webhook)?));
+        let delivery = |webhook: &Webhook| {
+            let kind = webhook.subscription.kind().claiming_ahead();
+            Ok((kind, Delivery::new(webhook)?))
+        };
         self.webhooks.iter().map(delivery).collect()
     }
 }

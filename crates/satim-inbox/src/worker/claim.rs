@@ -4,13 +4,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
 
 use super::lane::Lane;
 use crate::database::{GroupCommit, Grouped};
 use crate::error::with_causes;
 use crate::jobs::Completion;
 use crate::throttle::throttled_warn;
-use crate::{Job, JobState, Outcome, Result};
+use crate::{Job, JobState, Outcome, Priority, Result};
 
 /// The pause before trying again to record an outcome during an outage.
 const RECORDING_PAUSE: Duration = Duration::from_millis(250);
@@ -55,7 +57,7 @@ impl Claim {
     ///
     /// Fails only if the outcome cannot be recorded. A claim that has lost its job changes nothing.
     pub async fn run(self) -> Result<()> {
-        if let Some(completion) = self.attempt().await {
+        if let Some(completion) = self.attempt(self.outcome()).await {
             let held =
                 Completion::commit(self.job.database(), std::slice::from_ref(&completion)).await?;
             self.report((held == [true]).then_some(&completion));
@@ -64,12 +66,17 @@ impl Claim {
     }
 
     /// As [`run`](Self::run), sharing the commit, and outlasting an outage while the lease does.
-    pub(super) async fn run_sharing(self, completions: Arc<GroupCommit<Completion>>) {
-        let Some(completion) = self.attempt().await else {
+    pub(super) async fn run_sharing(
+        self,
+        completions: Arc<GroupCommit<Completion>>,
+        stop: CancellationToken,
+    ) {
+        let Some(completion) = self.attempt(self.outcome_in_turn(&stop)).await else {
             return;
         };
+        let database = self.job.database();
         loop {
-            match completions.write(completion.clone()).await {
+            match completions.write(database, completion.clone()).await {
                 Ok(held) => return self.report(held.then_some(&completion)),
                 Err(error) if error.is_outage() && self.job.holds_lease() => {
                     tokio::time::sleep(RECORDING_PAUSE).await;
@@ -85,12 +92,12 @@ impl Claim {
     }
 
     /// Runs the handler, and gives what is left to record.
-    async fn attempt(&self) -> Option<Completion> {
+    async fn attempt(&self, run: impl Future<Output = Outcome>) -> Option<Completion> {
         let outcome = tokio::select! {
             // The lease comes first: a process that was frozen must not take one more step.
             biased;
             () = self.job.must_stop() => None,
-            outcome = self.outcome() => Some(outcome),
+            outcome = run => Some(outcome),
         };
         match (self.job.completion(), outcome) {
             (None, Some(outcome)) => Some(Completion::new(&self.job, outcome)),
@@ -99,6 +106,26 @@ impl Claim {
                 None
             }
         }
+    }
+
+    async fn outcome_in_turn(&self, stop: &CancellationToken) -> Outcome {
+        let (job, lane) = (&self.job, &self.lane);
+        if !lane.kind.claims_ahead {
+            return self.outcome().await;
+        }
+        let _turn = tokio::select! {
+            biased;
+            turn = lane.turns.acquire() => turn,
+            // A worker that stops puts back what it claimed ahead. A retry would lose its count.
+            () = stop.cancelled(), if job.priority() == Priority::Urgent => {
+                return Outcome::snooze(job.database().now(), Priority::Urgent);
+            }
+        };
+        job.begin();
+        let began = Instant::now();
+        let outcome = self.outcome().await;
+        lane.note_run(job, began.elapsed());
+        outcome
     }
 
     async fn outcome(&self) -> Outcome {

@@ -2,12 +2,14 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use super::Claim;
 use super::handler::AnyHandler;
 use super::rate::Rate;
+use super::reserve::Reserve;
 use crate::database::GroupCommit;
 use crate::jobs::{self, Completion, Room};
 use crate::throttle::{Throttle, throttled_warn};
@@ -19,12 +21,15 @@ pub(super) struct Lane {
     pub(super) handler: Box<dyn AnyHandler>,
     pub(super) failures: Throttle,
     pub(super) deaths: Throttle,
+    /// One for each handler that may run. A lane that claims ahead holds more jobs than this.
+    pub(super) turns: Semaphore,
     slots: Mutex<Slots>,
 }
 
 struct Slots {
     held: HashMap<(i64, i64), Job>,
     rate: Option<Rate>,
+    reserve: Reserve,
 }
 
 pub(super) struct Claimed {
@@ -36,7 +41,9 @@ pub(super) struct Claimed {
 impl Lane {
     pub(super) fn new(database: &Database, kind: Kind, handler: impl Handler) -> Self {
         let rate = kind.rate_cap.map(|cap| Rate::new(cap, database.now()));
+        let reserve = Reserve::for_slots(kind.concurrency);
         Self {
+            turns: Semaphore::new(kind.concurrency.min(Semaphore::MAX_PERMITS)),
             kind: Arc::new(kind),
             handler: Box::new(handler),
             failures: Throttle::default(),
@@ -44,6 +51,7 @@ impl Lane {
             slots: Mutex::new(Slots {
                 held: HashMap::new(),
                 rate,
+                reserve,
             }),
         }
     }
@@ -65,7 +73,7 @@ impl Lane {
                 Ok(claimed) => {
                     short_of_slots = claimed.short_of_slots;
                     for claim in claimed.claims {
-                        running.spawn(claim.run_sharing(Arc::clone(completions)));
+                        running.spawn(claim.run_sharing(Arc::clone(completions), stop.clone()));
                     }
                 }
                 Err(error) => {
@@ -124,7 +132,8 @@ impl Lane {
     /// The free slots, and how many background jobs the rate cap allows.
     fn room(&self, database: &Database) -> (Room, usize) {
         let mut slots = self.slots();
-        let total = self.kind.concurrency.saturating_sub(slots.held.len());
+        let most = self.kind.concurrency.saturating_add(slots.reserve.earned());
+        let total = most.saturating_sub(slots.held.len());
         let running = count_background(slots.held.values());
         let background = self.kind.background_slots().saturating_sub(running);
         let tokens = slots
@@ -139,6 +148,11 @@ impl Lane {
             },
             tokens,
         )
+    }
+
+    pub(super) fn note_run(&self, job: &Job, took: Duration) {
+        let event_bytes = job.event().map_or(0, |event| event.body().len());
+        self.slots().reserve.note_run(took, event_bytes);
     }
 
     pub(super) fn held(&self) -> Vec<Job> {

@@ -4,6 +4,7 @@ mod claim;
 mod handler;
 mod lane;
 mod rate;
+mod reserve;
 
 use std::convert::Infallible;
 use std::fmt;
@@ -142,7 +143,7 @@ impl Worker {
     /// Dropping the future abandons those jobs, as a crash would.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
         let stop = CancellationToken::new();
-        let completions = Arc::new(GroupCommit::spawn(self.database.clone()));
+        let completions = Arc::new(GroupCommit::default());
         let lanes = self
             .lanes
             .iter()

@@ -40,7 +40,7 @@ impl Handler for PaymentJob {
         loop {
             steps += 1;
             observation = match store
-                .observe(&job, &id, &observation, steps < STEPS_A_RUN)
+                .observe(&job, &id, observation, steps < STEPS_A_RUN)
                 .await?
             {
                 Progress::Done(outcome) => return Ok(outcome),

@@ -1,6 +1,7 @@
 //! The job that asks the gateway, number by number, for the orders that the books lack (V2).
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
 use jiff::SignedDuration;
@@ -16,7 +17,7 @@ use crate::store::Store;
 const CALLS_AT_ONCE: usize = 8;
 
 pub(super) async fn run(
-    store: &Store,
+    store: &Arc<Store>,
     client: &Client,
     reads_per_second: u32,
     job: &Job,
@@ -47,7 +48,7 @@ pub(super) async fn run(
 
 /// Places what it finds, in order, and stops at the first number that gets no clear answer.
 async fn ask_about(
-    store: &Store,
+    store: &Arc<Store>,
     client: &Client,
     places: RangeInclusive<u64>,
 ) -> Result<Stretch, Error> {
@@ -103,7 +104,7 @@ async fn ask_about(
     Ok(stretch)
 }
 
-async fn keep(store: &Store, order: &Order, stretch: &mut Stretch) -> Result<(), Error> {
+async fn keep(store: &Arc<Store>, order: &Order, stretch: &mut Stretch) -> Result<(), Error> {
     let order_number = order.order_number();
     let found = (order.order_id()).and_then(|id| {
         Found::at_the_gateway(id.clone(), order, &store.key, store.database.now()).ok()

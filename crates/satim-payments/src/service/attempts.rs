@@ -127,7 +127,7 @@ impl Payments {
             }
         };
         let (payment, position) = store
-            .registered(&payment.id, &attempt.id, drawn, &order)
+            .registered(&payment.id, &attempt.id, drawn, order)
             .await?;
         let page = PaymentPage::of(&payment.attempts[position?])?;
         if payment
@@ -164,8 +164,9 @@ impl Payments {
         };
         let error = registration_error(error, payment.capture);
         tracing::warn!(payment = %payment.id, %error, "an attempt could not be registered");
-        let record = |draft: &mut _| {
-            attempts::failed(draft, &attempt.id, failure, &error.to_string());
+        let (id, why) = (attempt.id.clone(), error.to_string());
+        let record = move |draft: &mut _| {
+            attempts::failed(draft, &id, failure, &why);
             Ok(())
         };
         store.change(&payment.id, None, record).await?;

@@ -6,6 +6,7 @@ use satim::Client;
 use satim_inbox::Outbox;
 
 use super::Inner;
+use super::visitors::Visitors;
 use crate::model::Links;
 use crate::rules::Timing;
 use crate::store::Store;
@@ -137,6 +138,7 @@ impl PaymentsBuilder {
             links,
             reads_per_second: self.reads_per_second,
             max_wait: self.max_wait,
+            visitors: Visitors::new(),
             sends_expected_balance: self.sends_expected_balance,
         };
         Ok(Payments {

@@ -11,6 +11,7 @@ mod recovery;
 mod reviews;
 mod text;
 mod timeline;
+mod visitors;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -32,7 +33,7 @@ use crate::model::Links;
 use crate::store::{JOB_KIND, Store};
 
 /// A job mostly waits for the gateway, so many run at once.
-const JOBS_AT_ONCE: usize = 64;
+const JOBS_AT_ONCE: usize = 128;
 /// A run only fails when the database does. It is retried for ever (P3).
 const RETRY_WAITS: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(30));
 /// Longer than a run's calls can take: each has the gateway's own timeout.
@@ -55,6 +56,7 @@ pub(crate) struct Inner {
     pub sends_expected_balance: bool,
     links: Links,
     max_wait: Duration,
+    visitors: visitors::Visitors,
 }
 
 impl Payments {

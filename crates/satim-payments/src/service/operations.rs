@@ -123,15 +123,17 @@ impl Payments {
         seen: Status,
         actor: Option<&str>,
     ) -> Result<Payment, Error> {
-        self.cancel_by(id, actor, |draft| requests::cancel_as_seen(draft, seen))
-            .await
+        self.cancel_by(id, actor, move |draft| {
+            requests::cancel_as_seen(draft, seen)
+        })
+        .await
     }
 
     async fn cancel_by(
         &self,
         id: &PaymentId,
         actor: Option<&str>,
-        rule: impl Fn(&mut Draft) -> Result<Option<OperationId>, Error>,
+        rule: impl Fn(&mut Draft) -> Result<Option<OperationId>, Error> + Send + Sync + 'static,
     ) -> Result<Payment, Error> {
         match self
             .inner
@@ -158,14 +160,17 @@ impl Payments {
             &request.idempotency_key,
             MAX_IDEMPOTENCY_KEY_CHARS,
         )?;
-        let asked = Request {
-            kind,
-            amount: request.amount,
-            idempotency_key: key,
-            attempt: request.attempt.as_ref(),
-            expected_balance: request.expected_balance,
+        let key = key.to_owned();
+        let journal = move |draft: &mut _| {
+            let asked = Request {
+                kind,
+                amount: request.amount,
+                idempotency_key: &key,
+                attempt: request.attempt.as_ref(),
+                expected_balance: request.expected_balance,
+            };
+            requests::operate(draft, asked)
         };
-        let journal = |draft: &mut _| requests::operate(draft, asked);
         let actor = text::actor(request.actor.as_deref())?;
         let (_, operation) = self.inner.store.change(id, actor, journal).await?;
         let payment = self.await_operation(id, &operation).await?;

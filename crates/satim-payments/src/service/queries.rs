@@ -1,4 +1,5 @@
 use satim::OrderId;
+use satim_inbox::limits::MAX_PAGE_BYTES;
 
 use crate::limits::MAX_PAGE_SIZE;
 use crate::model::{Filter, Payment, PaymentId};
@@ -44,6 +45,7 @@ impl Payments {
     }
 
     /// A page of at most `limit` payments, newest first, from the start or from a page's cursor.
+    /// Large payments make a page shorter ([`MAX_PAGE_BYTES`]).
     ///
     /// # Errors
     /// `invalid_field` for a limit outside 1 to [`MAX_PAGE_SIZE`], or a cursor that is not ours.
@@ -67,8 +69,15 @@ impl Payments {
             .store
             .list(filter, before.as_ref(), limit + 1)
             .await?;
-        let has_more = payments.len() > limit;
+        let found = payments.len();
         payments.truncate(limit);
+        let mut bytes = 0;
+        payments.retain(|payment| {
+            let has_room = bytes < MAX_PAGE_BYTES;
+            bytes += serde_json::to_vec(payment).map_or(0, |json| json.len());
+            has_room
+        });
+        let has_more = found > payments.len();
         let next_cursor = payments
             .last()
             .filter(|_| has_more)

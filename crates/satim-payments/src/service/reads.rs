@@ -7,11 +7,8 @@ use tokio::time::{Instant, timeout_at};
 
 use crate::model::{Payment, PaymentId};
 use crate::rules::{Draft, schedule};
+use crate::store::Reach;
 use crate::{Error, Payments};
-
-/// Commits in this process are heard at once. Those of another instance are found by looking.
-const FIRST_LOOK: Duration = Duration::from_millis(25);
-const SLOWEST_LOOK: Duration = Duration::from_millis(250);
 
 /// What [`Payments::sync`] gives.
 #[derive(Clone, Debug)]
@@ -42,7 +39,7 @@ impl Ticket {
         }
     }
 
-    fn is_served(&self, payment: &Payment) -> bool {
+    pub(super) fn is_served(&self, payment: &Payment) -> bool {
         payment
             .attempts
             .iter()
@@ -79,9 +76,11 @@ impl Payments {
     /// # Errors
     /// `not_found`.
     pub async fn wake(&self, id: &PaymentId, order_id: &OrderId) -> Result<(), Error> {
-        let hint = |draft: &mut Draft| {
+        let order_id = order_id.clone();
+        let hint = move |draft: &mut Draft| {
             let mut attempts = draft.payment.attempts.iter();
-            let position = attempts.position(|attempt| attempt.order_id.as_ref() == Some(order_id));
+            let position =
+                attempts.position(|attempt| attempt.order_id.as_ref() == Some(&order_id));
             schedule::hint(draft, position.ok_or_else(|| Error::not_found("order"))?);
             Ok(())
         };
@@ -110,21 +109,13 @@ impl Payments {
         done: impl Fn(&Payment) -> bool,
     ) -> Result<Payment, Error> {
         let deadline = Instant::now() + patience;
-        let mut commits = self.inner.store.commits();
-        let mut pause = FIRST_LOOK;
+        let mut watch = self.inner.store.watch(id, Reach::AnyInstance);
         loop {
             let payment = self.get(id).await?;
             if done(&payment) || Instant::now() >= deadline {
                 return Ok(payment);
             }
-            let our_commit =
-                async { while commits.recv().await.is_ok_and(|other| other != *id) {} };
-            if timeout_at(deadline.min(Instant::now() + pause), our_commit)
-                .await
-                .is_err()
-            {
-                pause = SLOWEST_LOOK.min(pause * 2);
-            }
+            timeout_at(deadline, watch.hear(&done)).await.ok();
         }
     }
 }

@@ -43,7 +43,9 @@ impl Payments {
             ));
         }
 
-        let close = |draft: &mut Draft| reviews::close(draft, id, resolution, note);
+        let (id, note) = (id.clone(), note.map(String::from));
+        let close =
+            move |draft: &mut Draft| reviews::close(draft, &id, resolution, note.as_deref());
         let (payment, ()) = self
             .inner
             .store

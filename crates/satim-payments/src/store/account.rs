@@ -57,13 +57,23 @@ impl Store {
     }
 
     /// Applies a rule to the account, in a transaction that the caller commits.
-    pub(super) async fn change_account_in<T>(
+    async fn change_account_in<T>(
         &self,
         tx: &mut Transaction,
         rule: impl FnOnce(&mut Account) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let mut account = self.read_account(tx.into(), true).await?;
         let result = rule(&mut account)?;
+        self.write_account(tx, &account).await?;
+        Ok(result)
+    }
+
+    /// The transaction must have read the account with a lock.
+    pub(super) async fn write_account(
+        &self,
+        tx: &mut Transaction,
+        account: &Account,
+    ) -> Result<(), Error> {
         let update = tx.scoped(UPDATE).planned_once();
         let counter = [account.issued, account.confirmed, account.reuses].map(u64::cast_signed);
         let update = counter
@@ -74,7 +84,7 @@ impl Store {
             .bind(account.outlived_books)
             .execute()
             .await?;
-        Ok(result)
+        Ok(())
     }
 
     /// Applies a rule to the account, and wakes the search if there is one.

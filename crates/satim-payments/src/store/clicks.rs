@@ -1,81 +1,67 @@
 //! The two changes of a click that also move the account's counter.
 
+use std::sync::Arc;
+
 use satim::RegisteredOrder;
-use satim_inbox::retry_on_deadlock;
 
 use super::Store;
+use super::change::AccountUse;
+use super::commit::Ruling;
 use crate::Error;
 use crate::model::{Account, AttemptId, Payment, PaymentId};
 use crate::rules::attempts::{self, Knowledge, Next};
 use crate::rules::numbering::{self, Drawn};
-use crate::rules::recovery;
+use crate::rules::{Draft, recovery};
 
 impl Store {
     /// A number is drawn in the transaction that stores its attempt, so a backup has both or neither.
     pub(crate) async fn click(
-        &self,
+        self: &Arc<Self>,
         id: &PaymentId,
         knowledge: Knowledge,
     ) -> Result<(Payment, Next), Error> {
-        retry_on_deadlock(|| async {
-            let mut tx = self.database.begin().await?;
-            let mut draft = self.draft(&mut tx, id).await?;
-            let next = match attempts::start(&mut draft, knowledge)? {
-                None => {
-                    let draw = |account: &mut Account| {
-                        recovery::ensure_over(account)?;
-                        // An attempt's id derives from its number, so a payment takes each once.
-                        loop {
-                            let drawn = numbering::draw(account);
-                            let number = self.key.order_number(drawn.place);
-                            if draft
-                                .payment
-                                .attempts
-                                .iter()
-                                .all(|it| it.order_number != number)
-                            {
-                                return Ok((drawn, number));
-                            }
-                        }
-                    };
-                    let (drawn, number) = self.change_account_in(&mut tx, draw).await?;
-                    attempts::begin(&mut draft, number);
-                    Next::Register(drawn)
-                }
-                Some(next) => {
-                    recovery::ensure_over(&self.read_account((&mut tx).into(), false).await?)?;
-                    next
-                }
-            };
-            Ok((self.commit(tx, draft).await?, next))
-        })
-        .await
+        let store = Arc::clone(self);
+        let rule = move |mut draft: Draft, account: &mut Account| {
+            let next = attempts::start(&mut draft, knowledge)?;
+            recovery::ensure_over(account)?;
+            let next = next.unwrap_or_else(|| store.begin_attempt(&mut draft, account));
+            Ok((Ruling::on_request(draft), next))
+        };
+        self.apply(id, AccountUse::Change, rule).await
+    }
+
+    fn begin_attempt(&self, draft: &mut Draft, account: &mut Account) -> Next {
+        // An attempt's id derives from its number, so a payment takes each once.
+        loop {
+            let drawn = numbering::draw(account);
+            let number = self.key.order_number(drawn.place);
+            if draft
+                .payment
+                .attempts
+                .iter()
+                .all(|it| it.order_number != number)
+            {
+                attempts::begin(draft, number);
+                return Next::Register(drawn);
+            }
+        }
     }
 
     /// Gives the attempt's position, or why its page must not be handed out. Either is committed.
     pub(crate) async fn registered(
-        &self,
+        self: &Arc<Self>,
         id: &PaymentId,
         attempt: &AttemptId,
         drawn: Drawn,
-        order: &RegisteredOrder,
+        order: RegisteredOrder,
     ) -> Result<(Payment, Result<usize, Error>), Error> {
-        retry_on_deadlock(|| async {
-            let mut tx = self.database.begin().await?;
-            let mut draft = self.draft(&mut tx, id).await?;
-            let kept = attempts::registered(
-                &mut draft,
-                attempt,
-                order.order_id(),
-                order.form_url().as_str(),
-            );
-            let confirm = |account: &mut Account| {
-                numbering::confirm(account, drawn.place);
-                Ok(())
-            };
-            self.change_account_in(&mut tx, confirm).await?;
-            Ok((self.commit(tx, draft).await?, kept))
-        })
-        .await
+        let attempt = attempt.clone();
+        let rule = move |mut draft: Draft, account: &mut Account| {
+            let form_url = order.form_url().as_str();
+            let kept = attempts::registered(&mut draft, &attempt, order.order_id(), form_url);
+            numbering::confirm(account, drawn.place);
+            Ok((Ruling::on_request(draft), kept))
+        };
+        self.apply(id, AccountUse::Change, rule).await
     }
 }

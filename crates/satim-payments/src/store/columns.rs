@@ -71,13 +71,21 @@ impl Columns for Row {
     }
 }
 
-/// An `INSERT` in the transaction's scope, from `column: value` pairs and a conflict clause.
+/// One `INSERT` in the transaction's scope for all of `$rows`, in their order, from
+/// `column: value` pairs and a conflict clause. With no rows it runs nothing.
 macro_rules! insert {
-    ($tx:expr, $table:literal, $conflict:expr, { $($column:ident: $value:expr,)+ }) => {{
-        static SQL: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
-            $crate::store::columns::insert_sql($table, &[$(stringify!($column)),+], $conflict)
-        });
-        $tx.scoped(SQL.as_str())$(.bind($value))+.execute()
+    ($tx:expr, $table:literal, $conflict:expr, $rows:expr, |$row:pat_param| { $($column:ident: $value:expr,)+ }) => {{
+        let names = [$(stringify!($column)),+];
+        let batch = satim_inbox::Batch::of($rows).columns(names, |$row| {
+            Ok::<_, $crate::Error>([$(satim_inbox::Param::encode(Some(&$value))),+])
+        })?;
+        match $rows.is_empty() {
+            true => Ok(Vec::new()),
+            false => {
+                let sql = $crate::store::columns::insert_sql($table, &names, $conflict);
+                $tx.scoped(sql).with_batch(batch).all().await
+            }
+        }
     }};
 }
 
@@ -86,20 +94,33 @@ pub(super) use insert;
 /// What an insert does when its row is there already. Keys follow the app and the environment.
 pub(super) enum OnConflict {
     Fail,
-    Replace { key: &'static [&'static str] },
-    Add { key: &'static [&'static str] },
+    /// Skips a row that breaks any unique constraint, and returns the `id` of each other one.
+    Skip,
+    Replace {
+        key: &'static [&'static str],
+    },
+    /// Replaces only these columns.
+    Update {
+        key: &'static [&'static str],
+        columns: &'static [&'static str],
+    },
+    Add {
+        key: &'static [&'static str],
+    },
 }
 
 pub(super) fn insert_sql(table: &str, columns: &[&str], conflict: OnConflict) -> String {
-    let parameters: Vec<_> = (1..=columns.len() + 2)
-        .map(|number| format!("${number}"))
-        .collect();
-    let (names, parameters) = (columns.join(", "), parameters.join(", "));
-    let insert = format!("INSERT INTO {table} (app, environment, {names}) VALUES ({parameters})");
-    let (key, adds) = match conflict {
+    // SQLite's grammar needs the `WHERE`.
+    let insert = format!(
+        "INSERT INTO {table} (app, environment, {}) SELECT $1, $2, batch.* FROM {{batch}} WHERE TRUE",
+        columns.join(", ")
+    );
+    let (key, columns, adds) = match conflict {
         OnConflict::Fail => return insert,
-        OnConflict::Replace { key } => (key, false),
-        OnConflict::Add { key } => (key, true),
+        OnConflict::Skip => return format!("{insert} ON CONFLICT DO NOTHING RETURNING id"),
+        OnConflict::Replace { key } => (key, columns, false),
+        OnConflict::Update { key, columns } => (key, columns, false),
+        OnConflict::Add { key } => (key, columns, true),
     };
     let assign = |column: &&str| match adds {
         true => format!("{column} = {table}.{column} + excluded.{column}"),

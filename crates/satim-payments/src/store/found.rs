@@ -1,6 +1,7 @@
 //! Bringing found orders into the books, and what a restore needs to know of them (V2, V3).
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -8,6 +9,7 @@ use satim::OrderNumber;
 use satim_inbox::{Query, retry_on_deadlock};
 
 use super::columns::Columns;
+use super::commit::Ruling;
 use super::load::rows_of;
 use super::{Lookup, OURS, Store, rows};
 use crate::Error;
@@ -24,7 +26,7 @@ impl Store {
     /// Gives the payment that has the order now, and whether the books lacked the order. It is the
     /// order's own payment, or else the one that holds its reference, or else one that is rebuilt.
     pub(crate) async fn place(
-        &self,
+        self: &Arc<Self>,
         found: &Found,
         actor: Option<&str>,
     ) -> Result<(PaymentId, bool), Error> {
@@ -41,8 +43,9 @@ impl Store {
             }
             match self.find(Lookup::Holder(&found.payment.reference)).await? {
                 Some(holder) if recovery::has_given_way(&holder, found) => {
-                    self.change(&holder.id, actor, |draft| recovery::give_way(draft, found))
-                        .await?;
+                    let found = found.clone();
+                    let give_way = move |draft: &mut Draft| recovery::give_way(draft, &found);
+                    self.change(&holder.id, actor, give_way).await?;
                 }
                 Some(holder) => return self.join(&holder.id, found, true, actor).await,
                 None => {}
@@ -54,13 +57,14 @@ impl Store {
     }
 
     pub(crate) async fn join(
-        &self,
+        self: &Arc<Self>,
         id: &PaymentId,
         found: &Found,
         is_orphan: bool,
         actor: Option<&str>,
     ) -> Result<(PaymentId, bool), Error> {
-        let join = |draft: &mut Draft| Ok(recovery::join(draft, found, is_orphan));
+        let found = found.clone();
+        let join = move |draft: &mut Draft| Ok(recovery::join(draft, &found, is_orphan));
         let (payment, is_new) = self.change(id, actor, join).await?;
         Ok((payment.id, is_new))
     }
@@ -70,7 +74,12 @@ impl Store {
         let payment = self.linked(found.payment.clone());
         retry_on_deadlock(|| async {
             let mut tx = self.database.begin().await?;
-            rows::insert_payment(&mut tx, &payment).await?;
+            if rows::insert_payments(&mut tx, &[&payment])
+                .await?
+                .is_empty()
+            {
+                return Err(Error::reference_in_use("the id or the reference is taken"));
+            }
             let mut draft = Draft::new(payment.clone(), tx.now(), self.timing);
             draft.actor = actor.map(String::from);
             let terms = format!("{} {}", payment.amount, payment.currency);
@@ -81,7 +90,7 @@ impl Store {
                 Some(terms),
             );
             recovery::join(&mut draft, found, true);
-            self.commit(tx, draft).await.map(drop)
+            self.commit(tx, &[&Ruling::on_request(draft)]).await
         })
         .await
     }

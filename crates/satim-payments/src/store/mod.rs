@@ -2,26 +2,31 @@
 
 mod account;
 mod active;
+mod change;
 mod clicks;
 mod columns;
 mod commit;
+mod create;
 mod found;
 mod list;
 mod load;
+mod observe;
 mod rows;
 mod totals;
+mod watchers;
 
-use satim_inbox::{Database, Migration, Outbox};
-use tokio::sync::broadcast;
+use satim_inbox::{Database, GroupCommit, Migration, Outbox};
 
 pub(crate) use account::SEARCH_JOB;
 pub(crate) use active::{Activity, Place};
 pub(crate) use columns::as_stored;
-pub(crate) use commit::{JOB_KIND, Progress};
+pub(crate) use commit::JOB_KIND;
 pub(crate) use load::Lookup;
+pub(crate) use observe::Progress;
+pub(crate) use watchers::Reach;
 
 use crate::Error;
-use crate::model::{AccountKey, Links, Payment, PaymentId};
+use crate::model::{AccountKey, Links, Payment};
 use crate::rules::Timing;
 
 /// The condition that keeps a scoped query within its app and environment (J2).
@@ -36,8 +41,6 @@ const MIGRATIONS: &[Migration] = &[
         include_str!("../../migrations/postgres/2.sql"),
     ),
 ];
-/// A waiter that falls further behind than this simply looks at its payment again.
-const COMMITS_REMEMBERED: usize = 256;
 
 #[derive(Debug)]
 pub(crate) struct Store {
@@ -49,7 +52,9 @@ pub(crate) struct Store {
     pub key_is_new: bool,
     account_id: String,
     links: Links,
-    commits: broadcast::Sender<PaymentId>,
+    creations: GroupCommit<create::Creation>,
+    changes: GroupCommit<change::Change>,
+    watchers: watchers::Watchers,
 }
 
 impl Store {
@@ -62,7 +67,6 @@ impl Store {
         let database = outbox.database().clone();
         database.migrate("pay_migrations", MIGRATIONS).await?;
         let (key, key_is_new) = account::open(&database, &account_id).await?;
-        let commits = broadcast::Sender::new(COMMITS_REMEMBERED);
         Ok(Self {
             database,
             outbox,
@@ -71,7 +75,9 @@ impl Store {
             key_is_new,
             account_id,
             links,
-            commits,
+            creations: GroupCommit::default(),
+            changes: GroupCommit::default(),
+            watchers: watchers::Watchers::default(),
         })
     }
 
@@ -82,10 +88,5 @@ impl Store {
         }
         payment.checkout_url = self.links.checkout(&payment.checkout_token);
         payment
-    }
-
-    /// The payments that this process changes from now on.
-    pub(crate) fn commits(&self) -> broadcast::Receiver<PaymentId> {
-        self.commits.subscribe()
     }
 }

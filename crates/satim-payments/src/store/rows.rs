@@ -1,5 +1,7 @@
 //! Each of a payment's parts as a row: how it is written, and how it is read.
 
+use std::collections::HashSet;
+
 use satim::{Amount, Balance};
 use satim_inbox::{Row, Transaction};
 
@@ -14,9 +16,43 @@ const BY_POSITION: OnConflict = OnConflict::Replace {
     key: &["payment_id", "position"],
 };
 
-/// Fails with `reference_in_use` if the id or the reference is taken.
-pub(super) async fn insert_payment(tx: &mut Transaction, payment: &Payment) -> Result<(), Error> {
-    let inserted = insert!(tx, "pay_payments", OnConflict::Fail, {
+/// A part of a payment, with the payment's id and its position there.
+pub(super) type Part<'a, T> = (&'a PaymentId, i64, &'a T);
+
+/// Gives those that were stored: the id or the reference of each other one is taken.
+pub(super) async fn insert_payments(
+    tx: &mut Transaction,
+    payments: &[&Payment],
+) -> Result<HashSet<PaymentId>, Error> {
+    let inserted = put_payments(tx, payments, OnConflict::Skip).await?;
+    inserted.iter().map(|row| row.parsed("id")).collect()
+}
+
+/// Writes the columns that can change. An upsert finds each row by its key, whatever the planner
+/// believes of the table.
+pub(super) async fn write_payments(
+    tx: &mut Transaction,
+    payments: &[&Payment],
+) -> Result<(), Error> {
+    let update = OnConflict::Update {
+        key: &["id"],
+        columns: &[
+            "status",
+            "amount_captured",
+            "amount_refunded",
+            "version",
+            "paid_at",
+        ],
+    };
+    put_payments(tx, payments, update).await.map(drop)
+}
+
+async fn put_payments(
+    tx: &mut Transaction,
+    payments: &[&Payment],
+    conflict: OnConflict,
+) -> Result<Vec<Row>, Error> {
+    let written = insert!(tx, "pay_payments", conflict, payments, |payment| {
         id: payment.id.as_str(),
         reference: &payment.reference,
         status: payment.status.as_str(),
@@ -35,33 +71,11 @@ pub(super) async fn insert_payment(tx: &mut Transaction, payment: &Payment) -> R
         expires_at: payment.expires_at,
         paid_at: payment.paid_at,
     });
-    holding_the_reference(inserted.await)
-}
-
-const UPDATE_PAYMENT: &str = "
-    UPDATE pay_payments SET status = $4, amount_captured = $5, amount_refunded = $6, version = $7, paid_at = $8
-    WHERE app = $1 AND environment = $2 AND id = $3";
-
-/// Writes the columns that can change.
-pub(super) async fn write_payment(tx: &mut Transaction, payment: &Payment) -> Result<(), Error> {
-    let update = tx
-        .scoped(UPDATE_PAYMENT)
-        .planned_once()
-        .bind(payment.id.as_str())
-        .bind(payment.status.as_str())
-        .bind(centimes(payment.amount_captured))
-        .bind(centimes(payment.amount_refunded))
-        .bind(payment.version)
-        .bind(payment.paid_at);
-    holding_the_reference(update.execute().await)
-}
-
-fn holding_the_reference(written: satim_inbox::Result<u64>) -> Result<(), Error> {
     match written {
         Err(error) if error.is_unique_violation() => Err(Error::reference_in_use(
             "another payment under this reference is open or paid",
         )),
-        written => Ok(written.map(drop)?),
+        written => Ok(written?),
     }
 }
 
@@ -93,13 +107,11 @@ pub(super) fn read_payment(row: &Row, links: &Links) -> Result<Payment, Error> {
     })
 }
 
-pub(super) async fn write_attempt(
+pub(super) async fn write_attempts(
     tx: &mut Transaction,
-    payment: &PaymentId,
-    position: i64,
-    attempt: &Attempt,
+    attempts: &[Part<'_, Attempt>],
 ) -> Result<(), Error> {
-    insert!(tx, "pay_attempts", BY_POSITION, {
+    insert!(tx, "pay_attempts", BY_POSITION, attempts, |(payment, position, attempt)| {
         payment_id: payment.as_str(),
         position: position,
         id: attempt.id.as_str(),
@@ -119,8 +131,7 @@ pub(super) async fn write_attempt(
         failing_since: attempt.failing_since,
         restored_at: attempt.restored_at,
         set_aside: attempt.has_money_set_aside(),
-    })
-    .await?;
+    })?;
     Ok(())
 }
 
@@ -142,9 +153,15 @@ pub(super) async fn delete_attempt(
     Ok(())
 }
 
+/// What [`read_attempt`] needs. No name is also that of a payment's column, so a row can hold both.
+pub(super) const ATTEMPT_COLUMNS: &str = "
+    payment_id, position, id AS attempt_id, order_number, order_id, form_url, state, refusal, message,
+    approval_code, created_at AS attempt_created_at, approved_at, live, standing, funds, watch,
+    failing_since, restored_at";
+
 pub(super) fn read_attempt(row: &Row) -> Result<Attempt, Error> {
     Ok(Attempt {
-        id: row.parsed("id")?,
+        id: row.parsed("attempt_id")?,
         order_number: row.parsed("order_number")?,
         order_id: row.parsed_option("order_id")?,
         form_url: row.get("form_url")?,
@@ -152,7 +169,7 @@ pub(super) fn read_attempt(row: &Row) -> Result<Attempt, Error> {
         refusal: row.parsed_option("refusal")?,
         message: row.get("message")?,
         approval_code: row.get("approval_code")?,
-        created_at: row.get("created_at")?,
+        created_at: row.get("attempt_created_at")?,
         approved_at: row.get("approved_at")?,
         live: row.get("live")?,
         standing: row.parsed("standing")?,
@@ -163,13 +180,11 @@ pub(super) fn read_attempt(row: &Row) -> Result<Attempt, Error> {
     })
 }
 
-pub(super) async fn write_operation(
+pub(super) async fn write_operations(
     tx: &mut Transaction,
-    payment: &PaymentId,
-    position: i64,
-    operation: &Operation,
+    operations: &[Part<'_, Operation>],
 ) -> Result<(), Error> {
-    insert!(tx, "pay_operations", BY_POSITION, {
+    insert!(tx, "pay_operations", BY_POSITION, operations, |(payment, position, operation)| {
         payment_id: payment.as_str(),
         position: position,
         id: operation.id.as_str(),
@@ -185,8 +200,7 @@ pub(super) async fn write_operation(
         may_land: operation.may_land,
         met_an_error: operation.met_an_error,
         expected_balance: operation.expected_balance.map(centimes),
-    })
-    .await?;
+    })?;
     Ok(())
 }
 
@@ -214,13 +228,11 @@ pub(super) fn read_operation(row: &Row) -> Result<Operation, Error> {
     })
 }
 
-pub(super) async fn write_review(
+pub(super) async fn write_reviews(
     tx: &mut Transaction,
-    payment: &PaymentId,
-    position: i64,
-    review: &Review,
+    reviews: &[Part<'_, Review>],
 ) -> Result<(), Error> {
-    insert!(tx, "pay_reviews", BY_POSITION, {
+    insert!(tx, "pay_reviews", BY_POSITION, reviews, |(payment, position, review)| {
         payment_id: payment.as_str(),
         position: position,
         id: review.id.as_str(),
@@ -230,8 +242,7 @@ pub(super) async fn write_review(
         evidence: to_json(&review.evidence)?,
         created_at: review.created_at,
         closure: review.closure.as_ref().map(to_json).transpose()?,
-    })
-    .await?;
+    })?;
     Ok(())
 }
 
@@ -251,12 +262,11 @@ pub(super) fn read_review(row: &Row, payment: &Payment) -> Result<Review, Error>
     })
 }
 
-pub(super) async fn write_entry(
+pub(super) async fn write_entries(
     tx: &mut Transaction,
-    payment: &PaymentId,
-    entry: &TimelineEntry,
+    entries: &[(&PaymentId, &TimelineEntry)],
 ) -> Result<(), Error> {
-    insert!(tx, "pay_history", OnConflict::Fail, {
+    insert!(tx, "pay_history", OnConflict::Fail, entries, |(payment, entry)| {
         payment_id: payment.as_str(),
         at: entry.at,
         kind: entry.kind.as_str(),
@@ -264,8 +274,7 @@ pub(super) async fn write_entry(
         state: &entry.state,
         actor: &entry.actor,
         detail: &entry.detail,
-    })
-    .await?;
+    })?;
     Ok(())
 }
 

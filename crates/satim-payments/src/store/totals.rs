@@ -1,5 +1,7 @@
 //! Running totals by day, kept in the transaction of the change that they count.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use satim::RefusalCause;
 use satim_inbox::Transaction;
@@ -12,43 +14,60 @@ use crate::rules::Decision;
 
 const SLOTS: u32 = 8;
 
-pub(super) async fn add(tx: &mut Transaction, decision: &Decision) -> Result<(), Error> {
-    let Decision {
+/// The rows are written in the order of their keys, so that two instances do not deadlock (J9).
+pub(super) async fn add(tx: &mut Transaction, decisions: &[&Decision]) -> Result<(), Error> {
+    let day = |time: Timestamp| ALGIERS.to_datetime(time).date().to_string();
+    // One slot for the whole commit, which then touches few rows.
+    let first_id = decisions.first().map_or("", |it| it.payment.id.as_str());
+    let slot = first_id.bytes().map(u32::from).sum::<u32>() % SLOTS;
+
+    let mut takings = BTreeMap::<_, (i64, i64, i64)>::new();
+    let mut refusals = BTreeMap::<_, i64>::new();
+    for Decision {
         before,
         payment,
         at,
         ..
-    } = decision;
-    let day = |time: Timestamp| ALGIERS.to_datetime(time).date().to_string();
-    let slot = payment.id.as_str().bytes().map(u32::from).sum::<u32>() % SLOTS;
-
-    let captured = centimes(payment.amount_captured) - centimes(before.amount_captured);
-    let refunded = centimes(payment.amount_refunded) - centimes(before.amount_refunded);
-    if let Some(paid_at) = payment.paid_at.filter(|_| captured != 0 || refunded != 0) {
-        insert!(tx, "pay_takings", OnConflict::Add { key: &["day", "currency", "slot"] }, {
-            day: day(paid_at),
-            currency: payment.currency.as_str(),
-            slot: slot,
-            payments: i64::from(before.paid_at.is_none()),
-            captured: captured,
-            refunded: refunded,
-        })
-        .await?;
-    }
-    for (earlier, attempt) in before.attempts.iter().zip(&payment.attempts) {
-        if let Some(cause) = attempt
-            .refusal
-            .filter(|cause| earlier.refusal != Some(*cause))
-        {
-            insert!(tx, "pay_refusals", OnConflict::Add { key: &["day", "cause", "slot"] }, {
-                day: day(*at),
-                cause: cause.as_str(),
-                slot: slot,
-                refusals: 1,
-            })
-            .await?;
+    } in decisions
+    {
+        let captured = centimes(payment.amount_captured) - centimes(before.amount_captured);
+        let refunded = centimes(payment.amount_refunded) - centimes(before.amount_refunded);
+        if let Some(paid_at) = payment.paid_at.filter(|_| captured != 0 || refunded != 0) {
+            let total = takings
+                .entry((day(paid_at), payment.currency.as_str()))
+                .or_default();
+            total.0 += i64::from(before.paid_at.is_none());
+            total.1 += captured;
+            total.2 += refunded;
+        }
+        for (earlier, attempt) in before.attempts.iter().zip(&payment.attempts) {
+            if let Some(cause) = attempt.refusal.filter(|it| earlier.refusal != Some(*it)) {
+                *refusals.entry((day(*at), cause.as_str())).or_default() += 1;
+            }
         }
     }
+
+    let (takings, refusals) = (Vec::from_iter(takings), Vec::from_iter(refusals));
+    let by_currency = OnConflict::Add {
+        key: &["day", "currency", "slot"],
+    };
+    insert!(tx, "pay_takings", by_currency, &takings, |((day, currency), (payments, captured, refunded))| {
+        day: day,
+        currency: currency,
+        slot: slot,
+        payments: payments,
+        captured: captured,
+        refunded: refunded,
+    })?;
+    let by_cause = OnConflict::Add {
+        key: &["day", "cause", "slot"],
+    };
+    insert!(tx, "pay_refusals", by_cause, &refusals, |((day, cause), count)| {
+        day: day,
+        cause: cause,
+        slot: slot,
+        refusals: count,
+    })?;
     Ok(())
 }
 

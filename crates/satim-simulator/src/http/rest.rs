@@ -21,21 +21,28 @@ pub(crate) fn routes() -> Router<Arc<Shared>> {
                                 headers: HeaderMap,
                                 form: Form| async move {
                 let origin = origin(&shared, &headers);
-                answer(
-                    &shared,
-                    Request {
-                        endpoint,
-                        form,
-                        origin,
-                    },
-                )
-                .await
+                let request = Request {
+                    endpoint,
+                    form,
+                    origin,
+                };
+                travel(&shared).await;
+                let reply = answer(&shared, request).await;
+                travel(&shared).await;
+                reply
             };
             router.route(
                 &format!("{API_PATH}/{endpoint}"),
                 get(handler).post(handler),
             )
         })
+}
+
+/// One way between the caller and the bank.
+async fn travel(shared: &Shared) {
+    if !shared.latency.is_zero() {
+        tokio::time::sleep(shared.latency / 2).await;
+    }
 }
 
 async fn answer(shared: &Shared, request: Request) -> Reply {

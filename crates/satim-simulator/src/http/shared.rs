@@ -1,4 +1,5 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
@@ -12,6 +13,7 @@ pub(crate) struct Shared {
     /// Whether form URLs use the host that the caller used, rather than `origin`.
     pub(crate) follows_host: bool,
     pub(crate) has_socket: bool,
+    pub(crate) latency: Duration,
     pub(crate) call_held: Notify,
     pub(crate) stop: CancellationToken,
 }

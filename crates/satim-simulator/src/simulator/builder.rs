@@ -1,6 +1,7 @@
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use axum::serve::ListenerExt;
 use jiff::Timestamp;
@@ -41,6 +42,7 @@ pub struct SimulatorBuilder {
     seed: Option<u64>,
     frozen_at: Option<Timestamp>,
     switches: Switches,
+    latency: Duration,
 }
 
 impl SimulatorBuilder {
@@ -76,6 +78,12 @@ impl SimulatorBuilder {
         self
     }
 
+    /// Makes each call to the API take this much real time, half before it acts and half after.
+    pub fn latency(mut self, latency: Duration) -> Self {
+        self.latency = latency;
+        self
+    }
+
     /// Changes the switches that it starts with.
     pub fn switch(mut self, change: impl FnOnce(&mut Switches)) -> Self {
         change(&mut self.switches);
@@ -104,6 +112,7 @@ impl SimulatorBuilder {
                 .public_url
                 .unwrap_or_else(|| format!("http://{address}")),
             has_socket: true,
+            latency: self.latency,
             call_held: Notify::new(),
             stop: CancellationToken::new(),
         });
@@ -133,6 +142,7 @@ impl SimulatorBuilder {
                 .public_url
                 .unwrap_or_else(|| NO_SOCKET_ORIGIN.to_owned()),
             has_socket: false,
+            latency: self.latency,
             call_held: Notify::new(),
             stop: CancellationToken::new(),
         }))
