@@ -1,35 +1,58 @@
 // Runs each measure on each engine, and prints its figures as one line of JSON.
 import { parseArgs } from "node:util";
 import { withScope } from "./lib/scope.js";
-import { delivery } from "./measures/delivery.js";
+import { defaultDelivery, delivery } from "./measures/delivery.js";
+import { flood } from "./measures/flood.js";
 import { intake } from "./measures/intake.js";
 import { kills } from "./measures/kills.js";
+import { largeEvents } from "./measures/large-events.js";
 import { latency } from "./measures/latency.js";
-import { openAttempts } from "./measures/open-attempts.js";
+import { morning } from "./measures/morning.js";
+import { cappedAttempts, openAttempts } from "./measures/open-attempts.js";
+import { pages } from "./measures/pages.js";
 import { payments } from "./measures/payments.js";
 import { idle, soak } from "./measures/resources.js";
 import { scale } from "./measures/scale.js";
 
-const MEASURES = { intake, delivery, latency, payments, scale, "open-attempts": openAttempts, idle, soak, kills };
-/** These give counts, not timings, so every digit means something. */
-const EXACT = ["kills"];
+const MEASURES = {
+  intake,
+  delivery,
+  "default-delivery": defaultDelivery,
+  latency,
+  payments,
+  pages,
+  morning,
+  flood,
+  "large-events": largeEvents,
+  scale,
+  "open-attempts": openAttempts,
+  "capped-attempts": cappedAttempts,
+  idle,
+  soak,
+  kills,
+};
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     engine: { type: "string", multiple: true, default: ["sqlite", "postgres"] },
     kills: { type: "string", default: "1000" },
+    rounds: { type: "string", default: "3" },
+    customers: { type: "string", multiple: true, default: ["5000", "20000"] },
     seed: { type: "string", default: "1" },
   },
 });
 const unknown = positionals.find((name) => !Object.hasOwn(MEASURES, name));
 if (unknown) throw new Error(`no measure is named ${unknown}: choose among ${Object.keys(MEASURES).join(", ")}`);
-if (!/^[1-9]\d*$/.test(values.kills)) throw new Error("--kills takes a whole number, from 1");
+for (const name of ["kills", "rounds", "customers"]) {
+  if (![values[name]].flat().every((value) => /^[1-9]\d*$/.test(value))) throw new Error(`--${name} takes a whole number, from 1`);
+}
 
-const rounded = (_, value) => (typeof value === "number" ? Number(value.toPrecision(3)) : value);
+/** A count keeps every digit. */
+const rounded = (_, value) => (typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(3)) : value);
 for (const measure of positionals.length ? positionals : Object.keys(MEASURES)) {
   for (const engine of values.engine) {
     const figures = await withScope(engine, (scope) => MEASURES[measure](scope, values));
-    console.log(JSON.stringify({ measure, engine, ...figures }, EXACT.includes(measure) ? null : rounded));
+    console.log(JSON.stringify({ measure, engine, ...figures }, rounded));
   }
 }

@@ -29,8 +29,8 @@ async function start(scope, program, words, env = {}) {
   return { url: `http://${facts.address}`, ...facts, pid: child.pid, stop };
 }
 
-export const startSimulator = (scope) =>
-  start(scope, process.env.SATIM_BINARY, ["simulator", "--json", "--listen", "127.0.0.1:0"]);
+export const startSimulator = (scope, latency = "0s") =>
+  start(scope, process.env.SATIM_BINARY, ["simulator", "--json", "--listen", "127.0.0.1:0", "--latency", latency]);
 
 export function startBaseline(scope, database, mode) {
   const server = new URL("../baseline/server.js", import.meta.url).pathname;
@@ -39,7 +39,7 @@ export function startBaseline(scope, database, mode) {
 
 /** Every setting that is not given is at its default. With no receiver, it runs no worker. */
 export function startSatim(scope, database, options = {}) {
-  const { receiver, simulator, callbacks = true, concurrency, gateway = "", more = "" } = options;
+  const { receiver, simulator, callbacks = true, concurrency, gateway = "", more = "", binary = process.env.SATIM_BINARY } = options;
   const webhook = concurrency ? `, concurrency = ${concurrency}` : "";
   const account = simulator && `
     [gateway]
@@ -60,12 +60,13 @@ export function startSatim(scope, database, options = {}) {
     webhooks = [{ name = "shop", url = "${receiver?.url ?? NOWHERE}", secrets = ["${WEBHOOK_SECRET}"]${webhook} }]
     ${account ?? ""}
     ${more}`);
-  return start(scope, process.env.SATIM_BINARY, ["serve", "--config", config, ...(receiver ? [] : ["--no-worker"])]);
+  return start(scope, binary, ["serve", "--config", config, ...(receiver ? [] : ["--no-worker"])]);
 }
 
-export function residentMiB({ pid }) {
-  return Number(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)[1]) / 1024;
-}
+const mibOf = (pid, field) => Number(readFileSync(`/proc/${pid}/status`, "utf8").match(`${field}:\\s*(\\d+)`)[1]) / 1024;
+export const residentMiB = ({ pid }) => mibOf(pid, "VmRSS");
+/** The most since the process started. */
+export const peakMiB = ({ pid }) => mibOf(pid, "VmHWM");
 
 export function cpuSeconds({ pid }) {
   const TICKS_A_SECOND = 100;

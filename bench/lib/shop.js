@@ -11,7 +11,7 @@ const agent = new Agent({ keepAlive: true });
 export async function startReceiver(scope) {
   const paid = new EventEmitter().setMaxListeners(0);
   const paidEventIds = new Map();
-  const receiver = { count: 0, paidEventIds, whenPaid: (id) => once(paid, id) };
+  const receiver = { count: 0, mostConnections: 0, paidEventIds, whenPaid: (id) => once(paid, id) };
   function hearPaid({ id, data: payment }) {
     paidEventIds.set(payment.id, (paidEventIds.get(payment.id) ?? new Set()).add(id));
     paid.emit(payment.id);
@@ -25,6 +25,11 @@ export async function startReceiver(scope) {
       if (body.includes('"payment.paid"')) hearPaid(JSON.parse(body));
       response.writeHead(204).end();
     });
+  });
+  let connections = 0;
+  server.on("connection", (socket) => {
+    receiver.mostConnections = Math.max(receiver.mostConnections, ++connections);
+    socket.on("close", () => connections--);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   scope.atEnd(() => server.close());
@@ -48,20 +53,21 @@ export const asJson = (body, headers) => ({ body: JSON.stringify(body), headers:
 
 export const post = async (url, body) => JSON.parse(await read(url, asJson(body)));
 
-/** satim with a gateway and a webhook. `options` are those of `startSatim`. */
+/** satim with a gateway and a webhook. `options` are those of `startSatim`, and the gateway's `latency`. */
 export async function openShop(scope, options = {}) {
   const database = options.database ?? (await scope.newDatabase());
-  const [simulator, receiver] = [await startSimulator(scope), await startReceiver(scope)];
+  const [simulator, receiver] = [await startSimulator(scope, options.latency), await startReceiver(scope)];
   const satim = await startSatim(scope, database, { simulator, receiver, ...options });
 
+  const createPayment = () => post(`${satim.url}/v1/payments`, { reference: uniqueName(), amount: "1500.00" });
   async function startPayment() {
-    const payment = await post(`${satim.url}/v1/payments`, { reference: uniqueName(), amount: "1500.00" });
+    const payment = await createPayment();
     return { ...payment, ...(await post(`${satim.url}/v1/payments/${payment.id}/attempts`, {})) };
   }
   const typeCard = ({ order_id }) => post(`${simulator.url}/_simulator/orders/${order_id}/pay`, { card: GOOD_CARD });
   const payAndHear = (payment) => Promise.all([receiver.whenPaid(payment.id), typeCard(payment)]);
   const orders = async () => JSON.parse(await read(`${simulator.url}/_simulator/orders`)).data;
-  return { database, satim, receiver, startPayment, typeCard, payAndHear, orders };
+  return { database, satim, simulator, receiver, createPayment, startPayment, typeCard, payAndHear, orders };
 }
 
 /** Runs `step` in that many loops at once, for as long as `goesOn` holds. */
@@ -70,4 +76,11 @@ export async function inParallel(loops, goesOn, step) {
     while (goesOn()) await step();
   };
   await Promise.all(Array.from({ length: loops }, loop));
+}
+
+/** What `make` gave, that many times, 32 at once. */
+export async function many(count, make) {
+  const made = [];
+  await inParallel(32, () => count-- > 0, async () => made.push(await make()));
+  return made;
 }

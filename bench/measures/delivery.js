@@ -1,6 +1,7 @@
 // Intake, worker and delivery together, against a baseline that only stores.
 import { sendEvents } from "../lib/load.js";
 import { residentMiB, startBaseline, startSatim } from "../lib/processes.js";
+import { againstTheRelease } from "../lib/rounds.js";
 import { startReceiver } from "../lib/shop.js";
 import { millisecondsOf, until } from "../lib/time.js";
 
@@ -33,3 +34,15 @@ export async function delivery(scope) {
     mib: residentMiB(satim),
   };
 }
+
+/** A burst, from its first event to its last delivery, with default settings. */
+export const defaultDelivery = (scope, { rounds }) =>
+  againstTheRelease(scope, rounds, async (scope, binary) => {
+    const receiver = await startReceiver(scope);
+    const satim = await startSatim(scope, await scope.newDatabase(), { receiver, binary });
+    const took = await millisecondsOf(async () => {
+      const sent = await sendEvents(satim, { seconds: 2 });
+      await until(() => receiver.count >= sent.requests);
+    });
+    return { per_second: (receiver.count / took) * 1000, connections: receiver.mostConnections };
+  });

@@ -44,7 +44,9 @@ impl<'a, T> Batch<'a, T> {
         self.with(name, Cells::LongTexts(cells.collect()))
     }
 
-    pub(crate) fn integer(self, name: &'static str, cell: fn(&T) -> Option<i64>) -> Self {
+    /// A column of integers.
+    #[must_use]
+    pub fn integer(self, name: &'static str, cell: fn(&T) -> Option<i64>) -> Self {
         let cells = self.rows.iter().map(cell);
         self.with(name, Cells::Integers(cells.collect()))
     }

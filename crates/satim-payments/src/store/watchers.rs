@@ -99,10 +99,11 @@ impl Drop for Watch<'_> {
 
 impl Watchers {
     pub(super) fn tell(&self, payment: &Payment) {
-        if let Some(watched) = self.state().payments.get(&payment.id)
-            && watched.latest.borrow().as_ref() != Some(payment)
-        {
-            watched.latest.send_replace(Some(payment.clone()));
+        if let Some(watched) = self.state().payments.get(&payment.id) {
+            let is_news = |latest: &mut Option<Payment>| {
+                latest.replace(payment.clone()).as_ref() != Some(payment)
+            };
+            watched.latest.send_if_modified(is_news);
         }
     }
 

@@ -20,6 +20,7 @@ console-login-name = اسم المستخدم
 console-login-password = كلمة المرور
 console-login = تسجيل الدخول
 console-login-wrong = اسم المستخدم أو كلمة المرور غير صحيحة.
+console-login-busy = يحاول عدد كبير من الأشخاص تسجيل الدخول. أعد المحاولة بعد قليل.
 console-login-throttled = محاولات كثيرة. أعد المحاولة بعد { $minutes } دقيقة.
 console-login-no-cookie = لم يُرجع متصفحك ملف تعريف الارتباط الخاص بهذه الصفحة. اسمح بملفات تعريف الارتباط، واستعمل العنوان العام للخدمة، ثم أعد المحاولة.
 console-no-operators = لا يمكن لأحد الدخول بعد. أضف { $table } إلى الإعدادات، مع البصمة التي يعطيها الأمر { $command }.

@@ -20,6 +20,7 @@ console-login-name = Name
 console-login-password = Password
 console-login = Log in
 console-login-wrong = The name or the password is wrong.
+console-login-busy = Many people are trying to log in. Try again in a moment.
 console-login-throttled = Too many tries. Try again in { $minutes } minutes.
 console-login-no-cookie = Your browser did not send this page’s cookie back. Allow cookies, use the service’s public address, and try again.
 console-no-operators = Nobody can log in yet. Add { $table } to the settings, with the hash that { $command } gives.

@@ -20,6 +20,7 @@ console-login-name = Nom d’utilisateur
 console-login-password = Mot de passe
 console-login = Se connecter
 console-login-wrong = Le nom ou le mot de passe est incorrect.
+console-login-busy = Beaucoup de personnes essaient de se connecter. Réessayez dans un instant.
 console-login-throttled = Trop d’essais. Réessayez dans { $minutes } minutes.
 console-login-no-cookie = Votre navigateur n’a pas renvoyé le cookie de cette page. Autorisez les cookies, utilisez l’adresse publique du service, puis réessayez.
 console-no-operators = Personne ne peut encore se connecter. Ajoutez { $table } aux réglages, avec l’empreinte que donne { $command }.

@@ -3,7 +3,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
 use tokio_util::sync::CancellationToken;
 
 use super::signals::stop_requested;
@@ -11,6 +11,9 @@ use crate::cli::logs;
 use crate::service::Service;
 use crate::settings::Settings;
 use crate::web;
+
+/// How many clients may wait to be accepted. Past the usual 128, each would lose a second or more.
+const BACKLOG: u32 = 4096;
 
 /// Run the service. It migrates the database at start, and drains on SIGTERM
 #[derive(clap::Args)]
@@ -24,7 +27,7 @@ pub(super) struct Arguments {
 pub(super) async fn run(arguments: Arguments, config: &Path) -> anyhow::Result<ExitCode> {
     let mut settings = Settings::load(config)?;
     logs::start(settings.log);
-    let listener = listen(settings.listen).await?;
+    let listener = listen(settings.listen)?;
     // Port 0 has only now become a number.
     settings.listen = listener.local_addr()?;
     let service = Service::open(settings).await?;
@@ -32,10 +35,18 @@ pub(super) async fn run(arguments: Arguments, config: &Path) -> anyhow::Result<E
     Ok(ExitCode::SUCCESS)
 }
 
-pub(super) async fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
-    TcpListener::bind(address)
-        .await
-        .with_context(|| format!("cannot listen on {address}"))
+pub(super) fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
+    let bind = || {
+        let socket = match address {
+            SocketAddr::V4(_) => TcpSocket::new_v4()?,
+            SocketAddr::V6(_) => TcpSocket::new_v6()?,
+        };
+        // A restart must not wait for old connections. On Windows the option means something else.
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        socket.listen(BACKLOG)
+    };
+    bind().with_context(|| format!("cannot listen on {address}"))
 }
 
 /// Does all that can fail, and gives the future that serves until a signal comes.

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::{Output, serve, signals};
 use crate::cli::logs;
+use crate::settings::Wait;
 
 /// Run the gateway's simulator alone
 #[derive(clap::Args)]
@@ -14,13 +15,17 @@ pub(super) struct Arguments {
     /// Where to listen. Its controls have no login, so keep it private
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8081")]
     listen: SocketAddr,
+    /// How long each call to the gateway takes, such as 300ms
+    #[arg(long, value_name = "DURATION", default_value = "0s")]
+    latency: Wait,
 }
 
 pub(super) async fn run(arguments: Arguments, output: Output) -> anyhow::Result<ExitCode> {
     logs::start(logs::WARNINGS);
     let stop = signals::stop_requested()?;
     let simulator = Simulator::builder()
-        .listener(serve::listen(arguments.listen).await?)
+        .listener(serve::listen(arguments.listen)?)
+        .latency(arguments.latency.0)
         .start()
         .await?;
     let (url, base_url) = (simulator.url(), simulator.base_url());

@@ -24,8 +24,10 @@ type Labels<const N: usize> = [(&'static str, String); N];
 type Durations<const N: usize> = Family<Labels<N>, Histogram>;
 
 /// What this process has seen. The rest is read from the database at each scrape.
+#[derive(Clone)]
 pub(crate) struct Metrics {
     requests: Durations<2>,
+    refusals: Family<Labels<1>, Counter>,
     gateway_calls: Durations<1>,
     gateway_errors: Family<Labels<2>, Counter>,
 }
@@ -34,6 +36,7 @@ impl Metrics {
     pub(crate) fn new() -> Self {
         Self {
             requests: Family::new_with_constructor(|| Histogram::new(SECONDS)),
+            refusals: Family::default(),
             gateway_calls: Family::new_with_constructor(|| Histogram::new(SECONDS)),
             gateway_errors: Family::default(),
         }
@@ -44,6 +47,12 @@ impl Metrics {
         self.requests
             .get_or_create(&labels)
             .observe(took.as_secs_f64());
+    }
+
+    pub(crate) fn count_refusal(&self, share: &'static str) {
+        self.refusals
+            .get_or_create(&[("share", share.into())])
+            .inc();
     }
 
     pub(crate) fn gateway_observer(
@@ -69,6 +78,11 @@ impl Metrics {
             "http_request_duration_seconds",
             "Requests answered",
             self.requests.clone(),
+        );
+        registry.register(
+            "http_requests_shed",
+            "Requests that found their share full, and were told to try again",
+            self.refusals.clone(),
         );
         registry.register(
             "gateway_request_duration_seconds",

@@ -10,9 +10,10 @@ use std::sync::Arc;
 use anyhow::Context;
 use satim_inbox::{Database, Intake, Outbox, Retention, Worker};
 use satim_payments::Payments;
+use secrecy::SecretString;
 
 pub(crate) use self::gateway::{CALLBACK_PATH, Gateway};
-use self::metrics::Metrics;
+pub(crate) use self::metrics::Metrics;
 use crate::notices::mail::Mailer;
 use crate::notices::receipt::Receipts;
 use crate::settings::{Settings, Wait};
@@ -30,6 +31,7 @@ pub(crate) struct Parts {
     pub metrics: Metrics,
     pub texts: Texts,
     pub receipts: Receipts,
+    pub captcha_key: SecretString,
     /// None without `[gateway]`: the service is then an inbox alone.
     pub gateway: Option<Gateway>,
 }
@@ -40,6 +42,7 @@ impl Service {
         let database = Database::open(settings.database.expose(), settings.scope()?).await;
         let database = database.context("cannot open the database")?;
         tables::migrate(&database).await?;
+        let captcha_key = tables::captcha_key(&database).await?;
         let mut outbox = Outbox::new(database.clone());
         for webhook in &settings.webhooks {
             outbox = outbox.with_webhook(webhook.build()?)?;
@@ -66,6 +69,7 @@ impl Service {
             metrics,
             texts,
             receipts,
+            captcha_key,
             gateway,
         })))
     }

@@ -25,8 +25,16 @@ impl TryFrom<toml::Value> for Wait {
     type Error = &'static str;
 
     fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        value.as_str().unwrap_or_default().parse()
+    }
+}
+
+impl FromStr for Wait {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
         let parse = || {
-            let span: Span = value.as_str()?.trim().parse().ok()?;
+            let span: Span = text.trim().parse().ok()?;
             Duration::try_from(span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?).ok()
         };
         let wait = parse().filter(|wait| *wait <= LONGEST_WAIT).map(Self);

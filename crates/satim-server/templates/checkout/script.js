@@ -1,4 +1,4 @@
-// The pages work without this. It only opens the print dialog and absorbs double clicks.
+// The pages work without this. It opens the print dialog, absorbs double clicks and sends a form again.
 for (const button of document.querySelectorAll("[data-print]")) {
   button.hidden = false;
   button.addEventListener("click", () => print());
@@ -15,4 +15,11 @@ for (const form of document.forms) {
     setTimeout(release, 15000);
   });
   addEventListener("pageshow", release);
+}
+
+// The service was busy, and gave the form back.
+for (const form of document.querySelectorAll("form[data-send-after]")) {
+  form.querySelector("[data-with-script]").hidden = false;
+  const timer = setTimeout(() => form.querySelector("button").click(), form.dataset.sendAfter * 1000);
+  form.addEventListener("submit", () => clearTimeout(timer));
 }

@@ -36,9 +36,8 @@ pub(super) struct Arguments {
 
 pub(super) async fn run(arguments: Arguments, output: Output) -> anyhow::Result<ExitCode> {
     logs::start(logs::WARNINGS);
-    let listener = serve::listen(arguments.listen)
-        .await
-        .context("choose another address with --listen")?;
+    let listener =
+        serve::listen(arguments.listen).context("choose another address with --listen")?;
     let address = listener.local_addr()?;
     let simulator = Simulator::builder()
         .listen((address.ip(), 0).into())

@@ -116,7 +116,9 @@ pub(super) async fn email(
     visit: Visit,
     recipient: Result<Form<Recipient>, FormRejection>,
 ) -> Response {
-    let Visit { checkout, payment } = &visit;
+    let Visit {
+        checkout, payment, ..
+    } = &visit;
     if !checkout.sends_mail || checkout.receipts.issue(payment).is_none() {
         return visit.redirect("/result");
     }

@@ -1,6 +1,7 @@
 //! The customer's pages, under `/pay`. `docs/reference/certification.md` explains the names C1 to R6.
 
 mod accepted;
+mod admission;
 mod brand;
 mod captcha;
 mod charges;
@@ -13,27 +14,31 @@ mod visit;
 
 use std::ops::Deref;
 use std::sync::Arc;
+use std::thread::available_parallelism;
 
 use axum::Router;
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::State;
 use axum::http::HeaderMap;
+use axum::middleware::from_fn_with_state;
 use axum::response::Response;
 use axum::routing::{get, post};
 use satim_inbox::Database;
 use satim_payments::Payments;
+use secrecy::ExposeSecret;
 use url::{Host, Url};
 
+use self::admission::Shares;
 use self::brand::Logo;
+use self::captcha::Captchas;
 use self::visit::Frame;
 use crate::notices::receipt::Receipts;
-use crate::service::Service;
+use crate::service::{Metrics, Service};
 use crate::settings::{self, Settings, Shop};
 use crate::text::i18n::{Texts, preferred_language};
+use crate::web::http::max_connections;
 use crate::web::page::{self, Policy};
 
 const SCRIPT: &str = include_str!("../../../templates/checkout/script.js");
-/// The longest form holds one e-mail address.
-const MAX_FORM_BYTES: usize = 4096;
 
 /// What the pages share. Cheap to clone.
 #[derive(Clone)]
@@ -43,6 +48,9 @@ struct Parts {
     database: Database,
     payments: Payments,
     receipts: Receipts,
+    captchas: Captchas,
+    shares: Shares,
+    metrics: Metrics,
     texts: Texts,
     shop: Shop,
     settings: settings::Checkout,
@@ -63,7 +71,6 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
     };
     let checkout = Checkout::new(service, payments)?;
     let pages = Router::new()
-        .route("/pay/logos/{name}", get(brand::logo))
         .route("/pay/{token}", get(pay::show).post(pay::submit))
         .route("/pay/{token}/", get(pay::show))
         .route("/pay/{token}/terms", get(terms::show))
@@ -75,8 +82,9 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
             "/pay/{token}/receipt/email",
             post(accepted::email).get(result::show),
         )
-        .route("/pay/", get(not_found))
-        .layer(DefaultBodyLimit::max(MAX_FORM_BYTES));
+        .route_layer(from_fn_with_state(checkout.clone(), admission::admit))
+        .route("/pay/logos/{name}", get(brand::logo))
+        .route("/pay/", get(not_found));
     let policy = Policy {
         style: &checkout.style,
         script: &checkout.script,
@@ -117,11 +125,15 @@ impl Checkout {
         } = &service.settings;
         let public_url = Url::parse(&service.settings.public_url())?;
         let root = format!("{}/pay", public_url.path().trim_end_matches('/'));
+        let cores = available_parallelism().map_or(1, usize::from);
         let logo = |image| Logo::new(&root, image);
         Ok(Self(Arc::new(Parts {
             database: service.database.clone(),
             payments: payments.clone(),
             receipts: service.receipts.clone(),
+            captchas: Captchas::new(&service.database, service.captcha_key.expose_secret())?,
+            shares: Shares::new(max_connections(), cores),
+            metrics: service.metrics.clone(),
             texts: service.texts.clone(),
             shop: shop.clone(),
             settings: checkout.clone(),

@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use satim_payments::{Capture, ErrorKind, Payment};
 use serde::Deserialize;
 
-use super::captcha::{self, Challenge};
+use super::captcha::Challenge;
 use super::outcome::Outcome;
 use super::visit::{Frame, Visit};
 use super::{accepted, notice, result, terms};
@@ -90,7 +90,9 @@ pub(super) async fn submit(
     visit: Visit,
     submission: Result<Form<Submission>, FormRejection>,
 ) -> Response {
-    let Visit { checkout, payment } = &visit;
+    let Visit {
+        checkout, payment, ..
+    } = &visit;
     if payment.check_payable(checkout.database.now()).is_err() {
         return visit.redirect("");
     }
@@ -104,7 +106,7 @@ pub(super) async fn submit(
     };
     if checkout.settings.captcha {
         let (id, typed) = (&submission.challenge, &submission.captcha);
-        match captcha::redeem(&checkout.database, &payment.id, id, typed).await {
+        match checkout.captchas.redeem(&payment.id, id, typed).await {
             Ok(solved) => mistakes.captcha = !solved,
             Err(error) => return visit.unavailable("", error),
         }
@@ -135,10 +137,12 @@ async fn held_by_recovery(visit: &Visit) -> Option<Response> {
 }
 
 async fn form(visit: &Visit, mistakes: Mistakes) -> Response {
-    let Visit { checkout, payment } = visit;
+    let Visit {
+        checkout, payment, ..
+    } = visit;
     let mut challenge = None;
     if checkout.settings.captcha {
-        match captcha::issue(&checkout.database, &payment.id).await {
+        match checkout.captchas.issue(&payment.id).await {
             Ok(issued) => challenge = Some(issued),
             Err(error) => return visit.unavailable("", error),
         }

@@ -6,6 +6,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use satim::Language;
 use satim_payments::{Error, ErrorKind, Payment};
 
+use super::admission::Pass;
 use super::charges::Charge;
 use super::{Checkout, notice};
 use crate::settings::Shop;
@@ -15,6 +16,7 @@ use crate::text::i18n::{Translator, preferred_language};
 pub(super) struct Visit {
     pub checkout: Checkout,
     pub payment: Payment,
+    pass: Option<Pass>,
 }
 
 /// What every page shows around its content.
@@ -48,6 +50,7 @@ impl FromRequestParts<Checkout> for Visit {
             Ok(payment) => Ok(Self {
                 checkout: checkout.clone(),
                 payment,
+                pass: parts.extensions.remove(),
             }),
             Err(error) if error.kind() == ErrorKind::NotFound => Err(notice::not_found(stranger)),
             Err(error) => Err(notice::unavailable(stranger, "", &error.into())),
@@ -69,7 +72,12 @@ impl Visit {
 
     /// Has the gateway read, and says whether it answered in time.
     pub(super) async fn read_gateway(&mut self) -> Result<bool, Error> {
-        let synced = self.checkout.payments.sync(&self.payment.id).await?;
+        self.pass.iter().for_each(Pass::stand_aside);
+        let synced = self
+            .checkout
+            .payments
+            .sync_for_visitor(&self.payment)
+            .await?;
         self.payment = synced.payment;
         Ok(synced.is_fresh)
     }

@@ -20,6 +20,7 @@ use tokio::sync::Semaphore;
 use url::Url;
 
 use crate::service::Service;
+use crate::web::http::Gate;
 use crate::web::page::{self, Policy};
 
 pub(crate) const PATH: &str = "/console";
@@ -27,6 +28,8 @@ const PAGE_SIZE: usize = 50;
 const ADOPT_COMMAND: &str = "satim payments adopt ORDER_ID";
 /// Each takes a core and 19 MiB, and payments must go on meanwhile.
 const PASSWORD_CHECKS_AT_ONCE: usize = 2;
+/// Anyone can try to log in. Past this many tries under way, the next is refused at once.
+const MAX_WAITING_LOGINS: usize = 64;
 
 /// What every page needs. Cheap to clone.
 #[derive(Clone)]
@@ -37,6 +40,7 @@ struct Console {
     is_https: bool,
     style: Arc<str>,
     script: Arc<str>,
+    logins: Arc<Gate>,
     password_checks: Arc<Semaphore>,
 }
 
@@ -48,6 +52,7 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         is_https: public_url.scheme() == "https",
         style: page::inline(include_str!("../../../templates/console/style.css")).into(),
         script: page::inline(include_str!("../../../templates/console/script.js")).into(),
+        logins: Gate::new(MAX_WAITING_LOGINS, PASSWORD_CHECKS_AT_ONCE).into(),
         password_checks: Semaphore::new(PASSWORD_CHECKS_AT_ONCE).into(),
     };
     Policy {

@@ -1,5 +1,7 @@
 //! How many clients can be connected without starving the jobs of sockets.
 
+use std::sync::LazyLock;
+
 const MAX_CONNECTIONS: u64 = 4096;
 const MIN_CONNECTIONS: u64 = 16;
 /// A request may open a connection of its own, to the gateway.
@@ -7,8 +9,17 @@ const FILES_PER_CONNECTION: u64 = 2;
 /// For the database, and the jobs' calls to the gateway, the webhooks and the mail server.
 const RESERVED_FILES: u64 = 256;
 
+/// How many connections were open when a request arrived.
+#[derive(Clone, Copy)]
+pub(crate) struct Occupancy(pub usize);
+
 /// Further clients wait in the system's queue until a connection closes.
-pub(super) fn max_connections() -> usize {
+pub(crate) fn max_connections() -> usize {
+    static CONNECTIONS: LazyLock<usize> = LazyLock::new(within_the_file_limit);
+    *CONNECTIONS
+}
+
+fn within_the_file_limit() -> usize {
     let wanted = RESERVED_FILES + MAX_CONNECTIONS * FILES_PER_CONNECTION;
     let files = raise_file_limit(wanted).unwrap_or(wanted);
     let connections = (files.saturating_sub(RESERVED_FILES) / FILES_PER_CONNECTION)

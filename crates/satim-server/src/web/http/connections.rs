@@ -19,7 +19,7 @@ use tokio_util::task::TaskTracker;
 use tower::ServiceExt;
 
 use super::SEND_TIMEOUT;
-use super::capacity::max_connections;
+use super::capacity::{Occupancy, max_connections};
 use super::client_address::Peer;
 
 const MAX_HEADER_BYTES: usize = 64 * 1024;
@@ -57,6 +57,7 @@ pub(crate) async fn serve(
             stream,
             peer,
             router.clone(),
+            Arc::clone(&slots),
             stopping.child_token(),
         );
         let connection = in_flight.track_future(connection);
@@ -81,13 +82,14 @@ async fn converse(
     mut stream: TcpStream,
     peer: SocketAddr,
     router: Router,
+    slots: Arc<Semaphore>,
     stopping: CancellationToken,
 ) -> Option<TcpStream> {
     tune(&stream);
     let handle = service_fn(move |mut request: hyper::Request<_>| {
-        request
-            .extensions_mut()
-            .insert(Peer(peer.ip().to_canonical()));
+        let facts = request.extensions_mut();
+        facts.insert(Peer(peer.ip().to_canonical()));
+        facts.insert(Occupancy(max_connections() - slots.available_permits()));
         router.clone().oneshot(request)
     });
     let ending = {
@@ -108,7 +110,7 @@ async fn converse(
 /// client that reads only once it has sent everything would never see why it was refused.
 async fn linger(mut stream: TcpStream) {
     drop(stream.shutdown().await);
-    let mut discarded = vec![0; 16 * 1024];
+    let mut discarded = vec![0; 4 * 1024];
     while let Ok(Ok(1..)) = timeout(LINGER_TIMEOUT, stream.read(&mut discarded)).await {}
 }
 

@@ -5,12 +5,15 @@ mod capacity;
 mod client_address;
 mod codes;
 mod connections;
+mod gate;
 mod observe;
 mod problem;
 
 pub(crate) use body::read_body;
+pub(crate) use capacity::{Occupancy, max_connections};
 pub(crate) use client_address::ClientAddress;
 pub(crate) use connections::serve;
+pub(crate) use gate::{Entry, Gate};
 pub(crate) use observe::observe;
 pub(crate) use problem::Problem;
 

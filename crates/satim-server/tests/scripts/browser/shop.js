@@ -1,6 +1,7 @@
 // The shop's and the customer's part, against the service that standard input describes.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { createHmac } from "node:crypto";
 import { randomInt } from "node:crypto";
 import { json } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
@@ -55,15 +56,16 @@ export const createPayment = (language, fields) =>
   });
 
 /**
- * Reads the answer where the service keeps it. The product has no way around its captcha.
+ * Derives the answer from the key in the service's database. The product has no way around its captcha.
  * @param {Page} page
  */
 export async function solveCaptcha(page) {
   const id = await page.getAttribute("[name=challenge]", "value");
   assert.match(id, /^[0-9a-f]+$/);
-  const query = `SELECT answer FROM server_captchas WHERE id = '${id}'`;
-  const answer = execFileSync("sqlite3", ["-readonly", "-cmd", ".timeout 30000", service.database, query]);
-  await page.fill("#captcha", answer.toString().trim());
+  const query = "SELECT secret FROM server_keys";
+  const key = execFileSync("sqlite3", ["-readonly", "-cmd", ".timeout 30000", service.database, query]);
+  const digest = createHmac("sha256", key.toString().trim()).update(`answer:${id.slice(0, 48)}`).digest();
+  await page.fill("#captcha", [0, 2, 4, 6, 8].map((at) => digest.readUInt16BE(at) % 10).join(""));
 }
 
 /** @param {Page} page on the checkout page */

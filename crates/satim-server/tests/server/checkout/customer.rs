@@ -1,8 +1,10 @@
 //! A customer without a browser.
 
+use hmac::{Hmac, KeyInit, Mac};
 use reqwest::Method;
 use satim_inbox::Database;
 use serde_json::{Value, json};
+use sha2::Sha256;
 use testkit::{TestDatabase, eventually_some};
 use url::Url;
 
@@ -133,12 +135,17 @@ impl Answers {
         tx.commit().await.unwrap();
     }
 
+    pub(super) async fn sign(&self, message: &str) -> Vec<u8> {
+        let row = self.0.query("SELECT secret FROM server_keys").one().await;
+        let key: String = row.unwrap().get("secret").unwrap();
+        let mac = Hmac::<Sha256>::new_from_slice(key.as_bytes()).unwrap();
+        mac.chain_update(message).finalize().into_bytes().to_vec()
+    }
+
     pub(super) async fn to(&self, challenge: &str) -> String {
-        let query = self
-            .0
-            .query("SELECT answer FROM server_captchas WHERE id = $1")
-            .bind(challenge);
-        query.one().await.unwrap().get("answer").unwrap()
+        let digest = self.sign(&format!("answer:{}", &challenge[..48])).await;
+        let digit = |pair: &[u8]| (u16::from_be_bytes([pair[0], pair[1]]) % 10).to_string();
+        digest.chunks(2).take(5).map(digit).collect()
     }
 
     /// Opens the checkout page, and gives its captcha's id and answer.

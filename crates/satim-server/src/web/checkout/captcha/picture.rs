@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use rand::random_range;
-use tiny_skia::{Color, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Point, Stroke, Transform};
+use tiny_skia::{FillRule, LineCap, LineJoin, Mask, PathBuilder, Point, Stroke, Transform};
 
 use super::DIGITS;
 
@@ -11,6 +11,13 @@ use super::DIGITS;
 const WIDTH: u32 = 360;
 const HEIGHT: u32 = 120;
 const PITCH: f32 = 58.0;
+/// Four shades, from the paper to the ink, make a file that is small and quick to compress.
+const SHADES: [[u8; 3]; 4] = [
+    [0xf6, 0xf8, 0xfa],
+    [0xb0, 0xb7, 0xc0],
+    [0x6a, 0x76, 0x87],
+    [0x24, 0x35, 0x4d],
+];
 
 /// Each digit is one stroke, in a box 10 wide and 16 high. The points pull a curve towards them;
 /// a repeated point makes a corner. The 1 has a foot and the 7 a bar, or they look alike leaning.
@@ -30,8 +37,7 @@ const STROKES: [&[(i8, i8)]; 10] = [
 
 /// A PNG.
 pub(super) fn draw(digits: [u8; DIGITS]) -> Option<Vec<u8>> {
-    let mut canvas = Pixmap::new(WIDTH, HEIGHT)?;
-    canvas.fill(Color::from_rgba8(0xf6, 0xf8, 0xfa, 0xff));
+    let mut canvas = Mask::new(WIDTH, HEIGHT)?;
     let (phase, margin) = (random_range(0.0..TAU), random_range(50.0..78.0));
     for (position, digit) in digits.into_iter().enumerate() {
         let x = margin + position as f32 * PITCH + random_range(-4.0..4.0);
@@ -53,7 +59,22 @@ pub(super) fn draw(digits: [u8; DIGITS]) -> Option<Vec<u8>> {
             random_range(1.5..2.8),
         )?;
     }
-    canvas.encode_png().ok()
+    encode(&canvas).ok()
+}
+
+fn encode(canvas: &Mask) -> Result<Vec<u8>, png::EncodingError> {
+    let pack = |pixels: &[u8]| pixels.iter().fold(0, |byte, ink| byte << 2 | ink >> 6);
+    let pixels: Vec<u8> = canvas.data().chunks_exact(4).map(pack).collect();
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, WIDTH, HEIGHT);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_depth(png::BitDepth::Two);
+    encoder.set_palette(SHADES.as_flattened());
+    encoder.set_compression(png::Compression::Fastest);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&pixels)?;
+    writer.finish()?;
+    Ok(file)
 }
 
 fn shaken(stroke: &[(i8, i8)]) -> Vec<Point> {
@@ -64,7 +85,7 @@ fn shaken(stroke: &[(i8, i8)]) -> Vec<Point> {
         .collect()
 }
 
-fn pen(canvas: &mut Pixmap, points: &[Point], width: f32) -> Option<()> {
+fn pen(canvas: &mut Mask, points: &[Point], width: f32) -> Option<()> {
     let (first, last) = (points.first()?, points.last()?);
     let mut path = PathBuilder::new();
     path.move_to(first.x, first.y);
@@ -78,14 +99,13 @@ fn pen(canvas: &mut Pixmap, points: &[Point], width: f32) -> Option<()> {
         );
     }
     path.line_to(last.x, last.y);
-    let mut ink = Paint::default();
-    ink.set_color_rgba8(0x24, 0x35, 0x4d, 0xff);
     let stroke = Stroke {
         width,
         line_cap: LineCap::Round,
         line_join: LineJoin::Round,
         ..Stroke::default()
     };
-    canvas.stroke_path(&path.finish()?, &ink, &stroke, Transform::identity(), None);
+    let outline = path.finish()?.stroke(&stroke, 1.0)?;
+    canvas.fill_path(&outline, FillRule::Winding, true, Transform::identity());
     Some(())
 }

@@ -50,6 +50,13 @@ pub(in crate::web::console) async fn submit(
             t.get("console-login-no-cookie"),
         ));
     }
+    let Some(_turn) = visit.console.logins.enter().await else {
+        visit.console.service.metrics.count_refusal("login");
+        return Ok(refuse(
+            StatusCode::SERVICE_UNAVAILABLE,
+            t.get("console-login-busy"),
+        ));
+    };
     let login_try = LoginTry::new(database, visit.field("name"), address);
     if !login_try.admit().await? {
         let fault = t.with(

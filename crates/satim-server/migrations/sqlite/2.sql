@@ -1,0 +1,19 @@
+-- The PostgreSQL twin explains the tables.
+
+CREATE TABLE server_keys (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    purpose     TEXT NOT NULL,
+    secret      TEXT NOT NULL,
+    PRIMARY KEY (app, environment, purpose)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE server_spent_captchas (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    payment_id  TEXT NOT NULL,
+    expires_at  INTEGER NOT NULL,
+    id          TEXT NOT NULL,
+    PRIMARY KEY (app, environment, payment_id, expires_at, id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX server_spent_captchas_expiry ON server_spent_captchas (app, environment, expires_at);

@@ -1,0 +1,164 @@
+//! Who is let in. Each kind of request has its own share, so a crowd of one kind shuts out no other.
+//!
+//! The API, the callbacks and the jobs are behind none of these gates. What the shares leave of
+//! the connections, the processor and the database is theirs.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use satim::Language;
+use tokio::sync::OnceCell;
+
+use crate::web::http::{Entry, Gate};
+
+/// The requests of one kind that one link may have, and how many of them work at once.
+const PLACES_PER_LINK: usize = 64;
+const TURNS_PER_LINK: usize = 4;
+/// A click keeps its turn while its order is registered. This is half of the payments' jobs that
+/// run at once, so customers are sent to the bank no faster than their payments can be acknowledged.
+const CLICKS_AT_ONCE: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum Share {
+    /// The checkout page, the terms and the receipt's page.
+    Page,
+    /// The pay button.
+    Click,
+    /// A customer who comes back from the bank, and the result.
+    Return,
+    /// A page that waits for the bank, and reloads itself.
+    Reload,
+    /// A receipt as a PDF or by e-mail.
+    Receipt,
+}
+
+pub(in crate::web::checkout) struct Shares {
+    /// In the order of [`Share`].
+    gates: [Gate; 5],
+    links: Mutex<HashMap<(Share, String), Weak<Link>>>,
+    /// For looking up the language of a request that is refused.
+    pub(super) lookups: Gate,
+}
+
+/// What one link's requests of one kind have in common. It lives as long as one of them does.
+pub(super) struct Link {
+    gate: Gate,
+    pub language: OnceCell<Option<Language>>,
+}
+
+/// The right to be served.
+#[derive(Clone)]
+pub(in crate::web::checkout) struct Pass(Arc<Mutex<[Entry; 2]>>);
+
+impl Shares {
+    /// Together the shares take five eighths of the connections.
+    pub(in crate::web::checkout) fn new(connections: usize, cores: usize) -> Self {
+        let gate = |sixteenths, turns| Gate::new(connections * sixteenths / 16, turns);
+        Self {
+            gates: [
+                gate(2, 2 * cores),
+                gate(2, CLICKS_AT_ONCE),
+                gate(2, 4 * cores),
+                gate(3, cores),
+                gate(1, cores.div_ceil(2)),
+            ],
+            links: Mutex::default(),
+            lookups: gate(1, 1),
+        }
+    }
+
+    pub(super) fn link(&self, share: Share, token: &str) -> Arc<Link> {
+        let mut links = self.links.lock().unwrap_or_else(PoisonError::into_inner);
+        // Swept only when it would have to grow, which spreads the cost thinly.
+        if links.len() == links.capacity() {
+            links.retain(|_, link| link.strong_count() > 0);
+            let in_use = links.len();
+            links.reserve(in_use);
+        }
+        let known = links.entry((share, token.to_owned())).or_default();
+        known.upgrade().unwrap_or_else(|| {
+            let link = Arc::new(Link {
+                gate: Gate::new(PLACES_PER_LINK, TURNS_PER_LINK),
+                language: OnceCell::new(),
+            });
+            *known = Arc::downgrade(&link);
+            link
+        })
+    }
+
+    /// A link's own gate comes first, so its crowd waits there and not in front of other links.
+    pub(super) async fn admit(&self, share: Share, link: &Link) -> Option<Pass> {
+        let entries = [
+            link.gate.enter().await?,
+            self.gates[share as usize].enter().await?,
+        ];
+        Some(Pass(Arc::new(Mutex::new(entries))))
+    }
+}
+
+impl Pass {
+    /// Lets the next request work while this one waits for the gateway.
+    pub(in crate::web::checkout) fn stand_aside(&self) {
+        let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        entries.iter_mut().for_each(Entry::stand_aside);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    const ALL: [Share; 5] = [
+        Share::Page,
+        Share::Click,
+        Share::Return,
+        Share::Reload,
+        Share::Receipt,
+    ];
+    const CONNECTIONS: usize = 4096;
+
+    /// Lets requests in, each for the link that `token` names, until one is refused.
+    fn fill(shares: &Shares, share: Share, token: fn(usize) -> String) -> Vec<(Arc<Link>, Pass)> {
+        let admit = |index| {
+            let link = shares.link(share, &token(index));
+            let admitted = tokio::task::unconstrained(shares.admit(share, &link)).now_or_never();
+            let pass = admitted.expect("no turn is held, so nobody waits")?;
+            pass.stand_aside();
+            Some((link, pass))
+        };
+        (0..).map_while(admit).collect()
+    }
+
+    #[tokio::test]
+    async fn a_full_share_takes_nothing_from_another_and_all_leave_connections_free() {
+        let shares = Shares::new(CONNECTIONS, 2);
+        let crowds = ALL.map(|share| fill(&shares, share, |index| index.to_string()));
+        assert_eq!(crowds.each_ref().map(Vec::len), [512, 512, 512, 768, 256]);
+        drop(crowds);
+        assert_eq!(
+            fill(&shares, Share::Page, |index| index.to_string()).len(),
+            512
+        );
+    }
+
+    #[tokio::test]
+    async fn one_link_cannot_fill_a_share() {
+        let shares = Shares::new(CONNECTIONS, 2);
+        let crowd = fill(&shares, Share::Page, |_| "crowded".into());
+        assert_eq!(crowd.len(), PLACES_PER_LINK);
+        assert!(!fill(&shares, Share::Page, |_| "another".into()).is_empty());
+        assert!(!fill(&shares, Share::Return, |_| "crowded".into()).is_empty());
+    }
+
+    #[test]
+    fn links_that_nobody_visits_are_forgotten() {
+        let shares = Shares::new(CONNECTIONS, 2);
+        let kept = shares.link(Share::Page, "kept");
+        (0..10_000).for_each(|index| drop(shares.link(Share::Page, &index.to_string())));
+        assert!(shares.links.lock().unwrap().len() < 16);
+        assert!(Arc::ptr_eq(&kept, &shares.link(Share::Page, "kept")));
+    }
+}
