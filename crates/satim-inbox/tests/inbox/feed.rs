@@ -1,5 +1,6 @@
 use futures_util::future::join_all;
-use satim_inbox::{Cursor, ErrorKind, EventPage, JobState, Outbox};
+use satim_inbox::limits::MAX_PAGE_BYTES;
+use satim_inbox::{Cursor, ErrorKind, EventPage, JobState, NewEvent, Outbox};
 use testkit::{TestDatabase, eventually};
 
 use crate::fixtures::*;
@@ -9,6 +10,39 @@ fn ids(page: &EventPage) -> Vec<&str> {
 }
 
 testkit::on_both_engines!(
+    async fn large_events_make_short_pages_and_none_is_skipped(place: &TestDatabase) {
+        let outbox = Outbox::new(open(place).await);
+        let filling = "x".repeat(MAX_PAGE_BYTES * 2 / 5);
+        let publish_large = async |ids: &[&str]| {
+            for id in ids {
+                publish(&outbox, NewEvent::new(*id, "large", &filling).unwrap()).await;
+            }
+        };
+        publish_large(&["a", "b", "c", "d", "e", "f", "g"]).await;
+        let first = outbox.events(None, 1).await.unwrap();
+        let unnumbered = outbox
+            .database()
+            .query("SELECT id FROM inbox_events WHERE position = 0");
+        assert_eq!(unnumbered.all().await.unwrap().len(), 4);
+        let second = outbox.events(Some(first.next_cursor), 100).await.unwrap();
+        let third = outbox.events(Some(second.next_cursor), 100).await.unwrap();
+        assert_eq!(
+            [ids(&first), ids(&second), ids(&third)],
+            [&["a"][..], &["b", "c", "d"], &["e", "f", "g"]]
+        );
+
+        publish_large(&["h", "i", "j", "k", "l"]).await;
+        let latest = outbox.latest_cursor().await.unwrap();
+        assert!(
+            outbox
+                .events(Some(latest), 100)
+                .await
+                .unwrap()
+                .events
+                .is_empty()
+        );
+    }
+
     async fn pages_follow_each_other_and_an_empty_one_has_a_cursor(place: &TestDatabase) {
         let outbox = Outbox::new(open(place).await);
         let empty = outbox.events(None, 2).await.unwrap();

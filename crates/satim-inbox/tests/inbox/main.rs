@@ -1,6 +1,7 @@
 //! One suite for both engines. A test of an invariant starts with its name.
 #![allow(clippy::unwrap_used)]
 
+mod claiming_ahead;
 mod clocks;
 mod database;
 mod delivery;

@@ -6,6 +6,7 @@ mod clocks;
 mod confirming;
 mod crashes;
 mod creating;
+mod crowds;
 mod error_codes;
 mod example;
 mod holds;

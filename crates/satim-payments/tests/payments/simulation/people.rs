@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use rand::RngExt;
 use satim_payments::limits::MAX_ATTEMPTS;
-use satim_payments::{NewOperation, OperationStatus, Status};
+use satim_payments::{NewOperation, OperationStatus, Payment, Status};
 use satim_simulator::cards;
 
 use super::operators::STALE_DINARS;
@@ -95,7 +96,23 @@ impl Story {
         for _ in 0..repeats {
             payments.wake(&payment.id, &order_id).await.unwrap();
         }
+        if repeats > 1 {
+            self.crowd().await;
+        }
         format!("{repeats} callbacks for {order}")
+    }
+
+    /// Every link is reloaded in three tabs at once, so that the payments share a commit.
+    async fn crowd(&mut self) {
+        let mut seen = Vec::new();
+        for cart in 0..self.carts.len() {
+            seen.push(self.payment_of(cart).await);
+        }
+        seen.retain(Payment::may_be_paid);
+        let tabs = seen.iter().cycle().take(3 * seen.len());
+        for visit in join_all(tabs.map(|it| self.shop.payments.sync_for_visitor(it))).await {
+            visit.unwrap();
+        }
     }
 
     /// Keys are few, so that many requests are retries. No amount is a sum of others: nobody

@@ -1,8 +1,7 @@
 // The shop's and the customer's part, against the service that standard input describes.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { createHmac } from "node:crypto";
-import { randomInt } from "node:crypto";
+import { createHmac, randomInt } from "node:crypto";
 import { json } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 

@@ -15,6 +15,16 @@ fn assert_wrong(reply: &Reply) {
     assert!(reply.text().contains(r#"id="captcha-error""#));
 }
 
+/// A challenge as the service signs it, with the expiry that the test wants.
+async fn expiring_in(seconds: i64, answers: &Answers, customer: &Customer<'_>) -> String {
+    let expiry = answers.0.now().as_second() + seconds;
+    let name = format!("{:032x}{expiry:016x}", rand::random::<u128>());
+    let signature = answers
+        .sign(&format!("challenge:{}:{name}", customer.id))
+        .await;
+    name + &hex::encode(signature)
+}
+
 on_both_engines!(
     async fn c4_an_answer_works_once_on_any_instance(database: &TestDatabase) {
         let shop = Shop::open(database).await;
@@ -56,9 +66,15 @@ on_both_engines!(
         assert_wrong(&customer.submit(&challenge, &answer).await);
 
         let (challenge, answer) = answers.solve(&customer).await;
-        let sixteen_minutes_pass = "UPDATE server_captchas SET expires_at = expires_at - 960000000";
-        answers.execute(sixteen_minutes_pass).await;
-        assert_wrong(&customer.submit(&challenge, &answer).await);
+        let extended = format!("{}1{}", &challenge[..32], &challenge[33..]);
+        assert_wrong(&customer.submit(&extended, &answer).await);
+        assert_wrong(
+            &customer
+                .submit(&extended, &answers.to(&extended).await)
+                .await,
+        );
+        let expired = expiring_in(-1, &answers, &customer).await;
+        assert_wrong(&customer.submit(&expired, &answers.to(&expired).await).await);
 
         for odd in ["", "00", "\0", "' OR 1=1 --", &"a".repeat(5000)] {
             assert_wrong(&customer.submit(odd, "").await);
@@ -71,27 +87,74 @@ on_both_engines!(
         assert_eq!(without_terms.status, 422);
         assert!(without_terms.text().contains(r#"id="terms-error""#), "C3");
         assert!(shop.gateway.orders().is_empty());
+
+        let live = expiring_in(600, &answers, &customer).await;
+        assert_eq!(
+            customer
+                .submit(&live, &answers.to(&live).await)
+                .await
+                .status,
+            303
+        );
     }
 
-    async fn reloading_keeps_only_the_newest_captchas(database: &TestDatabase) {
+    async fn a_captcha_that_the_first_release_stored_works_once(database: &TestDatabase) {
         let shop = Shop::open(database).await;
         let answers = Answers::open(database).await;
         let customer = Customer::of_new(&shop, json!({})).await;
-        let (oldest, forgotten) = answers.solve(&customer).await;
-        let (kept, answer) = answers.solve(&customer).await;
-        for _ in 0..9 {
-            customer.challenge().await;
+        answers
+            .execute(
+                "INSERT INTO server_captchas
+                 SELECT app, environment, id, 'ab12', '04711', expires_at FROM pay_payments",
+            )
+            .await;
+        assert_eq!(customer.submit("ab12", "04711").await.status, 303);
+        assert_wrong(&customer.submit("ab12", "04711").await);
+    }
+
+    async fn guesses_are_limited_until_their_captchas_expire(database: &TestDatabase) {
+        let shop = Shop::open(database).await;
+        let answers = Answers::open(database).await;
+        let customer = Customer::of_new(&shop, json!({})).await;
+        for _ in 0..100 {
+            let challenge = expiring_in(600, &answers, &customer).await;
+            assert_wrong(&customer.submit(&challenge, "").await);
         }
+        let (challenge, answer) = answers.solve(&customer).await;
         assert_eq!(
-            answers
-                .0
-                .query("SELECT id FROM server_captchas")
-                .all()
-                .await
-                .unwrap()
-                .len(),
-            10
+            result(&customer.submit(&challenge, &answer).await),
+            "unavailable"
         );
+
+        let an_hour_passes =
+            "UPDATE server_spent_captchas SET expires_at = expires_at - 3600000000";
+        answers.execute(an_hour_passes).await;
+        assert_eq!(customer.submit(&challenge, &answer).await.status, 303);
+        let kept = answers.0.query("SELECT id FROM server_spent_captchas");
+        assert_eq!(kept.all().await.unwrap().len(), 1);
+    }
+
+    async fn showing_the_page_writes_nothing_and_leaves_older_captchas_good(
+        database: &TestDatabase,
+    ) {
+        let mut shop = Shop::open(database).await;
+        shop.restart_without_worker().await;
+        let answers = Answers::open(database).await;
+        let customer = Customer::of_new(&shop, json!({})).await;
+        let (kept, answer) = answers.solve(&customer).await;
+
+        // While this transaction is open, any write would wait and then fail.
+        let mut writer = answers.0.begin().await.unwrap();
+        if database.is_postgres() {
+            let lock =
+                "LOCK server_captchas, server_spent_captchas, server_keys, pay_payments, inbox_jobs
+                        IN EXCLUSIVE MODE";
+            writer.query(lock).execute().await.unwrap();
+        }
+        for _ in 0..12 {
+            assert_ne!(customer.challenge().await, kept);
+        }
+        writer.commit().await.unwrap();
 
         let arabic_digit =
             |digit: u8| char::from_u32('٠' as u32 + u32::from(digit - b'0')).unwrap();
@@ -103,7 +166,6 @@ on_both_engines!(
                 .status,
             303
         );
-        assert_wrong(&customer.submit(&oldest, &forgotten).await);
     }
 
     async fn a_link_cannot_try_more_cards_than_the_limit(database: &TestDatabase) {
@@ -156,12 +218,8 @@ async fn a_captcha_that_cannot_be_checked_lets_nobody_through() {
     let answers = Answers::open(&database).await;
     let customer = Customer::of_new(&shop, json!({})).await;
     let (challenge, answer) = answers.solve(&customer).await;
-    answers.execute("DROP TABLE server_captchas").await;
-    for page in [
-        customer.submit(&challenge, &answer).await,
-        customer.get("").await,
-    ] {
-        assert_eq!((page.status, &*result(&page)), (503, "unavailable"));
-    }
+    answers.execute("DROP TABLE server_spent_captchas").await;
+    let page = customer.submit(&challenge, &answer).await;
+    assert_eq!((page.status, &*result(&page)), (503, "unavailable"));
     assert!(shop.gateway.orders().is_empty());
 }

@@ -17,7 +17,7 @@ pub(crate) struct Customer<'a> {
     pub path: String,
 }
 
-/// The captchas' answers, read where the service keeps them.
+/// The captchas' answers, derived from the key in the service's database.
 pub(crate) struct Answers(pub Database);
 
 /// What stands between two marks in a page.

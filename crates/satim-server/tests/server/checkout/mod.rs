@@ -3,6 +3,7 @@
 mod browser;
 mod captcha;
 mod charges;
+mod crowds;
 pub(crate) mod customer;
 mod mail;
 pub(crate) mod mishaps;
