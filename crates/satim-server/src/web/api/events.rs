@@ -41,8 +41,9 @@ struct Feed {
 
 /// List events, oldest first
 ///
-/// Following the cursor never skips an event. After a restore, an old cursor gets `stale_cursor`:
-/// start again without one, and deduplicate by id.
+/// Following the cursor never skips an event. Large events make a page shorter than `limit`, so
+/// only an empty page means that you are up to date. After a restore, an old cursor gets
+/// `stale_cursor`: start again without one, and deduplicate by id.
 #[utoipa::path(get, path = "/v1/events", tag = "Events", params(FeedQuery), responses(
     (status = 200, description = "A page of events", body = Feed),
     (status = 409, description = "The cursor dates from before a restore", body = Problem, content_type = "application/problem+json"),
