@@ -35,14 +35,32 @@ export async function delivery(scope) {
   };
 }
 
-/** A burst, from its first event to its last delivery, with default settings. */
-export const defaultDelivery = (scope, { rounds }) =>
-  againstTheRelease(scope, rounds, async (scope, binary) => {
-    const receiver = await startReceiver(scope);
-    const satim = await startSatim(scope, await scope.newDatabase(), { receiver, binary });
-    const took = await millisecondsOf(async () => {
-      const sent = await sendEvents(satim, { seconds: 2 });
-      await until(() => receiver.count >= sent.requests);
-    });
-    return { per_second: (receiver.count / took) * 1000, connections: receiver.mostConnections };
+/** With default settings, beside the last release. */
+export const defaultDelivery = async (scope, { rounds }) => ({
+  backlog: await againstTheRelease(scope, rounds, deliverBacklog),
+  burst: await againstTheRelease(scope, rounds, deliverBurst),
+});
+
+/** Deliveries alone: the events were stored before the worker started. */
+async function deliverBacklog(scope, binary) {
+  const database = await scope.newDatabase();
+  const intake = await startSatim(scope, database, { binary });
+  const sent = await sendEvents(intake, { seconds: 2 });
+  await intake.stop();
+  const receiver = await startReceiver(scope);
+  await startSatim(scope, database, { receiver, binary });
+  return rate(receiver, await millisecondsOf(() => until(() => receiver.count >= sent.requests)));
+}
+
+/** From the first event's arrival to the last delivery. */
+async function deliverBurst(scope, binary) {
+  const receiver = await startReceiver(scope);
+  const satim = await startSatim(scope, await scope.newDatabase(), { receiver, binary });
+  const took = await millisecondsOf(async () => {
+    const sent = await sendEvents(satim, { seconds: 2 });
+    await until(() => receiver.count >= sent.requests);
   });
+  return rate(receiver, took);
+}
+
+const rate = (receiver, ms) => ({ per_second: (receiver.count / ms) * 1000, connections: receiver.mostConnections });

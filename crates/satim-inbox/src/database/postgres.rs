@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection, Executor, PgConnection, PgPool};
+use sqlx::{ConnectOptions, Connection, Executor, PgPool};
 
 use super::{Pools, TIMEOUT, within};
 use crate::{Error, Result};
@@ -53,16 +53,19 @@ pub(super) async fn open(url: &str) -> Result<Pools> {
         })
         .test_before_acquire(false)
         .before_acquire(|connection, facts| {
-            Box::pin(async move { Ok(facts.idle_for < TRUSTED_IDLE || answers(connection).await) })
+            Box::pin(async move {
+                Ok(facts.idle_for < TRUSTED_IDLE || is_prompt(connection.ping()).await)
+            })
         })
-        // Unbounded, the pool's own test would let a silent server hold every connection.
-        .after_release(|connection, _| Box::pin(async { Ok(answers(connection).await) }))
+        // The pool's own test has no time limit, so a silent server could hold every connection.
+        // This waits for the replies still owed, and costs no round trip when there are none.
+        .after_release(|connection, _| Box::pin(async { Ok(is_prompt(connection.flush()).await) }))
         .connect_lazy_with(options);
     Ok(Pools::Postgres(pool))
 }
 
-async fn answers(connection: &mut PgConnection) -> bool {
-    within(TIMEOUT / 2, connection.ping()).await.is_ok()
+async fn is_prompt(reply: impl Future<Output = sqlx::Result<()>>) -> bool {
+    within(TIMEOUT / 2, reply).await.is_ok()
 }
 
 pub(super) async fn check_durable(pool: &PgPool) -> Result<()> {

@@ -5,7 +5,7 @@ const QUICK_RUN: Duration = Duration::from_millis(100);
 /// Jobs that wait in memory must be small.
 const SMALL_EVENT_BYTES: usize = 16 * 1024;
 /// Enough to fill the slots during one claim and one completion.
-const JOBS_AHEAD_PER_SLOT: usize = 3;
+const JOBS_AHEAD_PER_SLOT: usize = 7;
 
 /// How many jobs a lane may hold beyond its slots, so that no slot stands idle during a commit.
 ///
@@ -48,7 +48,7 @@ mod tests {
             let mut reserve = Reserve::for_slots(2);
             assert_eq!(reserve.earned(), 0);
             (0..100).for_each(|_| reserve.note_run(Duration::ZERO, 1));
-            assert_eq!(reserve.earned(), 6);
+            assert_eq!(reserve.earned(), 14);
             reserve.note_run(took, bytes);
             assert_eq!(reserve.earned(), 0);
         }

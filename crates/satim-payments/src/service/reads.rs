@@ -62,12 +62,16 @@ impl Payments {
         id: &PaymentId,
         patience: Duration,
     ) -> Result<Synced, Error> {
+        self.redeem(self.hint_all(id).await?, patience).await
+    }
+
+    pub(super) async fn hint_all(&self, id: &PaymentId) -> Result<Ticket, Error> {
         let hint_all = |draft: &mut Draft| {
             schedule::hint_all(draft);
             Ok(())
         };
         let (payment, ()) = self.inner.store.change(id, None, hint_all).await?;
-        self.redeem(Ticket::of(&payment), patience).await
+        Ok(Ticket::of(&payment))
     }
 
     /// Stores a hint that this order of the payment has changed, as a callback gives, and

@@ -18,6 +18,9 @@ use crate::{Error, Payments};
 /// With [`SHORTEST_TURN`], it allows 64 repeated reads a second, in a quarter of the jobs' slots.
 const REPEATS_AT_ONCE: usize = super::JOBS_AT_ONCE / 4;
 const SHORTEST_TURN: Duration = Duration::from_millis(500);
+/// Hints are stored a few at a time, so a crowd waits here and not in the jobs' queue, where it
+/// would stand in front of a refund.
+const HINTS_AT_ONCE: usize = 8;
 
 /// One payment's visitors stand in line for it. It holds the last read: when that was asked for,
 /// and what it gave.
@@ -27,6 +30,7 @@ type Line = tokio::sync::Mutex<Option<(Instant, Synced)>>;
 pub(super) struct Visitors {
     lines: Mutex<HashMap<PaymentId, Weak<Line>>>,
     turns: Arc<Semaphore>,
+    hints: Semaphore,
 }
 
 impl Visitors {
@@ -34,6 +38,7 @@ impl Visitors {
         Self {
             lines: Mutex::default(),
             turns: Arc::new(Semaphore::new(REPEATS_AT_ONCE)),
+            hints: Semaphore::new(HINTS_AT_ONCE),
         }
     }
 
@@ -117,8 +122,13 @@ impl Payments {
                 () = sleep(time_left()) => return Ok((None, stale(payment.clone()))),
             }
         }
+        let Ok(storing) = timeout_at(deadline, self.inner.visitors.hints.acquire()).await else {
+            return Ok((None, stale(payment)));
+        };
         let asked = Instant::now();
-        let synced = self.sync_within(&payment.id, time_left()).await?;
+        let ticket = self.hint_all(&payment.id).await?;
+        drop(storing);
+        let synced = self.redeem(ticket, time_left()).await?;
         drop(turn);
         Ok((Some(asked), synced))
     }

@@ -27,7 +27,7 @@ use satim_payments::Payments;
 use secrecy::ExposeSecret;
 use url::{Host, Url};
 
-use self::admission::Shares;
+use self::admission::{Languages, Shares};
 use self::brand::Logo;
 use self::captcha::Captchas;
 use self::visit::Frame;
@@ -50,6 +50,7 @@ struct Parts {
     receipts: Receipts,
     captchas: Captchas,
     shares: Shares,
+    languages: Languages,
     metrics: Metrics,
     texts: Texts,
     shop: Shop,
@@ -133,6 +134,7 @@ impl Checkout {
             receipts: service.receipts.clone(),
             captchas: Captchas::new(&service.database, service.captcha_key.expose_secret())?,
             shares: Shares::new(max_connections(), cores),
+            languages: Languages::new(),
             metrics: service.metrics.clone(),
             texts: service.texts.clone(),
             shop: shop.clone(),

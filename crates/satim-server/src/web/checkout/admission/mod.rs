@@ -1,8 +1,10 @@
 //! Anyone can ask for a customer's page, so each request must first get a place in its share.
 
 mod busy;
+mod languages;
 mod shares;
 
+use std::ops::Range;
 use std::time::Duration;
 
 use axum::body::{Body, to_bytes};
@@ -11,10 +13,10 @@ use axum::http::request::Parts;
 use axum::http::{HeaderValue, Method, header};
 use axum::middleware::Next;
 use axum::response::Response;
-use satim::Language;
 use tokio::time::{sleep, timeout};
 
-use self::shares::{Link, Share};
+pub(super) use self::languages::Languages;
+use self::shares::Share;
 pub(super) use self::shares::{Pass, Shares};
 use super::Checkout;
 use super::visit::Frame;
@@ -25,8 +27,9 @@ use crate::web::http::{Occupancy, max_connections};
 const MAX_FORM_BYTES: usize = 4096;
 /// Longer than any token.
 const MAX_TOKEN_BYTES: usize = 128;
-/// A refusal is held back for this long, or a client that asks again at once would keep us busy.
-const REFUSAL_PAUSE: Duration = Duration::from_secs(1);
+/// A refusal is held back, or a client that asks again at once would keep us busy. The time is
+/// drawn at random, or such clients would come in waves.
+const REFUSAL_PAUSE: Range<Duration> = Duration::from_millis(500)..Duration::from_secs(4);
 
 pub(super) async fn admit(
     State(checkout): State<Checkout>,
@@ -48,14 +51,12 @@ pub(super) async fn admit(
         }
         None => {
             checkout.metrics.count_refusal(share.into());
-            let pause = if manners.pauses_refusals {
-                REFUSAL_PAUSE
-            } else {
-                Duration::ZERO
-            };
-            let language = timeout(pause, language_of(&checkout, &link, token));
-            let (language, ()) = tokio::join!(language, sleep(pause));
-            let language = language.ok().flatten();
+            if manners.pauses_refusals {
+                let pause = rand::random_range(REFUSAL_PAUSE);
+                let lookup = checkout.languages.learn(&checkout.payments, token);
+                let _ = tokio::join!(timeout(pause, lookup), sleep(pause));
+            }
+            let language = checkout.languages.of(token);
             let language = language.unwrap_or_else(|| preferred_language(&head.headers));
             let form = (head.method == Method::POST).then_some(&*form);
             busy::page(Frame::new(&checkout, language), share, form)
@@ -101,16 +102,6 @@ fn classify(head: &Parts) -> (Share, &str) {
         _ => Share::Page,
     };
     (share, token.get(..MAX_TOKEN_BYTES).unwrap_or(token))
-}
-
-/// The payment's language (C8). A link's crowd shares one lookup, and one lookup runs at a time.
-async fn language_of(checkout: &Checkout, link: &Link, token: &str) -> Option<Language> {
-    let look_up = async || {
-        let _turn = checkout.shares.lookups.enter().await.ok_or(())?;
-        let payment = checkout.payments.get_by_checkout_token(token).await;
-        Ok::<_, ()>(payment.ok().map(|payment| payment.language))
-    };
-    *link.language.get_or_try_init(look_up).await.ok()?
 }
 
 #[cfg(test)]

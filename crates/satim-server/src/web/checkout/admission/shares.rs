@@ -5,15 +5,17 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::Duration;
 
-use satim::Language;
-use tokio::sync::OnceCell;
+use tokio::time::{Instant, sleep_until};
 
 use crate::web::http::{Entry, Gate};
 
 /// The requests of one kind that one link may have, and how many of them work at once.
 const PLACES_PER_LINK: usize = 64;
 const TURNS_PER_LINK: usize = 4;
+/// Between the starts of two that overlap. A crowd on one link then leaves the processor idle.
+const PACE_PER_LINK: Duration = Duration::from_millis(25);
 /// A click keeps its turn while its order is registered. This is half of the payments' jobs that
 /// run at once, so customers are sent to the bank no faster than their payments can be acknowledged.
 const CLICKS_AT_ONCE: usize = 64;
@@ -37,14 +39,12 @@ pub(in crate::web::checkout) struct Shares {
     /// In the order of [`Share`].
     gates: [Gate; 5],
     links: Mutex<HashMap<(Share, String), Weak<Link>>>,
-    /// For looking up the language of a request that is refused.
-    pub(super) lookups: Gate,
 }
 
 /// What one link's requests of one kind have in common. It lives as long as one of them does.
 pub(super) struct Link {
     gate: Gate,
-    pub language: OnceCell<Option<Language>>,
+    next_start: Mutex<Instant>,
 }
 
 /// The right to be served.
@@ -64,7 +64,6 @@ impl Shares {
                 gate(1, cores.div_ceil(2)),
             ],
             links: Mutex::default(),
-            lookups: gate(1, 1),
         }
     }
 
@@ -80,7 +79,7 @@ impl Shares {
         known.upgrade().unwrap_or_else(|| {
             let link = Arc::new(Link {
                 gate: Gate::new(PLACES_PER_LINK, TURNS_PER_LINK),
-                language: OnceCell::new(),
+                next_start: Mutex::new(Instant::now()),
             });
             *known = Arc::downgrade(&link);
             link
@@ -89,11 +88,28 @@ impl Shares {
 
     /// A link's own gate comes first, so its crowd waits there and not in front of other links.
     pub(super) async fn admit(&self, share: Share, link: &Link) -> Option<Pass> {
-        let entries = [
-            link.gate.enter().await?,
-            self.gates[share as usize].enter().await?,
-        ];
+        let at_link = link.gate.enter().await?;
+        link.keep_pace().await;
+        let entries = [at_link, self.gates[share as usize].enter().await?];
         Some(Pass(Arc::new(Mutex::new(entries))))
+    }
+}
+
+impl Link {
+    async fn keep_pace(&self) {
+        let now = Instant::now();
+        let start = {
+            let mut next = self
+                .next_start
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
+            let start = now.max(*next);
+            *next = start + PACE_PER_LINK;
+            start
+        };
+        if start > now {
+            sleep_until(start).await;
+        }
     }
 }
 
@@ -107,8 +123,6 @@ impl Pass {
 
 #[cfg(test)]
 mod tests {
-    use futures_util::FutureExt;
-
     use super::*;
 
     const ALL: [Share; 5] = [
@@ -121,36 +135,55 @@ mod tests {
     const CONNECTIONS: usize = 4096;
 
     /// Lets requests in, each for the link that `token` names, until one is refused.
-    fn fill(shares: &Shares, share: Share, token: fn(usize) -> String) -> Vec<(Arc<Link>, Pass)> {
-        let admit = |index| {
-            let link = shares.link(share, &token(index));
-            let admitted = tokio::task::unconstrained(shares.admit(share, &link)).now_or_never();
-            let pass = admitted.expect("no turn is held, so nobody waits")?;
+    async fn fill(
+        shares: &Shares,
+        share: Share,
+        token: fn(usize) -> String,
+    ) -> Vec<(Arc<Link>, Pass)> {
+        let mut admitted = Vec::new();
+        loop {
+            let link = shares.link(share, &token(admitted.len()));
+            let Some(pass) = shares.admit(share, &link).await else {
+                return admitted;
+            };
             pass.stand_aside();
-            Some((link, pass))
-        };
-        (0..).map_while(admit).collect()
+            admitted.push((link, pass));
+        }
     }
 
-    #[tokio::test]
+    #[tokio::test(start_paused = true)]
     async fn a_full_share_takes_nothing_from_another_and_all_leave_connections_free() {
-        let shares = Shares::new(CONNECTIONS, 2);
-        let crowds = ALL.map(|share| fill(&shares, share, |index| index.to_string()));
-        assert_eq!(crowds.each_ref().map(Vec::len), [512, 512, 512, 768, 256]);
-        drop(crowds);
+        let (shares, began) = (Shares::new(CONNECTIONS, 2), Instant::now());
+        let mut crowds = Vec::new();
+        for share in ALL {
+            crowds.push(fill(&shares, share, |index| index.to_string()).await);
+        }
         assert_eq!(
-            fill(&shares, Share::Page, |index| index.to_string()).len(),
-            512
+            Vec::from_iter(crowds.iter().map(Vec::len)),
+            [512, 512, 512, 768, 256]
         );
+        assert_eq!(began.elapsed(), Duration::ZERO, "nobody had to wait");
+        drop(crowds);
+        let again = fill(&shares, Share::Page, |index| index.to_string()).await;
+        assert_eq!(again.len(), 512);
     }
 
-    #[tokio::test]
-    async fn one_link_cannot_fill_a_share() {
-        let shares = Shares::new(CONNECTIONS, 2);
-        let crowd = fill(&shares, Share::Page, |_| "crowded".into());
+    #[tokio::test(start_paused = true)]
+    async fn one_link_is_served_at_its_own_pace_and_cannot_fill_a_share() {
+        let (shares, began) = (Shares::new(CONNECTIONS, 2), Instant::now());
+        let crowd = fill(&shares, Share::Page, |_| "crowded".into()).await;
         assert_eq!(crowd.len(), PLACES_PER_LINK);
-        assert!(!fill(&shares, Share::Page, |_| "another".into()).is_empty());
-        assert!(!fill(&shares, Share::Return, |_| "crowded".into()).is_empty());
+        assert_eq!(began.elapsed(), PACE_PER_LINK * 63);
+        assert!(
+            !fill(&shares, Share::Page, |_| "another".into())
+                .await
+                .is_empty()
+        );
+        assert!(
+            !fill(&shares, Share::Return, |_| "crowded".into())
+                .await
+                .is_empty()
+        );
     }
 
     #[test]
