@@ -8,10 +8,15 @@ use crate::clock::microseconds;
 use crate::database::Batch;
 use crate::{Database, Event, Result, Row};
 
+/// The largest event that may be claimed before its job has a slot.
+pub(crate) const SMALL_EVENT_BYTES: usize = 16 * 1024;
+
 /// How many jobs a claim may take.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Room {
     pub(crate) total: usize,
+    /// How many of them have a free slot. The others wait in memory, so they must be small.
+    pub(crate) startable: usize,
     /// How many of them may be other than urgent.
     pub(crate) background: usize,
     /// How many of those go ahead of urgent jobs, which would otherwise starve them (J8).
@@ -39,14 +44,14 @@ static CLAIM: LazyLock<String> = LazyLock::new(|| {
         })
         .join(", ");
     format!(
-        "WITH urgent AS (SELECT id, priority, run_at {urgent} LIMIT $4 {{lock}}),
-              normal AS (SELECT id, priority, run_at {normal} LIMIT $5 {{lock}}),
-              low AS (SELECT id, priority, run_at {low} LIMIT $5 {{lock}}),
+        "WITH urgent AS (SELECT id, priority, run_at, event {urgent} LIMIT $4 {{lock}}),
+              normal AS (SELECT id, priority, run_at, event {normal} LIMIT $5 {{lock}}),
+              low AS (SELECT id, priority, run_at, event {low} LIMIT $5 {{lock}}),
               background AS (
                   SELECT * FROM normal UNION ALL SELECT * FROM low ORDER BY priority, run_at, id LIMIT $5),
               owed AS (SELECT id FROM background ORDER BY priority, run_at, id LIMIT $7),
               chosen AS MATERIALIZED (
-                  SELECT id FROM (SELECT * FROM urgent UNION ALL SELECT * FROM background) AS due
+                  SELECT * FROM (SELECT * FROM urgent UNION ALL SELECT * FROM background) AS due
                   ORDER BY id NOT IN (SELECT id FROM owed), priority, run_at, id LIMIT $4)
          UPDATE inbox_jobs SET
              last_error = CASE WHEN state = 'running' THEN 'its worker stopped, or lost the lease' ELSE last_error END,
@@ -54,6 +59,19 @@ static CLAIM: LazyLock<String> = LazyLock::new(|| {
              due_by = NULL, claims = claims + 1, tries = tries + 1
          WHERE id {{among chosen}}
          RETURNING id, key, payload, priority, claims, tries, wakes, {event}"
+    )
+});
+
+/// The chosen jobs that can start, and those behind them as far as the first large event.
+static CHOSEN_AHEAD: LazyLock<String> = LazyLock::new(|| {
+    format!(
+        "SELECT id FROM (
+             SELECT id, COUNT(*) OVER so_far AS place, MAX(bytes) OVER so_far AS largest
+             FROM (SELECT id, priority, run_at,
+                          (SELECT octet_length(body) FROM inbox_events WHERE seq = event) AS bytes
+                   FROM chosen) AS sized
+             WINDOW so_far AS (ORDER BY priority, run_at, id ROWS UNBOUNDED PRECEDING)) AS line
+         WHERE place <= $8 OR largest <= {SMALL_EVENT_BYTES}"
     )
 });
 
@@ -65,19 +83,28 @@ pub(crate) async fn claim(
     lease: Duration,
 ) -> Result<Vec<Job>> {
     let claimed = Moment::now(database.clock());
+    let claims_ahead = room.startable < room.total;
+    let chosen = if claims_ahead {
+        &*CHOSEN_AHEAD
+    } else {
+        "SELECT id FROM chosen"
+    };
     // Given an array, PostgreSQL uses the primary key whatever it guesses of the limits.
     let among_chosen = match database.engine() {
-        crate::Engine::Sqlite => "IN (SELECT id FROM chosen)",
-        crate::Engine::Postgres => "= ANY (ARRAY(SELECT id FROM chosen))",
+        crate::Engine::Sqlite => format!("IN ({chosen})"),
+        crate::Engine::Postgres => format!("= ANY (ARRAY({chosen}))"),
     };
-    let query = database
-        .scoped(CLAIM.replace("{among chosen}", among_chosen))
+    let mut query = database
+        .scoped(CLAIM.replace("{among chosen}", &among_chosen))
         .planned_once()
         .bind(kind.name())
         .bind(i64::try_from(room.total).unwrap_or(i64::MAX))
         .bind(i64::try_from(room.background).unwrap_or(i64::MAX))
         .bind(microseconds(lease))
         .bind(i64::try_from(room.owed).unwrap_or(i64::MAX));
+    if claims_ahead {
+        query = query.bind(i64::try_from(room.startable).unwrap_or(i64::MAX));
+    }
     let rows = query
         .with_now()
         .with_lock("FOR UPDATE SKIP LOCKED")

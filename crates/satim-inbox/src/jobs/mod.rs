@@ -11,7 +11,7 @@ mod renewal;
 mod retries;
 mod rewind;
 
-pub(crate) use self::claim::{Room, claim, kinds_with_due_jobs};
+pub(crate) use self::claim::{Room, SMALL_EVENT_BYTES, claim, kinds_with_due_jobs};
 pub(crate) use self::completion::Completion;
 pub use self::job::{Job, JobId, JobState};
 pub use self::kind::{Kind, Priority};

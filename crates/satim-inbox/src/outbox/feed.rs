@@ -10,7 +10,7 @@ use crate::limits::{MAX_PAGE_BYTES, check_page_size};
 use crate::{Database, Error, ErrorKind, Result, Transaction, retry_on_deadlock};
 
 /// How many events one transaction numbers.
-const NUMBERING_BATCH: i64 = 500;
+const NUMBERING_BATCH: i64 = 250;
 
 const STATE: &str = "
     SELECT COALESCE(MAX(epoch), 0) AS epoch, COALESCE(MAX(last_position), 0) AS last_position,
@@ -33,11 +33,12 @@ const LOCK: &str = "
 fn first_few(condition: &str, order: &str) -> String {
     format!(
         "SELECT * FROM (
-             SELECT seq, position, row_number() OVER (ORDER BY {order}) AS place,
-                    SUM(bytes) OVER (ORDER BY {order}) - bytes AS bytes_before
+             SELECT seq, position, COUNT(*) OVER so_far AS place,
+                    SUM(bytes) OVER so_far - bytes AS bytes_before
              FROM (SELECT seq, position, octet_length(body) AS bytes FROM inbox_events
                    WHERE app = $1 AND environment = $2 AND {condition}
-                   ORDER BY {order} LIMIT $4) AS next) AS sized
+                   ORDER BY {order} LIMIT $4) AS next
+             WINDOW so_far AS (ORDER BY {order} ROWS UNBOUNDED PRECEDING)) AS sized
          WHERE bytes_before < {MAX_PAGE_BYTES}"
     )
 }

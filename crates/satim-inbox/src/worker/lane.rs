@@ -111,7 +111,7 @@ impl Lane {
         let jobs = jobs::claim(database, &self.kind, room, lease).await?;
 
         let background = count_background(jobs.iter());
-        let short_of_slots = jobs.len() == free.total || background == free.background;
+        let short_of_slots = jobs.len() >= free.startable || background == free.background;
         let mut slots = self.slots();
         slots
             .held
@@ -143,6 +143,7 @@ impl Lane {
         (
             Room {
                 total,
+                startable: self.kind.concurrency.saturating_sub(slots.held.len()),
                 background: background.min(total),
                 owed: self.kind.assured_slots().saturating_sub(running),
             },

@@ -1,9 +1,9 @@
 use std::time::Duration;
 
+use crate::jobs::SMALL_EVENT_BYTES;
+
 /// A run that takes longer is not what the commits around it are holding up.
 const QUICK_RUN: Duration = Duration::from_millis(100);
-/// Jobs that wait in memory must be small.
-const SMALL_EVENT_BYTES: usize = 16 * 1024;
 /// Enough to fill the slots during one claim and one completion.
 const JOBS_AHEAD_PER_SLOT: usize = 7;
 

@@ -15,12 +15,15 @@ use crate::model::{Payment, PaymentId};
 use crate::store::Reach;
 use crate::{Error, Payments};
 
+/// So many hints about an attempt need no turn. The return from the bank is among them, even if
+/// the customer first opened the link again, or clicked twice.
+const FIRST_HINTS: u64 = 4;
 /// With [`SHORTEST_TURN`], it allows 64 repeated reads a second, in a quarter of the jobs' slots.
 const REPEATS_AT_ONCE: usize = super::JOBS_AT_ONCE / 4;
 const SHORTEST_TURN: Duration = Duration::from_millis(500);
 /// Hints are stored a few at a time, so a crowd waits here and not in the jobs' queue, where it
 /// would stand in front of a refund.
-const HINTS_AT_ONCE: usize = 8;
+const HINTS_AT_ONCE: usize = 6;
 
 /// One payment's visitors stand in line for it. It holds the last read: when that was asked for,
 /// and what it gave.
@@ -71,10 +74,11 @@ impl Visitors {
 
 impl Payments {
     /// As [`sync`](Self::sync), for a page that anyone with the link can reload. Visitors of one
-    /// payment share a read, and an order's first read goes ahead of repeated ones.
+    /// payment share a read, and an order's first few reads go ahead of repeated ones.
     ///
     /// # Errors
-    /// If the database fails. A visitor whose turn does not come gets a result that is not fresh.
+    /// If the database fails. A visitor whose turn does not come gets a result that is not fresh, and
+    /// no read is asked for: have the page ask again.
     pub async fn sync_for_visitor(&self, payment: &Payment) -> Result<Synced, Error> {
         let arrived = Instant::now();
         let deadline = arrived + self.inner.max_wait;
@@ -112,7 +116,10 @@ impl Payments {
         }
 
         let mut turn = None;
-        if payment.last_attempt().is_none_or(|it| it.watch.hints > 0) {
+        if payment
+            .last_attempt()
+            .is_none_or(|it| it.watch.hints >= FIRST_HINTS)
+        {
             let mut watch = self.inner.store.watch(&payment.id, Reach::ThisProcess);
             let has_moved = |it: &Payment| it.status != payment.status;
             tokio::select! {
@@ -122,9 +129,8 @@ impl Payments {
                 () = sleep(time_left()) => return Ok((None, stale(payment.clone()))),
             }
         }
-        let Ok(storing) = timeout_at(deadline, self.inner.visitors.hints.acquire()).await else {
-            return Ok((None, stale(payment)));
-        };
+        // With or without its turn, the hint is stored: it may be all that tells of a payment.
+        let storing = timeout_at(deadline, self.inner.visitors.hints.acquire()).await;
         let asked = Instant::now();
         let ticket = self.hint_all(&payment.id).await?;
         drop(storing);

@@ -1,13 +1,13 @@
 //! Changing a payment: lock it, apply a rule, and commit the result (P1).
 //!
 //! Changes that arrive together share one transaction, so a crowd costs less for each payment.
-//! None may hold up or fail another: one that cannot share is run again alone (J9).
+//! One whose payment is locked, or that the database refuses, is run again alone (J9).
 
 use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use satim_inbox::{Grouped, MaybeDeadlock, retry_on_deadlock};
+use satim_inbox::{Engine, Grouped, MaybeDeadlock, retry_on_deadlock};
 
 use super::Store;
 use super::commit::Ruling;
@@ -71,7 +71,12 @@ impl Store {
             account_use,
             rule,
         }));
-        let mut receipt = self.changes.write(self, change.clone()).await?;
+        // All instances want the account's row, and no acknowledgement should wait for that.
+        let writer = match (account_use, self.database.engine()) {
+            (AccountUse::Change, Engine::Postgres) => &self.account_changes,
+            _ => &self.changes,
+        };
+        let mut receipt = writer.write(self, change.clone()).await?;
         if receipt.is_none() {
             let alone = || self.commit_changes(std::slice::from_ref(&change), IfLocked::Wait);
             receipt = retry_on_deadlock(alone).await?.pop().flatten();

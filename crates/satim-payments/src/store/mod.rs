@@ -54,6 +54,7 @@ pub(crate) struct Store {
     links: Links,
     creations: GroupCommit<create::Creation>,
     changes: GroupCommit<change::Change>,
+    account_changes: GroupCommit<change::Change>,
     watchers: watchers::Watchers,
 }
 
@@ -77,6 +78,7 @@ impl Store {
             links,
             creations: GroupCommit::default(),
             changes: GroupCommit::default(),
+            account_changes: GroupCommit::default(),
             watchers: watchers::Watchers::default(),
         })
     }

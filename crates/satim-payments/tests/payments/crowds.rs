@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use satim_inbox::Claim;
 use satim_payments::{Capture, NewOperation, NewPayment, Payments, Status};
 use satim_simulator::{Endpoint, cards};
-use testkit::{TestDatabase, on_both_engines};
+use testkit::{TestDatabase, eventually, on_both_engines};
 
 use crate::shop::{Shop, client, dinars, minutes};
 
@@ -95,6 +95,27 @@ on_both_engines!(
         assert_eq!(shop.gateway.order(&order).unwrap().calls.len(), 3);
     }
 
+    async fn every_return_is_heard_even_after_the_link_was_opened_again(database: &TestDatabase) {
+        let shop = Shop::open(database).await;
+        let mut orders = Vec::new();
+        // More than the turns of repeated reads. These visitors have no patience at all.
+        for _ in 0..50 {
+            orders.push(shop.at_the_gateway(Capture::Automatic).await);
+        }
+        let everybody_visits = async || {
+            let seen = join_all(orders.iter().map(|(id, _)| shop.get(id))).await;
+            let visits = join_all(seen.iter().map(|it| shop.payments.sync_for_visitor(it))).await;
+            assert!(visits.iter().all(Result::is_ok));
+            shop.work().await;
+        };
+        everybody_visits().await;
+        for (_, order) in &orders {
+            shop.gateway.pay(order, cards::ACCEPTED).unwrap();
+        }
+        everybody_visits().await;
+        assert!(shop.gateway.orders().iter().all(|order| order.acknowledged));
+    }
+
     async fn visitors_who_wait_together_share_one_read_made_by_another_instance(
         database: &TestDatabase,
     ) {
@@ -141,4 +162,34 @@ async fn a_locked_payment_holds_up_no_other() {
     tokio::join!(shop.payments.sync(&locked), then_unlock)
         .0
         .unwrap();
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL, named by SATIM_TEST_POSTGRES"]
+async fn a_click_that_waits_for_the_counter_holds_up_no_acknowledgement() {
+    let database = TestDatabase::postgres().await;
+    let shop = Shop::open(&database).await;
+    let (paid, order) = shop.at_the_gateway(Capture::Automatic).await;
+    shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
+    let created = shop.payments.create(NewPayment::new("next", dinars(1000)));
+    let next = created.await.unwrap().payment.id;
+    let mut tx = shop.outbox.database().begin().await.unwrap();
+    let lock = tx.query("SELECT account FROM pay_accounts FOR UPDATE");
+    lock.execute().await.unwrap();
+
+    let then_unlock = async {
+        eventually("the click waits", || async {
+            let waiting = shop.outbox.database().query(
+                "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'",
+            );
+            waiting.optional().await.unwrap().is_some()
+        })
+        .await;
+        shop.payments.sync(&paid).await.unwrap();
+        shop.work().await;
+        assert_eq!(shop.events(&paid).await, ["paid"]);
+        tx.commit().await.unwrap();
+    };
+    let (click, ()) = tokio::join!(shop.payments.start_attempt(&next), then_unlock);
+    click.unwrap();
 }

@@ -11,9 +11,7 @@ CREATE TABLE server_keys (
 CREATE TABLE server_spent_captchas (
     app         TEXT COLLATE "C" NOT NULL,
     environment TEXT COLLATE "C" NOT NULL,
-    payment_id  TEXT COLLATE "C" NOT NULL,
     expires_at  BIGINT NOT NULL,
     id          TEXT COLLATE "C" NOT NULL,
-    PRIMARY KEY (app, environment, payment_id, expires_at, id)
+    PRIMARY KEY (app, environment, expires_at, id)
 );
-CREATE INDEX server_spent_captchas_expiry ON server_spent_captchas (app, environment, expires_at);

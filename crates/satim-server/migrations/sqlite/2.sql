@@ -11,9 +11,7 @@ CREATE TABLE server_keys (
 CREATE TABLE server_spent_captchas (
     app         TEXT NOT NULL,
     environment TEXT NOT NULL,
-    payment_id  TEXT NOT NULL,
     expires_at  INTEGER NOT NULL,
     id          TEXT NOT NULL,
-    PRIMARY KEY (app, environment, payment_id, expires_at, id)
+    PRIMARY KEY (app, environment, expires_at, id)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX server_spent_captchas_expiry ON server_spent_captchas (app, environment, expires_at);

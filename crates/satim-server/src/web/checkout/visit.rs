@@ -12,6 +12,9 @@ use super::{Checkout, notice};
 use crate::settings::Shop;
 use crate::text::i18n::{Translator, preferred_language};
 
+/// Longer than any token.
+const MAX_TOKEN_BYTES: usize = 128;
+
 /// The payment that the token in the path names. No other part of a request can name one.
 pub(super) struct Visit {
     pub checkout: Checkout,
@@ -40,13 +43,8 @@ impl FromRequestParts<Checkout> for Visit {
 
     async fn from_request_parts(parts: &mut Parts, checkout: &Checkout) -> Result<Self, Response> {
         let stranger = Frame::new(checkout, preferred_language(&parts.headers));
-        let parameters = RawPathParams::from_request_parts(parts, checkout).await;
-        let token = parameters
-            .iter()
-            .flatten()
-            .next()
-            .map_or("", |(_, token)| token);
-        match checkout.payments.get_by_checkout_token(token).await {
+        let token = token_of(parts).await;
+        match checkout.payments.get_by_checkout_token(&token).await {
             Ok(payment) => Ok(Self {
                 checkout: checkout.clone(),
                 payment,
@@ -56,6 +54,16 @@ impl FromRequestParts<Checkout> for Visit {
             Err(error) => Err(notice::unavailable(stranger, "", &error.into())),
         }
     }
+}
+
+/// Decoded, so that a link has one spelling. Empty if it cannot be a token.
+pub(super) async fn token_of(parts: &mut Parts) -> String {
+    let parameters = RawPathParams::from_request_parts(parts, &()).await;
+    let token = parameters.iter().flatten().next().map(|(_, token)| token);
+    token
+        .filter(|it| it.len() <= MAX_TOKEN_BYTES)
+        .unwrap_or_default()
+        .to_owned()
 }
 
 impl Visit {
@@ -115,6 +123,34 @@ impl<'a> Frame<'a> {
             shop_url: checkout.shop.url.as_ref().map(|link| &*link.0),
             link: String::new(),
             charges: Vec::new(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::Router;
+    use axum::body::{Body, to_bytes};
+    use axum::extract::Request;
+    use axum::routing::get;
+    use tower::ServiceExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_link_has_one_token_however_it_is_spelt() {
+        let echo = async |mut parts: Parts| token_of(&mut parts).await;
+        let router = Router::new().route("/pay/{token}", get(echo));
+        let too_long = "a".repeat(MAX_TOKEN_BYTES + 1);
+        for (spelling, token) in [
+            ("ab1", "ab1"),
+            ("%61b%31", "ab1"),
+            ("%ff", ""),
+            (&too_long, ""),
+        ] {
+            let request = Request::get(format!("/pay/{spelling}")).body(Body::empty());
+            let response = router.clone().oneshot(request.unwrap()).await.unwrap();
+            assert_eq!(to_bytes(response.into_body(), 1024).await.unwrap(), token);
         }
     }
 }

@@ -112,24 +112,22 @@ on_both_engines!(
         assert_wrong(&customer.submit("ab12", "04711").await);
     }
 
-    async fn guesses_are_limited_until_their_captchas_expire(database: &TestDatabase) {
+    async fn wrong_guesses_shut_nobody_out_and_are_forgotten_once_expired(database: &TestDatabase) {
         let shop = Shop::open(database).await;
         let answers = Answers::open(database).await;
         let customer = Customer::of_new(&shop, json!({})).await;
-        for _ in 0..100 {
+        for _ in 0..20 {
             let challenge = expiring_in(600, &answers, &customer).await;
             assert_wrong(&customer.submit(&challenge, "").await);
         }
         let (challenge, answer) = answers.solve(&customer).await;
-        assert_eq!(
-            result(&customer.submit(&challenge, &answer).await),
-            "unavailable"
-        );
+        assert_eq!(customer.submit(&challenge, &answer).await.status, 303);
 
         let an_hour_passes =
             "UPDATE server_spent_captchas SET expires_at = expires_at - 3600000000";
         answers.execute(an_hour_passes).await;
-        assert_eq!(customer.submit(&challenge, &answer).await.status, 303);
+        let challenge = expiring_in(600, &answers, &customer).await;
+        assert_wrong(&customer.submit(&challenge, "").await);
         let kept = answers.0.query("SELECT id FROM server_spent_captchas");
         assert_eq!(kept.all().await.unwrap().len(), 1);
     }

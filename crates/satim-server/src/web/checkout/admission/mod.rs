@@ -19,14 +19,12 @@ pub(super) use self::languages::Languages;
 use self::shares::Share;
 pub(super) use self::shares::{Pass, Shares};
 use super::Checkout;
-use super::visit::Frame;
+use super::visit::{Frame, token_of};
 use crate::text::i18n::preferred_language;
 use crate::web::http::{Occupancy, max_connections};
 
 /// The longest form holds one e-mail address. A longer one counts as empty.
 const MAX_FORM_BYTES: usize = 4096;
-/// Longer than any token.
-const MAX_TOKEN_BYTES: usize = 128;
 /// A refusal is held back, or a client that asks again at once would keep us busy. The time is
 /// drawn at random, or such clients would come in waves.
 const REFUSAL_PAUSE: Range<Duration> = Duration::from_millis(500)..Duration::from_secs(4);
@@ -41,7 +39,7 @@ pub(super) async fn admit(
     let form = to_bytes(body, MAX_FORM_BYTES).await.unwrap_or_default();
     let open = head.extensions.get().map_or(0, |&Occupancy(open)| open);
     let manners = Manners::at(open, max_connections());
-    let (share, token) = classify(&head);
+    let (share, token) = (classify(&head), &token_of(&mut head).await);
     let link = checkout.shares.link(share, token);
 
     let mut response = match checkout.shares.admit(share, &link).await {
@@ -85,23 +83,22 @@ impl Manners {
     }
 }
 
-/// Gives the token too. It looks at the address alone, so a refusal needs no database.
-fn classify(head: &Parts) -> (Share, &str) {
+/// It looks at the address alone, so a refusal needs no database.
+fn classify(head: &Parts) -> Share {
     let path = head.uri.path().trim_start_matches("/pay/");
-    let (token, page) = path.split_once('/').unwrap_or((path, ""));
+    let page = path.split_once('/').map_or("", |(_, page)| page);
     let is_post = head.method == Method::POST;
     let reloads_itself = head
         .uri
         .query()
         .is_some_and(|it| it.starts_with("refreshes="));
-    let share = match page {
+    match page {
         "" if is_post => Share::Click,
         "" | "return" if reloads_itself => Share::Reload,
         "return" | "result" => Share::Return,
         "receipt.pdf" | "receipt/email" => Share::Receipt,
         _ => Share::Page,
-    };
-    (share, token.get(..MAX_TOKEN_BYTES).unwrap_or(token))
+    }
 }
 
 #[cfg(test)]
@@ -126,7 +123,7 @@ mod tests {
                 .method(method)
                 .uri(format!("/pay/abc{page}"));
             let (head, ()) = request.body(()).unwrap().into_parts();
-            assert_eq!(classify(&head), (share, "abc"), "{method} {page}");
+            assert_eq!(classify(&head), share, "{method} {page}");
         }
     }
 

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
+use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep_until};
 
 use crate::web::http::{Entry, Gate};
@@ -39,6 +40,8 @@ pub(in crate::web::checkout) struct Shares {
     /// In the order of [`Share`].
     gates: [Gate; 5],
     links: Mutex<HashMap<(Share, String), Weak<Link>>>,
+    /// For the requests that wait behind others of their link, and so are in no share yet.
+    places_at_links: Semaphore,
 }
 
 /// What one link's requests of one kind have in common. It lives as long as one of them does.
@@ -52,7 +55,7 @@ pub(super) struct Link {
 pub(in crate::web::checkout) struct Pass(Arc<Mutex<[Entry; 2]>>);
 
 impl Shares {
-    /// Together the shares take five eighths of the connections.
+    /// Together the shares and the links' lines take three quarters of the connections.
     pub(in crate::web::checkout) fn new(connections: usize, cores: usize) -> Self {
         let gate = |sixteenths, turns| Gate::new(connections * sixteenths / 16, turns);
         Self {
@@ -64,6 +67,7 @@ impl Shares {
                 gate(1, cores.div_ceil(2)),
             ],
             links: Mutex::default(),
+            places_at_links: Semaphore::new(connections / 8),
         }
     }
 
@@ -87,9 +91,14 @@ impl Shares {
     }
 
     /// A link's own gate comes first, so its crowd waits there and not in front of other links.
-    pub(super) async fn admit(&self, share: Share, link: &Link) -> Option<Pass> {
+    pub(super) async fn admit(&self, share: Share, link: &Arc<Link>) -> Option<Pass> {
+        let place_in_line = match Arc::strong_count(link) {
+            1 => None,
+            _ => Some(self.places_at_links.try_acquire().ok()?),
+        };
         let at_link = link.gate.enter().await?;
         link.keep_pace().await;
+        drop(place_in_line);
         let entries = [at_link, self.gates[share as usize].enter().await?];
         Some(Pass(Arc::new(Mutex::new(entries))))
     }
@@ -123,6 +132,9 @@ impl Pass {
 
 #[cfg(test)]
 mod tests {
+    use futures_util::FutureExt;
+    use tokio::task::unconstrained;
+
     use super::*;
 
     const ALL: [Share; 5] = [
@@ -184,6 +196,23 @@ mod tests {
                 .await
                 .is_empty()
         );
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn the_lines_of_all_crowded_links_are_bounded_and_a_lone_customer_passes_them() {
+        let shares = Shares::new(CONNECTIONS, 2);
+        let link = |index: usize| shares.link(Share::Page, &(index / PLACES_PER_LINK).to_string());
+        let links: Vec<_> = (0..CONNECTIONS).map(link).collect();
+        let mut waiting = Vec::new();
+        for link in &links {
+            let mut request = Box::pin(unconstrained(shares.admit(Share::Page, link)));
+            if (&mut request).now_or_never().is_none() {
+                waiting.push(request);
+            }
+        }
+        assert_eq!(waiting.len(), CONNECTIONS / 8);
+        let alone = shares.link(Share::Page, "alone");
+        assert!(shares.admit(Share::Page, &alone).await.is_some());
     }
 
     #[test]

@@ -82,7 +82,7 @@ impl Captchas {
         let Some(known) = known.filter(|it| it.expiry > self.database.now()) else {
             return Ok(false);
         };
-        let is_first_guess = self.spent.add(payment, known.name, known.expiry).await?;
+        let is_first_guess = self.spent.add(known.name, known.expiry).await?;
         Ok(is_first_guess && known.answer == western_digits(typed))
     }
 

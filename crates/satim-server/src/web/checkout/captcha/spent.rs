@@ -2,24 +2,22 @@
 
 use std::collections::HashSet;
 
-use anyhow::ensure;
 use jiff::{SignedDuration, Timestamp};
 use satim_inbox::{Batch, Database, GroupCommit, Grouped};
-use satim_payments::PaymentId;
 
-/// Of one payment's challenges that have not expired. It bounds both guessing and the table.
-const MAX_GUESSES: i64 = 100;
 /// An answer that was in time may still be on its way to the database.
 const KEPT_AFTER_EXPIRY: SignedDuration = SignedDuration::from_mins(1);
 
-const COUNT: &str = "
-    SELECT COUNT(*) AS guesses FROM server_spent_captchas
-    WHERE app = $1 AND environment = $2 AND payment_id = $3 AND expires_at > $4";
-const FORGET: &str =
-    "DELETE FROM server_spent_captchas WHERE app = $1 AND environment = $2 AND expires_at <= $3";
+/// A little more than one commit can add, so that what a flood left is cleared in short steps.
+const FORGET: &str = "
+    DELETE FROM server_spent_captchas WHERE app = $1 AND environment = $2 AND expires_at <= (
+        SELECT MAX(expires_at) FROM (
+            SELECT expires_at FROM server_spent_captchas
+            WHERE app = $1 AND environment = $2 AND expires_at <= $3
+            ORDER BY expires_at LIMIT 1000) AS oldest)";
 const SPEND: &str = "
-    INSERT INTO server_spent_captchas (app, environment, payment_id, expires_at, id)
-    SELECT $1, $2, batch.payment, batch.expiry, batch.name FROM {batch} WHERE TRUE
+    INSERT INTO server_spent_captchas (app, environment, expires_at, id)
+    SELECT $1, $2, batch.expiry, batch.name FROM {batch} WHERE TRUE
     ON CONFLICT DO NOTHING RETURNING id";
 
 pub(super) struct Spent {
@@ -28,7 +26,6 @@ pub(super) struct Spent {
 }
 
 struct Guess {
-    payment: PaymentId,
     challenge: String,
     expiry: Timestamp,
 }
@@ -42,28 +39,8 @@ impl Spent {
     }
 
     /// False if the challenge was spent already.
-    pub(super) async fn add(
-        &self,
-        payment: &PaymentId,
-        challenge: &str,
-        expiry: Timestamp,
-    ) -> anyhow::Result<bool> {
-        let count = self
-            .database
-            .scoped(COUNT)
-            .planned_once()
-            .bind(payment.as_str());
-        let guesses: i64 = count
-            .bind(self.database.now())
-            .one()
-            .await?
-            .get("guesses")?;
-        ensure!(
-            guesses < MAX_GUESSES,
-            "{MAX_GUESSES} captchas of {payment} were answered in a few minutes (MAX_GUESSES)"
-        );
+    pub(super) async fn add(&self, challenge: &str, expiry: Timestamp) -> anyhow::Result<bool> {
         let guess = Guess {
-            payment: payment.clone(),
             challenge: challenge.to_owned(),
             expiry,
         };
@@ -84,7 +61,6 @@ impl Grouped for Guess {
             .execute()
             .await?;
         let batch = Batch::of(group)
-            .text("payment", |it| Some(it.payment.as_str()))
             .text("name", |it| Some(&it.challenge))
             .integer("expiry", |it| Some(it.expiry.as_microsecond()));
         let spent = tx.scoped(SPEND).with_batch(batch).all().await?;
