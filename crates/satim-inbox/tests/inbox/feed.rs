@@ -15,7 +15,7 @@ testkit::on_both_engines!(
         let filling = "x".repeat(MAX_PAGE_BYTES * 2 / 5);
         let publish_large = async |ids: &[&str]| {
             for id in ids {
-                publish(&outbox, NewEvent::new(*id, "large", &filling).unwrap()).await;
+                publish(&outbox, NewEvent::new(id, "large", &filling).unwrap()).await;
             }
         };
         publish_large(&["a", "b", "c", "d", "e", "f", "g"]).await;
