@@ -14,7 +14,7 @@ export async function startReceiver(scope) {
   const receiver = { count: 0, mostConnections: 0, paidEventIds, whenPaid: (id) => once(paid, id) };
   function hearPaid({ id, data: payment }) {
     paidEventIds.set(payment.id, (paidEventIds.get(payment.id) ?? new Set()).add(id));
-    paid.emit(payment.id);
+    paid.emit(payment.id, payment);
   }
   const server = createServer((delivery, response) => {
     const chunks = [];

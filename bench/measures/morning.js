@@ -1,4 +1,5 @@
 // A biller's morning: a crowd of whole customers in 90 s, a slow gateway, and default settings.
+import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Browser, fillIn } from "../lib/browser.js";
 import { cpuSeconds, peakMiB } from "../lib/processes.js";
@@ -20,6 +21,9 @@ async function play(scope, count) {
   // Callbacks are off by default, so only the return or a status check tells satim of a payment.
   const shop = await openShop(scope, { latency: GATEWAY_LATENCY, callbacks: false });
   const [{ secret }] = await shop.database.query("SELECT secret FROM server_keys");
+  // The shop's webhook shares this thread with the customers, so it answers as late as they act.
+  const lag = monitorEventLoopDelay();
+  lag.enable();
   const started = performance.now();
   const visits = [];
   for (let arrived = 0; arrived < count; await sleep(10)) {
@@ -28,6 +32,7 @@ async function play(scope, count) {
   }
   const ended = await Promise.all(visits);
   const seconds = (performance.now() - started) / 1000;
+  lag.disable();
   const served = ended.filter((it) => !it.failure);
   const failures = {};
   for (const { failure } of ended.filter((it) => it.failure)) failures[failure] = (failures[failure] ?? 0) + 1;
@@ -39,8 +44,10 @@ async function play(scope, count) {
     acknowledged: orders.filter((order) => order.acknowledged).length,
     answers_503: served.reduce((sum, it) => sum + it.refusals, 0),
     customers_who_waited: served.filter((it) => it.refusals).length,
+    paid_to_acknowledged_s: spread(served.map((it) => it.paidToAcknowledged / 1000)),
     paid_to_told_s: spread(served.map((it) => it.paidToTold / 1000)),
     whole_visit_s: spread(served.map((it) => it.wholeVisit / 1000)),
+    webhook_lag_p99_s: lag.percentile(99) / 1e9,
     seconds,
     cpu_seconds: cpuSeconds(shop.satim),
     peak_mib: peakMiB(shop.satim),
@@ -57,16 +64,16 @@ async function customer(shop, key) {
     const bank = new URL((await browser.visit(checkout_url, form)).headers.location);
     await sleep(TYPING_MS);
 
-    const paidAt = performance.now();
-    // The shop is told only once the gateway has answered the acknowledgement.
-    const told = shop.receiver.whenPaid(id).then(() => performance.now());
+    const paidAt = Date.now();
+    // A payment counts as paid only once the gateway has answered the acknowledgement.
+    const told = shop.receiver.whenPaid(id).then(([{ paid_at }]) => ({ paidToAcknowledged: Date.parse(paid_at) - paidAt, paidToTold: Date.now() - paidAt }));
     const order_id = bank.searchParams.get("mdOrder");
     await shop.typeCard({ order_id });
     const result = await browser.visit(`${checkout_url}/return?orderId=${order_id}`);
     if (!result.body.includes('data-result="paid"')) throw new Error("the result page does not say paid");
     const receipt = await browser.visit(`${checkout_url}/receipt.pdf`);
     if (!receipt.body.includes("%PDF")) throw new Error("the receipt is no PDF");
-    return { paidToTold: (await told) - paidAt, wholeVisit: performance.now() - arrived, refusals: browser.refusals };
+    return { wholeVisit: performance.now() - arrived, ...(await told), refusals: browser.refusals };
   } finally {
     browser.close();
   }
