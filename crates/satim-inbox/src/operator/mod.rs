@@ -1,5 +1,6 @@
 //! What an operator sees and does.
 
+mod payload;
 pub(crate) mod records;
 mod replay;
 mod retention;

@@ -16,9 +16,12 @@ checkout-hold = This amount will be held on your card, and taken when { $shop } 
 checkout-next = You will enter your card details on SATIM’s secure page. The shop never sees your full card number.
 checkout-pay = Pay
 captcha-label = Type the digits in the picture
-captcha-image = Security check: a picture of five digits. If you cannot see it, contact { $shop }.
+captcha-image = Security check: a picture of five digits. If you cannot see it, choose “Listen to the digits”.
 captcha-renew = Show another picture
-captcha-wrong = The digits did not match, or the picture had expired. Please type these new ones.
+captcha-wrong = The digits did not match. Please type these new ones.
+captcha-stale = That picture had expired, or was already used. Please type these new digits.
+captcha-listen = Listen to the digits
+captcha-label-spoken = Play the recording, then type its five digits
 terms-accept = I have read and accept these terms
 terms-missing = Please accept the terms to continue.
 
@@ -46,6 +49,7 @@ held-title = Amount held
 held-body = The amount will be taken when { $shop } confirms your order. Your receipt will then be on this page.
 partly-refunded-title = Payment accepted, partly refunded
 refunded-title = Payment refunded
+refunded-body = This payment has been refunded in full to your card. Your bank may take a few days to show it.
 confirming-title = Confirming your payment
 confirming-body = We are waiting for your bank’s answer. Please do not pay a second time.
 confirming-refreshes = This page updates by itself.
@@ -55,6 +59,9 @@ confirming-resume = I have not paid yet
 refused-title = Payment refused
 refused-body = The payment was not completed.
 reversed-body = Your transaction was rejected
+reversed-note = If your card was charged, the amount goes back to it. Your bank may take a few days to show it.
+released-title = Amount released
+released-body = The amount that was held on your card has been released, and nothing was charged. Your bank may take a few days to show it.
 cancelled-title = Payment cancelled
 timed-out-title = Time ran out
 withdrawn-title = Payment cancelled
@@ -63,6 +70,7 @@ expired-title = This link has expired
 expired-body = To pay, ask { $shop } for a new link.
 exhausted-title = Too many attempts
 exhausted-body = For your security, this link takes no more attempts. Ask { $shop } for a new one.
+abandoned-note = We have not received any payment through this link. If you have only just paid on the bank’s page, check again before you ask for a new link.
 review-title = Your payment is being checked
 review-body = { $shop } needs to check this payment. Please do not pay a second time.
 unavailable-title = Service unavailable
@@ -75,6 +83,9 @@ recovering-title = Please come back shortly
 recovering-body = We are checking recent payments, and cannot take a new one for the moment. If you have already paid, please do not pay again.
 not-found-title = Payment not found
 not-found-body = Check that the link is complete, or ask { $shop } for a new one.
+no-page-title = Page not found
+no-page-body = There is no page at this address.
+no-page-action = Go to the payment
 
 ## A second or a late charge: one of the first four sentences, then one of the last four.
 
@@ -111,9 +122,12 @@ receipt-back = Back
 
 mail-label = Get the receipt by e-mail
 mail-send = Send
-mail-queued = Your receipt is on its way. If it does not arrive, look in your spam folder.
+mail-queued = Your receipt is on its way to { $address }. If it does not arrive, check this address and your spam folder.
+mail-delayed = Your receipt could not be sent to { $address } yet. We will keep trying for a day, and you can download it now.
+mail-refused = Your receipt could not be sent to { $address }. Please check the address, and try again.
 mail-invalid = Enter an e-mail address such as name@example.dz.
 mail-limit = This receipt has already been e-mailed { $limit } times, which is the limit. You can still download it.
+mail-limit-unsent = You have reached the limit of requests for this receipt. Any e-mail that is still waiting will be sent as soon as possible. You can download the receipt now.
 mail-subject = Your payment receipt from { $shop }
 mail-body =
     Hello,

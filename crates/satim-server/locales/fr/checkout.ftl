@@ -16,9 +16,12 @@ checkout-hold = Ce montant sera réservé sur votre carte, puis débité lorsque
 checkout-next = Vous saisirez votre carte sur la page sécurisée de la SATIM. Le commerçant ne voit jamais son numéro complet.
 checkout-pay = Payer
 captcha-label = Recopiez les chiffres de l’image
-captcha-image = Contrôle de sécurité : une image de cinq chiffres. Si vous ne pouvez pas la voir, contactez { $shop }.
+captcha-image = Contrôle de sécurité : une image de cinq chiffres. Si vous ne pouvez pas la voir, choisissez « Écouter les chiffres ».
 captcha-renew = Afficher une autre image
-captcha-wrong = Les chiffres ne correspondaient pas, ou l’image avait expiré. Recopiez ces nouveaux chiffres.
+captcha-wrong = Les chiffres ne correspondaient pas. Recopiez ces nouveaux chiffres.
+captcha-stale = Cette image avait expiré, ou avait déjà servi. Recopiez ces nouveaux chiffres.
+captcha-listen = Écouter les chiffres
+captcha-label-spoken = Lancez l’enregistrement, puis saisissez ses cinq chiffres
 terms-accept = J’ai lu et j’accepte ces conditions
 terms-missing = Veuillez accepter les conditions pour continuer.
 
@@ -46,6 +49,7 @@ held-title = Montant réservé
 held-body = Le montant sera débité lorsque { $shop } confirmera votre commande. Votre reçu sera alors sur cette page.
 partly-refunded-title = Paiement accepté, remboursé en partie
 refunded-title = Paiement remboursé
+refunded-body = Ce paiement a été entièrement remboursé sur votre carte. Votre banque peut mettre quelques jours à l’afficher.
 confirming-title = Confirmation en cours
 confirming-body = Nous attendons la réponse de votre banque. Ne payez pas une seconde fois.
 confirming-refreshes = Cette page s’actualise toute seule.
@@ -55,6 +59,9 @@ confirming-resume = Je n’ai pas encore payé
 refused-title = Paiement refusé
 refused-body = Le paiement n’a pas abouti.
 reversed-body = Votre transaction a été rejetée
+reversed-note = Si votre carte a été débitée, le montant vous sera rendu. Votre banque peut mettre quelques jours à l’afficher.
+released-title = Montant libéré
+released-body = Le montant réservé sur votre carte a été libéré, et rien n’a été débité. Votre banque peut mettre quelques jours à l’afficher.
 cancelled-title = Paiement annulé
 timed-out-title = Délai écoulé
 withdrawn-title = Paiement annulé
@@ -63,6 +70,7 @@ expired-title = Ce lien a expiré
 expired-body = Pour payer, demandez un nouveau lien à { $shop }.
 exhausted-title = Trop de tentatives
 exhausted-body = Par sécurité, ce lien n’accepte plus de tentative. Demandez-en un nouveau à { $shop }.
+abandoned-note = Nous n’avons reçu aucun paiement par ce lien. Si vous venez tout juste de payer sur la page de la banque, vérifiez de nouveau avant de demander un autre lien.
 review-title = Paiement en cours de vérification
 review-body = { $shop } doit vérifier ce paiement. Ne payez pas une seconde fois.
 unavailable-title = Service indisponible
@@ -75,6 +83,9 @@ recovering-title = Revenez dans quelques instants
 recovering-body = Nous vérifions les paiements récents et ne pouvons pas en accepter de nouveau pour le moment. Si vous avez déjà payé, ne payez pas une seconde fois.
 not-found-title = Paiement introuvable
 not-found-body = Vérifiez que le lien est complet, ou demandez-en un nouveau à { $shop }.
+no-page-title = Page introuvable
+no-page-body = Il n’y a pas de page à cette adresse.
+no-page-action = Aller au paiement
 
 ## A second or a late charge: one of the first four sentences, then one of the last four.
 
@@ -111,9 +122,12 @@ receipt-back = Retour
 
 mail-label = Recevoir le reçu par e-mail
 mail-send = Envoyer
-mail-queued = Votre reçu est en cours d’envoi. S’il n’arrive pas, regardez dans vos courriers indésirables.
+mail-queued = Votre reçu est en cours d’envoi à { $address }. S’il n’arrive pas, vérifiez cette adresse et vos courriers indésirables.
+mail-delayed = Votre reçu n’a pas encore pu être envoyé à { $address }. Nous réessaierons pendant une journée, et vous pouvez déjà le télécharger.
+mail-refused = Votre reçu n’a pas pu être envoyé à { $address }. Vérifiez l’adresse, puis réessayez.
 mail-invalid = Saisissez une adresse e-mail, par exemple nom@exemple.dz.
 mail-limit = Ce reçu a déjà été envoyé { $limit } fois, ce qui est la limite. Vous pouvez toujours le télécharger.
+mail-limit-unsent = Vous avez atteint la limite de demandes pour ce reçu. Les e-mails encore en attente partiront dès que possible. Vous pouvez déjà télécharger le reçu.
 mail-subject = Votre reçu de paiement – { $shop }
 mail-body =
     Bonjour,

@@ -108,6 +108,7 @@ impl Service {
             if let Some(mail) = &self.settings.mail {
                 let mailer = Mailer::new(
                     mail,
+                    &self.settings.public_url(),
                     gateway.payments.clone(),
                     self.receipts.clone(),
                     self.texts.clone(),

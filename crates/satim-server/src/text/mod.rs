@@ -2,5 +2,7 @@
 
 pub(crate) mod dates;
 pub(crate) mod digits;
+pub(crate) mod direction;
 pub(crate) mod i18n;
+pub(crate) mod money;
 pub(crate) mod typed_amount;

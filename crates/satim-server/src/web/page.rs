@@ -54,8 +54,8 @@ impl Policy<'_> {
             .collect();
         format!(
             "default-src 'none'; style-src 'sha256-{}'; script-src 'sha256-{}'; \
-             img-src 'self' data:; form-action 'self'{targets}; base-uri 'none'; \
-             frame-ancestors 'none'",
+             img-src 'self' data:; media-src data:; form-action 'self'{targets}; \
+             base-uri 'none'; frame-ancestors 'none'",
             digest(self.style),
             digest(self.script),
         )

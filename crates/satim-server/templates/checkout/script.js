@@ -5,7 +5,10 @@ for (const button of document.querySelectorAll("[data-print]")) {
   if (location.hash === "#print") addEventListener("load", () => print());
 }
 
-// A second submission would find the captcha already used, and hide the answer to the first.
+// A browser cannot go Back to a page that answered a form. This makes it an ordinary page.
+if (document.querySelector("#mail-error, [data-send-after]")) history.replaceState(null, "", location.href);
+
+// A second submission would hide the answer to the first.
 for (const form of document.forms) {
   const button = form.querySelector("button");
   const release = () => button.removeAttribute("aria-disabled");

@@ -14,6 +14,33 @@ from aiosmtpd.smtp import SMTP, AuthResult, Envelope, LoginPassword, Session
 
 
 class Mailbox:
+    async def handle_EHLO(
+        self,
+        _server: SMTP,
+        session: Session,
+        _envelope: Envelope,
+        name: str,
+        responses: list[str],
+    ) -> list[str]:
+        # As Google's relay does.
+        if name in ("localhost", "[127.0.0.1]"):
+            return ["421 4.7.0 Try again later, closing connection. (EHLO)"]
+        session.host_name = name
+        return responses
+
+    async def handle_MAIL(
+        self,
+        _server: SMTP,
+        _session: Session,
+        envelope: Envelope,
+        address: str,
+        _options: list[str],
+    ) -> str:
+        if address.startswith("stranger@"):
+            return "550 This address may not send"
+        envelope.mail_from = address
+        return "250 OK"
+
     async def handle_RCPT(
         self,
         _server: SMTP,
@@ -22,17 +49,23 @@ class Mailbox:
         address: str,
         _options: list[str],
     ) -> str:
+        # As Postfix does, which waits for the recipient before it refuses a sender.
+        if envelope.mail_from.startswith("guest@"):
+            return "553 5.7.1 Sender address rejected: not owned by user shop"
+        if address.endswith(".con"):
+            return "450 4.1.2 Recipient address rejected: Domain not found"
         if address.startswith("nobody@"):
             return f"550 5.1.1 <{address}> is unknown"
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
     async def handle_DATA(
-        self, _server: SMTP, _session: Session, envelope: Envelope
+        self, _server: SMTP, session: Session, envelope: Envelope
     ) -> str:
         mail = email.message_from_bytes(envelope.content, policy=email.policy.default)
         summary = {
             "recipients": envelope.rcpt_tos,
+            "greeting": session.host_name,
             "headers": {name: str(value) for name, value in mail.items()},
             "text": mail.get_body().get_content(),
             "attachments": {

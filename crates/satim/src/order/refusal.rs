@@ -39,7 +39,8 @@ pub enum RefusalCause {
     WrongExpiry,
     /// The card was never activated for online payments.
     NotActivatedOnline,
-    /// The card is blocked for online payments, as after three wrong passwords.
+    /// The password was wrong three times, or the card is blocked for online payments. The gateway
+    /// gives both the same code.
     BlockedOnline,
     /// 3-D Secure failed.
     AuthenticationFailed,
@@ -165,9 +166,9 @@ impl RefusalCause {
                 "This card is not activated for online payments. Please contact your bank.",
             ],
             Self::BlockedOnline => [
-                "Cette carte est bloquée pour le paiement en ligne. Veuillez contacter votre banque.",
-                "هذه البطاقة محظورة من الدفع عبر الإنترنت. يرجى الاتصال ببنكك.",
-                "This card is blocked for online payments. Please contact your bank.",
+                "Le mot de passe a été erroné trois fois, ou cette carte est bloquée pour le paiement en ligne. Veuillez contacter votre banque.",
+                "أُدخلت كلمة مرور خاطئة ثلاث مرات، أو أن هذه البطاقة محظورة من الدفع عبر الإنترنت. يرجى الاتصال ببنكك.",
+                "The password was wrong three times, or this card is blocked for online payments. Please contact your bank.",
             ],
             Self::AuthenticationFailed => [
                 "La vérification 3-D Secure a échoué. Vérifiez votre mot de passe et réessayez.",

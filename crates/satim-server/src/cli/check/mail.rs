@@ -2,42 +2,56 @@
 
 use std::time::Duration;
 
-use anyhow::Context;
+use tokio::time::timeout;
 
 use super::Report;
+use crate::notices::mail::{Failure, Smtp, Stage};
 use crate::settings::{Mail, MailRoute, MailServer};
 
 const PATIENCE: Duration = Duration::from_secs(30);
 
-pub(super) async fn check(mail: Option<&Mail>, report: &mut Report) {
+pub(super) async fn check(mail: Option<&Mail>, public_url: &str, report: &mut Report) {
     let advice = "Certification asks for receipts by e-mail: give mail.host and mail.from.";
-    match mail.map(|mail| &mail.route) {
-        None => report.warn("mail", "there is no mail server", advice),
-        Some(MailRoute::Directory(path)) => report.warn(
+    let Some(Mail { from, route }) = mail else {
+        return report.warn("mail", "there is no mail server", advice);
+    };
+    match route {
+        MailRoute::Directory(path) => report.warn(
             "mail",
             format!("mail is written to {}, not sent", path.display()),
             advice,
         ),
-        Some(MailRoute::Server(server)) => {
-            let name = format!("{}, port {}", server.host, server.port);
-            match log_in(server).await {
-                Ok(()) => report.pass("mail", format!("{name}, lets us in over TLS")),
-                Err(error) => report.fail(
-                    "mail",
-                    format!("{name}: {error}"),
-                    "Check host, port, tls, username and password in [mail]; a private authority needs mail.ca_file.",
-                ),
-            }
-        }
+        MailRoute::Server(server) => check_server(server, &from.email, public_url, report).await,
     }
 }
 
-async fn log_in(server: &MailServer) -> anyhow::Result<()> {
-    let smtp = crate::notices::mail::smtp(server)?;
-    let answer = tokio::time::timeout(PATIENCE, smtp.test_connection()).await;
-    anyhow::ensure!(
-        answer.context("it did not answer in time")??,
-        "it closed the connection"
-    );
-    Ok(())
+async fn check_server(
+    server: &MailServer,
+    from: &lettre::Address,
+    public_url: &str,
+    report: &mut Report,
+) {
+    let name = format!("{}, port {}", server.host, server.port);
+    let advice = "Check host, port, tls, username and password in [mail]; a private authority needs mail.ca_file.";
+    let smtp = match Smtp::new(server, from, public_url) {
+        Ok(smtp) => smtp,
+        Err(error) => return report.fail("mail", format!("{name}: {error}"), advice),
+    };
+    match timeout(PATIENCE, smtp.rehearse()).await {
+        Err(_) => report.fail("mail", format!("{name}: it did not answer in time"), advice),
+        Ok(Err(Failure {
+            stage: Stage::Opening,
+            error,
+        })) => report.fail("mail", format!("{name}: {error}"), advice),
+        // A sender's address need not have a mailbox.
+        Ok(Err(failure)) if !failure.is_the_recipients() => report.fail(
+            "mail",
+            format!("{name}, refuses mail from {from}: {}", failure.error),
+            "Set mail.from to an address that this server lets mail.username send from.",
+        ),
+        Ok(_) => report.pass(
+            "mail",
+            format!("{name}, lets us in over TLS, and takes mail from {from}"),
+        ),
+    }
 }

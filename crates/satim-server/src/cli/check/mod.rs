@@ -69,7 +69,7 @@ async fn examine(settings: Settings, config: &Path, report: &mut Report) {
         gateway::check(account, &settings, report).await;
         settings::check_public_url(&settings, report);
         settings::check_certification(&settings, report);
-        mail::check(settings.mail.as_ref(), report).await;
+        mail::check(settings.mail.as_ref(), &settings.public_url(), report).await;
     }
     start::check(settings, faults.is_empty(), report).await;
 }

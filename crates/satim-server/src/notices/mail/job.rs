@@ -6,8 +6,9 @@ use lettre::message::{Attachment, Mailbox, MultiPart, SinglePart};
 use satim_inbox::{Handler, HandlerError, Job, Kind, Outcome, Retries};
 use satim_payments::Payments;
 
-use super::transport::Transport;
-use super::{JOB_KIND, Letter};
+use super::JOB_KIND;
+use super::letters::{Fate, Letter};
+use super::transport::{Setback, Transport};
 use crate::notices::receipt::{Receipt, Receipts};
 use crate::settings::Mail;
 use crate::text::i18n::Texts;
@@ -29,13 +30,14 @@ pub(crate) struct Mailer {
 impl Mailer {
     pub(crate) fn new(
         settings: &Mail,
+        public_url: &str,
         payments: Payments,
         receipts: Receipts,
         texts: Texts,
     ) -> anyhow::Result<Self> {
         Ok(Self {
             from: settings.from.clone(),
-            transport: Transport::new(&settings.route)?,
+            transport: Transport::new(settings, public_url)?,
             payments,
             receipts,
             texts,
@@ -83,6 +85,24 @@ impl Handler for Mailer {
             return Ok(Outcome::finish());
         };
         let message = self.compose(&letter, &receipt).await?;
-        Ok(self.transport.send(&letter.id, message).await)
+        let to = letter.to.parse()?;
+        let (fate, outcome) = match self.transport.send(&letter.id, &to, message).await {
+            Ok(()) => (Fate::Sent, Outcome::finish()),
+            Err(setback) if ends_without_an_alert(&setback, job.tries()) => {
+                tracing::warn!(payment = %payment.id, reason = setback.reason, "a receipt was not e-mailed");
+                (Fate::Refused, Outcome::finish())
+            }
+            Err(setback) => (Fate::Delayed, Outcome::retry(setback.reason)),
+        };
+        let mut tx = job.database().begin().await?;
+        letter.record(&mut tx, fate).await?;
+        Ok(job.complete(tx, outcome).await?)
     }
+}
+
+/// No operator can mend a customer's address, so it must never make a dead letter. Some servers
+/// answer a mistyped domain with "try later" for ever.
+fn ends_without_an_alert(setback: &Setback, tries: u32) -> bool {
+    let is_last_try = tries as usize > WAITS.len();
+    setback.is_the_recipients && (setback.is_permanent || is_last_try)
 }

@@ -1,64 +1,17 @@
 //! Receipts by e-mail (R5). A request only stores a job, so a mail server that is down loses nothing.
 
+mod blame;
 mod job;
+pub(crate) mod letters;
+mod smtp;
 mod transport;
 
 use lettre::Address;
-use satim_inbox::Database;
-use satim_payments::PaymentId;
-use serde::{Deserialize, Serialize};
 
 pub(crate) use job::Mailer;
-pub(crate) use transport::smtp;
-
-/// Keeps a receipt's page from being used to flood someone with mail.
-pub(crate) const MAX_MAILS_PER_PAYMENT: u32 = 5;
+pub(crate) use smtp::{Failure, Smtp, Stage};
 
 const JOB_KIND: &str = "receipt_mail";
-
-/// The job's payload.
-#[derive(Serialize, Deserialize)]
-struct Letter {
-    payment: String,
-    to: String,
-    /// The left part of the `Message-ID`, chosen here so that every try has the same.
-    id: String,
-}
-
-pub(crate) enum Request {
-    Queued,
-    OverLimit,
-}
-
-pub(crate) async fn request_receipt(
-    database: &Database,
-    payment: &PaymentId,
-    to: &Address,
-) -> satim_inbox::Result<Request> {
-    let mut tx = database.begin().await?;
-    let counted = tx
-        .scoped(
-            "INSERT INTO server_receipt_mails AS mails (app, environment, payment_id, requested)
-             VALUES ($1, $2, $3, 1)
-             ON CONFLICT (app, environment, payment_id)
-             DO UPDATE SET requested = mails.requested + 1 WHERE mails.requested < $4",
-        )
-        .bind(payment.to_string())
-        .bind(MAX_MAILS_PER_PAYMENT)
-        .execute()
-        .await?;
-    if counted == 0 {
-        return Ok(Request::OverLimit);
-    }
-    let letter = Letter {
-        payment: payment.to_string(),
-        to: to.to_string(),
-        id: hex::encode(rand::random::<[u8; 16]>()),
-    };
-    tx.enqueue(JOB_KIND, &letter).await?;
-    tx.commit().await?;
-    Ok(Request::Queued)
-}
 
 /// One ordinary address, as typed or pasted.
 ///

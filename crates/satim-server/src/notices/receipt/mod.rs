@@ -2,13 +2,12 @@
 
 mod printer;
 
-use std::fmt::Display;
-
 use jiff::Timestamp;
 use satim::{Balance, Language};
 use satim_payments::{ALGIERS, Payment, Status};
 
 use crate::text::i18n::Translator;
+use crate::text::money::money;
 
 pub(crate) use printer::{Pdf, Receipts};
 
@@ -22,7 +21,7 @@ pub(crate) struct Receipt {
     /// False for a hold, whose amount may still change. It is shown, and not handed out.
     pub is_final: bool,
     pub status: String,
-    /// The gateway's words, from the reading that paid.
+    /// The gateway's words, from the reading that paid. Ours, once all the money has gone back.
     pub message: String,
     pub total: Row,
     pub rows: Vec<Row>,
@@ -74,10 +73,14 @@ impl Receipt {
             value,
         };
         let status = t.get(&format!("{kind}-title"));
+        let message = match payment.status {
+            Status::Refunded => Some(t.get("refunded-body")),
+            _ => attempt.message.clone(),
+        };
         Some(Self {
             kind,
             is_final: payment.status != Status::Authorized,
-            message: attempt.message.clone().unwrap_or_else(|| status.clone()),
+            message: message.unwrap_or_else(|| status.clone()),
             status,
             total: row(total_label, money(total, payment.currency)),
             rows: rows
@@ -88,11 +91,6 @@ impl Receipt {
             language: t.language(),
         })
     }
-}
-
-/// `5966.56 DZD`, in every language (C1).
-pub(crate) fn money(amount: Balance, currency: impl Display) -> String {
-    format!("{amount} {currency}")
 }
 
 /// `31/12/2026 12:59`, in Algiers.

@@ -1,15 +1,12 @@
 //! The page of an accepted payment (R1), and its receipt's three actions (R5).
 
 use askama::Template;
-use axum::Form;
-use axum::extract::rejection::FormRejection;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use serde::Deserialize;
 
+use super::mail_form::MailForm;
 use super::notice;
 use super::visit::{Frame, Visit};
-use crate::notices::mail::{self, MAX_MAILS_PER_PAYMENT, Request};
 use crate::notices::receipt::Receipt;
 use crate::web::page;
 
@@ -31,18 +28,6 @@ struct PrintPage<'a> {
     receipt: Receipt,
 }
 
-#[derive(Default)]
-pub(super) struct MailForm {
-    pub address: String,
-    pub error: Option<String>,
-    pub queued: bool,
-}
-
-#[derive(Default, Deserialize)]
-pub(super) struct Recipient {
-    email: String,
-}
-
 impl<'a> AcceptedPage<'a> {
     fn new(visit: &'a Visit, mail: MailForm) -> Option<Self> {
         let frame = visit.frame();
@@ -59,13 +44,8 @@ impl<'a> AcceptedPage<'a> {
 }
 
 pub(super) fn show(visit: &Visit, mail: MailForm) -> Response {
-    let status = if mail.error.is_some() {
-        StatusCode::UNPROCESSABLE_ENTITY
-    } else {
-        StatusCode::OK
-    };
     match AcceptedPage::new(visit, mail) {
-        Some(accepted) => page::render(status, &accepted),
+        Some(accepted) => page::render(StatusCode::OK, &accepted),
         None => notice::not_found(visit.frame()),
     }
 }
@@ -107,45 +87,6 @@ pub(super) async fn download(visit: Visit) -> Response {
     };
     match receipts.pdf(&receipt).await {
         Ok(pdf) => pdf.into_response(),
-        Err(error) => visit.unavailable("/result", error),
-    }
-}
-
-/// `POST /pay/{token}/receipt/email`
-pub(super) async fn email(
-    visit: Visit,
-    recipient: Result<Form<Recipient>, FormRejection>,
-) -> Response {
-    let Visit {
-        checkout, payment, ..
-    } = &visit;
-    if !checkout.sends_mail || checkout.receipts.issue(payment).is_none() {
-        return visit.redirect("/result");
-    }
-    let Form(Recipient { email }) = recipient.unwrap_or_default();
-    let t = visit.frame().t;
-    let refuse = |error| {
-        show(
-            &visit,
-            MailForm {
-                address: email.clone(),
-                error: Some(error),
-                queued: false,
-            },
-        )
-    };
-    let Some(address) = mail::parse_address(&email) else {
-        return refuse(t.get("mail-invalid"));
-    };
-    match mail::request_receipt(&checkout.database, &payment.id, &address).await {
-        Ok(Request::Queued) => visit.redirect("/result?mailed=true"),
-        Ok(Request::OverLimit) => {
-            let refusal = refuse(t.with(
-                "mail-limit",
-                &[("limit", &MAX_MAILS_PER_PAYMENT.to_string())],
-            ));
-            (StatusCode::TOO_MANY_REQUESTS, refusal).into_response()
-        }
         Err(error) => visit.unavailable("/result", error),
     }
 }

@@ -1,7 +1,8 @@
 //! The shop's look: its colour in the style sheet, and its logos.
 
+use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use sha2::{Digest, Sha256};
 
@@ -46,14 +47,19 @@ impl Logo {
 }
 
 /// `GET /pay/logos/{name}`
-pub(super) async fn logo(State(checkout): State<Checkout>, Path(name): Path<String>) -> Response {
+pub(super) async fn logo(
+    State(checkout): State<Checkout>,
+    name: Result<Path<String>, PathRejection>,
+    headers: HeaderMap,
+) -> Response {
+    let name = name.map(|Path(name)| name).unwrap_or_default();
     let logos = [
         &checkout.shop_logo,
         &checkout.card_logo,
         &checkout.support_logo,
     ];
     let Some(logo) = logos.into_iter().flatten().find(|logo| logo.name == name) else {
-        return StatusCode::NOT_FOUND.into_response();
+        return super::not_found(State(checkout), headers).await;
     };
     let headers = [
         (header::CONTENT_TYPE, logo.image.media_type),

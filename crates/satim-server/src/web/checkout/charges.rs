@@ -3,8 +3,8 @@
 use satim::{Balance, OrderState};
 use satim_payments::{Capture, Payment, SetAside};
 
-use crate::notices::receipt::money;
 use crate::text::i18n::Translator;
+use crate::text::money::money;
 
 /// One charge that the payment does not count.
 pub(super) struct Charge {

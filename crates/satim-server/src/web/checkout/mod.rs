@@ -5,6 +5,8 @@ mod admission;
 mod brand;
 mod captcha;
 mod charges;
+mod form;
+mod mail_form;
 mod notice;
 mod outcome;
 mod pay;
@@ -18,10 +20,10 @@ use std::thread::available_parallelism;
 
 use axum::Router;
 use axum::extract::State;
-use axum::http::HeaderMap;
+use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::from_fn_with_state;
 use axum::response::Response;
-use axum::routing::{get, post};
+use axum::routing::{any, get, post};
 use satim_inbox::Database;
 use satim_payments::Payments;
 use secrecy::ExposeSecret;
@@ -81,11 +83,19 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         .route("/pay/{token}/receipt.pdf", get(accepted::download))
         .route(
             "/pay/{token}/receipt/email",
-            post(accepted::email).get(result::show),
+            post(mail_form::submit).get(result::show),
         )
+        .route("/pay/{token}/{*rest}", any(notice::no_such_page))
         .route_layer(from_fn_with_state(checkout.clone(), admission::admit))
         .route("/pay/logos/{name}", get(brand::logo))
-        .route("/pay/", get(not_found));
+        .route("/pay", any(not_found))
+        .route("/pay/", any(not_found))
+        .method_not_allowed_fallback(async |checkout, headers| {
+            (
+                StatusCode::METHOD_NOT_ALLOWED,
+                not_found(checkout, headers).await,
+            )
+        });
     let policy = Policy {
         style: &checkout.style,
         script: &checkout.script,

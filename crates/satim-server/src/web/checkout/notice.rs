@@ -5,17 +5,20 @@
 use askama::Template;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use satim::OrderState;
+use satim::{OrderState, RefusalCause};
 use satim_inbox::with_causes;
 use satim_payments::Attempt;
 
-use super::pay::RESUME;
+use super::form::RESUME;
+use super::outcome::{End, Outcome};
 use super::visit::{Frame, Visit};
 use crate::web::page;
 
 /// A page that is left open stops asking after this many reloads, about ten minutes.
 const MAX_REFRESHES: u32 = 50;
 const QUICK_REFRESHES: u32 = 10;
+const QUICK_SECONDS: u32 = 3;
+const SLOW_SECONDS: u32 = 15;
 const RETRY_AFTER_SECONDS: u32 = 60;
 
 #[derive(Template)]
@@ -27,7 +30,7 @@ struct Notice<'a> {
     title: String,
     message: String,
     amount: Option<String>,
-    note: Option<String>,
+    notes: Vec<String>,
     action: Option<Link>,
     alternative: Option<Link>,
 }
@@ -47,7 +50,7 @@ impl<'a> Notice<'a> {
             icon,
             message,
             amount: None,
-            note: None,
+            notes: Vec::new(),
             action: None,
             alternative: None,
         }
@@ -57,6 +60,17 @@ impl<'a> Notice<'a> {
     fn standard(frame: Frame<'a>, name: &'static str, icon: &'static str) -> Self {
         let message = frame.t.get(&format!("{name}-body"));
         Self::new(frame, name, icon, message)
+    }
+
+    fn of_end(frame: Frame<'a>, end: End) -> Self {
+        match end {
+            End::Expired => Self::standard(frame, "expired", "clock"),
+            End::Exhausted => Self::standard(frame, "exhausted", "lock"),
+        }
+    }
+
+    fn note(&mut self, key: &str) {
+        self.notes.push(self.frame.t.get(key));
     }
 
     fn link(&self, label: &str, url: String) -> Option<Link> {
@@ -77,10 +91,28 @@ pub(super) fn closed(visit: &Visit, name: &'static str, icon: &'static str) -> R
     Notice::standard(visit.frame(), name, icon).show(visit)
 }
 
+pub(super) fn ended(visit: &Visit, end: End) -> Response {
+    Notice::of_end(visit.frame(), end).show(visit)
+}
+
+/// The customer most likely never paid, but a bank's answer can be a little late. So the page
+/// keeps asking for a while, and offers to ask again.
+pub(super) fn abandoned(visit: &Visit, end: End, page: &str, refreshes: u32) -> Response {
+    let mut notice = Notice::of_end(visit.frame(), end);
+    notice.note("abandoned-note");
+    notice.alternative = notice.link("confirming-check", visit.link(page));
+    let is_back_from_the_bank = !page.is_empty();
+    let delay = (is_back_from_the_bank && refreshes < QUICK_REFRESHES).then_some(QUICK_SECONDS);
+    reloading(notice.show(visit), &visit.link(page), refreshes, delay)
+}
+
+/// Certification fixes the message, so what happens to the money is a note.
 pub(super) fn reversed(visit: &Visit) -> Response {
     let frame = visit.frame();
     let message = frame.t.get("reversed-body");
-    Notice::new(frame, "refused", "cross", message).show(visit)
+    let mut notice = Notice::new(frame, "refused", "cross", message);
+    notice.note("reversed-note");
+    notice.show(visit)
 }
 
 pub(super) fn unpaid(visit: &Visit, attempt: &Attempt) -> Response {
@@ -96,40 +128,43 @@ pub(super) fn unpaid(visit: &Visit, attempt: &Attempt) -> Response {
     };
     let message = message.unwrap_or_else(|| frame.t.get("refused-body"));
     let mut notice = Notice::new(frame, name, icon, message);
-    match visit.payment.check_payable(visit.checkout.database.now()) {
-        Ok(()) => notice.action = notice.link("try-again", visit.link("")),
-        Err(error) if error.code() == "too_many_attempts" => {
-            notice.note = Some(notice.frame.t.get("exhausted-body"));
+    if attempt.state == OrderState::Reversed {
+        notice.note("reversed-note");
+    }
+    // The gateway's words name only one of the two causes of code 2003.
+    if let Some(cause @ RefusalCause::BlockedOnline) = attempt.refusal {
+        let both_causes = cause.message(visit.payment.language);
+        if notice.message != both_causes {
+            notice.notes.push(both_causes.into());
         }
-        Err(_) => notice.note = Some(notice.frame.t.get("expired-body")),
+    }
+    match visit.obstacle() {
+        None => notice.action = notice.link("try-again", visit.link("")),
+        Some(Outcome::Ended(End::Exhausted)) => notice.note("exhausted-body"),
+        Some(_) => notice.note("expired-body"),
     }
     notice.show(visit)
 }
 
-/// Reloads `page` through a header, so it needs no script. `refreshes` counts the reloads so far.
 pub(super) fn confirming(visit: &Visit, page: &str, refreshes: u32) -> Response {
     let (note, delay) = match refreshes {
-        ..QUICK_REFRESHES => ("confirming-refreshes", Some(3)),
-        QUICK_REFRESHES..MAX_REFRESHES => ("confirming-slow", Some(15)),
+        ..QUICK_REFRESHES => ("confirming-refreshes", Some(QUICK_SECONDS)),
+        QUICK_REFRESHES..MAX_REFRESHES => ("confirming-slow", Some(SLOW_SECONDS)),
         _ => ("confirming-slow", None),
     };
     let mut notice = Notice::standard(visit.frame(), "confirming", "spinner");
-    notice.note = Some(notice.frame.t.get(note));
+    notice.note(note);
     notice.action = notice.link("confirming-check", visit.link(page));
-    if visit
-        .payment
-        .check_payable(visit.checkout.database.now())
-        .is_ok()
-    {
+    if matches!(visit.obstacle(), None | Some(Outcome::Abandoned(_))) {
         notice.alternative = notice.link("confirming-resume", visit.link(RESUME));
     }
-    let mut response = notice.show(visit);
+    reloading(notice.show(visit), &visit.link(page), refreshes, delay)
+}
+
+/// Reloads `url` through a header, so it needs no script. `refreshes` counts the reloads so far.
+fn reloading(mut response: Response, url: &str, refreshes: u32, delay: Option<u32>) -> Response {
     if let Some(delay) = delay {
-        let refresh = format!(
-            "{delay}; url={}?refreshes={}",
-            visit.link(page),
-            refreshes + 1
-        );
+        let refresh = format!("{delay}; url={url}?refreshes={}", refreshes + 1);
         let refresh = HeaderValue::try_from(refresh).map(|value| (header::REFRESH, value));
         response.headers_mut().extend(refresh);
     }
@@ -165,4 +200,11 @@ pub(super) fn not_found(frame: Frame) -> Response {
         StatusCode::NOT_FOUND,
         &Notice::standard(frame, "not-found", "alert"),
     )
+}
+
+/// The link is right, and what follows it is not.
+pub(super) async fn no_such_page(visit: Visit) -> Response {
+    let mut notice = Notice::standard(visit.frame(), "no-page", "alert");
+    notice.action = notice.link("no-page-action", visit.link(""));
+    page::render(StatusCode::NOT_FOUND, &notice)
 }

@@ -14,10 +14,20 @@ pub(super) enum Outcome<'a> {
     Confirming,
     /// The last attempt ended without money.
     Unpaid(&'a Attempt),
+    /// The hold ended, and nothing was ever taken.
+    Released,
     Reversed,
     InReview,
     /// The shop cancelled the payment.
     Withdrawn,
+    /// The link takes no new attempt.
+    Ended(End),
+    /// The same, but its last card page is still open. Only a fresh read can say that it is unpaid.
+    Abandoned(End),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum End {
     Expired,
     /// The limit on attempts is reached.
     Exhausted,
@@ -32,9 +42,10 @@ impl<'a> Outcome<'a> {
                 _,
             ) => Self::Accepted,
             _ if payment.review().is_some() => Self::InReview,
+            (Status::Reversed, _) if payment.paid_at.is_none() => Self::Released,
             (Status::Reversed, _) => Self::Reversed,
             (Status::Cancelled, _) => Self::Withdrawn,
-            (Status::Expired, _) => Self::Expired,
+            (Status::Expired, _) => Self::Ended(End::Expired),
             (_, None) => Self::Untried,
             (_, Some(attempt)) => match attempt.state {
                 OrderState::Pending | OrderState::PreAuthorized => Self::Confirming,
@@ -47,16 +58,19 @@ impl<'a> Outcome<'a> {
     pub(super) fn obstacle(payment: &'a Payment, now: Timestamp) -> Option<Self> {
         let code = payment.check_payable(now).err()?.code();
         let last = Self::of_last_attempt(payment);
+        let ended = |end| match (&last, payment.last_attempt().map(|it| it.state)) {
+            (Self::Confirming, Some(OrderState::Pending)) => Self::Abandoned(end),
+            (Self::Confirming, _) => Self::Confirming,
+            _ => Self::Ended(end),
+        };
         Some(match code {
             // A hold that is on its way to being taken.
             "payment_in_review" if payment.review().is_none() && payment.set_aside().is_empty() => {
                 last
             }
             "payment_in_review" => Self::InReview,
-            // "Ask for a new link" would invite a second payment while the first may yet succeed.
-            _ if matches!(last, Self::Confirming) => last,
-            "payment_expired" => Self::Expired,
-            "too_many_attempts" => Self::Exhausted,
+            "payment_expired" => ended(End::Expired),
+            "too_many_attempts" => ended(End::Exhausted),
             _ => last,
         })
     }

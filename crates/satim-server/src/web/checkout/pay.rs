@@ -1,42 +1,17 @@
-//! The checkout page and its pay button (C1-C7).
+//! Opening the link, and the pay button (C3, C4, C7).
 
-use askama::Template;
 use axum::Form;
 use axum::extract::Query;
 use axum::extract::rejection::{FormRejection, QueryRejection};
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
-use satim_payments::{Capture, ErrorKind, Payment};
+use satim_payments::ErrorKind;
 use serde::Deserialize;
 
-use super::captcha::Challenge;
+use super::form::{self, FormState, orders_of};
 use super::outcome::Outcome;
-use super::visit::{Frame, Visit};
-use super::{accepted, notice, result, terms};
-use crate::web::page;
-
-/// After the link, it leads to the form even while the gateway cannot be read.
-pub(super) const RESUME: &str = "?resume=true";
-
-#[derive(Template)]
-#[template(path = "checkout/checkout.html")]
-struct CheckoutPage<'a> {
-    frame: Frame<'a>,
-    payment: &'a Payment,
-    amount: String,
-    is_hold: bool,
-    challenge: Option<Challenge>,
-    mistakes: Mistakes,
-    payment_terms: String,
-    sale_terms: String,
-    card_logo: Option<&'a str>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Mistakes {
-    terms: bool,
-    captcha: bool,
-}
+use super::visit::Visit;
+use super::{accepted, notice, result};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -44,6 +19,11 @@ pub(super) struct Submission {
     terms: Option<String>,
     challenge: String,
     captcha: String,
+    /// The page had the spoken captcha.
+    spoken: Option<String>,
+    /// The customer pressed this button, or the next, and not "pay".
+    renew: Option<String>,
+    listen: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -58,8 +38,10 @@ pub(super) struct Reopening {
 pub(super) async fn show(
     mut visit: Visit,
     reopening: Result<Query<Reopening>, QueryRejection>,
+    state: Result<Query<FormState>, QueryRejection>,
 ) -> Response {
     let Query(reopening) = reopening.unwrap_or_default();
+    let Query(state) = state.unwrap_or_default();
     let was_accepted = matches!(Outcome::of_last_attempt(&visit.payment), Outcome::Accepted);
     // A customer who paid and never came back must not be asked for the money again.
     let mut is_fresh = true;
@@ -71,14 +53,18 @@ pub(super) async fn show(
     }
     // It reloads the link and not `/return`, so an order that is read unpaid leads to the form.
     let confirming = || notice::confirming(&visit, "", reopening.refreshes);
-    match Outcome::obstacle(&visit.payment, visit.checkout.database.now()) {
+    let seems_unpaid = is_fresh || reopening.resume;
+    match visit.obstacle() {
         None => match held_by_recovery(&visit).await {
             Some(notice) => notice,
-            None if is_fresh || reopening.resume => form(&visit, Mistakes::default()).await,
+            None if seems_unpaid => {
+                form::show(&visit, StatusCode::OK, state.as_of(&visit.payment)).await
+            }
             None => confirming(),
         },
         Some(Outcome::Accepted) if was_accepted => accepted::already(&visit),
-        Some(Outcome::Withdrawn | Outcome::Expired | Outcome::Exhausted) if !is_fresh => {
+        // "Ask for a new link" would invite a second payment while the first may have succeeded.
+        Some(Outcome::Withdrawn | Outcome::Ended(_) | Outcome::Abandoned(_)) if !seems_unpaid => {
             confirming()
         }
         Some(obstacle) => result::tell(&visit, obstacle),
@@ -88,6 +74,7 @@ pub(super) async fn show(
 /// `POST /pay/{token}`
 pub(super) async fn submit(
     visit: Visit,
+    headers: HeaderMap,
     submission: Result<Form<Submission>, FormRejection>,
 ) -> Response {
     let Visit {
@@ -100,19 +87,34 @@ pub(super) async fn submit(
         return notice;
     }
     let Form(submission) = submission.unwrap_or_default();
-    let mut mistakes = Mistakes {
-        terms: submission.terms.is_none(),
-        captcha: false,
+    let mut state = FormState {
+        ticked: submission.terms.is_some(),
+        spoken: submission.spoken.is_some() || submission.listen.is_some(),
+        orders: orders_of(payment),
+        ..FormState::default()
     };
+    if submission.renew.is_some() || submission.listen.is_some() {
+        return visit.redirect(&state.query());
+    }
+    let retry = state.query();
+    state.lacks_terms = !state.ticked;
     if checkout.settings.captcha {
         let (id, typed) = (&submission.challenge, &submission.captcha);
-        match checkout.captchas.redeem(&payment.id, id, typed).await {
-            Ok(solved) => mistakes.captcha = !solved,
-            Err(error) => return visit.unavailable("", error),
+        let verdict = checkout
+            .captchas
+            .redeem(&payment.id, state.orders, id, typed);
+        match verdict.await {
+            Ok(verdict) => state.refusal = verdict.err(),
+            Err(error) => return visit.unavailable(&retry, error),
         }
     }
-    if mistakes != Mistakes::default() {
-        return form(&visit, mistakes).await;
+    if state.has_mistakes() {
+        // A browser cannot go Back to a page that answered a form, so it fetches the page anew.
+        return if is_a_browser(&headers) {
+            visit.redirect(&state.query())
+        } else {
+            form::show(&visit, StatusCode::UNPROCESSABLE_ENTITY, state).await
+        };
     }
     match checkout.payments.start_attempt(&payment.id).await {
         // C7: a redirect, so the gateway's page takes the whole window.
@@ -124,8 +126,13 @@ pub(super) async fn submit(
         {
             visit.redirect("")
         }
-        Err(error) => visit.unavailable("", error),
+        Err(error) => visit.unavailable(&retry, error),
     }
+}
+
+fn is_a_browser(headers: &HeaderMap) -> bool {
+    let accept = headers.get(header::ACCEPT);
+    accept.is_some_and(|types| types.as_bytes().starts_with(b"text/html"))
 }
 
 /// The page that stands in for the form while lost orders are looked for (V4).
@@ -134,35 +141,4 @@ async fn held_by_recovery(visit: &Visit) -> Option<Response> {
         Ok(recovery) => recovery.map(|_| notice::recovering(visit)),
         Err(error) => Some(visit.unavailable("", error)),
     }
-}
-
-async fn form(visit: &Visit, mistakes: Mistakes) -> Response {
-    let Visit {
-        checkout, payment, ..
-    } = visit;
-    let mut challenge = None;
-    if checkout.settings.captcha {
-        match checkout.captchas.issue(&payment.id).await {
-            Ok(issued) => challenge = Some(issued),
-            Err(error) => return visit.unavailable("", error),
-        }
-    }
-    let [payment_terms, sale_terms] = terms::links(visit);
-    let template = CheckoutPage {
-        frame: visit.frame(),
-        payment,
-        amount: visit.amount(),
-        is_hold: payment.capture == Capture::Manual,
-        challenge,
-        mistakes,
-        payment_terms,
-        sale_terms,
-        card_logo: checkout.card_logo.as_ref().map(|logo| &*logo.url),
-    };
-    let status = if mistakes == Mistakes::default() {
-        StatusCode::OK
-    } else {
-        StatusCode::UNPROCESSABLE_ENTITY
-    };
-    page::render(status, &template)
 }

@@ -5,7 +5,8 @@ use axum::extract::rejection::QueryRejection;
 use axum::response::Response;
 use serde::Deserialize;
 
-use super::accepted::{self, MailForm};
+use super::accepted;
+use super::mail_form::MailForm;
 use super::outcome::Outcome;
 use super::{notice, visit::Visit};
 
@@ -14,7 +15,8 @@ use super::{notice, visit::Visit};
 #[serde(default)]
 pub(super) struct Progress {
     refreshes: u32,
-    mailed: bool,
+    /// The id of an e-mail that the customer has asked for.
+    letter: Option<String>,
 }
 
 /// `GET /pay/{token}/return`: a hint to read the gateway, and nothing more.
@@ -36,10 +38,13 @@ pub(super) async fn come_back(
         Ok(is_fresh) => is_fresh,
         Err(error) => return visit.unavailable("/return", error),
     };
+    if let (Some(Outcome::Abandoned(end)), true) = (visit.obstacle(), is_fresh) {
+        return notice::abandoned(&visit, end, "/return", progress.refreshes);
+    }
     // The customer may just have paid, even a refused order: only a fresh read can say otherwise.
     match (Outcome::of_last_attempt(&visit.payment), is_fresh) {
         (Outcome::Confirming, _)
-        | (Outcome::Unpaid(_) | Outcome::Withdrawn | Outcome::Expired, false) => {
+        | (Outcome::Unpaid(_) | Outcome::Withdrawn | Outcome::Ended(_), false) => {
             notice::confirming(&visit, "/return", progress.refreshes)
         }
         _ => visit.redirect("/result"),
@@ -52,15 +57,15 @@ pub(super) async fn show(
     progress: Result<Query<Progress>, QueryRejection>,
 ) -> Response {
     let Query(progress) = progress.unwrap_or_default();
-    match Outcome::of_last_attempt(&visit.payment) {
-        Outcome::Accepted if progress.mailed => accepted::show(
-            &visit,
-            MailForm {
-                queued: true,
-                ..MailForm::default()
-            },
-        ),
-        outcome => tell(&visit, outcome),
+    match (Outcome::of_last_attempt(&visit.payment), progress.letter) {
+        (Outcome::Accepted, Some(letter)) => match MailForm::about(&visit, &letter).await {
+            Ok(form) => accepted::show(&visit, form),
+            Err(error) => visit.unavailable("/result", error),
+        },
+        (Outcome::Confirming, _) if matches!(visit.obstacle(), Some(Outcome::Abandoned(_))) => {
+            visit.redirect("")
+        }
+        (outcome, _) => tell(&visit, outcome),
     }
 }
 
@@ -70,10 +75,11 @@ pub(super) fn tell(visit: &Visit, outcome: Outcome) -> Response {
         Outcome::Accepted => accepted::show(visit, MailForm::default()),
         Outcome::Confirming => notice::confirming(visit, "/return", 0),
         Outcome::Unpaid(attempt) => notice::unpaid(visit, attempt),
+        Outcome::Released => notice::closed(visit, "released", "undo"),
         Outcome::Reversed => notice::reversed(visit),
         Outcome::InReview => notice::closed(visit, "review", "clock"),
         Outcome::Withdrawn => notice::closed(visit, "withdrawn", "cross"),
-        Outcome::Expired => notice::closed(visit, "expired", "clock"),
-        Outcome::Exhausted => notice::closed(visit, "exhausted", "lock"),
+        Outcome::Ended(end) => notice::ended(visit, end),
+        Outcome::Abandoned(end) => notice::abandoned(visit, end, "", 0),
     }
 }

@@ -8,9 +8,11 @@ use satim_payments::{Error, ErrorKind, Payment};
 
 use super::admission::Pass;
 use super::charges::Charge;
+use super::outcome::Outcome;
 use super::{Checkout, notice};
 use crate::settings::Shop;
 use crate::text::i18n::{Translator, preferred_language};
+use crate::web::words::Words;
 
 /// Longer than any token.
 const MAX_TOKEN_BYTES: usize = 128;
@@ -78,6 +80,11 @@ impl Visit {
         }
     }
 
+    /// Why the link cannot be paid, unless it can.
+    pub(super) fn obstacle(&self) -> Option<Outcome<'_>> {
+        Outcome::obstacle(&self.payment, self.checkout.database.now())
+    }
+
     /// Has the gateway read, and says whether it answered in time.
     pub(super) async fn read_gateway(&mut self) -> Result<bool, Error> {
         self.pass.iter().for_each(Pass::stand_aside);
@@ -102,7 +109,7 @@ impl Visit {
     }
 
     pub(super) fn amount(&self) -> String {
-        crate::notices::receipt::money(self.payment.amount.into(), self.payment.currency)
+        crate::text::money::money(self.payment.amount.into(), self.payment.currency)
     }
 
     /// The page for a fault of ours or of the gateway. "Try again" leads to `retry`.
@@ -124,6 +131,10 @@ impl<'a> Frame<'a> {
             link: String::new(),
             charges: Vec::new(),
         }
+    }
+
+    pub(super) fn words<'t>(&self, text: &'t str) -> Words<'t> {
+        Words::new(text, self.t.language())
     }
 }
 

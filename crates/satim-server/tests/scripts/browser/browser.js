@@ -54,8 +54,9 @@ export async function openTab(browser, options) {
  * @param {Page & {faults: string[]}} page
  * @param {string} language
  * @param {string} name
+ * @param {number} [maxBytes]
  */
-export async function audit(page, language, name) {
+export async function audit(page, language, name, maxBytes = MAX_PAGE_BYTES) {
   await page.waitForLoadState("load");
   if (process.env.SATIM_SCREENSHOTS) {
     const file = `${name}-${language}-${page.viewportSize().width}.png`;
@@ -72,7 +73,7 @@ export async function audit(page, language, name) {
   assert.equal(facts.language, language, `C8: ${name}`);
   assert.equal(facts.direction, language === "ar" ? "rtl" : "ltr", name);
   assert.ok(facts.overflow <= 0, `${name} scrolls sideways`);
-  assert.ok(facts.bytes > 0 && facts.bytes < MAX_PAGE_BYTES, `${name} weighs ${facts.bytes} bytes`);
+  assert.ok(facts.bytes > 0 && facts.bytes < maxBytes, `${name} weighs ${facts.bytes} bytes`);
   assert.equal(facts.brokenImages, 0, name);
   assert.doesNotMatch(facts.text, /\w-(title|body)\b|\{\$/, `${name} lacks a text`);
 
@@ -87,7 +88,7 @@ export async function audit(page, language, name) {
  * As `audit`, for a page that a customer sees.
  * @type {typeof audit}
  */
-export async function inspect(page, language, name) {
-  await audit(page, language, name);
+export async function inspect(page, language, name, maxBytes) {
+  await audit(page, language, name, maxBytes);
   assert.match(await page.innerText('a[href="tel:3020"]'), /3020/, `R4: ${name}`);
 }

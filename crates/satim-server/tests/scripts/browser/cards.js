@@ -17,8 +17,8 @@ const CARDS = [
   ["6280581110006514", "refused", /CVV2.*AB$/],
   ["6280581110007116", "refused", /non activée.*AE$/],
   ["6280580610056615", "refused", /expirée.*33$/],
-  ["6280580610061318", "refused", /bloquée pour le paiement en ligne/],
-  ["6280581110007017", "refused", /bloquée pour le paiement en ligne/],
+  ["6280580610061318", "refused", /mot de passe.*bloquée pour le paiement en ligne/],
+  ["6280581110007017", "refused", /mot de passe.*bloquée pour le paiement en ligne/],
   ["6280581110007314", "refused", /plafond autorisé pour ce commerçant/],
 ];
 

@@ -94,7 +94,7 @@ async function checkReceipt(page, attempt) {
 
   await page.fill("#email", "client@example.dz");
   await page.click("#send");
-  await page.waitForSelector("#mail-queued");
+  assert.match(await page.innerText("#mail-queued"), /client@example\.dz/);
   await inspect(page, language, "mailed");
 
   await page.addInitScript(() => (window.print = () => (window.printed = true)));

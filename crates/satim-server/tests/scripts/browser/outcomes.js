@@ -5,11 +5,18 @@ import { GOOD_CARD, api, createPayment, eventually, goToGateway, payWith, result
 
 const language = process.argv[2];
 const REVERSED = { fr: "Votre transaction a été rejetée", ar: "تم رفض معاملتك", en: "Your transaction was rejected" };
+const WORDS = {
+  fr: { twice: /seconde fois/, returned: /rendu/, nothing: /rien n’a été débité/, refunded: /remboursé/, accepted: /accepté/, password: /mot de passe/ },
+  ar: { twice: /مرة ثانية/, returned: /فسيُعاد/, nothing: /لم يُخصم/, refunded: /أُعيد/, accepted: /قبول/, password: /كلمة مرور/ },
+  en: { twice: /second time/, returned: /goes back/, nothing: /nothing was charged/, refunded: /refunded/, accepted: /accepted/, password: /password/ },
+}[language];
 const MAX_ATTEMPTS = 10;
 
 await withBrowser(async (browser) => {
   // Created first, so that its time runs out while the other pages are visited.
   const brief = await createPayment(language, { expires_at: new Date(Date.now() + 15_000).toISOString() });
+  const abandoned = await createPayment(language, { expires_at: brief.expires_at });
+  await api("POST", `payments/${abandoned.id}/attempts`);
   // French has the longest texts and Arabic runs the other way, so those two get the small screen.
   const screen = language === "en" ? SCREENS.desktop : SCREENS.phone;
   const page = await openTab(browser, { ...screen, locale: language });
@@ -52,6 +59,7 @@ await withBrowser(async (browser) => {
   await page.reload();
   await expect("refused", "reversed");
   assert.equal(await page.innerText("#message"), REVERSED[language]);
+  assert.match(await page.innerText("main"), WORDS.returned);
 
   const hold = await open({ capture: "manual" });
   await inspect(page, language, "checkout-hold");
@@ -64,6 +72,26 @@ await withBrowser(async (browser) => {
   await syncUntil(hold, "partially_refunded");
   await page.reload();
   await expect("partly-refunded");
+  await api("POST", `payments/${hold.id}/refunds`, {});
+  await syncUntil(hold, "refunded");
+  await page.reload();
+  await expect("refunded");
+  assert.match(await page.innerText("#message"), WORDS.refunded);
+  assert.doesNotMatch(await page.innerText("main"), WORDS.accepted);
+
+  const released = await open({ capture: "manual" });
+  await goToGateway(page);
+  await payWith(page, "6280580610061318");
+  await expect("refused", "wrong-passwords");
+  assert.match(await page.innerText("main"), WORDS.password);
+  await page.click("#action");
+  await goToGateway(page);
+  await payWith(page, GOOD_CARD);
+  await api("POST", `payments/${released.id}/cancel`);
+  await syncUntil(released, "reversed");
+  await page.reload();
+  await expect("released");
+  assert.match(await page.innerText("#message"), WORDS.nothing);
 
   // The shop cancels while the customer is on the gateway's page, and the customer still pays.
   await simulator("POST", "faults", { endpoint: "decline.do", fault: "error_5", until_cleared: true });
@@ -121,6 +149,22 @@ await withBrowser(async (browser) => {
   await syncUntil(brief, "expired");
   await page.goto(brief.checkout_url);
   await expect("expired");
+  for (const path of ["/result", "/return?refreshes=10", ""]) {
+    await page.goto(abandoned.checkout_url + path);
+    await settled(page);
+    assert.equal(await result(page), "expired");
+    assert.doesNotMatch(await page.innerText("main"), WORDS.twice);
+  }
+  await expect("expired", "abandoned");
+  // Its card page was still open, so checking again finds a payment.
+  await simulator("POST", `orders/${await lastOrder(abandoned)}/pay`, { card: GOOD_CARD });
+  await page.click("#alternative");
+  await page.waitForSelector("[data-result$=paid]");
+
+  await page.goto(`${hold.checkout_url}/recu`);
+  await expect("no-page");
+  await page.click("#action");
+  assert.equal(await result(page), "refunded");
 
   await page.goto(payment.checkout_url.slice(0, -1));
   await expect("not-found");

@@ -9,12 +9,12 @@ use crate::harness::{API_KEY, Folder, Shop, browse};
 const SETTINGS: &str = r#"
     gateway.allow_centimes = true
     mail = { from = "recus@example.dz", directory = "mail" }
-    checkout = { card_logo = "card.png", support_logo = "support.svg" }
+    checkout = { card_logo = "card.png", support_logo = "support.svg", texts.ar.checkout-next = "للمساعدة اتصل بالرقم 021 98 76 54" }
 
     [shop]
     name = "Librairie des Aurès"
     logo = "logo.png"
-    contact = ["12 rue Exemple, Alger", "RC 16/00-0000000"]
+    contact = ["12 rue Exemple, Alger", "RC 16/00-0000000", "الهاتف: 0550 12 34 56", "الفاكس: +213 (0) 21-12-34-56", "واتساب: ٠٥٥٠ ١٢ ٣٤ ٥٦"]
     terms_url = "https://example.dz/cgv""#;
 
 async fn browse_a_shop(script: &str, language: &str) {
@@ -47,6 +47,10 @@ in_chromium! {
     every_other_outcome_has_its_page_in_french: "outcomes", "fr";
     every_other_outcome_has_its_page_in_arabic: "outcomes", "ar";
     every_other_outcome_has_its_page_in_english: "outcomes", "en";
+    text_reads_in_order_on_an_arabic_page: "direction", "ar";
+    text_reads_in_order_on_a_french_page: "direction", "fr";
+    the_captcha_survives_mistakes_back_and_outages_in_arabic: "captcha", "ar";
+    the_captcha_survives_mistakes_back_and_outages_in_french: "captcha", "fr";
     every_test_card_leads_to_its_message_without_javascript: "cards", "fr";
 }
 

@@ -2,7 +2,7 @@
 
 use futures_util::future::join_all;
 use satim_payments::limits::MAX_ATTEMPTS;
-use satim_simulator::cards;
+use satim_simulator::{Endpoint, Fault, cards};
 use serde_json::json;
 use testkit::{TestDatabase, on_both_engines};
 
@@ -26,7 +26,7 @@ async fn expiring_in(seconds: i64, answers: &Answers, customer: &Customer<'_>) -
 }
 
 on_both_engines!(
-    async fn c4_an_answer_works_once_on_any_instance(database: &TestDatabase) {
+    async fn c4_an_answer_starts_one_card_page_on_any_instance(database: &TestDatabase) {
         let shop = Shop::open(database).await;
         let (second, answers) = (shop.folder.serve().await, Answers::open(database).await);
         let here = Customer::of_new(&shop, json!({})).await;
@@ -36,19 +36,42 @@ on_both_engines!(
         let accepted = there.submit(&challenge, &answer).await;
         assert_eq!(accepted.status, 303);
         assert!(accepted.header("location").starts_with(&shop.gateway.url()));
-        assert_wrong(&here.submit(&challenge, &answer).await);
+        let again = here.submit(&challenge, &answer).await;
+        assert_wrong(&again);
+        assert!(again.text().contains("already used") && !again.text().contains("did not match"));
 
         let (challenge, answer) = answers.solve(&here).await;
-        let race = join_all(
-            [&here, &there]
-                .repeat(4)
-                .into_iter()
-                .map(|it| it.submit(&challenge, &answer)),
-        )
-        .await;
-        let mut statuses: Vec<_> = race.iter().map(|reply| reply.status).collect();
+        shop.gateway
+            .pay(&shop.gateway.orders()[0].id, cards::STOLEN)
+            .unwrap();
+        let racers = [&here, &there].repeat(4).into_iter();
+        let race = join_all(racers.map(|it| it.submit(&challenge, &answer))).await;
+        assert!(race.iter().any(|reply| reply.status == 303));
+        assert_eq!(shop.gateway.orders().len(), 2);
+        assert_wrong(&there.submit(&challenge, &answer).await);
+    }
+
+    async fn right_digits_stay_right_while_the_gateway_is_down_or_slow(database: &TestDatabase) {
+        let shop = Shop::open_with(database, "gateway.timeout = '3s'").await;
+        let answers = Answers::open(database).await;
+        let customer = Customer::of_new(&shop, json!({})).await;
+        let (challenge, answer) = answers.solve(&customer).await;
+        shop.gateway
+            .fault_until_cleared(Endpoint::Register, Fault::Http(503));
+        for _ in 0..2 {
+            assert_eq!(
+                result(&customer.submit(&challenge, &answer).await),
+                "unavailable"
+            );
+        }
+        assert_wrong(&customer.submit(&challenge, "").await);
+
+        shop.gateway.clear_faults();
+        shop.gateway.fault(Endpoint::Register, Fault::Hang);
+        let presses = join_all([(); 2].map(|()| customer.submit(&challenge, &answer))).await;
+        let mut statuses: Vec<_> = presses.iter().map(|reply| reply.status).collect();
         statuses.sort_unstable();
-        assert_eq!(statuses, [303, 422, 422, 422, 422, 422, 422, 422]);
+        assert_eq!(statuses, [303, 503]);
     }
 
     async fn c4_nothing_but_a_fresh_right_answer_reaches_the_gateway(database: &TestDatabase) {

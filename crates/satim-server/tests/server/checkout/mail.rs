@@ -9,8 +9,8 @@ use testkit::{TestDatabase, eventually, eventually_some, on_both_engines, reposi
 use tokio::net::{TcpListener, TcpStream};
 use tokio::process::Command;
 
-use super::customer::Customer;
-use crate::harness::{Folder, Process, Shop, text};
+use super::customer::{Customer, between};
+use crate::harness::{Folder, Process, Reply, Shop, open_tables, text};
 
 const ADDRESS: &str = "client@example.dz";
 
@@ -89,6 +89,24 @@ async fn failed_job(shop: &Shop, reason: &str) -> Value {
     .await
 }
 
+/// Reloads the page that a request for a mail led to, until it says this. Gives what it says.
+async fn until_told(customer: &Customer<'_>, asked: &Reply, words: &str) -> String {
+    let page = asked
+        .header("location")
+        .strip_prefix(&customer.path)
+        .unwrap();
+    eventually_some(words, || async {
+        let page = customer.get(page).await.text();
+        Some(between(&page, r#" id="mail-"#, "</p>").to_owned()).filter(|it| it.contains(words))
+    })
+    .await
+}
+
+async fn assert_no_dead_letter(shop: &Shop) {
+    let dead = shop.server.get("/v1/jobs?state=dead").await.json(200);
+    assert_eq!(dead["data"], json!([]));
+}
+
 on_both_engines!(
     #[ignore = "needs Debian's python3-aiosmtpd"]
     async fn a_mail_outlasts_its_server_being_down_and_a_restart(database: &TestDatabase) {
@@ -110,6 +128,7 @@ on_both_engines!(
 
         let mail = smtp.mail().await;
         assert_eq!(mail["recipients"], json!([ADDRESS]));
+        assert_eq!(mail["greeting"], "example.dz");
         assert_eq!(
             mail["headers"]["From"],
             r#""Dupont, fils & Cie." <recus@example.dz>"#
@@ -177,18 +196,56 @@ on_both_engines!(
                 == 5
         })
         .await;
+        eventually("the reason for the limit", || async {
+            let refusal = customer.ask_for_mail(ADDRESS).await.text();
+            refusal.contains("already been e-mailed 5 times")
+        })
+        .await;
+    }
+
+    #[ignore = "needs Debian's python3-aiosmtpd"]
+    async fn the_page_names_the_address_and_never_calls_a_waiting_mail_sent(
+        database: &TestDatabase,
+    ) {
+        let (smtp, shop) = MailServer::start(database, "starttls", "").await;
+        smtp.is_up.store(false, Ordering::SeqCst);
+        let customer = Customer::who_paid(&shop, json!({})).await;
+        for _ in 0..5 {
+            let asked = customer.ask_for_mail(ADDRESS).await;
+            until_told(
+                &customer,
+                &asked,
+                &format!("could not be sent to {ADDRESS} yet"),
+            )
+            .await;
+        }
+        let sixth = customer.ask_for_mail(ADDRESS).await;
+        assert_eq!(sixth.status, 429);
+        assert!(sixth.text().contains("still waiting") && !sixth.text().contains("e-mailed"));
+        for without_the_id in [
+            "/result",
+            "/result?mailed=true",
+            "/result?mailed=true&letter=%00",
+        ] {
+            let page = customer.get(without_the_id).await;
+            assert!(page.status == 200 && !page.text().contains(ADDRESS));
+        }
     }
 );
 
 #[tokio::test]
 #[ignore = "needs Debian's python3-aiosmtpd"]
-async fn an_unknown_address_is_given_up_and_never_logged() {
+async fn an_unknown_address_is_told_to_the_customer_and_is_no_dead_letter() {
     let database = TestDatabase::sqlite();
     let (smtp, shop) = MailServer::start(&database, "implicit", "log.level = 'debug'").await;
     let customer = Customer::who_paid(&shop, json!({})).await;
-    customer.ask_for_mail("nobody@example.dz").await;
-    assert_eq!(failed_job(&shop, "code 550").await["state"], "dead");
-    customer.ask_for_mail(ADDRESS).await;
+    for _ in 0..5 {
+        let asked = customer.ask_for_mail("nobody@example.dz").await;
+        until_told(&customer, &asked, "sent to nobody@example.dz. Please check").await;
+    }
+    assert_no_dead_letter(&shop).await;
+    let asked = customer.ask_for_mail(ADDRESS).await;
+    until_told(&customer, &asked, &format!("on its way to {ADDRESS}")).await;
     assert_eq!(smtp.mail().await["recipients"], json!([ADDRESS]));
     let log = shop.server.process.output();
     assert!(
@@ -199,10 +256,36 @@ async fn an_unknown_address_is_given_up_and_never_logged() {
 
 #[tokio::test]
 #[ignore = "needs Debian's python3-aiosmtpd"]
-async fn a_mail_waits_while_the_server_is_untrusted_or_refuses_the_login() {
+async fn a_mistyped_domain_that_is_put_off_for_ever_is_no_dead_letter() {
+    let database = TestDatabase::sqlite();
+    let (_smtp, shop) = MailServer::start(&database, "starttls", "").await;
+    let customer = Customer::who_paid(&shop, json!({})).await;
+    let asked = customer.ask_for_mail("client@example.con").await;
+    failed_job(&shop, "code 450").await;
+    let a_day_passes = "UPDATE inbox_jobs SET tries = 10, run_at = 0 WHERE kind = 'receipt_mail' AND state = 'pending'";
+    let tables = open_tables(database.url()).await;
+    eventually("the last try", || async {
+        let mut tx = tables.begin().await.unwrap();
+        let changed = tx.query(a_day_passes).execute().await.unwrap();
+        tx.commit().await.unwrap();
+        changed == 1
+    })
+    .await;
+    until_told(&customer, &asked, "Please check the address").await;
+    assert_no_dead_letter(&shop).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Debian's python3-aiosmtpd"]
+async fn a_mail_waits_while_the_server_is_untrusted_or_refuses_our_login_or_address() {
     for (setting, reason) in [
         ("mail.ca_file = 'stranger.pem'", "certificate"),
         ("mail.password = 'old'", "code 535"),
+        (
+            "mail.from = 'stranger@example.dz'",
+            "mail.from, with code 550",
+        ),
+        ("mail.from = 'guest@example.dz'", "code 553"),
     ] {
         let database = TestDatabase::sqlite();
         let (smtp, shop) = MailServer::start(&database, "starttls", setting).await;
@@ -210,7 +293,7 @@ async fn a_mail_waits_while_the_server_is_untrusted_or_refuses_the_login() {
             .await
             .ask_for_mail(ADDRESS)
             .await;
-        assert_ne!(failed_job(&shop, reason).await["state"], "dead");
+        assert_eq!(failed_job(&shop, reason).await["finished_at"], Value::Null);
         assert!(!smtp.process.output().contains("recipients"));
     }
 }

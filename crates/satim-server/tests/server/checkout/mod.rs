@@ -11,6 +11,7 @@ mod pages;
 mod reopening;
 mod results;
 mod settings;
+mod spoken;
 
 /// A plain PNG logo.
 fn png(width: u32, height: u32) -> Vec<u8> {

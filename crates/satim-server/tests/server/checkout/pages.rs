@@ -92,3 +92,30 @@ async fn the_shops_look_comes_from_its_settings_and_its_own_address() {
     assert_eq!(logo.header("content-type"), "image/png");
     assert_eq!(logo.body, png(40, 40));
 }
+
+#[tokio::test]
+async fn every_wrong_path_under_pay_gets_a_page() {
+    let database = TestDatabase::sqlite();
+    let shop = Shop::open(&database).await;
+    let link = Customer::of_new(&shop, json!({})).await.path;
+    for (method, path, status) in [
+        (Method::GET, "/pay", 404),
+        (Method::GET, "/pay/", 404),
+        (Method::GET, "/pay//", 404),
+        (Method::GET, "/pay//a", 404),
+        (Method::GET, "/pay/a/b/c", 404),
+        (Method::GET, "/pay/logos", 404),
+        (Method::GET, "/pay/logos/", 404),
+        (Method::GET, "/pay/logos/%ff", 404),
+        (Method::GET, "/pay/logos/a/b", 404),
+        (Method::GET, &format!("{link}/result/"), 404),
+        (Method::GET, &format!("{link}/%ff"), 404),
+        (Method::POST, &format!("{link}/receipt/mail"), 404),
+        (Method::POST, &format!("{link}/result"), 405),
+    ] {
+        let reply = Reply::to(shop.server.request(method, path)).await;
+        let answer = (reply.status, reply.header("content-type"));
+        assert_eq!(answer, (status, "text/html; charset=utf-8"), "{path}");
+        assert_eq!(reply.header("x-frame-options"), "DENY", "{path}");
+    }
+}

@@ -314,5 +314,14 @@ async fn the_mail_server_must_let_us_in() {
         &said(&json(&folder, "check", 0).await, "mail", "ok"),
         &[&port],
     );
+    for (sender, code) in [("stranger@example.dz", "550"), ("guest@example.dz", "553")] {
+        folder.set(&format!("mail.from = '{sender}'"));
+        finds(&folder, "mail", &[sender, code, "mail.from"]).await;
+    }
+    folder.set("mail.from = 'nobody@example.dz'");
+    assert_says(
+        &said(&json(&folder, "check", 0).await, "mail", "ok"),
+        &[&port],
+    );
     assert!(!server.output().contains("recipients"));
 }

@@ -15,7 +15,15 @@ use crate::web::page;
 const RETRY_SECONDS: RangeInclusive<u32> = 5..=20;
 /// A customer who may have paid comes back sooner, since the return has the payment acknowledged.
 const RETRY_SECONDS_AFTER_PAYING: RangeInclusive<u32> = 2..=6;
-const FORM_FIELDS: [&str; 4] = ["challenge", "captcha", "terms", "email"];
+const FORM_FIELDS: [&str; 7] = [
+    "challenge",
+    "captcha",
+    "terms",
+    "spoken",
+    "renew",
+    "listen",
+    "email",
+];
 
 #[derive(Template)]
 #[template(path = "checkout/busy.html")]

@@ -7,13 +7,16 @@
 mod picture;
 mod spent;
 mod stored;
+mod voice;
 
 use anyhow::Context;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use hmac::{Hmac, KeyInit, Mac};
 use jiff::{SignedDuration, Timestamp};
+use satim::Language;
 use satim_inbox::Database;
 use satim_payments::PaymentId;
+use serde::Deserialize;
 use sha2::Sha256;
 
 use self::spent::Spent;
@@ -34,6 +37,18 @@ pub(super) struct Challenge {
     pub id: String,
     /// A `data:` URL.
     pub picture: String,
+    /// The same digits, spoken. Also a `data:` URL.
+    pub sound: Option<String>,
+}
+
+/// Why an answer lets nobody through.
+#[derive(Clone, Copy, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub(super) enum Refusal {
+    Wrong,
+    /// The challenge is too old or is used up, so not even the right digits pass.
+    Stale,
 }
 
 /// A challenge that we did issue for the payment.
@@ -52,7 +67,11 @@ impl Captchas {
         })
     }
 
-    pub(super) async fn issue(&self, payment: &PaymentId) -> anyhow::Result<Challenge> {
+    pub(super) async fn issue(
+        &self,
+        payment: &PaymentId,
+        spoken_in: Option<Language>,
+    ) -> anyhow::Result<Challenge> {
         let expiry = (self.database.now() + LIFETIME).as_second();
         let name = format!(
             "{:0RANDOM_CHARS$x}{expiry:0EXPIRY_CHARS$x}",
@@ -60,30 +79,45 @@ impl Captchas {
         );
         let signature = self.signing(payment, &name).finalize().into_bytes();
         let digits = self.answer(&name);
-        let png = tokio::task::spawn_blocking(move || picture::draw(digits)).await?;
+        let make = move || {
+            let sound = spoken_in.map(|language| voice::say(digits, language));
+            (picture::draw(digits), sound.transpose())
+        };
+        let (png, wav) = tokio::task::spawn_blocking(make).await?;
         let png = png.context("the captcha could not be drawn")?;
+        let wav = wav.context("the captcha could not be spoken")?;
         Ok(Challenge {
             id: name + &hex::encode(signature),
-            picture: format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)),
+            picture: data_url("image/png", &png),
+            sound: wav.map(|wav| data_url("audio/wav", &wav)),
         })
     }
 
-    /// Whether `typed` is the answer. Right or wrong, the challenge is used up: one guess a picture.
+    /// A challenge takes one guess. A right one may be sent again, as a customer does when the
+    /// gateway is slow or down, until the payment has more than these `orders`. So one answer
+    /// starts at most one card page.
     pub(super) async fn redeem(
         &self,
         payment: &PaymentId,
+        orders: usize,
         id: &str,
         typed: &str,
-    ) -> anyhow::Result<bool> {
+    ) -> anyhow::Result<Result<(), Refusal>> {
         let known = match self.verify(payment, id) {
             Some(signed) => Some(signed),
             None => stored::find(&self.database, payment, id).await?,
         };
         let Some(known) = known.filter(|it| it.expiry > self.database.now()) else {
-            return Ok(false);
+            return Ok(Err(Refusal::Stale));
         };
-        let is_first_guess = self.spent.add(known.name, known.expiry).await?;
-        Ok(is_first_guess && known.answer == western_digits(typed))
+        let is_right = known.answer == western_digits(typed);
+        let good_at = is_right.then_some(i64::try_from(orders)?);
+        let first_guess = self.spent.add(known.name, known.expiry, good_at).await?;
+        Ok(match (is_right, first_guess == good_at) {
+            (true, true) => Ok(()),
+            (true, false) => Err(Refusal::Stale),
+            (false, _) => Err(Refusal::Wrong),
+        })
     }
 
     fn verify<'a>(&self, payment: &PaymentId, id: &'a str) -> Option<Known<'a>> {
@@ -112,6 +146,10 @@ impl Captchas {
             (u16::from_be_bytes([digest[2 * at], digest[2 * at + 1]]) % 10) as u8
         })
     }
+}
+
+fn data_url(media_type: &str, bytes: &[u8]) -> String {
+    format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(bytes))
 }
 
 /// Reads Arabic and Persian digits as ours, and drops spaces and direction marks.

@@ -1,6 +1,6 @@
-//! The challenges that were answered, kept until they expire so that each works once.
+//! The challenges that were answered, kept until they expire so that each takes one guess.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap};
 
 use jiff::{SignedDuration, Timestamp};
 use satim_inbox::{Batch, Database, GroupCommit, Grouped};
@@ -15,10 +15,12 @@ const FORGET: &str = "
             SELECT expires_at FROM server_spent_captchas
             WHERE app = $1 AND environment = $2 AND expires_at <= $3
             ORDER BY expires_at LIMIT 1000) AS oldest)";
+/// A row that is there already stays as it is. The update only makes the statement return it.
 const SPEND: &str = "
-    INSERT INTO server_spent_captchas (app, environment, expires_at, id)
-    SELECT $1, $2, batch.expiry, batch.name FROM {batch} WHERE TRUE
-    ON CONFLICT DO NOTHING RETURNING id";
+    INSERT INTO server_spent_captchas AS kept (app, environment, expires_at, id, good_at)
+    SELECT $1, $2, batch.expiry, batch.name, batch.orders FROM {batch} WHERE TRUE
+    ON CONFLICT (app, environment, expires_at, id) DO UPDATE SET good_at = kept.good_at
+    RETURNING id, good_at";
 
 pub(super) struct Spent {
     database: Database,
@@ -28,6 +30,7 @@ pub(super) struct Spent {
 struct Guess {
     challenge: String,
     expiry: Timestamp,
+    good_at: Option<i64>,
 }
 
 impl Spent {
@@ -38,11 +41,18 @@ impl Spent {
         }
     }
 
-    /// False if the challenge was spent already.
-    pub(super) async fn add(&self, challenge: &str, expiry: Timestamp) -> anyhow::Result<bool> {
+    /// `good_at` is the payment's number of orders, or none for a wrong guess. Gives that of the
+    /// challenge's first guess.
+    pub(super) async fn add(
+        &self,
+        challenge: &str,
+        expiry: Timestamp,
+        good_at: Option<i64>,
+    ) -> anyhow::Result<Option<i64>> {
         let guess = Guess {
             challenge: challenge.to_owned(),
             expiry,
+            good_at,
         };
         Ok(self.guesses.write(&self.database, guess).await?)
     }
@@ -50,9 +60,9 @@ impl Spent {
 
 impl Grouped for Guess {
     type Target = Database;
-    type Receipt = bool;
+    type Receipt = Option<i64>;
 
-    async fn commit(database: &Database, group: &[Self]) -> satim_inbox::Result<Vec<bool>> {
+    async fn commit(database: &Database, group: &[Self]) -> satim_inbox::Result<Vec<Option<i64>>> {
         let mut tx = database.begin().await?;
         let long_expired = tx.now() - KEPT_AFTER_EXPIRY;
         tx.scoped(FORGET)
@@ -60,14 +70,20 @@ impl Grouped for Guess {
             .bind(long_expired)
             .execute()
             .await?;
-        let batch = Batch::of(group)
+        // Of two guesses at one challenge, only the first is stored.
+        let firsts: BTreeMap<_, _> = group.iter().rev().map(|it| (&it.challenge, it)).collect();
+        let firsts: Vec<_> = firsts.into_values().collect();
+        let batch = Batch::of(&firsts)
             .text("name", |it| Some(&it.challenge))
-            .integer("expiry", |it| Some(it.expiry.as_microsecond()));
-        let spent = tx.scoped(SPEND).with_batch(batch).all().await?;
+            .integer("expiry", |it| Some(it.expiry.as_microsecond()))
+            .integer("orders", |it| it.good_at);
+        let rows = tx.scoped(SPEND).with_batch(batch).all().await?;
         tx.commit().await?;
-        let spent = spent.iter().map(|row| row.get::<String>("id"));
-        let mut spent = spent.collect::<Result<HashSet<_>, _>>()?;
-        // Of two guesses at one challenge, only the first gets it.
-        Ok(group.iter().map(|it| spent.remove(&it.challenge)).collect())
+        let mut stored = HashMap::<String, Option<i64>>::new();
+        for row in rows {
+            stored.insert(row.get("id")?, row.get("good_at")?);
+        }
+        let first_guess = |it: &Self| stored.get(&it.challenge).copied().flatten();
+        Ok(group.iter().map(first_guess).collect())
     }
 }

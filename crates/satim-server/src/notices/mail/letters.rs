@@ -1,0 +1,135 @@
+//! The e-mails that were asked for, and what became of each.
+
+use lettre::Address;
+use satim_inbox::{Database, Transaction};
+use satim_payments::PaymentId;
+use serde::{Deserialize, Serialize};
+
+use super::JOB_KIND;
+
+/// Keeps a receipt's page from being used to flood someone with mail.
+pub(crate) const MAX_MAILS_PER_PAYMENT: u32 = 5;
+/// So many refused addresses do not count. Without a bound, the page could be used to try addresses.
+const MAX_FREE_REFUSALS: u32 = 10;
+
+const FATES: &str = "
+    SELECT id, job_id, fate FROM server_letters
+    WHERE app = $1 AND environment = $2 AND payment_id = $3";
+const COUNT: &str = "
+    INSERT INTO server_receipt_mails AS mails (app, environment, payment_id, requested)
+    VALUES ($1, $2, $3, 1)
+    ON CONFLICT (app, environment, payment_id)
+    DO UPDATE SET requested = mails.requested + 1 WHERE mails.requested < $4";
+const ADD: &str = "
+    INSERT INTO server_letters (app, environment, payment_id, id, job_id, fate)
+    VALUES ($1, $2, $3, $4, $5, $6)";
+const RECORD: &str = "
+    UPDATE server_letters SET fate = $5
+    WHERE app = $1 AND environment = $2 AND payment_id = $3 AND id = $4";
+
+/// The job's payload.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Letter {
+    pub payment: String,
+    pub to: String,
+    /// The left part of the `Message-ID`, chosen here so that every try has the same.
+    pub id: String,
+}
+
+#[derive(Clone, Copy, PartialEq, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Fate {
+    Waiting,
+    /// A try has failed.
+    Delayed,
+    /// The mail server took it.
+    Sent,
+    /// The mail server refused the address.
+    Refused,
+}
+
+pub(crate) enum Request {
+    Queued {
+        id: String,
+    },
+    /// The limit is reached, and that many e-mails were sent.
+    AllSent,
+    /// The limit is reached, but some of the e-mails were not sent.
+    TooMany,
+}
+
+struct Entry {
+    id: String,
+    job: String,
+    fate: Fate,
+}
+
+pub(crate) async fn request(
+    database: &Database,
+    payment: &PaymentId,
+    to: &Address,
+) -> satim_inbox::Result<Request> {
+    let earlier = entries(database, payment).await?;
+    let count = |fate| earlier.iter().filter(|it| it.fate == fate).count() as u32;
+    let allowed = MAX_MAILS_PER_PAYMENT + count(Fate::Refused).min(MAX_FREE_REFUSALS);
+
+    let mut tx = database.begin().await?;
+    let counting = tx.scoped(COUNT).bind(payment.as_str()).bind(allowed);
+    if counting.execute().await? == 0 {
+        return Ok(match count(Fate::Sent) {
+            MAX_MAILS_PER_PAYMENT.. => Request::AllSent,
+            _ => Request::TooMany,
+        });
+    }
+    let letter = Letter {
+        payment: payment.to_string(),
+        to: to.to_string(),
+        id: hex::encode(rand::random::<[u8; 16]>()),
+    };
+    let job = tx.enqueue(JOB_KIND, &letter).await?;
+    tx.scoped(ADD)
+        .bind(payment.as_str())
+        .bind(letter.id.as_str())
+        .bind(job.to_string())
+        .bind(<&str>::from(Fate::Waiting))
+        .execute()
+        .await?;
+    tx.commit().await?;
+    Ok(Request::Queued { id: letter.id })
+}
+
+/// The address and the fate of an e-mail, for as long as its job is kept.
+pub(crate) async fn find(
+    database: &Database,
+    payment: &PaymentId,
+    id: &str,
+) -> satim_inbox::Result<Option<(String, Fate)>> {
+    let entries = entries(database, payment).await?;
+    let Some(entry) = entries.iter().find(|it| it.id == id) else {
+        return Ok(None);
+    };
+    let letter = database.job_payload::<Letter>(entry.job.parse()?, JOB_KIND);
+    // After a restore, another job may have the same number.
+    let letter = letter.await?.filter(|it| it.id == id);
+    Ok(letter.map(|it| (it.to, entry.fate)))
+}
+
+impl Letter {
+    pub(super) async fn record(&self, tx: &mut Transaction, fate: Fate) -> satim_inbox::Result<()> {
+        let recording = tx.scoped(RECORD).bind(&*self.payment).bind(&*self.id);
+        recording.bind(<&str>::from(fate)).execute().await?;
+        Ok(())
+    }
+}
+
+async fn entries(database: &Database, payment: &PaymentId) -> satim_inbox::Result<Vec<Entry>> {
+    let rows = database.scoped(FATES).bind(payment.as_str()).all().await?;
+    let entries = rows.iter().map(|row| {
+        Ok(Entry {
+            id: row.get("id")?,
+            job: row.get("job_id")?,
+            fate: row.get::<String>("fate")?.parse().unwrap_or(Fate::Waiting),
+        })
+    });
+    entries.collect()
+}

@@ -1,0 +1,41 @@
+//! Amounts as customers read them.
+
+use std::fmt::Display;
+
+use satim::Balance;
+
+/// Narrow, and no line breaks at it. It also keeps the groups in order inside Arabic text.
+const GAP: char = '\u{202f}';
+/// Certification shows an amount of four digits without a gap (C1).
+const MOST_UNGROUPED_DIGITS: usize = 4;
+
+/// `5966.56 DZD` or `1 250 000.00 DZD`, in every language.
+pub(crate) fn money(amount: Balance, currency: impl Display) -> String {
+    let mut text = amount.to_string();
+    let digits = text.find('.').unwrap_or(text.len());
+    if digits > MOST_UNGROUPED_DIGITS {
+        for at in (1..digits - 2).rev().step_by(3) {
+            text.insert(at, GAP);
+        }
+    }
+    format!("{text} {currency}")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn c1_digits_are_grouped_from_five_up() {
+        for (amount, shown) in [
+            ("0.05", "0.05"),
+            ("5966.56", "5966.56"),
+            ("9999.99", "9999.99"),
+            ("10000", "10_000.00"),
+            ("125000", "125_000.00"),
+            ("1250000", "1_250_000.00"),
+        ] {
+            let amount = amount.parse::<satim::Amount>().unwrap();
+            let shown = format!("{} DZD", shown.replace('_', "\u{202f}"));
+            assert_eq!(super::money(amount.into(), "DZD"), shown);
+        }
+    }
+}
