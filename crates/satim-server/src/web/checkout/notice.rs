@@ -135,7 +135,7 @@ pub(super) fn unpaid(visit: &Visit, attempt: &Attempt) -> Response {
     if let Some(cause @ RefusalCause::BlockedOnline) = attempt.refusal {
         let both_causes = cause.message(visit.payment.language);
         if notice.message != both_causes {
-            notice.notes.push(both_causes.into());
+            notice.message = format!("{both_causes}\n{}", notice.message);
         }
     }
     match visit.obstacle() {
