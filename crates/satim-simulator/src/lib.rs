@@ -7,6 +7,8 @@ mod faults;
 mod http;
 mod simulator;
 
+#[doc(hidden)]
+pub use bank::PastOrder;
 pub use bank::{
     Access, CALLBACK_SECRET, Call, Callback, CallbackMode, Delivery, NumberStyle, Order, PASSWORD,
     Status, Switches, TERMINAL_ID, USERNAME, cards,

@@ -6,6 +6,8 @@ use jiff::Timestamp;
 pub(crate) struct Clock {
     base: Timestamp,
     running_since: Option<Instant>,
+    /// How far it has been moved on, in all.
+    pub(super) advanced: Duration,
 }
 
 impl Clock {
@@ -13,6 +15,7 @@ impl Clock {
         Self {
             base: Timestamp::now(),
             running_since: Some(Instant::now()),
+            advanced: Duration::ZERO,
         }
     }
 
@@ -20,6 +23,7 @@ impl Clock {
         Self {
             base: at,
             running_since: None,
+            advanced: Duration::ZERO,
         }
     }
 
@@ -30,6 +34,7 @@ impl Clock {
 
     pub(crate) fn advance(&mut self, by: Duration) {
         self.base = later(self.base, by);
+        self.advanced = self.advanced.saturating_add(by);
     }
 
     /// The real time until the clock reaches `time`. A frozen one never does by itself.

@@ -135,7 +135,9 @@ impl Gateway {
         };
         self.announce(key, operation, approved);
         if approved && let Some(delay) = self.switches.reverse_unacknowledged_after {
-            self.schedule(later(self.now, delay), Timer::ReverseUnacknowledged(key));
+            let deadline = later(self.now, delay);
+            self.ledger[key].acknowledge_by = Some(deadline);
+            self.schedule(deadline, Timer::ReverseUnacknowledged(key));
         }
     }
 }

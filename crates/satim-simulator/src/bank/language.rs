@@ -1,5 +1,8 @@
+use serde::{Deserialize, Serialize};
+
 /// A language of the card page and of the gateway's messages.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Language {
     #[default]
     French,

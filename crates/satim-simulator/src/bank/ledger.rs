@@ -1,13 +1,15 @@
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::{Index, IndexMut};
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::addresses::card_page_link;
 use super::cards::Card;
 use super::language::Language;
 use super::outcome::Outcome;
+use super::stored;
 use crate::faults::Distortion;
 use crate::{Call, Error, Order, Status};
 
@@ -18,17 +20,20 @@ pub(crate) struct Ledger {
     by_id: HashMap<String, Key>,
     by_number: HashMap<String, Key>,
     by_request_id: HashMap<String, Key>,
+    /// The entries that may have changed since [`take_touched`](Self::take_touched).
+    touched: BTreeSet<Key>,
     pub(crate) calls: Vec<Call>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Key(usize);
 
 /// What the merchant registered.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Terms {
     pub(crate) number: String,
     pub(crate) amount: u64,
-    pub(crate) currency: &'static str,
+    pub(crate) currency: String,
     pub(crate) language: Language,
     pub(crate) pre_auth: bool,
     pub(crate) description: String,
@@ -43,10 +48,12 @@ pub(crate) struct Terms {
 }
 
 /// The part of an order that a reading reports and that changes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Standing {
+    #[serde(deserialize_with = "stored::status")]
     pub(crate) status: Status,
     pub(crate) outcome: Outcome,
+    #[serde(with = "stored::card")]
     pub(crate) card: Option<Card>,
     pub(crate) captured: u64,
     pub(crate) refunded: u64,
@@ -68,6 +75,8 @@ impl Standing {
     }
 }
 
+/// An order. Its JSON is a stored format: a new field needs a default.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Entry {
     pub(crate) id: String,
     pub(crate) terms: Terms,
@@ -76,14 +85,19 @@ pub(crate) struct Entry {
     /// The earlier standings, oldest first.
     pub(crate) history: Vec<Standing>,
     pub(crate) acknowledged: bool,
+    /// When the payment is reversed, unless it has been acknowledged.
+    pub(crate) acknowledge_by: Option<Timestamp>,
     /// The card page takes no more cards: it timed out, or the order was cancelled or declined.
     pub(crate) closed: bool,
     /// The issuer never ends 3-D Secure, so the order outlives its page.
     pub(crate) stalled: bool,
     pub(crate) wrong_passwords: u8,
+    #[serde(skip)]
     pub(crate) distortion: Option<Box<Distortion>>,
     /// A callback kept back to arrive after the next.
+    #[serde(skip)]
     pub(crate) late_callback: Option<usize>,
+    #[serde(skip)]
     calls: Vec<usize>,
 }
 
@@ -106,27 +120,46 @@ impl Entry {
 
 impl Ledger {
     pub(crate) fn insert(&mut self, id: String, approval_code: u32, terms: Terms) -> Key {
-        let key = Key(self.entries.len());
-        self.by_id.insert(id.clone(), key);
-        self.by_number.insert(terms.number.clone(), key);
-        if let Some(request_id) = &terms.request_id {
-            self.by_request_id.entry(request_id.clone()).or_insert(key);
-        }
-        self.entries.push(Entry {
+        self.put(Entry {
             id,
             terms,
             approval_code,
             standing: Standing::REGISTERED,
             history: Vec::new(),
             acknowledged: false,
+            acknowledge_by: None,
             closed: false,
             stalled: false,
             wrong_passwords: 0,
             distortion: None,
             late_callback: None,
             calls: Vec::new(),
-        });
+        })
+    }
+
+    /// Adds the entry, or replaces the one that has its id.
+    pub(super) fn put(&mut self, entry: Entry) -> Key {
+        if let Some(key) = self.by_id(&entry.id) {
+            self[key] = entry;
+            return key;
+        }
+        let key = Key(self.entries.len());
+        self.by_id.insert(entry.id.clone(), key);
+        self.by_number.insert(entry.terms.number.clone(), key);
+        if let Some(request_id) = &entry.terms.request_id {
+            self.by_request_id.entry(request_id.clone()).or_insert(key);
+        }
+        self.entries.push(entry);
+        self.touched.insert(key);
         key
+    }
+
+    pub(crate) fn keys(&self) -> impl Iterator<Item = Key> + use<> {
+        (0..self.entries.len()).map(Key)
+    }
+
+    pub(crate) fn take_touched(&mut self) -> BTreeSet<Key> {
+        std::mem::take(&mut self.touched)
     }
 
     pub(crate) fn find(&self, id: &str) -> Result<Key, Error> {
@@ -156,9 +189,7 @@ impl Ledger {
     }
 
     pub(crate) fn orders(&self) -> Vec<Order> {
-        (0..self.entries.len())
-            .map(|index| self.order(Key(index)))
-            .collect()
+        self.keys().map(|key| self.order(key)).collect()
     }
 
     pub(crate) fn order(&self, key: Key) -> Order {
@@ -172,7 +203,7 @@ impl Ledger {
             status: standing.status,
             action_code: standing.outcome.codes().action,
             amount: terms.amount,
-            currency: terms.currency.to_owned(),
+            currency: terms.currency.clone(),
             pre_auth: terms.pre_auth,
             captured: standing.captured,
             refunded: standing.refunded,
@@ -200,6 +231,7 @@ impl Index<Key> for Ledger {
 
 impl IndexMut<Key> for Ledger {
     fn index_mut(&mut self, key: Key) -> &mut Entry {
+        self.touched.insert(key);
         &mut self.entries[key.0]
     }
 }

@@ -14,7 +14,9 @@ mod merchant;
 mod money;
 mod order;
 pub(crate) mod outcome;
+mod past;
 mod reported;
+pub(crate) mod stored;
 mod switches;
 mod timers;
 
@@ -23,4 +25,5 @@ pub use callback::{Callback, Delivery};
 pub(crate) use gateway::Gateway;
 pub use merchant::{CALLBACK_SECRET, PASSWORD, TERMINAL_ID, USERNAME};
 pub use order::{Order, Status};
+pub use past::PastOrder;
 pub use switches::{Access, CallbackMode, NumberStyle, Switches};

@@ -1,7 +1,10 @@
+use serde::{Deserialize, Serialize};
+
 use super::language::Language;
 
 /// How the customer's last try ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Outcome {
     NotAttempted,
     Approved,

@@ -35,7 +35,7 @@ impl Entry {
             amount,
             currency: distortion
                 .currency
-                .unwrap_or_else(|| self.terms.currency.to_owned()),
+                .unwrap_or_else(|| self.terms.currency.clone()),
             number: distortion
                 .number
                 .unwrap_or_else(|| self.terms.number.clone()),

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use axum::Router;
 
-pub(crate) use self::shared::Shared;
+pub(crate) use self::shared::{Keeper, Shared};
 
 pub(crate) fn router(shared: &Arc<Shared>) -> Router {
     rest::routes()

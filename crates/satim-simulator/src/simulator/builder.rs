@@ -1,5 +1,6 @@
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -9,6 +10,7 @@ use tokio::net::TcpListener;
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
+use super::orders_file;
 use crate::bank::Gateway;
 use crate::bank::clock::Clock;
 use crate::http::{Shared, courier};
@@ -43,6 +45,7 @@ pub struct SimulatorBuilder {
     frozen_at: Option<Timestamp>,
     switches: Switches,
     latency: Duration,
+    orders_file: Option<PathBuf>,
 }
 
 impl SimulatorBuilder {
@@ -84,6 +87,16 @@ impl SimulatorBuilder {
         self
     }
 
+    /// Makes [`start`](Self::start) load the orders from this file, and save each change to it
+    /// before anybody is told of that change. Only one simulator may use a file at a time.
+    ///
+    /// The clock keeps what it was advanced by. Calls, callbacks, faults, misreports and switches
+    /// are not kept.
+    pub fn orders_file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.orders_file = Some(path.into());
+        self
+    }
+
     /// Changes the switches that it starts with.
     pub fn switch(mut self, change: impl FnOnce(&mut Switches)) -> Self {
         change(&mut self.switches);
@@ -94,7 +107,8 @@ impl SimulatorBuilder {
     ///
     /// # Errors
     ///
-    /// If the address cannot be listened on.
+    /// If the address cannot be listened on, or the [`orders_file`](Self::orders_file) cannot be
+    /// used. A damaged file gives [`io::ErrorKind::InvalidData`], and is left as it is.
     pub async fn start(self) -> io::Result<Simulator> {
         let listener = match self.listener {
             Some(listener) => listener,
@@ -105,8 +119,13 @@ impl SimulatorBuilder {
         let address = reachable(listener.local_addr()?);
         let clock = self.frozen_at.map_or_else(Clock::running, Clock::frozen);
         let seed = self.seed.unwrap_or_else(rand::random);
+        let mut gateway = Gateway::new(clock, seed, self.switches);
+        let keeper = (self.orders_file)
+            .map(|path| orders_file::open(path, &mut gateway))
+            .transpose()?;
         let shared = Arc::new(Shared {
-            gateway: Mutex::new(Gateway::new(clock, seed, self.switches)),
+            gateway: Mutex::new(gateway),
+            keeper: keeper.map(Mutex::new),
             follows_host: self.public_url.is_none(),
             origin: self
                 .public_url
@@ -132,11 +151,12 @@ impl SimulatorBuilder {
     /// A simulator that opens no socket, starts no task and repeats exactly.
     ///
     /// Call it through [`Simulator::router`]. Its clock is frozen (by default at the start of 2027),
-    /// its seed defaults to 0, and its callbacks are recorded but not sent.
+    /// its seed defaults to 0, its callbacks are recorded but not sent, and it uses no file.
     pub fn without_socket(self) -> Simulator {
         let clock = Clock::frozen(self.frozen_at.unwrap_or(NO_SOCKET_START));
         Simulator::new(Arc::new(Shared {
             gateway: Mutex::new(Gateway::new(clock, self.seed.unwrap_or(0), self.switches)),
+            keeper: None,
             follows_host: false,
             origin: self
                 .public_url

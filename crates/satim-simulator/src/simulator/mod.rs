@@ -1,6 +1,7 @@
 //! The handle that a test holds.
 
 mod builder;
+mod orders_file;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,7 +17,7 @@ use crate::bank::addresses::API_PATH;
 use crate::bank::ledger::Key;
 use crate::bank::outcome::Outcome;
 use crate::http::{self, Shared};
-use crate::{Call, Callback, Error, Fault, Misreport, Order, Switches, Target};
+use crate::{Call, Callback, Error, Fault, Misreport, Order, PastOrder, Switches, Target};
 
 /// A running gateway, and the controls over it.
 ///
@@ -290,6 +291,18 @@ impl Simulator {
     /// [`Error::UnknownCallback`] if an id is unknown; then none is sent.
     pub fn send_callbacks(&self, ids: &[usize]) -> Result<(), Error> {
         self.shared.lock().send_callbacks(ids)
+    }
+}
+
+/// For `satim dev`, whose data outlives its addresses and its orders file. Not a public interface.
+#[doc(hidden)]
+impl Simulator {
+    pub fn recreate(&self, order: PastOrder) -> Result<(), Error> {
+        self.shared.lock().recreate(order, &self.shared.origin)
+    }
+
+    pub fn move_shop(&self, old_origin: &str, new_origin: &str) {
+        self.shared.lock().move_shop(old_origin, new_origin);
     }
 }
 

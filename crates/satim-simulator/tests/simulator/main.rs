@@ -7,6 +7,7 @@ mod card_page;
 mod control;
 mod faults;
 mod money;
+mod orders_file;
 mod outside;
 mod readings;
 mod registration;

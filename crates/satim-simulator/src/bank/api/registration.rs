@@ -54,12 +54,22 @@ impl Gateway {
                 "Order number is duplicated, order with given order number is processed already",
             ));
         }
-        let id = Alphanumeric.sample_string(&mut self.random, ORDER_ID_LENGTH);
+        let id = self.unused_id();
         let approval_code = self.random.random_range(0..1_000_000);
         let expires_at = terms.expires_at;
         let key = self.ledger.insert(id, approval_code, terms);
         self.schedule(expires_at, Timer::ClosePage(key));
         Ok(key)
+    }
+
+    /// A seed repeats the ids of the orders that an earlier run has left.
+    fn unused_id(&mut self) -> String {
+        loop {
+            let id = Alphanumeric.sample_string(&mut self.random, ORDER_ID_LENGTH);
+            if self.ledger.by_id(&id).is_none() {
+                return id;
+            }
+        }
     }
 }
 
@@ -97,7 +107,8 @@ fn terms(
             Some("840") => "840",
             Some("978") => "978",
             Some(_) => return Err(Refusal(3, "Unknown currency")),
-        },
+        }
+        .to_owned(),
         language: form
             .get("language")
             .map_or(Some(Language::default()), Language::parse)

@@ -90,7 +90,7 @@ impl Page {
                 refused: false,
             },
         };
-        let currency = match terms.currency {
+        let currency = match terms.currency.as_str() {
             "840" => "USD",
             "978" => "EUR",
             _ => "DZD",
