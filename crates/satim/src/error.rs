@@ -5,7 +5,7 @@ use std::fmt;
 use strum::{Display, VariantArray, VariantNames};
 
 use crate::text::stable_names;
-use crate::{Order, OrderNumber};
+use crate::{Order, OrderNumber, TransportError};
 
 /// Why a call failed, and whether it may have taken effect all the same.
 ///
@@ -30,6 +30,7 @@ struct Details {
     outcome: Outcome,
     message: String,
     field: Option<&'static str>,
+    transport_error: Option<TransportError>,
     http_status: Option<u16>,
     gateway_code: Option<i64>,
     gateway_message: Option<String>,
@@ -104,6 +105,11 @@ impl Error {
         self.0.field
     }
 
+    /// Why no reply came, when that is what failed. It tells a TLS fault from a host that is down.
+    pub fn transport_error(&self) -> Option<TransportError> {
+        self.0.transport_error
+    }
+
     /// The HTTP status, when that is what failed.
     pub fn http_status(&self) -> Option<u16> {
         self.0.http_status
@@ -135,6 +141,7 @@ impl Error {
             outcome,
             message: message.to_string(),
             field: None,
+            transport_error: None,
             http_status: None,
             gateway_code: None,
             gateway_message: None,
@@ -162,6 +169,11 @@ impl Error {
         error.0.field = Some(field);
         error.0.order = Some(order.clone());
         error
+    }
+
+    pub(crate) fn with_transport_error(mut self, error: TransportError) -> Self {
+        self.0.transport_error = Some(error);
+        self
     }
 
     pub(crate) fn with_http_status(mut self, status: u16) -> Self {

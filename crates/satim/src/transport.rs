@@ -1,5 +1,6 @@
 //! How a request reaches the gateway.
 
+mod diagnosis;
 mod https;
 
 use std::fmt;
@@ -134,8 +135,8 @@ impl fmt::Debug for Response {
 
 /// Why a [`Transport`] has no answer. It holds no text, so that it cannot leak a request.
 ///
-/// The first three promise that no byte of the request left, and callers repeat a refund on that
-/// promise. In any doubt, use [`Interrupted`](Self::Interrupted).
+/// All but [`Interrupted`](Self::Interrupted) and [`Timeout`](Self::Timeout) promise that no byte of
+/// the request left, and callers repeat a refund on that promise. In any doubt, use `Interrupted`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum TransportError {
@@ -145,12 +146,15 @@ pub enum TransportError {
     )]
     Unreachable,
     /// No connection was made in time.
-    #[error("could not connect to the gateway in time")]
-    ConnectTimeout,
-    /// The server's TLS certificate was refused.
     #[error(
-        "the gateway's TLS certificate was refused: it is out of date, for another host, or from \
-         an unknown authority, which ca_file can add"
+        "could not connect to the gateway in time: nothing answered, or the TLS handshake did not \
+         finish"
+    )]
+    ConnectTimeout,
+    /// The server's TLS certificate was refused, and no other variant says why.
+    #[error(
+        "the gateway's TLS certificate was refused: it is not valid for this server, or is from an \
+         unknown authority, which ca_file can add"
     )]
     Certificate,
     /// The connection broke, perhaps after the request had left.
@@ -159,16 +163,45 @@ pub enum TransportError {
     /// No whole reply came in time.
     #[error("the gateway did not answer in time")]
     Timeout,
+    /// The server's TLS certificate comes from an authority that is not trusted here.
+    #[error(
+        "the gateway's TLS certificate was refused: it is from an unknown authority, which ca_file \
+         can add"
+    )]
+    UnknownAuthority,
+    /// The server's TLS certificate has expired, or is not valid yet.
+    #[error(
+        "the gateway's TLS certificate was refused: it has expired or is not valid yet, by this \
+         machine's clock"
+    )]
+    CertificateOutOfDate,
+    /// The server's TLS certificate does not name the host that was called.
+    #[error(
+        "the gateway's TLS certificate was refused: it is for another host than the base URL's, \
+         which ca_file cannot change"
+    )]
+    CertificateForAnotherHost,
+    /// The server took the connection, and the TLS handshake then failed.
+    #[error(
+        "the gateway took the connection, but the TLS handshake failed: that port does not speak \
+         TLS, hung up, or shares no TLS version or cipher with us"
+    )]
+    Handshake,
 }
 
 impl TransportError {
     pub(crate) fn into_error(self) -> Error {
         let (kind, outcome) = match self {
-            Self::Unreachable | Self::Certificate => (ErrorKind::Network, Outcome::NotSent),
+            Self::Unreachable
+            | Self::Certificate
+            | Self::UnknownAuthority
+            | Self::CertificateOutOfDate
+            | Self::CertificateForAnotherHost
+            | Self::Handshake => (ErrorKind::Network, Outcome::NotSent),
             Self::ConnectTimeout => (ErrorKind::Timeout, Outcome::NotSent),
             Self::Interrupted => (ErrorKind::Network, Outcome::Unknown),
             Self::Timeout => (ErrorKind::Timeout, Outcome::Unknown),
         };
-        Error::new(kind, outcome, self)
+        Error::new(kind, outcome, self).with_transport_error(self)
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use reqwest::{Certificate, Proxy, redirect, retry};
 use secrecy::{ExposeSecret, SecretString};
 
+use super::diagnosis::{classify, missing_authorities};
 use super::{Request, Response, Transport, TransportError};
 use crate::{Error, MAX_REPLY_BYTES};
 
@@ -61,10 +62,7 @@ impl Https {
                     "ca_file",
                     "holds a certificate that cannot be used as an authority",
                 ),
-                None => Error::invalid(
-                    "ca_file",
-                    "is needed, since this system has no certificate authorities",
-                ),
+                None => missing_authorities(),
             })
         };
         Ok(Self {
@@ -98,21 +96,6 @@ impl Transport for Https {
             }
         }
         Ok(Response::new(response.status().as_u16(), body))
-    }
-}
-
-/// Connecting covers DNS, TCP, a proxy's tunnel and the TLS handshake: all before the request.
-fn classify(error: &reqwest::Error) -> TransportError {
-    let mut causes =
-        std::iter::successors(std::error::Error::source(error), |cause| cause.source());
-    match (error.is_connect(), error.is_timeout()) {
-        (true, true) => TransportError::ConnectTimeout,
-        (true, false) if causes.any(|cause| cause.to_string().contains("certificate")) => {
-            TransportError::Certificate
-        }
-        (true, false) => TransportError::Unreachable,
-        (false, true) => TransportError::Timeout,
-        (false, false) => TransportError::Interrupted,
     }
 }
 

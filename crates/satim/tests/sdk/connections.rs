@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use satim::ErrorKind::*;
 use satim::Outcome::*;
-use satim::{Client, ClientBuilder};
+use satim::{Client, ClientBuilder, TransportError};
 use satim_simulator::Simulator;
 use tempfile::NamedTempFile;
 use tokio::io::{AsyncReadExt, AsyncWriteExt, copy_bidirectional};
@@ -90,6 +90,13 @@ async fn with_tls(
     gateway: &Simulator,
     name: &str,
 ) -> Result<(SocketAddr, rcgen::Certificate), Box<dyn std::error::Error>> {
+    with_certificate(gateway, CertificateParams::new([name.to_owned()])?).await
+}
+
+async fn with_certificate(
+    gateway: &Simulator,
+    subject: CertificateParams,
+) -> Result<(SocketAddr, rcgen::Certificate), Box<dyn std::error::Error>> {
     let mut authority = CertificateParams::default();
     authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     authority
@@ -99,7 +106,7 @@ async fn with_tls(
         CertifiedIssuer::self_signed(authority, KeyPair::generate()?)?,
         KeyPair::generate()?,
     );
-    let certificate = CertificateParams::new([name.to_owned()])?.signed_by(&key, &authority)?;
+    let certificate = subject.signed_by(&key, &authority)?;
     let config = rustls::ServerConfig::builder_with_provider(
         rustls::crypto::aws_lc_rs::default_provider().into(),
     )
@@ -158,6 +165,86 @@ async fn tls_is_refused_with_an_unknown_authority_and_accepted_with_its_file() {
     }
 }
 
+/// A proxy that tunnels every connection to this address.
+async fn tunnel_to(address: SocketAddr) -> String {
+    let proxy = serve(move |mut stream| async move {
+        read_request(&mut stream).await?;
+        stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n").await?;
+        let mut server = TcpStream::connect(address).await?;
+        copy_bidirectional(&mut stream, &mut server).await.map(drop)
+    });
+    format!("http://{}", proxy.await)
+}
+
+/// Reads the start of the handshake, says this, and hangs up.
+async fn not_tls(words: &'static [u8]) -> SocketAddr {
+    serve(move |mut stream| async move {
+        stream.read_u8().await?;
+        stream.write_all(words).await
+    })
+    .await
+}
+
+#[tokio::test]
+async fn a_failed_handshake_names_its_cause_and_has_sent_nothing() {
+    use TransportError::{CertificateForAnotherHost, CertificateOutOfDate, Handshake};
+    const PROTOCOL_VERSION_ALERT: &[u8] = &[21, 3, 1, 0, 2, 2, 70];
+    let (gateway, _) = gateway().await;
+    let valid = async |name: &str, from, until| {
+        let mut subject = CertificateParams::new([name.to_owned()]).unwrap();
+        subject.not_before = rcgen::date_time_ymd(from, 1, 1);
+        subject.not_after = rcgen::date_time_ymd(until, 1, 1);
+        with_certificate(&gateway, subject).await.unwrap()
+    };
+    let trusted =
+        |(address, authority): (_, rcgen::Certificate)| (address, Some(file_of(authority.pem())));
+    let plain = gateway.url().trim_start_matches("http://").parse().unwrap();
+    for ((address, authority), cause, words) in [
+        (
+            (valid("127.0.0.1", 2000, 3000).await.0, None),
+            TransportError::UnknownAuthority,
+            "unknown authority",
+        ),
+        (
+            trusted(valid("127.0.0.1", 2000, 2001).await),
+            CertificateOutOfDate,
+            "expired",
+        ),
+        (
+            trusted(valid("127.0.0.1", 2999, 3000).await),
+            CertificateOutOfDate,
+            "not valid yet",
+        ),
+        (
+            trusted(valid("other.example", 2000, 3000).await),
+            CertificateForAnotherHost,
+            "another host",
+        ),
+        ((plain, None), Handshake, "does not speak TLS"),
+        ((not_tls(b"").await, None), Handshake, "hung up"),
+        (
+            (not_tls(PROTOCOL_VERSION_ALERT).await, None),
+            Handshake,
+            "TLS version",
+        ),
+    ] {
+        let direct = || match &authority {
+            Some(file) => client_at("https", address).ca_file(file.path()),
+            None => client_at("https", address),
+        };
+        for settings in [direct(), direct().proxy(tunnel_to(address).await)] {
+            let error = reverse(settings).await;
+            assert_eq!(
+                (error.kind(), error.outcome(), error.transport_error()),
+                (Network, NotSent, Some(cause))
+            );
+            let text = error.to_string();
+            assert!(text.contains(words) && !text.contains("DNS"), "{text}");
+        }
+    }
+    assert!(gateway.calls().is_empty());
+}
+
 #[tokio::test]
 async fn a_proxy_tunnels_tls_and_one_that_refuses_has_sent_nothing() {
     let (gateway, _) = gateway().await;
@@ -180,13 +267,9 @@ async fn a_proxy_tunnels_tls_and_one_that_refuses_has_sent_nothing() {
             .ca_file(file.path())
             .proxy(format!("http://{login}@{proxy}"))
     };
-    assert_eq!(
-        (
-            reverse(through("me:wrong")).await.outcome(),
-            gateway.calls().len()
-        ),
-        (NotSent, 0)
-    );
+    let refused = reverse(through("me:wrong")).await;
+    assert_eq!((refused.outcome(), gateway.calls().len()), (NotSent, 0));
+    assert_eq!(refused.transport_error(), Some(TransportError::Unreachable));
     assert_eq!(reverse(through("me:p%40ss")).await.kind(), UnknownOrder);
 }
 
@@ -195,8 +278,11 @@ async fn a_refused_connection_has_sent_nothing() {
     // Bound but not listening, so that no other test can be given the port.
     let socket = TcpSocket::new_v4().unwrap();
     socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
-    let error = reverse(client_at("http", socket.local_addr().unwrap())).await;
-    assert_eq!((error.kind(), error.outcome()), (Network, NotSent));
+    for scheme in ["http", "https"] {
+        let error = reverse(client_at(scheme, socket.local_addr().unwrap())).await;
+        assert_eq!((error.kind(), error.outcome()), (Network, NotSent));
+        assert_eq!(error.transport_error(), Some(TransportError::Unreachable));
+    }
 }
 
 #[tokio::test]
@@ -212,6 +298,7 @@ async fn a_handshake_that_never_ends_has_sent_nothing() {
         tokio::time::pause();
     });
     assert_eq!((error.kind(), error.outcome()), (Timeout, NotSent));
+    assert!(error.to_string().contains("TLS handshake"), "{error}");
 }
 
 #[tokio::test]

@@ -59,13 +59,8 @@ pub(super) async fn check(account: &Gateway, settings: &Settings, report: &mut R
 }
 
 fn unreachable(url: &str, error: &Error, report: &mut Report) {
-    if error
-        .to_string()
-        .contains(&TransportError::Certificate.to_string())
-    {
-        let advice = "If the authority is unknown here, get its certificate from SATIM and set gateway.ca_file to that file.\n\
-                      Otherwise check this machine's clock, and the host in gateway.base_url.";
-        return report.fail("tls", error, advice);
+    if let Some(advice) = error.transport_error().and_then(tls_advice) {
+        return report.fail("tls", format!("{url}: {error}"), advice);
     }
     let advice = match (error.kind(), error.http_status()) {
         (ErrorKind::Network | ErrorKind::Timeout, _) => {
@@ -80,6 +75,27 @@ fn unreachable(url: &str, error: &Error, report: &mut Report) {
         }
     };
     report.fail("gateway", format!("{url}: {error}"), advice);
+}
+
+/// None if TLS is not what failed.
+fn tls_advice(error: TransportError) -> Option<&'static str> {
+    Some(match error {
+        TransportError::UnknownAuthority | TransportError::Certificate => {
+            "Get the authority's certificate from SATIM, and set gateway.ca_file to that file.\n\
+             If SSL_CERT_FILE or SSL_CERT_DIR is set, it replaces the system's authorities."
+        }
+        TransportError::CertificateOutOfDate => {
+            "Check this machine's date. If it is right, tell SATIM that its certificate is out of date."
+        }
+        TransportError::CertificateForAnotherHost => {
+            "Check the host in gateway.base_url. It must be the name that SATIM gave you, and not an IP address."
+        }
+        TransportError::Handshake => {
+            "Check the port in gateway.base_url. If it is the simulator's, write http:// and not https://.\n\
+             Otherwise tell SATIM: the server must offer TLS 1.2 or 1.3."
+        }
+        _ => return None,
+    })
 }
 
 /// The other platform is not tried: credentials go only where the settings send them.
