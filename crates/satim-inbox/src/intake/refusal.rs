@@ -1,5 +1,5 @@
 use axum::response::{IntoResponse, Response};
-use http::header::{CONTENT_TYPE, RETRY_AFTER};
+use http::header::{CONNECTION, CONTENT_TYPE, RETRY_AFTER};
 use http::{HeaderValue, StatusCode};
 
 use crate::limits::MAX_BODY_BYTES;
@@ -45,6 +45,19 @@ impl IntoResponse for Refusal {
         });
         let content_type = [(CONTENT_TYPE, "application/problem+json")];
         let retry_after = is_ours.then(|| [(RETRY_AFTER, HeaderValue::from(RETRY_AFTER_SECONDS))]);
-        (status, content_type, retry_after, problem.to_string()).into_response()
+        // The next request cannot follow a body that was left unread.
+        let is_unread = matches!(
+            self,
+            Self::UnknownSource | Self::TooLarge | Self::Incomplete
+        );
+        let closing = is_unread.then_some([(CONNECTION, "close")]);
+        (
+            status,
+            content_type,
+            retry_after,
+            closing,
+            problem.to_string(),
+        )
+            .into_response()
     }
 }

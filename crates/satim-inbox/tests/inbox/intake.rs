@@ -22,6 +22,32 @@ async fn answer_to_unfinished(sender: &Sender, header: &str, body: &str) -> Stri
     String::from_utf8_lossy(&status).into_owned()
 }
 
+#[tokio::test]
+async fn a_refusal_that_leaves_the_body_unread_says_that_the_connection_closes() {
+    let place = TestDatabase::sqlite();
+    let sender = Sender::to_monedo_source(&Outbox::new(open(&place).await)).await;
+    for (source, rest, status) in [
+        ("monedo", "content-length: 50000000\r\n\r\n", 413),
+        ("nobody", "content-length: 9\r\n\r\n{", 404),
+        (
+            "monedo",
+            "transfer-encoding: chunked\r\n\r\nnot a size\r\n",
+            400,
+        ),
+    ] {
+        let mut socket = TcpStream::connect(sender.address).await.unwrap();
+        let request = format!("POST /hooks/{source} HTTP/1.1\r\nhost: test\r\n{rest}");
+        socket.write_all(request.as_bytes()).await.unwrap();
+        let mut answer = String::new();
+        socket.read_to_string(&mut answer).await.unwrap();
+        assert!(
+            answer.starts_with(&format!("HTTP/1.1 {status}")),
+            "{answer}"
+        );
+        assert!(answer.contains("\r\nconnection: close\r\n"), "{answer}");
+    }
+}
+
 testkit::on_both_engines!(
     async fn j1_an_acknowledged_event_is_stored_with_its_job_and_forwarded(place: &TestDatabase) {
         let (database, receiver) = (open(place).await, Receiver::start().await);

@@ -8,6 +8,7 @@ mod connections;
 mod gate;
 mod observe;
 mod problem;
+mod unread;
 
 pub(crate) use body::read_body;
 pub(crate) use capacity::{Occupancy, max_connections};

@@ -6,7 +6,7 @@ use std::time::Instant;
 use axum::Router;
 use axum::extract::{MatchedPath, Request, State};
 use axum::http::StatusCode;
-use axum::middleware::{Next, from_fn_with_state};
+use axum::middleware::{Next, from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use satim_inbox::request_id;
 use tokio::sync::Semaphore;
@@ -16,6 +16,7 @@ use tower_http::timeout::RequestBodyDeadlineLayer;
 use tracing::Instrument;
 
 use super::body::{MAX_HELD_BODY_BYTES, reserve_room};
+use super::unread::close_if_unread;
 use super::{Problem, SEND_TIMEOUT};
 use crate::service::Service;
 
@@ -34,6 +35,7 @@ pub(crate) fn observe(router: Router, service: &Service) -> Router {
     let room = Arc::new(Semaphore::new(MAX_HELD_BODY_BYTES));
     let router = router.layer(
         ServiceBuilder::new()
+            .layer(from_fn(close_if_unread))
             .layer(from_fn_with_state(service.clone(), record))
             .layer(CatchPanicLayer::custom(panicked))
             .layer(from_fn_with_state(room, reserve_room))

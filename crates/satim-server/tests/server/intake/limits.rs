@@ -90,6 +90,7 @@ async fn j1_a_50_megabyte_body_gets_413_and_takes_no_memory() {
                 answer.starts_with("HTTP/1.1 413") && answer.contains("MAX_BODY_BYTES"),
                 "{answer}"
             );
+            assert!(answer.contains("\r\nconnection: close\r\n"), "{answer}");
         }
         assert_eq!(other_request, 204);
     }
@@ -117,9 +118,9 @@ async fn unfinished_bodies_share_a_bounded_room_and_shut_out_no_small_event() {
         assert_eq!(&answer, b"HTTP/1.1 100");
         unfinished.push(socket);
     }
-    Reply::to(server.hook("monedo", &large))
-        .await
-        .problem(503, "too_busy");
+    let refused = Reply::to(server.hook("monedo", &large)).await;
+    refused.problem(503, "too_busy");
+    assert_eq!(refused.header("connection"), "close");
     assert_eq!(server.offer("evt_small").await, 204);
     drop(unfinished);
     eventually("there is room again", || async { status().await == 204 }).await;

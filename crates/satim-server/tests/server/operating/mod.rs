@@ -1,5 +1,6 @@
 //! What an operator relies on: starting, stopping, time-outs, logs and metrics.
 
+mod closing;
 mod connections;
 mod logs;
 pub(crate) mod metrics;
