@@ -5,6 +5,7 @@ import express from 'express';
 import { Webhook } from 'standardwebhooks';
 
 const { SATIM_URL, SATIM_API_KEY, SATIM_WEBHOOK_SECRET = '', DATABASE = 'shop.db', PORT = '3000' } = process.env;
+const { SHOP_URL = `http://127.0.0.1:${PORT}` } = process.env;
 const webhook = new Webhook(SATIM_WEBHOOK_SECRET);
 const db = new Database(DATABASE);
 db.exec(`
@@ -22,18 +23,47 @@ const handle = db.transaction((/** @type {PaymentEvent} */ event) => {
   }
 });
 
-const app = express();
-
-app.post('/buy', async (_request, response) => {
-  const reply = await fetch(`${SATIM_URL}/v1/payments`, {
-    method: 'POST',
+/** @type {(method: string, path: string, body?: object) => Promise<any>} */
+async function satim(method, path, body) {
+  const reply = await fetch(`${SATIM_URL}/v1/${path}`, {
+    method,
     headers: { authorization: `Bearer ${SATIM_API_KEY}`, 'content-type': 'application/json' },
-    body: JSON.stringify({ reference: `order-${randomUUID()}`, amount: '1500.00' }),
+    body: JSON.stringify(body),
     signal: AbortSignal.timeout(10_000),
   });
   if (!reply.ok) throw new Error(`satim answered ${reply.status}: ${await reply.text()}`);
-  const payment = /** @type {{ checkout_url: string }} */ (await reply.json());
+  return reply.json();
+}
+
+const page = (/** @type {string} */ html) => `<!doctype html><html lang="en"><title>Bookshop</title>
+  <meta name="viewport" content="width=device-width"><main>${html}</main>`;
+
+const app = express();
+
+app.get('/', (_request, response) => {
+  response.send(page('<h1>A book, 1500.00 DZD</h1><form method="post" action="/buy"><button>Buy</button></form>'));
+});
+
+app.post('/buy', async (_request, response) => {
+  const reference = `order-${randomUUID()}`;
+  const sale = { reference, amount: '1500.00', return_url: `${SHOP_URL}/orders/${reference}` };
+  const payment = await satim('POST', 'payments', sale);
   response.redirect(303, payment.checkout_url);
+});
+
+// This page only shows the order, and ships nothing. Nobody can guess its address.
+app.get(/^\/orders\/(order-[0-9a-f-]{36})$/, async (request, response, notFound) => {
+  const reference = request.params[0];
+  const [payment] = (await satim('GET', `payments?reference=${reference}`)).data;
+  if (!payment) return notFound();
+  const shipped = db.prepare('SELECT 1 FROM shipments WHERE reference = ?').get(reference);
+  if (!shipped) response.set('refresh', '3');
+  response.send(page(`<h1>Your order</h1>
+    <p>${reference}
+    <p>Payment: ${payment.status}
+    <p>Shipped: ${shipped ? 'yes' : 'not yet'}
+    <p><a href="${payment.checkout_url}">Open the payment</a>
+    <p><a href="/">Back to the shop</a>`));
 });
 
 // The signature covers the bytes as they came: verify before parsing.

@@ -12,19 +12,56 @@ function database(): PDO
     return $db;
 }
 
-function buy(): void
+function satim(string $path, ?array $body = null): object
 {
-    $payment = ['reference' => 'order-' . bin2hex(random_bytes(16)), 'amount' => '1500.00'];
-    $curl = curl_init(getenv('SATIM_URL') . '/v1/payments');
+    $curl = curl_init(getenv('SATIM_URL') . "/v1/$path");
     curl_setopt_array($curl, [
         CURLOPT_HTTPHEADER => ['Authorization: Bearer ' . getenv('SATIM_API_KEY'), 'Content-Type: application/json'],
-        CURLOPT_POSTFIELDS => json_encode($payment),
         CURLOPT_RETURNTRANSFER => true,
-        CURLOPT_FAILONERROR => true,
         CURLOPT_TIMEOUT => 10,
-    ]);
+    ] + ($body ? [CURLOPT_POSTFIELDS => json_encode($body)] : []));
     $reply = curl_exec($curl) ?: throw new RuntimeException(curl_error($curl));
-    header('Location: ' . json_decode($reply)->checkout_url, true, 303);
+    $status = curl_getinfo($curl, CURLINFO_RESPONSE_CODE);
+    return $status < 300 ? json_decode($reply) : throw new RuntimeException("satim answered $status: $reply");
+}
+
+function page(string $html): void
+{
+    http_response_code(200);
+    echo '<!doctype html><html lang="en"><title>Bookshop</title>',
+        '<meta name="viewport" content="width=device-width">', "<main>$html</main>";
+}
+
+function buy(): void
+{
+    $reference = 'order-' . bin2hex(random_bytes(16));
+    $shopUrl = getenv('SHOP_URL') ?: "http://127.0.0.1:{$_SERVER['SERVER_PORT']}";
+    $sale = ['reference' => $reference, 'amount' => '1500.00', 'return_url' => "$shopUrl/orders/$reference"];
+    header('Location: ' . satim('payments', $sale)->checkout_url, true, 303);
+}
+
+// This page only shows the order, and ships nothing. Nobody can guess its address.
+function order(string $reference): void
+{
+    $payment = satim("payments?reference=$reference")->data[0] ?? null;
+    if ($payment === null) {
+        http_response_code(404);
+        return;
+    }
+    $shipment = database()->prepare('SELECT 1 FROM shipments WHERE reference = ?');
+    $shipment->execute([$reference]);
+    $shipped = $shipment->fetch() ? 'yes' : 'not yet';
+    if ($shipped !== 'yes') {
+        header('Refresh: 3');
+    }
+    page(<<<HTML
+        <h1>Your order</h1>
+        <p>$reference
+        <p>Payment: $payment->status
+        <p>Shipped: $shipped
+        <p><a href="$payment->checkout_url">Open the payment</a>
+        <p><a href="/">Back to the shop</a>
+        HTML);
 }
 
 // Standard Webhooks: an HMAC of the id, the time and the bytes as they came.
@@ -67,9 +104,13 @@ function shipments(): void
 
 // Until the handler says otherwise, a fatal error must not pass for a delivery.
 http_response_code(500);
-match ($_SERVER['REQUEST_METHOD'] . ' ' . parse_url($_SERVER['REQUEST_URI'], PHP_URL_PATH)) {
+$route = $_SERVER['REQUEST_METHOD'] . ' ' . parse_url($_SERVER['REQUEST_URI'], PHP_URL_PATH);
+match ($route) {
+    'GET /' => page('<h1>A book, 1500.00 DZD</h1><form method="post" action="/buy"><button>Buy</button></form>'),
     'POST /buy' => buy(),
     'POST /payment-events' => http_response_code(paymentEvent()),
     'GET /shipments' => shipments(),
-    default => http_response_code(404),
+    default => preg_match('~^GET /orders/(order-[0-9a-f]{32})$~', $route, $found)
+        ? order($found[1])
+        : http_response_code(404),
 };

@@ -1,6 +1,6 @@
 //! The shops in `integrations/`, each run for real against `satim dev`.
 
-use std::net::TcpListener;
+use std::net::{SocketAddr, TcpListener};
 
 use jiff::Timestamp;
 use reqwest::Method;
@@ -8,31 +8,35 @@ use satim_simulator::cards;
 use serde_json::{Value, json};
 use standardwebhooks::Webhook;
 use testkit::{eventually, eventually_some, repository_root};
+use tokio::net::TcpStream;
 use tokio::process::Command;
 
-use crate::harness::{Folder, Process, Reply, client, text};
+use crate::harness::{Folder, Process, Reply, browse, client, text};
 
-/// Buys, pays, and sees one shipment, however often and however falsely the event then comes.
-/// `{address}` in the command line stands for where the shop is to listen.
-async fn ships_once(directory: &str, command_line: &str) {
+/// A shop's folder, and its command line, where `{address}` stands for where it is to listen.
+type Example = (&'static str, &'static str);
+
+const PHP: Example = ("php", "php -S {address} shop.php");
+const NODE: Example = ("node", "node shop.js");
+const PYTHON: Example = ("python", "python3 shop.py");
+
+/// A shop that listens, beside `satim dev`.
+struct Running {
+    address: SocketAddr,
+    /// What `satim dev` printed.
+    facts: Value,
+    _processes: [Process; 2],
+    folder: Folder,
+}
+
+async fn start((directory, command_line): Example) -> Running {
     let address = TcpListener::bind("127.0.0.1:0")
         .unwrap()
         .local_addr()
         .unwrap();
-    let (folder, http, webhook) = (
-        Folder::empty(),
-        client(),
-        format!("http://{address}/payment-events"),
-    );
-    let (_dev, facts) = folder.dev(&["--forward-to", &webhook]).await;
-    let [url, api_key, secret, simulator] =
-        ["url", "api_key", "webhook_secret", "simulator_url"].map(|key| text(&facts, key));
-    let api = |method, path: &str| {
-        Reply::to(
-            http.request(method, format!("{url}{path}"))
-                .bearer_auth(api_key),
-        )
-    };
+    let (folder, webhook) = (Folder::empty(), format!("http://{address}/payment-events"));
+    let (dev, facts) = folder.dev(&["--forward-to", &webhook]).await;
+    let [url, api_key, secret] = ["url", "api_key", "webhook_secret"].map(|key| text(&facts, key));
 
     let command_line = command_line.replace("{address}", &address.to_string());
     let mut words = command_line.split(' ');
@@ -49,10 +53,43 @@ async fn ships_once(directory: &str, command_line: &str) {
         .env("PORT", address.port().to_string())
         .env("DATABASE", folder.path().join("shop.db"));
     command.env("no_proxy", "127.0.0.1");
-    let _shop = Process::start(command);
-    let shipments = || Reply::try_to(http.get(format!("http://{address}/shipments")));
-    let shipped = async || shipments().await.unwrap().json(200);
-    eventually("the shop listens", || async { shipments().await.is_ok() }).await;
+    let shop = Process::start(command);
+    eventually("the shop listens", || async {
+        TcpStream::connect(address).await.is_ok()
+    })
+    .await;
+    Running {
+        address,
+        facts,
+        _processes: [dev.process, shop],
+        folder,
+    }
+}
+
+/// From the Buy button, through the bank, and back to the shop's page of the order.
+async fn is_bought_from_in_a_browser(example: Example) {
+    let shop = start(example).await;
+    let mut service = shop.facts.clone();
+    service["database"] = json!(shop.folder.path().join(".satim-dev/dev.db"));
+    service["shop_url"] = json!(format!("http://{}/", shop.address));
+    browse("example_shop", example.0, service).await;
+}
+
+/// Buys, pays, and sees one shipment, however often and however falsely the event then comes.
+async fn ships_once(example: Example) {
+    let shop = start(example).await;
+    let (address, http) = (shop.address, client());
+    let webhook = format!("http://{address}/payment-events");
+    let [url, api_key, secret, simulator] =
+        ["url", "api_key", "webhook_secret", "simulator_url"].map(|key| text(&shop.facts, key));
+    let api = |method, path: &str| {
+        Reply::to(
+            http.request(method, format!("{url}{path}"))
+                .bearer_auth(api_key),
+        )
+    };
+    let shipments = format!("http://{address}/shipments");
+    let shipped = async || Reply::to(http.get(&shipments)).await.json(200);
 
     let bought = Reply::to(http.post(format!("http://{address}/buy"))).await;
     let payment = api(Method::GET, "/v1/payments").await.json(200)["data"][0].take();
@@ -121,17 +158,35 @@ async fn ships_once(directory: &str, command_line: &str) {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 #[ignore = "needs PHP, with its curl and SQLite extensions"]
 async fn the_php_shop_ships_once() {
-    ships_once("php", "php -S {address} shop.php").await;
+    ships_once(PHP).await;
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 #[ignore = "needs Node.js, and `npm ci` in integrations/node"]
 async fn the_node_shop_ships_once() {
-    ships_once("node", "node shop.js").await;
+    ships_once(NODE).await;
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 #[ignore = "needs a python3 that has integrations/python/requirements.txt"]
 async fn the_python_shop_ships_once() {
-    ships_once("python", "python3 shop.py").await;
+    ships_once(PYTHON).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium, Node.js, sqlite3, and PHP with its curl and SQLite extensions"]
+async fn the_php_shop_leads_from_its_buy_button_back_to_the_order() {
+    is_bought_from_in_a_browser(PHP).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium, Node.js, sqlite3, and `npm ci` in integrations/node"]
+async fn the_node_shop_leads_from_its_buy_button_back_to_the_order() {
+    is_bought_from_in_a_browser(NODE).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium, Node.js, sqlite3, and integrations/python/requirements.txt"]
+async fn the_python_shop_leads_from_its_buy_button_back_to_the_order() {
+    is_bought_from_in_a_browser(PYTHON).await;
 }

@@ -7,7 +7,7 @@ import { setTimeout } from "node:timers/promises";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-/** @type {{url: string, api_key: string, simulator_url: string, database: string, checkout_url?: string}} */
+/** @type {{url: string, api_key: string, simulator_url: string, database: string, checkout_url?: string, shop_url?: string}} */
 export const service = await json(process.stdin);
 
 export const GOOD_CARD = "6280581110007215";
