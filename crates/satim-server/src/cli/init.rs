@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::anyhow;
 use serde_json::json;
 
-use super::Output;
+use super::{DEFAULT_CONFIG, Output};
 use crate::settings::secrets;
 
 const TEMPLATE: &str = include_str!("../../templates/satim.toml");
@@ -24,9 +24,18 @@ pub(super) fn run(config: &Path, output: Output) -> anyhow::Result<ExitCode> {
         ErrorKind::AlreadyExists => anyhow!("{name} exists already, and was left as it is"),
         _ => anyhow!("cannot write {name}: {error}"),
     })?;
+    let option = if config == Path::new(DEFAULT_CONFIG) {
+        String::new()
+    } else {
+        format!(" --config {config:?}")
+    };
     output.print(
         &json!({ "file": name.to_string() }),
-        format_args!("Wrote {name}. Put your SATIM credentials in it, then run `satim check`."),
+        format_args!(
+            "Wrote {name}. Its [gateway] points at the simulator, where no money moves.\n\n\
+             To try it       Start `satim simulator` in another terminal, then run `satim check{option}`.\n\
+             To reach SATIM  Remove gateway.base_url, put in your SATIM credentials, and check again."
+        ),
     )?;
     Ok(ExitCode::SUCCESS)
 }

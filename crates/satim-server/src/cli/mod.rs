@@ -35,15 +35,9 @@ use self::output::Output;
 #[derive(Parser)]
 #[command(name = "satim", version, after_help = EXAMPLES)]
 struct Cli {
-    /// The settings file
-    #[arg(
-        long,
-        global = true,
-        value_name = "FILE",
-        default_value = "satim.toml",
-        display_order = 100
-    )]
-    config: PathBuf,
+    /// The settings file [default: satim.toml]
+    #[arg(long, global = true, value_name = "FILE", display_order = 100)]
+    config: Option<PathBuf>,
     /// Print results as JSON
     #[arg(long, global = true, display_order = 100)]
     json: bool,
@@ -51,10 +45,12 @@ struct Cli {
     command: Command,
 }
 
+const DEFAULT_CONFIG: &str = "satim.toml";
+
 const EXAMPLES: &str = "\
 Examples:
   satim dev        Take a simulated payment, with no set-up
-  satim init       Write satim.toml, then put your SATIM credentials in it
+  satim init       Write satim.toml, for the simulator or your SATIM credentials
   satim check      Find what would stop a payment
   satim serve      Run the service";
 
@@ -78,6 +74,21 @@ enum Command {
     Completions(completions::Arguments),
 }
 
+impl Command {
+    /// What to tell somebody who gives `--config` to a command that has no use for it.
+    fn why_config_is_ignored(&self) -> Option<&'static str> {
+        match self {
+            Self::Dev(_) => {
+                Some("`satim dev` writes its own settings. To run with yours, use `satim serve`")
+            }
+            Self::Simulator(_) | Self::HashPassword(_) | Self::Completions(_) => {
+                Some("this command reads no settings")
+            }
+            _ => None,
+        }
+    }
+}
+
 pub(crate) fn main() -> ExitCode {
     let cli = Cli::parse();
     let runtime = tokio::runtime::Runtime::new().map_err(anyhow::Error::from);
@@ -97,6 +108,13 @@ async fn run(
     }: Cli,
 ) -> anyhow::Result<ExitCode> {
     let output = Output { json };
+    if let Some((config, why)) = config.as_ref().zip(command.why_config_is_ignored()) {
+        output::warn(format_args!(
+            "--config {} is ignored: {why}",
+            config.display()
+        ));
+    }
+    let config = config.unwrap_or_else(|| DEFAULT_CONFIG.into());
     match command {
         Command::Dev(arguments) => dev::run(arguments, output).await,
         Command::Init(_) => init::run(&config, output),

@@ -22,6 +22,10 @@ impl Output {
     }
 }
 
+pub(super) fn warn(text: impl Display) {
+    drop(writeln!(io::stderr(), "satim: warning: {text}"));
+}
+
 pub(super) fn fail(error: &anyhow::Error) {
     // The reader has all it wanted, as in `satim payments export | head`.
     let reader_left = error

@@ -6,14 +6,14 @@ use serde_json::json;
 
 use super::{Output, serve, signals};
 use crate::cli::logs;
-use crate::settings::Wait;
+use crate::settings::{Wait, listen_address};
 
 /// Run the gateway's simulator alone
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  satim simulator --listen 127.0.0.1:9000")]
 pub(super) struct Arguments {
     /// Where to listen. Its controls have no login, so keep it private
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8081")]
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8081", value_parser = listen_address)]
     listen: SocketAddr,
     /// How long each call to the gateway takes, such as 300ms
     #[arg(long, value_name = "DURATION", default_value = "0s")]

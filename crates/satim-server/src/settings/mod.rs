@@ -5,6 +5,7 @@ mod events;
 mod file;
 mod gateway;
 mod image;
+mod listen;
 mod mail;
 mod operators;
 pub(crate) mod passwords;
@@ -26,6 +27,7 @@ use crate::text::i18n::Texts;
 pub(crate) use checkout::Checkout;
 pub(crate) use gateway::Gateway;
 pub(crate) use image::Image;
+pub(crate) use listen::listen_address;
 pub(crate) use mail::{Mail, MailRoute, MailServer, MailTls};
 pub(crate) use operators::{API_ACTOR, Name as OperatorName, Operator, Role};
 pub(crate) use secret_value::{Secret, Secrets};
@@ -38,7 +40,7 @@ pub(crate) struct Settings {
     #[serde(default = "default_app")]
     pub app: String,
     pub environment: Environment,
-    #[serde(default = "default_listen")]
+    #[serde(default = "default_listen", deserialize_with = "listen::deserialize")]
     pub listen: SocketAddr,
     pub public_url: Option<String>,
     #[serde(default)]

@@ -15,10 +15,10 @@ const HALF_AN_HOUR: [i32; 2] = [1800, -1800];
 const CUSTOMERS: usize = 4;
 
 /// The clock of the processes that it starts. They follow each change at once.
-struct WrongClock(PathBuf);
+pub(crate) struct WrongClock(PathBuf);
 
 impl WrongClock {
-    fn new(folder: &Folder, seconds: i32) -> Self {
+    pub(crate) fn new(folder: &Folder, seconds: i32) -> Self {
         let clock = Self(folder.path().join("clock"));
         clock.set(seconds);
         clock
@@ -31,7 +31,7 @@ impl WrongClock {
         std::fs::rename(next, &self.0).unwrap();
     }
 
-    fn command(&self, folder: &Folder, arguments: &[&str]) -> Command {
+    pub(crate) fn command(&self, folder: &Folder, arguments: &[&str]) -> Command {
         let library = format!(
             "/usr/lib/{}-linux-gnu/faketime/libfaketimeMT.so.1",
             std::env::consts::ARCH

@@ -1,32 +1,61 @@
-//! The data folder of `satim dev`. Its secrets last from one run to the next.
+//! The data folder of `satim dev`. What it holds lasts from one run to the next.
 
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
+use std::iter::repeat_n;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use satim_simulator::{CALLBACK_SECRET, PASSWORD, Simulator, TERMINAL_ID, USERNAME};
+use url::Url;
 
-use crate::settings::{Settings, passwords, secrets};
+use crate::settings::{Settings, Wait, passwords, secrets};
 
 pub(super) const OPERATOR: &str = "dev";
+const SETTINGS_FILE: &str = "dev.toml";
+/// The waits between a webhook's tries, as seconds and how many times. A shop that is being written
+/// is often down, and wants its events as soon as it is up. They add up to the usual three days.
+const RETRY_WAITS: [(u64, usize); 3] = [(1, 60), (5, 59 * 12), (60, 71 * 60)];
 
 pub(super) struct Folder {
     path: PathBuf,
+    /// The system releases it when the process ends, however it ends.
+    _lock: File,
     pub api_key: String,
     pub webhook_secret: String,
     pub console_password: String,
+}
+
+/// Where the last run listened.
+pub(super) struct LastRun {
+    pub listen: SocketAddr,
+    pub simulator_port: u16,
 }
 
 impl Folder {
     pub(super) fn open(path: PathBuf) -> anyhow::Result<Self> {
         fs::create_dir_all(&path).with_context(|| format!("cannot create {}", path.display()))?;
         Ok(Self {
+            _lock: lock(&path)?,
             api_key: keep(&path.join("api-key"), &secrets::new_api_key())?,
             webhook_secret: keep(&path.join("webhook-secret"), &secrets::new_webhook_secret())?,
             console_password: keep(&path.join("console-password"), &secrets::new_password())?,
             path,
+        })
+    }
+
+    pub(super) fn orders_file(&self) -> PathBuf {
+        self.path.join("orders.jsonl")
+    }
+
+    /// Known until [`settings`](Self::settings) is called.
+    pub(super) fn last_run(&self) -> Option<LastRun> {
+        let settings = Settings::read(&self.path.join(SETTINGS_FILE)).ok()?;
+        Some(LastRun {
+            listen: settings.listen,
+            simulator_port: Url::parse(&settings.gateway?.base_url?).ok()?.port()?,
         })
     }
 
@@ -74,9 +103,32 @@ role = "full"
                 "\n[[webhooks]]\nname = \"shop\"\nurl = {url}\nsecrets = [{{ file = \"webhook-secret\" }}]\n"
             );
         }
-        let file = self.path.join("dev.toml");
+        let file = self.path.join(SETTINGS_FILE);
         fs::write(&file, text).with_context(|| format!("cannot write {}", file.display()))?;
-        Settings::load(&file)
+        let mut settings = Settings::load(&file)?;
+        for webhook in &mut settings.webhooks {
+            let waits = RETRY_WAITS
+                .into_iter()
+                .flat_map(|(seconds, times)| repeat_n(Wait(Duration::from_secs(seconds)), times));
+            webhook.retry_schedule = Some(waits.collect());
+        }
+        Ok(settings)
+    }
+}
+
+/// Two runs would do each other's jobs, each against a simulator that lacks the other's orders.
+fn lock(folder: &Path) -> anyhow::Result<File> {
+    let path = folder.join("lock");
+    let cannot = || format!("cannot lock {}", path.display());
+    let file = File::create(&path).with_context(cannot)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => bail!(
+            "another `satim dev` is already using the folder {}. Stop it, or give this one its \
+             own folder with --data, and its own port with --listen",
+            folder.display()
+        ),
+        Err(TryLockError::Error(error)) => Err(error).with_context(cannot),
     }
 }
 

@@ -5,11 +5,13 @@ mod check;
 mod gateway;
 mod help;
 mod jobs;
+mod listen;
 mod manual;
 mod payments;
 mod reconcile;
 mod recovery;
 mod settings;
+mod tls;
 
 use satim_simulator::{PASSWORD, TERMINAL_ID, USERNAME};
 use serde_json::Value;

@@ -11,7 +11,18 @@ const REGISTER: &str = "gateway register --amount 1500 --return-url https://exam
 async fn init_writes_settings_that_pass_and_overwrites_nothing() {
     let gateway = Simulator::start().await.unwrap();
     let folder = Folder::empty();
-    run(&folder, "init", 0).await;
+    assert_says(
+        &run(&folder, "init", 0).await.stdout,
+        &[
+            "points at the simulator",
+            "`satim simulator`",
+            "Remove gateway.base_url",
+        ],
+    );
+    assert_says(
+        &run(&folder, "init --config other.toml", 0).await.stdout,
+        &[r#"`satim check --config "other.toml"`"#],
+    );
     let read = || std::fs::read_to_string(folder.path().join("satim.toml")).unwrap();
     let written = read();
     assert_says(&run(&folder, "init", 1).await.stderr, &["exists already"]);

@@ -1,0 +1,61 @@
+//! What `satim dev` prints when it is ready.
+
+use anyhow::Context;
+use satim_payments::Payment;
+use satim_simulator::{Simulator, cards};
+use serde_json::json;
+
+use super::folder::{Folder, OPERATOR};
+use super::fresh_reference;
+use crate::cli::Output;
+
+pub(super) fn print(
+    output: Output,
+    url: &str,
+    folder: &Folder,
+    simulator: &Simulator,
+    sample: &Payment,
+) -> anyhow::Result<()> {
+    let Folder {
+        api_key,
+        webhook_secret,
+        console_password,
+        ..
+    } = folder;
+    let (checkout_url, simulator_url) = (&sample.checkout_url, simulator.url());
+    let console_url = format!("{url}{}", crate::web::CONSOLE_PATH);
+    let card = cards::ALL
+        .iter()
+        .find(|card| card.number == cards::ACCEPTED)
+        .context("no test card")?;
+    // A reference that is used again gives the same payment. Not every shell has `$RANDOM`.
+    let reference = fresh_reference("order");
+    let text = format!(
+        r#"satim is running against a simulator. No money moves.
+
+Pay here         {checkout_url}
+with the card    {}, expiry {}, CVV2 {}, password {}
+
+Console          {console_url}
+log in as        {OPERATOR}, password {console_password}
+
+API key          {api_key}
+Webhook secret   {webhook_secret}
+Simulator        {simulator_url}/_simulator/orders
+
+Create another payment:
+  curl {url}/v1/payments -H 'Authorization: Bearer {api_key}' -H 'Content-Type: application/json' -d '{{"reference": "{reference}-'$RANDOM'", "amount": "1500.00"}}'
+
+Events:"#,
+        card.number,
+        card.expiry,
+        card.cvv,
+        cards::PASSWORD,
+    );
+    let facts = json!({
+        "url": url, "api_key": api_key, "webhook_secret": webhook_secret,
+        "simulator_url": simulator_url, "checkout_url": checkout_url,
+        "console_url": console_url, "console_user": OPERATOR, "console_password": console_password,
+    });
+    Ok(output.print(&facts, text)?)
+}
