@@ -34,7 +34,7 @@ function page(string $html): void
 
 function buy(): void
 {
-    $reference = 'order-' . bin2hex(random_bytes(16));
+    $reference = 'order-' . bin2hex(random_bytes(12));
     $shopUrl = getenv('SHOP_URL') ?: "http://127.0.0.1:{$_SERVER['SERVER_PORT']}";
     $sale = ['reference' => $reference, 'amount' => '1500.00', 'return_url' => "$shopUrl/orders/$reference"];
     header('Location: ' . satim('payments', $sale)->checkout_url, true, 303);
@@ -110,7 +110,7 @@ match ($route) {
     'POST /buy' => buy(),
     'POST /payment-events' => http_response_code(paymentEvent()),
     'GET /shipments' => shipments(),
-    default => preg_match('~^GET /orders/(order-[0-9a-f]{32})$~', $route, $found)
+    default => preg_match('~^GET /orders/(order-[0-9a-f]{24})$~', $route, $found)
         ? order($found[1])
         : http_response_code(404),
 };
