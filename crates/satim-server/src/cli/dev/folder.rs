@@ -17,7 +17,7 @@ pub(super) const OPERATOR: &str = "dev";
 const SETTINGS_FILE: &str = "dev.toml";
 /// The waits between a webhook's tries, as seconds and how many times. A shop that is being written
 /// is often down, and wants its events as soon as it is up. They add up to the usual three days.
-const RETRY_WAITS: [(u64, usize); 3] = [(1, 60), (5, 59 * 12), (60, 71 * 60)];
+const RETRY_WAITS: [(u64, usize); 3] = [(2, 30), (10, 59 * 6), (60, 71 * 60)];
 
 pub(super) struct Folder {
     path: PathBuf,

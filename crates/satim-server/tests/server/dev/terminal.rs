@@ -104,15 +104,15 @@ async fn a_shop_that_starts_late_gets_its_webhook_within_seconds() {
     shop.go_down();
     let dev = Dev::start(&folder, &["--forward-to", &shop.url()]).await;
     dev.paid("order-1").await;
-    let job = eventually_some("a delivery that has failed six times", || async {
+    let job = eventually_some("a delivery that has failed four times", || async {
         let jobs = dev.api(Method::GET, "jobs?kind=webhook:&state=pending", None);
         let job = jobs.await["data"].get(0)?.clone();
-        (job["tries"].as_u64()? >= 6).then_some(job)
+        (job["tries"].as_u64()? >= 4).then_some(job)
     })
     .await;
     let due: Timestamp = text(&job, "run_at").parse().unwrap();
     assert!(
-        due <= Timestamp::now() + SignedDuration::from_secs(1),
+        due <= Timestamp::now() + SignedDuration::from_secs(2),
         "{job}"
     );
 
