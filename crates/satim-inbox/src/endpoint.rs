@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
-use reqwest::header::RETRY_AFTER;
+use reqwest::header::{HeaderName, HeaderValue, RETRY_AFTER};
 use reqwest::{Client, Response};
 use url::{Host, Url};
 
@@ -29,7 +29,7 @@ impl Endpoint {
             .map_err(|error| Error::invalid(error).context("the URL is not valid"))?;
         let fault = match url.scheme() {
             _ if !url.username().is_empty() || url.password().is_some() => {
-                "must not hold a user name or password"
+                "must not hold a user name or password: send them in an Authorization header"
             }
             "https" => return Ok(Self(url)),
             "http" if is_private(&url) => return Ok(Self(url)),
@@ -84,6 +84,22 @@ fn is_private(url: &Url) -> bool {
         IpAddr::V4(address) => address.is_loopback() || address.is_private(),
         IpAddr::V6(address) => address.is_loopback() || address.is_unique_local(),
     }
+}
+
+/// A header whose value never prints. An invalid name is not quoted: it may be a whole header.
+pub(crate) fn secret_header(name: &str, value: &str) -> Result<(HeaderName, HeaderValue)> {
+    let parsed = HeaderName::try_from(name.trim()).map_err(|_| {
+        Error::invalid(
+            "the name of a header is not valid: it is one word such as Authorization, with no colon",
+        )
+    })?;
+    let mut value = HeaderValue::from_str(value.trim()).map_err(|_| {
+        Error::invalid(format_args!(
+            "the value of the header {name:?} is not valid: it must be one line of text"
+        ))
+    })?;
+    value.set_sensitive(true);
+    Ok((parsed, value))
 }
 
 /// The failed try that a request without an answer amounts to.

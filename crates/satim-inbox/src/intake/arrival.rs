@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use super::Source;
 use crate::limits::check_id;
 use crate::outbox::Entry;
-use crate::signature::WEBHOOK_ID;
+use crate::signature::HeaderNames;
 use crate::{Environment, Error, NewEvent, Outbox, Result, Scheme, event_id, json};
 
 /// The `data` of an event from a source.
@@ -36,7 +36,7 @@ pub(super) struct Arrival<'a> {
 
 impl<'a> Arrival<'a> {
     pub(super) fn parse(
-        scheme: Scheme,
+        source: &Source,
         headers: &HeaderMap,
         body: &'a [u8],
         environment: Environment,
@@ -46,14 +46,26 @@ impl<'a> Arrival<'a> {
             return Err(Error::invalid("the body is not a JSON object"));
         }
         let fields: Fields = json::read("the body", body.get())?;
-        let id = match scheme {
+        let id = match source.verifier.scheme {
             Scheme::Monedo => fields.id.as_str(),
-            Scheme::StandardWebhooks => headers.get(WEBHOOK_ID).and_then(|id| id.to_str().ok()),
+            Scheme::StandardWebhooks => {
+                let id = headers.get(HeaderNames::of(headers).id);
+                id.and_then(|id| id.to_str().ok())
+            }
         };
-        let (id, event_type) = (
-            required("event's id", id)?,
-            required("event's type", fields.event_type.as_str())?,
-        );
+        let id = required("event's id", id)?;
+        let event_type = match &source.type_pointer {
+            None => required("event's type", fields.event_type.as_str()).map_err(|error| {
+                Error::invalid(format_args!(
+                    "{error} (if it is not in the field \"type\", give the source a type_pointer)"
+                ))
+            })?,
+            Some(pointer) => {
+                let found = json::pointer(body, pointer);
+                let text = found.and_then(|it| serde_json::from_str::<String>(it.get()).ok());
+                required(&format!("event's type at {pointer}"), text.as_deref())?
+            }
+        };
         match fields.livemode {
             None => {}
             Some(Value::Bool(live)) if live == (environment == Environment::Live) => {}

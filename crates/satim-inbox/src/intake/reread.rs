@@ -1,5 +1,5 @@
 use http::header::{ACCEPT, AUTHORIZATION};
-use http::{HeaderMap, HeaderName, HeaderValue};
+use http::{HeaderMap, HeaderValue};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::Client;
 use serde::Deserialize;
@@ -9,14 +9,15 @@ use url::Url;
 use super::Source;
 use super::arrival::Forwarded;
 use crate::endpoint::{self, Endpoint};
-use crate::limits::{MAX_BODY_BYTES, check_id};
+use crate::limits::{MAX_BODY_BYTES, MAX_ID_BYTES, check_id};
 use crate::outbox::Filter;
-use crate::{Error, Handler, HandlerError, Job, NewEvent, Outbox, Outcome, Result, json};
+use crate::{Error, Handler, HandlerError, Job, NewEvent, Outbox, Outcome, Result, Scheme, json};
 
 /// `{id}`, as it stands in a parsed URL's path.
 const PLACEHOLDER: &str = "%7Bid%7D";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 const DEFAULT_ID_POINTER: &str = "/data/object/id";
+const MONEDO_MERCHANT: &str = "monedo-merchant-id";
 
 /// How to read an event's resource again, so that an event that arrives late or out of order
 /// still carries the present state, as `data.resource`.
@@ -27,7 +28,6 @@ const DEFAULT_ID_POINTER: &str = "/data/object/id";
 /// let reread = Reread::new("https://api.example.com/v1/orders/{id}")?
 ///     .api_key("an API key")?
 ///     .header("Monedo-Version", "2026-09-04")?
-///     .header("Monedo-Merchant-Id", "your merchant id")?
 ///     .events(["order.*"])?;
 /// # Ok::<(), satim_inbox::Error>(())
 /// ```
@@ -64,17 +64,8 @@ impl Reread {
 
     /// Sends this header. Its value never prints. Fails if it is not a valid header.
     pub fn header(mut self, name: &str, value: &str) -> Result<Self> {
-        let invalid = |part| {
-            Error::invalid(format_args!(
-                "the {part} of the header {name:?} is not valid"
-            ))
-        };
-        let mut value = HeaderValue::from_str(value.trim()).map_err(|_| invalid("value"))?;
-        value.set_sensitive(true);
-        self.headers.insert(
-            HeaderName::try_from(name).map_err(|_| invalid("name"))?,
-            value,
-        );
+        let (name, value) = endpoint::secret_header(name, value)?;
+        self.headers.insert(name, value);
         Ok(self)
     }
 
@@ -147,7 +138,9 @@ impl Rereader {
     pub(super) fn new(source: &Source, outbox: &Outbox) -> Result<Self> {
         Ok(Self {
             source: source.name.clone(),
-            reader: source.reread.as_ref().map(Reader::new).transpose()?,
+            reader: (source.reread.as_ref())
+                .map(|reread| Reader::new(reread, source.verifier.scheme))
+                .transpose()?,
             outbox: outbox.clone(),
         })
     }
@@ -162,22 +155,36 @@ impl Rereader {
 
 struct Reader {
     reread: Reread,
+    scheme: Scheme,
     client: Client,
 }
 
 impl Reader {
-    fn new(reread: &Reread) -> Result<Self> {
+    fn new(reread: &Reread, scheme: Scheme) -> Result<Self> {
         Ok(Self {
             client: reread.template.client()?,
             reread: reread.clone(),
+            scheme,
         })
+    }
+
+    /// One Monedo application serves many merchants, and finds a resource only under its own.
+    fn headers_for(&self, event: &RawValue) -> Result<HeaderMap> {
+        let mut headers = self.reread.headers.clone();
+        if self.scheme == Scheme::Monedo
+            && let Some(merchant) = merchant_of(event)?
+        {
+            headers.insert(MONEDO_MERCHANT, merchant);
+        }
+        Ok(headers)
     }
 
     async fn fetch(&self, job: &Job, event: &RawValue) -> Result<Option<Box<RawValue>>, Outcome> {
         let Some(url) = self.reread.url_for(event).map_err(Outcome::give_up)? else {
             return Ok(None);
         };
-        let request = self.client.get(url).headers(self.reread.headers.clone());
+        let headers = self.headers_for(event).map_err(Outcome::give_up)?;
+        let request = self.client.get(url).headers(headers);
         let mut response = request.send().await.map_err(endpoint::unanswered)?;
         let status = response.status();
         if !status.is_success() {
@@ -197,6 +204,18 @@ impl Reader {
             .map(|resource| Some(resource.to_owned()))
             .map_err(Outcome::retry)
     }
+}
+
+fn merchant_of(event: &RawValue) -> Result<Option<HeaderValue>> {
+    let text = match json::pointer(event, "/merchant_id").map(RawValue::get) {
+        None | Some("null" | r#""""#) => return Ok(None),
+        Some(text) => text,
+    };
+    let is_plain =
+        |id: &String| id.len() <= MAX_ID_BYTES && id.bytes().all(|it| it.is_ascii_graphic());
+    let id = serde_json::from_str(text).ok().filter(is_plain);
+    let merchant = id.and_then(|id| HeaderValue::try_from(id).ok()).map(Some);
+    merchant.ok_or_else(|| Error::invalid("the event's merchant_id is not an id such as mer_…"))
 }
 
 impl Handler for Rereader {

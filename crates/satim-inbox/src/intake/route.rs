@@ -84,8 +84,8 @@ impl Route {
             .verifier
             .verify(headers, &body, outbox.database().now())?;
         let environment = outbox.database().scope().environment();
-        let arrival = Arrival::parse(source.verifier.scheme, headers, &body, environment)
-            .map_err(Refusal::Event)?;
+        let arrival =
+            Arrival::parse(source, headers, &body, environment).map_err(Refusal::Event)?;
 
         let stored = if source.filter.matches(&arrival.event_type) {
             let entry = arrival

@@ -23,6 +23,7 @@ pub struct Source {
     pub(super) name: String,
     pub(super) verifier: Verifier,
     pub(super) filter: Filter,
+    pub(super) type_pointer: Option<String>,
     pub(super) reread: Option<Reread>,
 }
 
@@ -52,6 +53,7 @@ impl Source {
             name: name.to_owned(),
             verifier,
             filter: Filter::everything(),
+            type_pointer: None,
             reread: None,
         })
     }
@@ -65,8 +67,24 @@ impl Source {
         })
     }
 
-    /// Reads each event's resource again before publishing it. Fails if one of the re-read's
-    /// credentials is also a signing secret.
+    /// Where the type is in an event, as a JSON pointer: `/type` by default.
+    /// Fails without the leading `/`.
+    pub fn type_pointer(self, pointer: &str) -> Result<Self> {
+        if !pointer.starts_with('/') {
+            return Err(Error::invalid(
+                "the type pointer must begin with a slash, as in /event_type or /meta/event_name",
+            ));
+        }
+        Ok(Self {
+            type_pointer: Some(pointer.to_owned()),
+            ..self
+        })
+    }
+
+    /// Reads each event's resource again before publishing it. Under [`Scheme::Monedo`], the
+    /// request names the event's own `merchant_id` in `Monedo-Merchant-Id`.
+    ///
+    /// Fails if one of the re-read's credentials is also a signing secret.
     pub fn reread(self, reread: Reread) -> Result<Self> {
         if reread
             .credentials()

@@ -28,6 +28,7 @@ impl Handler for Delivery {
         let request = self
             .client
             .post(self.webhook.endpoint.url().clone())
+            .headers(self.webhook.headers.clone())
             .header(CONTENT_TYPE, "application/json")
             .headers(
                 self.webhook
@@ -43,6 +44,10 @@ impl Handler for Delivery {
         // The status decides, even if the body then breaks off. Reading it frees the connection.
         let mut answer = Vec::new();
         let _ = endpoint::read_past(&mut response, MAX_ANSWER_BYTES, &mut answer).await;
+        // An error page may repeat our secret headers, in any encoding.
+        if !self.webhook.headers.is_empty() {
+            answer.clear();
+        }
         let status = response.status();
         Ok(if status.is_success() {
             Outcome::finish().with_response(status.as_u16(), "")

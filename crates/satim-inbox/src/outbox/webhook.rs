@@ -1,10 +1,24 @@
 use std::time::Duration;
 
+use http::HeaderMap;
+
 use super::{Filter, Subscription};
-use crate::endpoint::Endpoint;
+use crate::endpoint::{self, Endpoint};
 use crate::limits::check_name;
-use crate::signature::Signer;
-use crate::{Kind, Result, Retries, SigningSecret};
+use crate::signature::{HeaderNames, Signer};
+use crate::{Error, Kind, Result, Retries, SigningSecret};
+
+/// The headers that sign a delivery, or that say how to read its body.
+const OUR_HEADERS: [&str; 8] = [
+    HeaderNames::STANDARD.id,
+    HeaderNames::STANDARD.timestamp,
+    HeaderNames::STANDARD.signature,
+    "connection",
+    "content-encoding",
+    "content-length",
+    "content-type",
+    "transfer-encoding",
+];
 
 /// Where events are delivered, signed as [Standard Webhooks](https://www.standardwebhooks.com).
 ///
@@ -20,6 +34,7 @@ pub struct Webhook {
     name: String,
     pub(super) endpoint: Endpoint,
     pub(super) signer: Signer,
+    pub(super) headers: HeaderMap,
     pub(super) subscription: Subscription,
 }
 
@@ -38,6 +53,7 @@ impl Webhook {
             name: name.to_owned(),
             endpoint: Endpoint::parse(url)?,
             signer: Signer::new(secrets)?,
+            headers: HeaderMap::new(),
             subscription: Subscription {
                 kind: Kind::built_in("webhook", name),
                 filter: Filter::everything(),
@@ -50,6 +66,23 @@ impl Webhook {
     pub fn events(mut self, patterns: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
         self.subscription.filter = Filter::new(patterns)?;
         Ok(self)
+    }
+
+    /// Sends this header with every delivery, such as `Authorization` for a shop behind a password.
+    ///
+    /// Its value never prints. An error page may repeat it, so the job's attempts then keep no
+    /// excerpt. Fails if the header is not valid, is given twice, or is one that signs the
+    /// delivery or describes its body.
+    pub fn header(mut self, name: &str, value: &str) -> Result<Self> {
+        let (parsed, value) = endpoint::secret_header(name, value)?;
+        let fault = if OUR_HEADERS.contains(&parsed.as_str()) {
+            "cannot be set: it is part of how a delivery is signed and sent"
+        } else if self.headers.insert(parsed, value).is_some() {
+            "is given twice"
+        } else {
+            return Ok(self);
+        };
+        Err(Error::invalid(format_args!("the header {name:?} {fault}")))
     }
 
     /// The waits between tries, after which a delivery is dead. About three days by default.

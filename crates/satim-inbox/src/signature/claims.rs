@@ -2,7 +2,9 @@ use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use http::HeaderMap;
 
-use super::{MONEDO_SIGNATURE, SignatureError, WEBHOOK_ID, WEBHOOK_SIGNATURE, WEBHOOK_TIMESTAMP};
+use super::{HeaderNames, SignatureError};
+
+const MONEDO_SIGNATURE: &str = "monedo-signature";
 
 /// What a request's headers say, before any of it is believed.
 pub(super) struct Claims {
@@ -40,15 +42,16 @@ impl Claims {
 
     /// `webhook-id`, `webhook-timestamp` and `webhook-signature: v1,<base64>[ v1,<base64>…]`
     pub(super) fn standard(headers: &HeaderMap) -> Result<Self, SignatureError> {
-        let id = header(headers, WEBHOOK_ID)?;
-        let timestamp = header(headers, WEBHOOK_TIMESTAMP)?.parse::<i64>();
-        let timestamp = timestamp.map_err(|_| SignatureError::Malformed(WEBHOOK_TIMESTAMP))?;
-        let signatures: Vec<_> = header(headers, WEBHOOK_SIGNATURE)?
+        let names = HeaderNames::of(headers);
+        let id = header(headers, names.id)?;
+        let timestamp = header(headers, names.timestamp)?.parse::<i64>();
+        let timestamp = timestamp.map_err(|_| SignatureError::Malformed(names.timestamp))?;
+        let signatures: Vec<_> = header(headers, names.signature)?
             .split(' ')
             .filter_map(|part| BASE64_STANDARD.decode(part.strip_prefix("v1,")?).ok())
             .collect();
         if signatures.is_empty() {
-            return Err(SignatureError::Malformed(WEBHOOK_SIGNATURE));
+            return Err(SignatureError::Malformed(names.signature));
         }
         Ok(Self {
             timestamp,

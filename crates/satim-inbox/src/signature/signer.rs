@@ -4,7 +4,7 @@ use http::HeaderMap;
 use jiff::Timestamp;
 
 use super::secret::Key;
-use super::{SigningSecret, WEBHOOK_ID, WEBHOOK_SIGNATURE, WEBHOOK_TIMESTAMP};
+use super::{HeaderNames, SigningSecret};
 use crate::{Error, Result};
 
 /// We choose the secrets that we sign with, so they can be held to a length.
@@ -35,11 +35,11 @@ impl Signer {
                 "every secret of this webhook has expired: add a new one",
             ));
         }
-        let mut headers = HeaderMap::new();
-        headers.insert(WEBHOOK_ID, id.parse().map_err(Error::invalid)?);
-        headers.insert(WEBHOOK_TIMESTAMP, timestamp.into());
+        let (mut headers, names) = (HeaderMap::new(), HeaderNames::STANDARD);
+        headers.insert(names.id, id.parse().map_err(Error::invalid)?);
+        headers.insert(names.timestamp, timestamp.into());
         headers.insert(
-            WEBHOOK_SIGNATURE,
+            names.signature,
             signatures.join(" ").parse().map_err(Error::invalid)?,
         );
         Ok(headers)

@@ -18,8 +18,8 @@ const TOLERANCE_SECONDS: i64 = 300;
 pub enum Scheme {
     /// The `Monedo-Signature` header. Named `monedo`.
     Monedo,
-    /// The `webhook-id`, `webhook-timestamp` and `webhook-signature` headers.
-    /// Named `standard-webhooks`.
+    /// The `webhook-id`, `webhook-timestamp` and `webhook-signature` headers, or the same three
+    /// under `svix-`. Named `standard-webhooks`.
     StandardWebhooks,
 }
 

@@ -14,6 +14,8 @@ pub(crate) struct Webhook {
     pub url: String,
     pub secrets: Secrets,
     pub events: Option<Vec<String>>,
+    #[serde(default)]
+    pub headers: BTreeMap<String, Secret>,
     pub retry_schedule: Option<Vec<Wait>>,
     pub concurrency: Option<std::num::NonZeroU16>,
 }
@@ -26,6 +28,7 @@ pub(crate) struct Source {
     pub scheme: Scheme,
     pub secrets: Secrets,
     pub events: Option<Vec<String>>,
+    pub type_pointer: Option<String>,
     pub reread: Option<Reread>,
 }
 
@@ -47,6 +50,9 @@ impl Webhook {
         if let Some(patterns) = &self.events {
             webhook = webhook.events(patterns)?;
         }
+        for (name, value) in &self.headers {
+            webhook = webhook.header(name, value.expose())?;
+        }
         if let Some(waits) = &self.retry_schedule {
             webhook = webhook.retry_schedule(waits.iter().map(|wait| wait.0));
         }
@@ -63,6 +69,9 @@ impl Source {
             satim_inbox::Source::new(&self.name, self.scheme, self.secrets.for_signing())?;
         if let Some(patterns) = &self.events {
             source = source.events(patterns)?;
+        }
+        if let Some(pointer) = &self.type_pointer {
+            source = source.type_pointer(pointer.trim())?;
         }
         match &self.reread {
             Some(reread) => source.reread(reread.build()?),

@@ -1,7 +1,9 @@
 //! Events from a source: what is accepted, and what becomes of it.
 
 mod delivery;
+mod headers;
 mod limits;
+mod providers;
 
 use futures_util::future::join_all;
 use jiff::{SignedDuration, Timestamp};
