@@ -1,6 +1,9 @@
 # Example Prometheus alert rules. docs/reference/operations.md says what to do about each.
 # They expect the scrape job to be named "satim". Figures that come from the database are the same
 # on every instance, hence `max`.
+#
+# `increase` needs two samples, so it misses what a counter had counted when it first appeared.
+# `(x unless x offset 15m) or increase(x[15m])` takes the whole value of a series that is new.
 groups:
   - name: satim
     rules:
@@ -16,7 +19,7 @@ groups:
         for: 1m
         labels: { severity: critical }
         annotations:
-          summary: "{{ $labels.instance }} cannot read its database."
+          summary: "{{ $labels.instance }} cannot read or write its database."
 
       - alert: SatimRecovering
         expr: max(satim_recovering) > 0
@@ -62,22 +65,37 @@ groups:
 
       - alert: SatimRegistrationsFailing
         expr: |
-          sum(rate(satim_gateway_errors_total{endpoint=~"register.*"}[15m]))
-            / sum(rate(satim_gateway_request_duration_seconds_count{endpoint=~"register.*"}[15m])) > 0.25
+          sum(
+            (satim_gateway_errors_total{endpoint=~"register.*"} unless satim_gateway_errors_total offset 15m)
+            or increase(satim_gateway_errors_total{endpoint=~"register.*"}[15m])
+          ) / sum(
+            (satim_gateway_request_duration_seconds_count{endpoint=~"register.*"}
+              unless satim_gateway_request_duration_seconds_count offset 15m)
+            or increase(satim_gateway_request_duration_seconds_count{endpoint=~"register.*"}[15m])
+          ) > 0.25
         for: 5m
         labels: { severity: critical }
         annotations:
           summary: "{{ $value | humanizePercentage }} of customers cannot reach the card page."
 
       - alert: SatimGatewaySlow
-        expr: histogram_quantile(0.9, sum by (le) (rate(satim_gateway_request_duration_seconds_bucket[10m]))) > 5
+        expr: |
+          histogram_quantile(0.9, sum by (le) (
+            (satim_gateway_request_duration_seconds_bucket unless satim_gateway_request_duration_seconds_bucket offset 10m)
+            or increase(satim_gateway_request_duration_seconds_bucket[10m])
+          )) > 5
         for: 10m
         labels: { severity: warning }
         annotations:
           summary: One call to the gateway in ten takes over 5 seconds.
 
       - alert: SatimServerErrors
-        expr: sum by (route) (rate(satim_http_request_duration_seconds_count{status=~"5.."}[5m])) > 0
+        expr: |
+          sum by (route) (
+            (satim_http_request_duration_seconds_count{status=~"5.."}
+              unless satim_http_request_duration_seconds_count offset 5m)
+            or increase(satim_http_request_duration_seconds_count{status=~"5.."}[5m])
+          ) > 0
         for: 10m
         labels: { severity: warning }
         annotations:
@@ -99,8 +117,11 @@ groups:
           summary: "{{ $value }} reviews wait for a person."
 
       # A charge that the shop chooses to keep stays set aside, so a rise is reported for a week only.
+      # What was there at the first scrape counts as a rise.
       - alert: SatimChargesSetAside
-        expr: max(satim_charges_set_aside) > min(min_over_time(satim_charges_set_aside[7d]))
+        expr: |
+          max(satim_charges_set_aside) > min(min_over_time(satim_charges_set_aside[7d]))
+            or (max(satim_charges_set_aside) > 0 unless max(last_over_time(satim_charges_set_aside[7d] offset 7d)))
         for: 1h
         labels: { severity: warning }
         annotations:
