@@ -12,6 +12,16 @@ pub type HandlerError = Box<dyn std::error::Error + Send + Sync>;
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    setback: Option<Setback>,
+}
+
+/// A cause of outage that the next statement may not show.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Setback {
+    /// SQLite could not make a file longer.
+    NoRoom,
+    /// A PostgreSQL session may not write.
+    ReadOnly,
 }
 
 /// What a caller can do about an [`Error`].
@@ -20,7 +30,7 @@ pub struct Error {
 pub enum ErrorKind {
     /// An argument or a setting is wrong.
     Invalid,
-    /// The database is down, locked, full or too slow. Try again later.
+    /// The database is down, locked, full, read-only or too slow. Try again later.
     /// A commit that fails this way may have happened.
     Outage,
     /// The transaction lost a deadlock. Try it again now.
@@ -42,6 +52,7 @@ impl Error {
         Self {
             kind,
             message: message.to_string(),
+            setback: None,
         }
     }
 
@@ -56,7 +67,12 @@ impl Error {
     }
 
     pub(crate) fn context(self, context: impl fmt::Display) -> Self {
-        Self::new(self.kind, format_args!("{context}: {}", self.message))
+        let message = format!("{context}: {}", self.message);
+        Self { message, ..self }
+    }
+
+    pub(crate) fn setback(&self) -> Option<Setback> {
+        self.setback
     }
 
     /// What kind of failure this is.
@@ -64,7 +80,7 @@ impl Error {
         self.kind
     }
 
-    /// Whether the database is down, locked, full or too slow.
+    /// Whether the database is down, locked, full, read-only or too slow.
     pub fn is_outage(&self) -> bool {
         self.kind == ErrorKind::Outage
     }
@@ -77,7 +93,21 @@ impl Error {
 
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
-        Self::new(kind_of(&error), error)
+        let kind = kind_of(&error);
+        let code = error.as_database_error().and_then(|refusal| refusal.code());
+        let (setback, hint) = match code.as_deref() {
+            // FULL, and the IOERR_WRITE that a quota gives.
+            Some("13" | "778") => (Some(Setback::NoRoom), ""),
+            Some("25006") => (Some(Setback::ReadOnly), ""),
+            // A prepared statement is missing, or is there already.
+            Some("26000" | "42P05") => (None, " (a connection pooler must be in session mode)"),
+            _ => (None, ""),
+        };
+        Self {
+            kind,
+            message: format!("{error}{hint}"),
+            setback,
+        }
     }
 }
 

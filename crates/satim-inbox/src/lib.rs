@@ -41,7 +41,7 @@ mod worker;
 
 pub use clock::Clock;
 #[doc(hidden)]
-pub use database::{Batch, GroupCommit, Grouped};
+pub use database::{Batch, GroupCommit, Grouped, ignores_its_authority};
 pub use database::{
     Column, Database, Engine, Environment, Executor, MaybeDeadlock, Migration, Param, Query, Row,
     Scope, Transaction, Value, retry_on_deadlock,
@@ -52,7 +52,7 @@ pub use error::{Error, ErrorKind, HandlerError, Result};
 pub use intake::{Intake, Reread, Source};
 pub use jobs::{Job, JobId, JobState, Kind, Outcome, Priority, Retries};
 pub use operator::{
-    JobAttempt, JobFilter, JobPage, JobRecord, KindStats, Replay, Retention, Stats,
+    Discard, JobAttempt, JobFilter, JobPage, JobRecord, KindStats, Replay, Retention, Stats,
 };
 pub use outbox::{
     Cursor, Event, EventHistory, EventPage, NewEvent, Outbox, Subscription, Webhook, event_id,

@@ -1,4 +1,7 @@
+use std::ffi::OsStr;
+use std::fs::{self, Permissions};
 use std::net::TcpListener;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
@@ -13,7 +16,7 @@ pub struct Cluster {
     programs: PathBuf,
     /// PostgreSQL refuses to run as root.
     owner: Option<User>,
-    port: u16,
+    pub(crate) port: u16,
 }
 
 impl Cluster {
@@ -29,12 +32,11 @@ impl Cluster {
                 .expect("a directory that postgres owns");
         }
         let programs = output_of(Command::new("pg_config").arg("--bindir"));
-        let free = TcpListener::bind("127.0.0.1:0").and_then(|socket| socket.local_addr());
         let cluster = Self {
             directory,
             programs: programs.trim().into(),
             owner,
-            port: free.expect("a free port").port(),
+            port: free_port(),
         };
         let arguments = [
             "--username=postgres",
@@ -67,6 +69,32 @@ impl Cluster {
         output_of(&mut self.stop_command());
     }
 
+    /// Runs one statement as the superuser, even while the database is read-only, and gives its rows.
+    pub fn run(&self, statement: &str) -> String {
+        let mut psql = self.command("psql");
+        psql.env("PGOPTIONS", "-c default_transaction_read_only=off");
+        let rows = output_of(psql.args(["-XAt", "-d", &self.url(), "-c", statement]));
+        rows.trim().into()
+    }
+
+    /// Restarts the server with TLS, and with this certificate and key in PEM.
+    pub fn serve_tls(&self, certificate: &str, key: &str) {
+        self.write("data/server.crt", certificate);
+        self.write("data/server.key", key);
+        self.run("ALTER SYSTEM SET ssl = on");
+        self.stop();
+        self.start();
+    }
+
+    /// Writes a file that only the cluster's owner can read.
+    pub(crate) fn write(&self, name: &str, content: &str) {
+        let path = self.directory.path().join(name);
+        fs::write(&path, content).expect("a written file");
+        fs::set_permissions(&path, Permissions::from_mode(0o600)).expect("a private file");
+        let owner = self.owner.as_ref().map(|owner| owner.uid.as_raw());
+        std::os::unix::fs::chown(&path, owner, None).expect("a file that postgres owns");
+    }
+
     fn stop_command(&self) -> Command {
         let mut command = self.command("pg_ctl");
         command.args(["stop", "--wait", "--mode=immediate"]);
@@ -74,7 +102,11 @@ impl Cluster {
     }
 
     fn command(&self, program: &str) -> Command {
-        let mut command = Command::new(self.programs.join(program));
+        self.as_owner(self.programs.join(program))
+    }
+
+    pub(crate) fn as_owner(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
         command
             .current_dir(&self.directory)
             .env("PGDATA", self.directory.path().join("data"));
@@ -90,6 +122,11 @@ impl Drop for Cluster {
         // Fails, harmlessly, if the test left it stopped.
         let _ = self.stop_command().output();
     }
+}
+
+pub(crate) fn free_port() -> u16 {
+    let free = TcpListener::bind("127.0.0.1:0").and_then(|socket| socket.local_addr());
+    free.expect("a free port").port()
 }
 
 fn output_of(command: &mut Command) -> String {

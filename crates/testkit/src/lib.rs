@@ -5,6 +5,7 @@
 mod cluster;
 mod database;
 mod node;
+mod pooler;
 mod receiver;
 mod repository;
 mod wait;
@@ -12,6 +13,7 @@ mod wait;
 pub use cluster::Cluster;
 pub use database::TestDatabase;
 pub use node::node;
+pub use pooler::Pooler;
 pub use receiver::{Received, Receiver};
 pub use repository::{files_under, read_file, repository_root};
 pub use wait::{eventually, eventually_some};

@@ -7,3 +7,16 @@ ALTER TABLE inbox_jobs ADD COLUMN timed_at BIGINT;
 ALTER TABLE inbox_events ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
 ALTER TABLE inbox_jobs ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
 ALTER TABLE inbox_attempts ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
+
+-- Who last gave up the job as a dead letter, and when. Its state is then 'discarded'.
+ALTER TABLE inbox_jobs ADD COLUMN discarded_by TEXT, ADD COLUMN discarded_at BIGINT;
+CREATE INDEX inbox_jobs_discarded ON inbox_jobs (app, environment, id) WHERE state = 'discarded';
+
+-- The row that a ping writes. Restoring a dump of format 1 leaves this table in place.
+CREATE TABLE IF NOT EXISTS inbox_pings (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    pings       BIGINT NOT NULL,
+    padding     BYTEA NOT NULL, -- empty, except while a ping looks for room on the disk
+    PRIMARY KEY (app, environment)
+);

@@ -1,3 +1,15 @@
 -- When run_at was last set. NULL stands for created_at. A time in the future shows that the clock
 -- has been set back since.
 ALTER TABLE inbox_jobs ADD COLUMN timed_at INTEGER;
+
+ALTER TABLE inbox_jobs ADD COLUMN discarded_by TEXT;
+ALTER TABLE inbox_jobs ADD COLUMN discarded_at INTEGER;
+CREATE INDEX inbox_jobs_discarded ON inbox_jobs (app, environment) WHERE state = 'discarded';
+
+CREATE TABLE inbox_pings (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    pings       INTEGER NOT NULL,
+    padding     BLOB NOT NULL,
+    PRIMARY KEY (app, environment)
+) STRICT;

@@ -5,10 +5,13 @@ mod deadlock;
 mod group_commit;
 mod migrations;
 mod param;
+mod ping;
 mod postgres;
+mod postgres_url;
 mod query;
 mod row;
 mod scope;
+mod setbacks;
 mod signals;
 mod sqlite;
 mod time;
@@ -28,9 +31,11 @@ pub use self::deadlock::{MaybeDeadlock, retry_on_deadlock};
 pub use self::group_commit::{GroupCommit, Grouped};
 pub use self::migrations::Migration;
 pub use self::param::{Param, Value};
+pub use self::postgres_url::ignores_its_authority;
 pub use self::query::{Executor, Query};
 pub use self::row::{Column, Row};
 pub use self::scope::{Environment, Scope};
+use self::setbacks::Setbacks;
 use self::signals::Signals;
 pub(crate) use self::time::follow_the_clock;
 use self::transaction::Access;
@@ -81,6 +86,7 @@ pub struct Database {
     scope: Scope,
     clock: Clock,
     signals: Arc<Signals>,
+    setbacks: Arc<Setbacks>,
 }
 
 #[derive(Clone)]
@@ -108,8 +114,9 @@ impl Database {
     /// Fails if the database cannot be reached, does not sync its commits to disk, or was written
     /// by a newer release.
     pub async fn open(location: &str, scope: Scope) -> Result<Self> {
+        let setbacks = Arc::<Setbacks>::default();
         let pools = match location.split_once("://") {
-            Some(("postgres" | "postgresql", _)) => postgres::open(location).await?,
+            Some(("postgres" | "postgresql", _)) => postgres::open(location, &setbacks).await?,
             // Whatever looks like a connection string may hold a password, so it is not shown.
             None if !location.contains("password=") && !location.starts_with("postgres:") => {
                 sqlite::open(Path::new(location)).await?
@@ -120,7 +127,7 @@ impl Database {
                 ));
             }
         };
-        Self::prepare(pools, scope).await
+        Self::prepare(pools, scope, setbacks).await
     }
 
     /// Lives in an application's own SQLite database, in tables named `inbox_…`.
@@ -133,6 +140,7 @@ impl Database {
                 readers: pool,
             },
             scope,
+            Arc::default(),
         )
         .await
     }
@@ -141,10 +149,10 @@ impl Database {
     ///
     /// Fails as [`open`](Self::open) does. Neither `fsync` nor `synchronous_commit` may be off.
     pub async fn from_postgres_pool(pool: PgPool, scope: Scope) -> Result<Self> {
-        Self::prepare(Pools::Postgres(pool), scope).await
+        Self::prepare(Pools::Postgres(pool), scope, Arc::default()).await
     }
 
-    async fn prepare(pools: Pools, scope: Scope) -> Result<Self> {
+    async fn prepare(pools: Pools, scope: Scope, setbacks: Arc<Setbacks>) -> Result<Self> {
         match &pools {
             Pools::Sqlite { writer, .. } => sqlite::check_durable(writer).await?,
             Pools::Postgres(pool) => postgres::check_durable(pool).await?,
@@ -154,6 +162,7 @@ impl Database {
             scope,
             clock: Clock::system(),
             signals: Arc::default(),
+            setbacks,
         };
         database.migrate("inbox_migrations", MIGRATIONS).await?;
         Ok(database)
@@ -209,11 +218,6 @@ impl Database {
     /// Like [`query`](Self::query), with the app bound as `$1` and the environment as `$2`.
     pub fn scoped(&self, sql: impl Into<Cow<'static, str>>) -> Query<'_> {
         self.query(sql).bind_scope()
-    }
-
-    /// Fails unless a transaction can begin now.
-    pub async fn ping(&self) -> Result<()> {
-        self.begin().await?.commit().await
     }
 
     /// Writes a consistent copy of a SQLite database, all apps included, while it is in use.

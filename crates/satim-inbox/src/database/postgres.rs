@@ -1,9 +1,11 @@
+use std::sync::Arc;
 use std::time::Duration;
 
-use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection, Executor, PgPool};
+use sqlx::pool::PoolConnectionMetadata;
+use sqlx::postgres::PgPoolOptions;
+use sqlx::{ConnectOptions, Connection, Executor, PgConnection, PgPool};
 
-use super::{Pools, TIMEOUT, within};
+use super::{Pools, Setbacks, TIMEOUT, postgres_url, within};
 use crate::{Error, Result};
 
 /// The idle timeout frees the locks of an instance that froze inside a transaction.
@@ -25,16 +27,11 @@ const SETTINGS: &str = "SET enable_seqscan = off; SET jit = off; SET lock_timeou
 const CONNECTIONS: u32 = 16;
 /// A connection idle for longer is tested before use: the server may have restarted.
 const TRUSTED_IDLE: Duration = Duration::from_secs(1);
+/// A read-only connection serves reads for this long before it is replaced.
+const READ_ONLY_LIFE: Duration = Duration::from_secs(1);
 
-pub(super) async fn open(url: &str) -> Result<Pools> {
-    // The parser's own message may quote the URL, and with it the password.
-    let options: PgConnectOptions = url.parse().map_err(|_| {
-        Error::invalid(
-            "the database URL is not of the form postgres://user:password@host:port/name \
-             (percent-encode special characters in the password)",
-        )
-    })?;
-    let options = options.disable_statement_logging();
+pub(super) async fn open(url: &str, setbacks: &Arc<Setbacks>) -> Result<Pools> {
+    let (options, setbacks) = (postgres_url::options(url)?, Arc::clone(setbacks));
 
     // A pool would keep trying, and then report a time-out in place of the cause.
     let first_contact = async { options.connect().await?.close().await };
@@ -52,16 +49,36 @@ pub(super) async fn open(url: &str) -> Result<Pools> {
             Box::pin(async { connection.execute(SETTINGS).await.map(drop) })
         })
         .test_before_acquire(false)
-        .before_acquire(|connection, facts| {
-            Box::pin(async move {
-                Ok(facts.idle_for < TRUSTED_IDLE || is_prompt(connection.ping()).await)
-            })
+        .before_acquire(move |connection, facts| {
+            let setbacks = Arc::clone(&setbacks);
+            Box::pin(async move { Ok(is_fit(connection, facts, &setbacks).await) })
         })
         // The pool's own test has no time limit, so a silent server could hold every connection.
         // This waits for the replies still owed, and costs no round trip when there are none.
         .after_release(|connection, _| Box::pin(async { Ok(is_prompt(connection.flush()).await) }))
         .connect_lazy_with(options);
     Ok(Pools::Postgres(pool))
+}
+
+/// A session stays read-only after its database has stopped being so, or after a failover has
+/// given the host's name to another server. Only a new connection can write again.
+async fn is_fit(
+    connection: &mut PgConnection,
+    facts: PoolConnectionMetadata,
+    setbacks: &Setbacks,
+) -> bool {
+    if facts.idle_for < TRUSTED_IDLE && !setbacks.was_read_only_lately() {
+        return true;
+    }
+    let read_only = sqlx::query_scalar("SELECT current_setting('transaction_read_only')::boolean");
+    match within(TIMEOUT / 2, read_only.fetch_one(connection)).await {
+        Ok(false) => true,
+        Ok(true) => {
+            setbacks.found_read_only();
+            facts.age < READ_ONLY_LIFE
+        }
+        Err(_) => false,
+    }
 }
 
 async fn is_prompt(reply: impl Future<Output = sqlx::Result<()>>) -> bool {

@@ -244,7 +244,8 @@ impl<'a> Query<'a> {
                     Pools::Sqlite { readers, .. } => on_sqlite(readers, sql, values, want),
                     Pools::Postgres(pool) => on_postgres(pool, sql, values, want),
                 };
-                within(timeout, work).await
+                let result = within(timeout, work).await;
+                result.inspect_err(|error| database.setbacks.note(error))
             }
             Target::Transaction(transaction) => {
                 transaction.check_usable()?;
@@ -258,7 +259,7 @@ impl<'a> Query<'a> {
                 };
                 let result = within(timeout, work).await;
                 transaction.failure = result.as_ref().err().cloned();
-                result
+                result.inspect_err(|error| transaction.database.setbacks.note(error))
             }
         }
     }

@@ -108,14 +108,13 @@ impl Transaction {
             // Fails if one of those did.
             self.query("SELECT 1").execute().await?;
         }
-        match self.connection {
-            Connection::Sqlite(connection) => {
-                within(TIMEOUT, Box::pin(connection.commit())).await?
-            }
+        let committed = match self.connection {
+            Connection::Sqlite(connection) => within(TIMEOUT, Box::pin(connection.commit())).await,
             Connection::Postgres(connection) => {
-                within(TIMEOUT, Box::pin(connection.commit())).await?
+                within(TIMEOUT, Box::pin(connection.commit())).await
             }
-        }
+        };
+        committed.inspect_err(|error| self.database.setbacks.note(error))?;
         for kind in &self.signals {
             self.database.signals.raise(kind);
         }

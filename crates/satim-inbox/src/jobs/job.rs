@@ -41,21 +41,30 @@ pub enum JobState {
     Running,
     /// Finished.
     Done,
-    /// Out of tries, or given up. It is kept until it is replayed.
+    /// Out of tries, or given up. It stays so until it is replayed or discarded.
     Dead,
+    /// It was dead, and a person decided to leave it undone.
+    Discarded,
 }
 
 impl JobState {
     /// Every state there is in this release.
-    pub const ALL: &[Self] = &[Self::Pending, Self::Running, Self::Done, Self::Dead];
+    pub const ALL: &[Self] = &[
+        Self::Pending,
+        Self::Running,
+        Self::Done,
+        Self::Dead,
+        Self::Discarded,
+    ];
 
-    /// `pending`, `running`, `done` or `dead`.
+    /// `pending`, `running`, `done`, `dead` or `discarded`.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Pending => "pending",
             Self::Running => "running",
             Self::Done => "done",
             Self::Dead => "dead",
+            Self::Discarded => "discarded",
         }
     }
 }
@@ -72,7 +81,9 @@ impl FromStr for JobState {
     fn from_str(text: &str) -> Result<Self> {
         (Self::ALL.iter().copied())
             .find(|state| state.as_str() == text)
-            .ok_or_else(|| Error::invalid("a job's state is pending, running, done or dead"))
+            .ok_or_else(|| {
+                Error::invalid("a job's state is pending, running, done, dead or discarded")
+            })
     }
 }
 

@@ -30,6 +30,8 @@ pub struct JobRecord {
     pub subject: Option<String>,
     /// Tries since its last good run or replay.
     pub tries: u32,
+    /// How many times in all a worker has taken it, good runs included.
+    pub runs: u64,
     /// Why its last try failed, if it did.
     pub last_error: Option<String>,
     /// When it was made.
@@ -38,6 +40,10 @@ pub struct JobRecord {
     pub run_at: Option<Timestamp>,
     /// When it became done or dead.
     pub finished_at: Option<Timestamp>,
+    /// Who last discarded it. A replay leaves this on the record.
+    pub discarded_by: Option<String>,
+    /// When that was.
+    pub discarded_at: Option<Timestamp>,
     /// Its latest failed tries and deliveries, oldest first.
     pub attempts: Vec<JobAttempt>,
 }
@@ -104,7 +110,9 @@ impl Database {
         // Written out, not bound, so that the planner can match a partial index.
         let state = match filter.state {
             None => String::new(),
-            Some(state @ (JobState::Done | JobState::Dead)) => format!("AND job.state = '{state}'"),
+            Some(state @ (JobState::Done | JobState::Dead | JobState::Discarded)) => {
+                format!("AND job.state = '{state}'")
+            }
             Some(state) => format!("AND job.state = '{state}' AND job.finished_at IS NULL"),
         };
         let kind = match &filter.kind {
@@ -151,7 +159,8 @@ impl Database {
 
 pub(crate) fn select(condition: &str) -> String {
     format!(
-        "SELECT id, kind, state, key, tries, last_error, created_at, run_at, finished_at,
+        "SELECT id, kind, state, key, tries, claims, last_error, created_at, run_at, finished_at,
+                discarded_by, discarded_at,
                 (SELECT id FROM inbox_events WHERE seq = job.event) AS event_id,
                 (SELECT type FROM inbox_events WHERE seq = job.event) AS event_type,
                 (SELECT subject FROM inbox_events WHERE seq = job.event) AS subject
@@ -195,12 +204,15 @@ fn job_record(row: &Row) -> Result<JobRecord> {
         event_type: row.get("event_type")?,
         subject: row.get("subject")?,
         tries: row.get("tries")?,
+        runs: row.get("claims")?,
         last_error: row.get("last_error")?,
         created_at: row.get("created_at")?,
         run_at: (state == JobState::Pending)
             .then(|| row.get("run_at"))
             .transpose()?,
         finished_at: row.get("finished_at")?,
+        discarded_by: row.get("discarded_by")?,
+        discarded_at: row.get("discarded_at")?,
         attempts: Vec::new(),
     })
 }

@@ -17,7 +17,7 @@ const STEP_ROWS: i64 = 500;
 /// Steps in one run of the job. Few, so that a shutdown hardly waits.
 const STEPS_PER_RUN: usize = 20;
 
-/// Deletes only jobs that are done: a dead job is kept until it is replayed (J7).
+/// Deletes only jobs that are done: a dead or discarded job is the record of lost work (J7).
 const DELETE_JOBS: &str = "
     DELETE FROM inbox_jobs
     WHERE id > $3 AND id <= $4 AND app = $1 AND environment = $2 AND state = 'done' AND finished_at < $5
@@ -35,7 +35,7 @@ const DELETE_EVENTS: &str = "
 
 /// How long finished work is kept: by default, 30 days for done jobs and 90 for events.
 ///
-/// Unfinished and dead jobs, their events, and events with a subject are kept for ever (J7).
+/// Unfinished, dead and discarded jobs, their events, and events with a subject are kept for ever (J7).
 #[derive(Clone, Copy, Debug)]
 pub struct Retention {
     jobs: Duration,

@@ -158,9 +158,11 @@ async fn take_step(step: &str, round: usize, outbox: &Outbox, sender: &Sender) {
         }
         "timeline" => assert_eq!(outbox.timeline(&id).await.unwrap().len(), 1),
         "dead jobs" => {
-            let mut dead = JobFilter::default();
-            dead.state = Some(JobState::Dead);
-            database.jobs(&dead, None, 100).await.unwrap();
+            for state in [JobState::Dead, JobState::Discarded] {
+                let mut filter = JobFilter::default();
+                filter.state = Some(state);
+                database.jobs(&filter, None, 100).await.unwrap();
+            }
         }
         "stats" => drop(database.stats().await.unwrap()),
         _ => Retention::default().prune(database).await.unwrap(),

@@ -250,6 +250,7 @@ console-job-pending = في الانتظار
 console-job-running = جارٍ
 console-job-done = تم
 console-job-dead = متوقف
+console-job-discarded = مستبعَد
 
 ## What was just done
 

@@ -250,6 +250,7 @@ console-job-pending = Waiting
 console-job-running = Running
 console-job-done = Done
 console-job-dead = Dead
+console-job-discarded = Discarded
 
 ## What was just done
 

@@ -250,6 +250,7 @@ console-job-pending = En attente
 console-job-running = En cours
 console-job-done = Effectué
 console-job-dead = Abandonné
+console-job-discarded = Écarté
 
 ## What was just done
 

@@ -2,25 +2,26 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
-use satim_inbox::{Database, JobFilter, JobId, JobRecord, JobState, Replay};
+use satim_inbox::{Database, Discard, JobFilter, JobId, JobRecord, JobState, Replay};
 use serde_json::json;
 
 use super::layout::{self, Table, count, time};
 use super::period::Bounds;
-use super::{Output, existing};
+use super::{Output, actor, existing};
 use crate::web::JobView;
 
-/// List, show and replay background jobs, dead letters above all
+/// List, show, replay and discard background jobs, dead letters above all
 #[derive(clap::Subcommand)]
 #[command(after_help = "Examples:
   satim jobs list --state dead
   satim jobs show job_42
-  satim jobs replay --dead --from 2027-01-15")]
+  satim jobs replay --dead --from 2027-01-15
+  satim jobs discard job_42")]
 pub(super) enum Command {
     /// List jobs, newest first
     #[command(after_help = "Example:\n  satim jobs list --state dead --kind webhook:shop")]
     List {
-        /// pending, running, done or dead
+        /// pending, running, done, dead or discarded
         #[arg(long)]
         state: Option<JobState>,
         /// One kind, such as webhook:shop, or a whole family, such as webhook:
@@ -54,6 +55,12 @@ pub(super) enum Command {
         #[command(flatten)]
         died: Bounds,
     },
+    /// Give up a dead job. It is kept, with your name and the time, but is no longer a dead letter
+    #[command(after_help = "Example:\n  satim jobs discard job_42")]
+    Discard {
+        /// The job's id
+        id: JobId,
+    },
 }
 
 pub(super) async fn run(
@@ -79,6 +86,7 @@ pub(super) async fn run(
                 let text = describe(&job);
                 Ok(output.print(&JobView::from(job), text)?)
             }
+            Command::Discard { id } => discard(database, id, output).await,
             Command::Replay { id: Some(id), .. } => replay(database, id, output).await,
             Command::Replay { died, .. } => {
                 let Bounds { from, to } = died.in_order()?;
@@ -114,7 +122,7 @@ async fn list(
         "CREATED (ALGIERS)",
         "KIND",
         "STATE",
-        ">TRIES",
+        ">RUNS",
         "EVENT",
         "LAST ERROR",
     ]);
@@ -126,7 +134,7 @@ async fn list(
             &time(job.created_at),
             &job.kind,
             &job.state,
-            &job.tries,
+            &job.runs,
             &event,
             &error,
         ]);
@@ -152,8 +160,11 @@ fn describe(job: &JobRecord) -> String {
     facts.fact("Event type", job.event_type.as_ref());
     facts.fact("About", job.subject.as_ref().or(job.key.as_ref()));
     facts.row(&[&"Created", &time(job.created_at)]);
+    facts.row(&[&"Runs", &job.runs]);
     facts.fact("Due", job.run_at.map(time));
     facts.fact("Finished", job.finished_at.map(time));
+    facts.fact("Discarded", job.discarded_at.map(time));
+    facts.fact("Discarded by", job.discarded_by.as_ref());
     facts.fact("Last error", job.last_error.as_ref());
     if job.attempts.is_empty() {
         return facts.to_string();
@@ -186,4 +197,13 @@ async fn replay(database: &Database, id: JobId, output: Output) -> anyhow::Resul
             format_args!("Replayed {id}."),
         )?),
     }
+}
+
+async fn discard(database: &Database, id: JobId, output: Output) -> anyhow::Result<()> {
+    let text = match database.discard(id, &actor::name()).await? {
+        Discard::NotDead(state) => bail!("{id} is {state}, and only a dead job can be discarded"),
+        Discard::AlreadyDiscarded => format!("{id} was discarded already."),
+        _ => format!("Discarded {id}. `satim jobs replay {id}` can still run it."),
+    };
+    Ok(output.print(&JobView::from(find(database, id).await?), text)?)
 }

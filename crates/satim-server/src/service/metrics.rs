@@ -11,7 +11,7 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
-use satim::{CircuitState, Endpoint};
+use satim::{CircuitState, Endpoint, ErrorKind};
 use satim_inbox::Database;
 
 use super::gateway::Gateway;
@@ -59,6 +59,14 @@ impl Metrics {
         &self,
     ) -> impl Fn(Endpoint, Duration, Option<&satim::Error>) + Send + Sync + use<> {
         let (calls, errors) = (self.gateway_calls.clone(), self.gateway_errors.clone());
+        // Prometheus sees no increase in a series that first appears at 1, so each begins at 0.
+        for endpoint in Endpoint::ALL {
+            let endpoint = ("endpoint", endpoint.to_string());
+            drop(calls.get_or_create(std::array::from_ref(&endpoint)));
+            for kind in ErrorKind::ALL {
+                drop(errors.get_or_create(&[endpoint.clone(), ("kind", kind.to_string())]));
+            }
+        }
         move |endpoint, took, error| {
             let endpoint = ("endpoint", endpoint.to_string());
             calls
@@ -72,7 +80,12 @@ impl Metrics {
         }
     }
 
-    pub(crate) async fn render(&self, database: &Database, gateway: Option<&Gateway>) -> String {
+    pub(crate) async fn render(
+        &self,
+        database: &Database,
+        gateway: Option<&Gateway>,
+        takes_writes: impl Future<Output = bool>,
+    ) -> String {
         let mut registry = Registry::with_prefix("satim");
         registry.register(
             "http_request_duration_seconds",
@@ -104,12 +117,13 @@ impl Metrics {
             );
         }
         // An outage leaves these out rather than failing the scrape, when it is needed most.
-        let is_up = read_backlog(&mut registry, database, gateway).await.is_ok();
+        let (read, takes_writes) =
+            tokio::join!(read_backlog(&mut registry, database, gateway), takes_writes);
         gauge(
             &mut registry,
             "database_up",
-            "1 if the database answered this scrape",
-            is_up.into(),
+            "1 if the database could be read and written during this scrape",
+            (read.is_ok() && takes_writes).into(),
         );
 
         let mut text = String::new();

@@ -9,6 +9,7 @@ use testkit::{Cluster, TestDatabase, eventually, on_both_engines};
 
 use crate::harness::inbox::{order_paid, source};
 use crate::harness::{Folder, Inbox, Reply, SHORT_LEASE, Server, Shop, text};
+use crate::operating::readiness::{DOWN, health};
 
 fn assert_unavailable(reply: &Reply) {
     let problem = reply.json(503);
@@ -71,6 +72,7 @@ async fn j1_a_full_disk_gives_503_and_loses_nothing() {
             assert!(number < 5000, "the disk never filled");
         } else {
             assert_unavailable(&reply);
+            assert_eq!(health(&inbox.server).await, DOWN);
             refused.push(id);
             if refused.len() == 20 {
                 break;

@@ -1,6 +1,6 @@
 //! The database, and the rest of what `serve` does before it listens.
 
-use satim_inbox::{Database, ErrorKind, with_causes};
+use satim_inbox::{Database, ErrorKind, ignores_its_authority, with_causes};
 
 use super::{Report, state};
 use crate::cli::sqlite_files;
@@ -14,6 +14,13 @@ pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, repo
         return;
     }
     let file = settings.database.sqlite_file().map(ToOwned::to_owned);
+    if file.is_none() && ignores_its_authority(settings.database.expose()) {
+        report.warn(
+            "database",
+            "sslrootcert is given, but with this sslmode the server's certificate is not verified",
+            "Put sslmode=verify-full in the URL of `database`.",
+        );
+    }
     let mut found = file
         .as_ref()
         .map_or("PostgreSQL takes writes".into(), |file| {
@@ -63,10 +70,10 @@ async fn open(
     are_settings_sound: bool,
     report: &mut Report,
 ) -> anyhow::Result<anyhow::Result<()>> {
-    Database::open(settings.database.expose(), settings.scope()?)
-        .await?
-        .close()
-        .await;
+    let database = Database::open(settings.database.expose(), settings.scope()?).await?;
+    let written = database.ping().await;
+    database.close().await;
+    written?;
     if !are_settings_sound {
         return Ok(Ok(()));
     }
@@ -94,15 +101,22 @@ fn kind_of(error: &anyhow::Error) -> Option<ErrorKind> {
 }
 
 fn advice(error: &anyhow::Error, is_sqlite: bool) -> &'static str {
+    let says = |words| with_causes(error.as_ref()).contains(words);
     match kind_of(error) {
         Some(ErrorKind::NewerDatabase) => {
             "Run the release that last served it. It was left untouched."
         }
         _ if is_sqlite => {
-            "`database` must name a SQLite file, in a folder that exists and that this user can write to."
+            "`database` must name a SQLite file, in a folder that exists and that this user can write to.\n\
+             Its disk must have room, and no other program may keep it locked."
+        }
+        _ if says("invalid peer certificate") => {
+            "The host in `database` must be the one that the certificate names.\n\
+             If the system does not know its authority, add sslrootcert=/path/to/authority.pem to the URL."
         }
         _ => {
-            "Check that PostgreSQL is running, and the host, port, user, password and name in `database`."
+            "Check that PostgreSQL is running, and the host, port, user, password and name in `database`.\n\
+             It must take writes: not a read-only replica, and not on a full disk."
         }
     }
 }

@@ -1,10 +1,10 @@
-//! Jobs, dead letters above all, and their replay.
+//! Jobs, dead letters above all, which can be replayed or discarded.
 
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use jiff::Timestamp;
-use satim_inbox::{JobAttempt, JobFilter, JobId, JobRecord, JobState, Replay};
+use satim_inbox::{Discard, JobAttempt, JobFilter, JobId, JobRecord, JobState, Replay};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
@@ -14,6 +14,7 @@ use super::input::{Body, Id, Nothing, Parameters};
 use super::list::{DEFAULT_PAGE_SIZE, List};
 use super::{schemas, values};
 use crate::service::Service;
+use crate::settings::API_ACTOR;
 use crate::web::http::Problem;
 
 pub(super) fn routes() -> OpenApiRouter<Service> {
@@ -21,6 +22,7 @@ pub(super) fn routes() -> OpenApiRouter<Service> {
         .routes(routes!(list_jobs))
         .routes(routes!(get_job))
         .routes(routes!(replay_job))
+        .routes(routes!(discard_job))
         .routes(routes!(replay_dead_jobs))
 }
 
@@ -41,12 +43,18 @@ pub(crate) struct JobView {
     subject: Option<String>,
     /// Tries since its last good run or replay.
     tries: u32,
+    /// How many times in all a worker has taken it, good runs included.
+    runs: u64,
     last_error: Option<String>,
     created_at: Timestamp,
     /// When it is due, if it is pending.
     run_at: Option<Timestamp>,
     /// When it became done or dead.
     finished_at: Option<Timestamp>,
+    /// Who last discarded it. A replay leaves this on the record.
+    discarded_by: Option<String>,
+    /// When that was.
+    discarded_at: Option<Timestamp>,
     /// Its latest failed tries and deliveries, oldest first.
     attempts: Vec<AttemptView>,
 }
@@ -74,10 +82,13 @@ impl From<JobRecord> for JobView {
             event_type: job.event_type,
             subject: job.subject,
             tries: job.tries,
+            runs: job.runs,
             last_error: job.last_error,
             created_at: job.created_at,
             run_at: job.run_at,
             finished_at: job.finished_at,
+            discarded_by: job.discarded_by,
+            discarded_at: job.discarded_at,
             attempts: job.attempts.into_iter().map(AttemptView::from).collect(),
         }
     }
@@ -168,6 +179,27 @@ async fn replay_job(
             "job_applied",
             "the job has had its effect, which must not happen twice",
         ),
+        _ => get_job(service, Id(id), Parameters(Nothing {})).await,
+    }
+}
+
+/// Give up a dead job
+///
+/// It is kept, but no longer counts as a dead letter. Repeating the request changes nothing.
+#[utoipa::path(post, path = "/v1/jobs/{id}/discard", tag = "Jobs", params(("id" = String, Path)), responses(
+    (status = 200, description = "The job, discarded", body = JobView),
+))]
+async fn discard_job(
+    service: State<Service>,
+    Id(id): Id<JobId>,
+    _: Body<Nothing>,
+) -> Result<Json<JobView>, Problem> {
+    match service.database.discard(id, API_ACTOR).await? {
+        Discard::NotDead(state) => Err(Problem::new(
+            StatusCode::CONFLICT,
+            "job_not_dead",
+            format_args!("the job is {state}, and only a dead job can be discarded"),
+        )),
         _ => get_job(service, Id(id), Parameters(Nothing {})).await,
     }
 }

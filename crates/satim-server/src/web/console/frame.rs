@@ -177,14 +177,6 @@ mod tests {
         assert_named("obstacle", RecoveryObstacle::ALL);
         assert_named("resolution", Resolution::ALL);
         assert_named("effect", Resolution::ALL);
-        assert_named(
-            "job",
-            &[
-                JobState::Pending,
-                JobState::Running,
-                JobState::Done,
-                JobState::Dead,
-            ],
-        );
+        assert_named("job", JobState::ALL);
     }
 }

@@ -17,6 +17,7 @@ const CODES: &[&str] = &[
     "invalid_field",
     "invalid_signature",
     "job_applied",
+    "job_not_dead",
     "job_running",
     "malformed_json",
     "method_not_allowed",

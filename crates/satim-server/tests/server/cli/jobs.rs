@@ -3,7 +3,8 @@
 use testkit::{TestDatabase, eventually_some, on_both_engines};
 
 use super::{assert_says, column, json, run};
-use crate::harness::{Shop, WEBHOOK_SECRET, text};
+use crate::harness::inbox::webhook_to;
+use crate::harness::{Inbox, Shop, WEBHOOK_SECRET, text};
 
 on_both_engines!(
     async fn dead_letters_are_shown_and_replayed_under_the_same_ids(database: &TestDatabase) {
@@ -69,7 +70,7 @@ on_both_engines!(
             &run(&shop.folder, "jobs replay --dead", 0).await.stdout,
             &["0 dead jobs"],
         );
-        for verb in ["show", "replay"] {
+        for verb in ["show", "replay", "discard"] {
             assert_says(
                 &run(&shop.folder, &format!("jobs {verb} job_999999"), 1)
                     .await
@@ -77,5 +78,83 @@ on_both_engines!(
                 &["no job_999999"],
             );
         }
+    }
+
+    async fn a_dead_letter_is_discarded_on_the_record_by_command_or_api(database: &TestDatabase) {
+        let mut inbox = Inbox::open(database).await;
+        inbox
+            .restart_with(&(webhook_to(&inbox.webhook) + "retry_schedule = []"))
+            .await;
+        let (server, folder) = (&inbox.server, &inbox.folder);
+        inbox.webhook.answer(500);
+        for id in ["evt_1", "evt_2", "evt_3"] {
+            assert_eq!(server.offer(id).await, 204);
+        }
+        let dead = eventually_some("three dead letters", || async {
+            Some(server.jobs("state=dead").await).filter(|dead| dead.len() == 3)
+        })
+        .await;
+        let [first, second, third] = [0, 1, 2].map(|place| text(&dead[place], "id"));
+        let by_api = async |id| {
+            server
+                .post(&format!("/v1/jobs/{id}/discard"), serde_json::json!({}))
+                .await
+        };
+
+        let mut command = folder.command(&["jobs", "discard", first, "--json"]);
+        let printed = command
+            .env("SUDO_USER", "ops")
+            .output()
+            .await
+            .unwrap()
+            .stdout;
+        let job: serde_json::Value = serde_json::from_slice(&printed).unwrap();
+        assert_eq!(
+            (text(&job, "state"), text(&job, "discarded_by")),
+            ("discarded", "ops (command line)")
+        );
+        let time = |key| text(&job, key).parse::<jiff::Timestamp>().unwrap();
+        assert!(time("discarded_at") > time("finished_at"));
+        assert_eq!(by_api(first).await.json(200), job);
+        assert_says(
+            &run(folder, &format!("jobs discard {first}"), 0)
+                .await
+                .stdout,
+            &["already"],
+        );
+        assert_says(
+            &run(folder, &format!("jobs show {first}"), 0).await.stdout,
+            &["Discarded by", "ops (command line)"],
+        );
+        assert_eq!(by_api(second).await.json(200)["discarded_by"], "api");
+        let listed = json(folder, "jobs list --state discarded", 0).await;
+        assert_eq!(column(&listed["data"], "id"), [first, second]);
+        assert_says(
+            &server.get("/metrics").await.text(),
+            &["\nsatim_dead_jobs 1\n"],
+        );
+
+        inbox.webhook.answer(200);
+        assert_eq!(json(folder, "jobs replay --dead", 0).await["replayed"], 1);
+        let done = eventually_some("a delivery", || async {
+            server.jobs("state=done&kind=webhook:").await.pop()
+        })
+        .await;
+        assert_eq!((text(&done, "id"), &done["runs"]), (third, &2.into()));
+        let list = run(folder, "jobs list --state done --kind webhook:", 0)
+            .await
+            .stdout;
+        assert_says(
+            &list.split_whitespace().collect::<Vec<_>>().join(" "),
+            &["STATE RUNS", "done 2"],
+        );
+        assert_says(
+            &run(folder, &format!("jobs discard {third}"), 1)
+                .await
+                .stderr,
+            &["is done", "only a dead job"],
+        );
+        by_api(third).await.problem(409, "job_not_dead");
+        by_api("job_999999").await.problem(404, "not_found");
     }
 );

@@ -76,6 +76,10 @@ impl Process {
         .await
     }
 
+    pub(crate) fn id(&self) -> Pid {
+        self.pid
+    }
+
     pub(crate) fn signal(&self, signal: Signal) {
         kill(self.pid, signal).expect("a running process");
     }

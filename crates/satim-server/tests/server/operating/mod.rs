@@ -1,8 +1,11 @@
 //! What an operator relies on: starting, stopping, time-outs, logs and metrics.
 
+mod alerts;
 mod connections;
 mod logs;
 pub(crate) mod metrics;
+mod postgres;
+pub(crate) mod readiness;
 
 use futures_util::future::join_all;
 use nix::sys::signal::Signal;

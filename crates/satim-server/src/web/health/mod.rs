@@ -1,7 +1,8 @@
 //! What a load balancer and Prometheus ask.
 
+mod probe;
+
 use std::sync::Arc;
-use std::time::Instant;
 
 use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
@@ -9,14 +10,11 @@ use axum::middleware::from_fn_with_state;
 use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Extension, Router};
-use tokio::sync::Mutex;
 
+use self::probe::Probe;
 use crate::service::Service;
 use crate::web::api::require_api_key;
 use crate::web::http::Problem;
-
-/// When the database was last asked, and what it answered.
-type LastPing = Mutex<Option<(Instant, satim_inbox::Result<()>)>>;
 
 pub(crate) fn router(service: &Service) -> Router {
     Router::new()
@@ -25,33 +23,28 @@ pub(crate) fn router(service: &Service) -> Router {
             get(metrics).route_layer(from_fn_with_state(service.clone(), require_api_key)),
         )
         .route("/healthz", get(async || "ok\n"))
-        .route(
-            "/readyz",
-            get(ready).layer(Extension(Arc::<LastPing>::default())),
-        )
+        .route("/readyz", get(ready))
+        .layer(Extension(Arc::<Probe>::default()))
         .with_state(service.clone())
 }
 
 /// The gateway is not asked: while it is down, events must still be taken and pages shown.
 async fn ready(
     State(service): State<Service>,
-    Extension(last): Extension<Arc<LastPing>>,
+    Extension(probe): Extension<Arc<Probe>>,
 ) -> Result<&'static str, Problem> {
-    // Anyone can ask, so those who ask during one ping share the next.
-    let arrived = Instant::now();
-    let mut last = last.lock().await;
-    let (began, answer) = match last.take().filter(|(began, _)| *began > arrived) {
-        Some(shared) => shared,
-        None => (Instant::now(), service.database.ping().await),
-    };
-    *last = Some((began, answer.clone()));
-    Ok(answer.map(|()| "ok\n")?)
+    probe.ask(&service.database).await?;
+    Ok("ok\n")
 }
 
-async fn metrics(State(service): State<Service>) -> impl IntoResponse {
+async fn metrics(
+    State(service): State<Service>,
+    Extension(probe): Extension<Arc<Probe>>,
+) -> impl IntoResponse {
+    let takes_writes = async { probe.ask(&service.database).await.is_ok() };
     let text = service
         .metrics
-        .render(&service.database, service.gateway.as_ref())
+        .render(&service.database, service.gateway.as_ref(), takes_writes)
         .await;
     (
         [(
