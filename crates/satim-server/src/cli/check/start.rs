@@ -70,10 +70,10 @@ async fn open(
     are_settings_sound: bool,
     report: &mut Report,
 ) -> anyhow::Result<anyhow::Result<()>> {
-    let database = Database::open(settings.database.expose(), settings.scope()?).await?;
-    let written = database.ping().await;
-    database.close().await;
-    written?;
+    Database::open(settings.database.expose(), settings.scope()?)
+        .await?
+        .close()
+        .await;
     if !are_settings_sound {
         return Ok(Ok(()));
     }

@@ -1,4 +1,4 @@
-//! What only the open database can tell: its clock, and any search for lost orders.
+//! What only the open database can tell: its room for a write, its clock, and any search for lost orders.
 
 use jiff::SignedDuration;
 use satim_inbox::{Database, Engine};
@@ -11,6 +11,7 @@ use crate::service::Service;
 const HARMLESS_DIFFERENCE: SignedDuration = SignedDuration::from_secs(5);
 
 pub(super) async fn check(service: &Service, report: &mut Report) -> anyhow::Result<()> {
+    service.database.ping().await?;
     clock(&service.database, report).await?;
     if let Ok(payments) = service.payments()
         && let Some(recovery) = payments.recovery().await?
