@@ -19,4 +19,7 @@ pub enum Error {
     /// The shaper or the PDF writer failed. No input is known to cause this.
     #[error("the PDF could not be written: {0}")]
     Typesetting(String),
+    /// The logo is in another format than PNG, and cannot be read.
+    #[error("the logo is not a readable JPEG, WebP, GIF or SVG image: {0}")]
+    UnreadableImage(String),
 }

@@ -65,16 +65,6 @@ pub(crate) fn pages(receipt: &Receipt) -> Result<Vec<Vec<Item>>, Error> {
     Ok(sheet.full_pages)
 }
 
-/// The style of text that may be in any language: a name, a description, an id.
-fn quoted(font: &'static Font, size: f32, color: [u8; 3]) -> Style {
-    Style {
-        font,
-        size,
-        color,
-        direction: None,
-    }
-}
-
 /// Pages being filled from the top. An `indent` counts from the margin where reading starts,
 /// so one layout serves both directions.
 struct Sheet {
@@ -95,9 +85,9 @@ impl Sheet {
             width -= size[0] + PADDING;
             bottom += size[1];
         }
-        self.text(&receipt.shop, quoted(&BOLD, 17.0, INK), width)?;
+        self.text(&receipt.shop, self.quoted(&BOLD, 17.0, INK), width)?;
         for line in &receipt.contact {
-            self.text(line, quoted(&REGULAR, 11.0, MUTED), width)?;
+            self.text(line, self.quoted(&REGULAR, 11.0, MUTED), width)?;
         }
         self.y = self.y.max(bottom);
         Ok(())
@@ -106,7 +96,7 @@ impl Sheet {
     fn total(&mut self, label: &str, amount: &str) -> Result<(), Error> {
         let width = WIDTH - 2.0 * PADDING;
         let mut lines = wrap(label, self.own(&REGULAR, 12.0, MUTED), width)?;
-        lines.extend(wrap(amount, quoted(&BOLD, 26.0, INK), width)?);
+        lines.extend(wrap(amount, self.quoted(&BOLD, 26.0, INK), width)?);
         let height = lines.iter().map(Line::height).sum::<f32>() + 20.0;
         self.make_room(height);
         self.fill(0.0, [WIDTH, height], PANEL);
@@ -118,7 +108,7 @@ impl Sheet {
 
     fn row(&mut self, label: &str, value: &str) -> Result<(), Error> {
         let label_style = self.own(&REGULAR, 12.5, MUTED);
-        let value_style = quoted(&REGULAR, 12.5, INK);
+        let value_style = self.quoted(&REGULAR, 12.5, INK);
         let mut labels = wrap(label, label_style, LABEL_WIDTH - PADDING)?.into_iter();
         let mut values = wrap(value, value_style, WIDTH - LABEL_WIDTH)?.into_iter();
         self.y += 5.0;
@@ -162,8 +152,19 @@ impl Sheet {
             Level::ltr()
         };
         Style {
-            direction: Some(direction),
-            ..quoted(font, size, color)
+            font,
+            size,
+            color,
+            direction,
+            is_quoted: false,
+        }
+    }
+
+    /// The style of text that may be in any language: a name, a description, an id.
+    fn quoted(&self, font: &'static Font, size: f32, color: [u8; 3]) -> Style {
+        Style {
+            is_quoted: true,
+            ..self.own(font, size, color)
         }
     }
 

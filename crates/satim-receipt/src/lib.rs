@@ -17,9 +17,11 @@
 //! # Ok::<(), satim_receipt::Error>(())
 //! ```
 //!
-//! The Amiri typeface is embedded ([`FONT_LICENSE`]), so nothing is read from the system. It
-//! covers the Arabic and Latin scripts; a character outside them is drawn as an empty box.
+//! The fonts are embedded ([`FONT_LICENSE`]), so nothing is read from the system. Amiri covers the
+//! Arabic and Latin scripts. A part of Noto adds Greek, Cyrillic, Tifinagh and symbols such as `№`,
+//! `✓` and `→`. Any other character is drawn as an empty box.
 
+mod direction;
 mod error;
 mod font;
 mod layout;

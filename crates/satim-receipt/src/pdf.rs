@@ -49,7 +49,7 @@ fn draw(surface: &mut Surface, item: &Item) -> Option<()> {
             set_color(surface, line.style.color);
             let (mut x, y) = (item.x, item.y + line.height() * BASELINE);
             for run in line.runs.iter().filter(|run| !run.glyphs.is_empty()) {
-                let (font, size) = (line.style.font.drawing.clone(), line.style.size);
+                let (font, size) = (run.font.drawing.clone(), line.style.size);
                 let start = Point::from_xy(x, y);
                 surface.draw_glyphs(start, &run.glyphs, font, &run.text, size, false);
                 x += run.width;

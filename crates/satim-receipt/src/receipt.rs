@@ -35,8 +35,9 @@ impl Language {
 
 /// What a receipt says. See the [crate's example](crate).
 ///
-/// Every text is plain: nothing in it is markup, a line break counts as a space, and its
-/// direction has no effect on the texts around it.
+/// Every text is plain: nothing in it is markup, its line breaks are kept, and its direction has
+/// no effect on the texts around it. A number in groups, such as `0550 12 34 56`, always runs left
+/// to right.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Receipt {
@@ -99,8 +100,8 @@ impl Receipt {
         self
     }
 
-    /// Adds a row to the table. The value takes its direction from its first letter, and runs
-    /// left to right if it has none.
+    /// Adds a row to the table. A value with both Arabic and Latin letters takes the receipt's
+    /// direction. Any other runs as its letters do, or left to right if it has none.
     pub fn row(mut self, label: impl Into<String>, value: impl Into<String>) -> Self {
         self.rows.push([label.into(), value.into()]);
         self

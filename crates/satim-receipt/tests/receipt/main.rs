@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod limits;
+mod logos;
 mod poppler;
 
 use satim_receipt::{Language, Receipt};

@@ -59,3 +59,26 @@ fn pdf_syntax_in_a_text_stays_text() {
     let text = r") Tj ET /JS (x\) %%EOF";
     assert!(pdftotext(&french().note(text), "-layout").contains(text));
 }
+
+#[test]
+#[ignore = "needs pdftotext"]
+fn in_arabic_a_telephone_number_keeps_its_order_and_a_latin_brand_comes_first() {
+    let receipt = arabic()
+        .contact("الهاتف: 0550 13 34 56")
+        .row("الوصف", "iPhone 15 مستعمل مع شاحن USB أصلي")
+        .row("المسترد", "7\u{202f}250\u{202f}999.00 EUR");
+    let boxes = pdftotext(&receipt, "-bbox");
+    let leftmost_first = |words: &[&str]| words.is_sorted_by_key(|it| left_of(it, &boxes));
+    assert!(leftmost_first(&["0550", "13", "34", "56"]));
+    assert!(leftmost_first(&["USB", "iPhone", "15"]));
+    let text = pdftotext(&receipt, "-raw").replace(['\u{202f}', ' '], "");
+    assert!(text.contains("7250999.00EUR"), "{text}");
+}
+
+#[test]
+#[ignore = "needs pdftotext"]
+fn line_breaks_and_symbols_can_be_read_back() {
+    let receipt = french().note("Lot № 7 ✓\nAlger → Oran");
+    let text = pdftotext(&receipt, "-raw").replace(' ', "");
+    assert!(text.contains("Lot№7✓\nAlger→Oran"), "{text}");
+}

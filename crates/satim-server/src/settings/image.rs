@@ -22,12 +22,13 @@ pub(crate) struct Image {
     pub bytes: Bytes,
 }
 
-/// The shop's logo, which receipts show too if it is a PNG.
+/// The shop's logo, which receipts show too.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Image")]
 pub(crate) struct ShopLogo {
     pub image: Image,
-    pub for_receipts: Option<satim_receipt::Logo>,
+    /// Or why receipts go without it.
+    pub for_receipts: Result<satim_receipt::Logo, String>,
 }
 
 impl TryFrom<FilePath> for Image {
@@ -45,7 +46,7 @@ impl TryFrom<FilePath> for Image {
             ));
         }
         let media_type = media_type(&bytes)
-            .ok_or_else(|| format!("{name} is not a PNG, JPEG, WebP or SVG image"))?;
+            .ok_or_else(|| format!("{name} is not a PNG, JPEG, WebP, GIF or SVG image"))?;
         Ok(Self {
             media_type,
             bytes: bytes.into(),
@@ -64,6 +65,7 @@ fn media_type(bytes: &[u8]) -> Option<MediaType> {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => Some(PNG),
         [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
+        [b'G', b'I', b'F', b'8', ..] => Some("image/gif"),
         [
             b'R',
             b'I',
@@ -87,11 +89,14 @@ impl TryFrom<Image> for ShopLogo {
     type Error = satim_receipt::Error;
 
     fn try_from(image: Image) -> Result<Self, Self::Error> {
-        let for_receipts =
-            (image.media_type == PNG).then(|| satim_receipt::Logo::from_png(&image.bytes));
+        let for_receipts = match satim_receipt::Logo::from_image(&image.bytes) {
+            Err(error) if image.media_type == PNG => return Err(error),
+            // A browser may still show it, and settings that once started must still start.
+            read => read.map_err(|error| error.to_string()),
+        };
         Ok(Self {
-            for_receipts: for_receipts.transpose()?,
             image,
+            for_receipts,
         })
     }
 }

@@ -23,6 +23,13 @@ pub(crate) struct Shop {
     pub terms_url: Option<Link>,
 }
 
+impl Shop {
+    /// Why the logo that the pages show is not on PDF receipts, if it is not.
+    pub(crate) fn logo_fault(&self) -> Option<&str> {
+        Some(self.logo.as_ref()?.for_receipts.as_ref().err()?)
+    }
+}
+
 fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     line(&String::deserialize(deserializer)?).map_err(D::Error::custom)
 }

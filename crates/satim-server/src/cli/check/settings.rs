@@ -97,7 +97,7 @@ pub(super) fn check_certification(settings: &Settings, report: &mut Report) {
         (
             shop.logo.is_none(),
             "the shop has no logo",
-            "Set shop.logo to an image file; a PNG also appears on PDF receipts.",
+            "Set shop.logo to an image file.",
         ),
         (
             shop.terms_url.is_none(),
@@ -120,6 +120,14 @@ pub(super) fn check_certification(settings: &Settings, report: &mut Report) {
             "Remove checkout.captcha = false.",
         ),
     ];
+    if let Some(cause) = shop.logo_fault() {
+        let gap = format!("PDF receipts have no logo: {cause}");
+        report.warn(
+            "certification",
+            gap,
+            "Save the logo again, as a PNG if you can.",
+        );
+    }
     if gaps.iter().all(|(is_open, ..)| !is_open) {
         report.pass(
             "certification",

@@ -29,6 +29,9 @@ pub(crate) struct Pdf {
 
 impl Receipts {
     pub(crate) fn new(shop: &Shop, texts: Texts) -> Self {
+        if let Some(cause) = shop.logo_fault() {
+            tracing::warn!(cause, "shop.logo is left out of PDF receipts");
+        }
         Self {
             shop: Arc::new(shop.clone()),
             texts,
@@ -77,7 +80,7 @@ impl Receipts {
         if let Some(logo) = shop
             .logo
             .as_ref()
-            .and_then(|logo| logo.for_receipts.clone())
+            .and_then(|logo| logo.for_receipts.clone().ok())
         {
             document = document.logo(logo);
         }

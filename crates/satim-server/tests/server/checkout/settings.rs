@@ -45,7 +45,7 @@ async fn a_setting_that_would_fail_in_front_of_a_customer_stops_the_start() {
         ("shop.logo = 'huge.png'".into(), "MAX_IMAGE_BYTES"),
         (
             "checkout.card_logo = 'satim.toml'".into(),
-            "is not a PNG, JPEG, WebP or SVG",
+            "is not a PNG, JPEG, WebP, GIF or SVG",
         ),
         (
             "checkout.texts.fr.payer = 'Régler'".into(),
