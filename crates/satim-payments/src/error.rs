@@ -122,6 +122,10 @@ impl Error {
         }
     }
 
+    pub(crate) fn reference_changes_hands() -> Self {
+        Self::reference_in_use("the reference keeps changing hands; try again")
+    }
+
     pub(crate) fn with_code(self, code: &'static str) -> Self {
         Self { code, ..self }
     }

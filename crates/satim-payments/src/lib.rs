@@ -40,8 +40,9 @@ pub use error::{Error, ErrorKind};
 pub use model::{
     ALGIERS, Attempt, AttemptId, Attention, Capture, DayTotals, EntryKind, EventType, Evidence,
     Filter, Metadata, Operation, OperationId, OperationKind, OperationStatus, Payment,
-    PaymentEvent, PaymentId, PaymentSnapshot, Period, Recovery, RecoveryObstacle, Resolution,
-    Review, ReviewClosure, ReviewId, ReviewReason, SetAside, Status, Terms, TimelineEntry, Total,
+    PaymentChanges, PaymentEvent, PaymentId, PaymentSnapshot, Period, Recovery, RecoveryObstacle,
+    Resolution, Review, ReviewClosure, ReviewId, ReviewReason, SetAside, Status, Terms,
+    TimelineEntry, Total, UnpayableReason,
 };
 pub use report::{CsvStyle, Finding, FindingKind, Reconciled};
 pub use service::{

@@ -9,7 +9,10 @@ pub const MAX_METADATA_BYTES: usize = 8 * 1024;
 /// How deeply metadata may nest. Events carry it, and the shop's JSON parser must read them.
 pub const MAX_METADATA_DEPTH: usize = 32;
 /// The most gateway pages that one payment gets, so that a link cannot be used to try stolen cards.
+/// A renewal gives as many again.
 pub const MAX_ATTEMPTS: usize = 10;
+/// The most gateway pages that one payment gets however often it is renewed, so that it stays small.
+pub const MAX_ATTEMPTS_WITH_RENEWALS: usize = 50;
 /// The most operations that one payment takes, so that a payment and its events stay small.
 pub const MAX_OPERATIONS: usize = 100;
 /// The longest idempotency key, in characters.

@@ -112,6 +112,8 @@ pub(crate) struct Watch {
     pub held_too_long: bool,
     /// A later attempt's page has been handed out (P13).
     pub replaced: bool,
+    /// Its payment was given more attempts since, so its page no longer counts towards the limit.
+    pub precedes_renewal: bool,
     /// How many requests to close the page may have reached the gateway.
     pub declines: u8,
     /// The page is closed, or the terminal cannot close it.

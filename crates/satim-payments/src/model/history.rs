@@ -12,7 +12,7 @@ use super::stable_names;
 #[derive(Display, VariantArray, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum EntryKind {
-    /// `created`, or `rebuilt` from an order that was found at the gateway.
+    /// `created`, `changed`, `renewed`, or `rebuilt` from an order that was found at the gateway.
     Payment,
     /// `started`, `registered`, `abandoned`, `found` at the gateway, or `closed` there by us.
     Attempt,

@@ -42,12 +42,14 @@ impl Links {
     }
 
     pub(crate) fn return_to_shop(&self, url: &str) -> Result<ReturnUrl, Error> {
-        let url = if self.allow_private {
-            ReturnUrl::allow_private(url)
-        } else {
-            ReturnUrl::public(url)
-        };
-        url.map_err(|error| Error::refused_value("return_url", &error))
+        let checked = ReturnUrl::allow_private(url)
+            .map_err(|error| Error::refused_value("return_url", &error))?;
+        if !self.allow_private && ReturnUrl::public(url).is_err() {
+            let cause = "must be on a public host, not a private or reserved one: \
+                         in test, set allow_private_urls = true";
+            return Err(Error::invalid("return_url", cause));
+        }
+        Ok(checked)
     }
 
     pub(crate) fn checkout(&self, token: &str) -> String {

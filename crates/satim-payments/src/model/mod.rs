@@ -3,6 +3,7 @@
 mod account_key;
 mod attempt;
 mod calendar;
+mod changes;
 mod event;
 mod filter;
 mod found;
@@ -21,11 +22,13 @@ mod review;
 mod set_aside;
 mod snapshot;
 mod totals;
+mod unpayable;
 
 pub(crate) use account_key::AccountKey;
 pub use attempt::Attempt;
 pub(crate) use attempt::Standing;
 pub use calendar::{ALGIERS, Period};
+pub use changes::PaymentChanges;
 pub(crate) use event::Event;
 pub use event::EventType;
 pub use filter::Filter;
@@ -48,3 +51,4 @@ pub use review::{Evidence, Resolution, Review, ReviewClosure, ReviewReason, Term
 pub use set_aside::SetAside;
 pub use snapshot::{PaymentEvent, PaymentSnapshot};
 pub use totals::{Attention, DayTotals, Total};
+pub use unpayable::UnpayableReason;

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize, Serializer};
 use strum::{Display, VariantArray, VariantNames};
 
 use super::{
-    Attempt, Metadata, Operation, OperationId, PaymentId, PaymentSnapshot, Review, stable_names,
+    Attempt, Metadata, Operation, OperationId, PaymentId, PaymentSnapshot, Review, UnpayableReason,
+    stable_names,
 };
 
 /// Where a payment stands.
@@ -86,6 +87,8 @@ pub struct Payment {
     pub checkout_token: String,
     /// `<public URL>/pay/<checkout token>`.
     pub checkout_url: String,
+    /// Why that link cannot be paid, if it cannot. Time alone can change it, with no new version.
+    pub unpayable_reason: Option<UnpayableReason>,
     /// Grows with every change of the JSON, so the newer of two copies has the higher one.
     pub version: i64,
     /// When it was created.
@@ -123,14 +126,19 @@ impl Payment {
             metadata: Metadata::default(),
             checkout_token: String::new(),
             checkout_url: String::new(),
+            unpayable_reason: None,
             version: 1,
             created_at: now,
-            expires_at: now.checked_add(DEFAULT_LIFE).unwrap_or(now),
+            expires_at: Self::default_expiry(now),
             paid_at: None,
             attempts: Vec::new(),
             operations: Vec::new(),
             reviews: Vec::new(),
         }
+    }
+
+    pub(crate) fn default_expiry(now: Timestamp) -> Timestamp {
+        now.checked_add(DEFAULT_LIFE).unwrap_or(now)
     }
 
     /// The oldest review that still waits for a person.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Attempt, Capture, EventType, Metadata, Operation, Payment, PaymentId, Review, SetAside, Status,
+    UnpayableReason,
 };
 
 /// What a webhook is sent about a payment.
@@ -57,6 +58,10 @@ pub struct PaymentSnapshot {
     pub metadata: Metadata,
     /// The customer's page. Whoever has this link can see and pay the payment.
     pub checkout_url: String,
+    /// Why that link cannot be paid, or null if it can. Time alone can change it, with no new
+    /// version. Missing in an event that release 0.1.0 recorded.
+    #[serde(default)]
+    pub unpayable_reason: Option<UnpayableReason>,
     /// The oldest review that waits for a person.
     pub review: Option<Review>,
     /// Grows with every change, so the newer of two copies has the higher one.
@@ -93,6 +98,7 @@ impl From<&Payment> for PaymentSnapshot {
             return_url: payment.return_url.clone(),
             metadata: payment.metadata.clone(),
             checkout_url: payment.checkout_url.clone(),
+            unpayable_reason: payment.unpayable_reason,
             review: payment.review().cloned(),
             version: payment.version,
             created_at: payment.created_at,

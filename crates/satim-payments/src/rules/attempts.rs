@@ -3,21 +3,16 @@
 //! An attempt is stored before its order is registered (P1). Only one is live at a time, and it is
 //! read before another replaces it (P2).
 
-use jiff::{SignedDuration, Timestamp};
 use satim::{OrderId, OrderNumber, OrderState};
 
 use super::numbering::Drawn;
+use super::payable::{can_be_shared, ensure_open, ensure_room};
 use super::{Draft, reviews, schedule};
 use crate::Error;
-use crate::limits::MAX_ATTEMPTS;
-use crate::model::{
-    Attempt, AttemptId, EntryKind, Evidence, Funds, Payment, ReviewReason, Standing, Status,
-};
+use crate::model::{Attempt, AttemptId, EntryKind, Evidence, Payment, ReviewReason};
 
 /// Failed registrations give nobody a page. Past this many, each takes the place of the last.
 const MAX_ABANDONED: usize = 100;
-/// A page with less time left than this is not worth sending a customer to.
-const TIME_TO_PAY: SignedDuration = SignedDuration::from_mins(2);
 
 /// What a click on "pay" has to do next.
 pub(crate) enum Next {
@@ -38,69 +33,6 @@ pub(crate) enum Knowledge {
     JustRegistered,
     FreshlyRead,
     Unreadable,
-}
-
-impl Payment {
-    /// Whether a customer could be sent to the gateway at `now`.
-    ///
-    /// # Errors
-    /// With the code `payment_not_open`, `payment_in_review`, `payment_expired` or
-    /// `too_many_attempts`, as [`Payments::start_attempt`](crate::Payments::start_attempt) would.
-    pub fn check_payable(&self, now: Timestamp) -> Result<(), Error> {
-        ensure_open(self, now)?;
-        if self
-            .attempts
-            .iter()
-            .any(|attempt| attempt.is_registering() || can_be_shared(attempt, now))
-        {
-            return Ok(());
-        }
-        ensure_room(self)
-    }
-}
-
-fn ensure_open(payment: &Payment, now: Timestamp) -> Result<(), Error> {
-    let holds_money =
-        |attempt: &Attempt| attempt.standing == Standing::Unclaimed && attempt.funds == Funds::Held;
-    if payment.status != Status::Open {
-        Err(Error::conflict(
-            "payment_not_open",
-            format!("the payment is {}", payment.status),
-        ))
-    } else if payment.review().is_some() || payment.attempts.iter().any(holds_money) {
-        Err(Error::conflict(
-            "payment_in_review",
-            "an earlier attempt is being looked into",
-        ))
-    } else if now >= payment.expires_at {
-        Err(Error::conflict(
-            "payment_expired",
-            "the time to pay has passed",
-        ))
-    } else {
-        Ok(())
-    }
-}
-
-/// Only pages that were handed out count, so that no outage can use a payment up.
-fn ensure_room(payment: &Payment) -> Result<(), Error> {
-    let pages = payment.attempts.iter().filter(|it| it.form_url.is_some());
-    if pages.count() < MAX_ATTEMPTS {
-        return Ok(());
-    }
-    let message = format!("a payment takes at most {MAX_ATTEMPTS} attempts");
-    Err(Error::conflict("too_many_attempts", message))
-}
-
-fn can_be_shared(attempt: &Attempt, now: Timestamp) -> bool {
-    let time_left = attempt
-        .watch
-        .page_deadline
-        .map(|deadline| deadline.duration_since(now));
-    attempt.live
-        && attempt.state == OrderState::Pending
-        && attempt.watch.doubted_since.is_none()
-        && time_left.is_some_and(|left| left >= TIME_TO_PAY)
 }
 
 /// Decides a click's next step. None if it must draw a number and [`begin`] an attempt.

@@ -32,7 +32,8 @@ pub(crate) struct Decision {
 }
 
 impl Draft {
-    pub(crate) fn new(payment: Payment, now: Timestamp, timing: Timing) -> Self {
+    pub(crate) fn new(mut payment: Payment, now: Timestamp, timing: Timing) -> Self {
+        payment.note_whether_payable(now);
         let before = payment.clone();
         let mut draft = Self {
             payment,
@@ -67,6 +68,7 @@ impl Draft {
     /// Announces the payment as it stands now, under a version of its own.
     pub(crate) fn emit(&mut self, kind: EventType, fact: &str) {
         self.payment.version += 1;
+        self.payment.note_whether_payable(self.now);
         let event = Event::new(kind, fact, &self.payment);
         self.record(EntryKind::Event, event.id.clone(), kind.as_str(), None);
         self.events.push(event);
@@ -93,6 +95,7 @@ impl Draft {
     pub(crate) fn finish(mut self) -> Decision {
         pages::hint_unwanted(&mut self);
         clock::date_changes(&mut self);
+        self.payment.note_whether_payable(self.now);
         let last_announced = self
             .events
             .last()

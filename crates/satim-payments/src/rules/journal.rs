@@ -5,7 +5,7 @@
 
 use satim::{Amount, Balance};
 
-use super::{Draft, lost_refunds, reviews, schedule};
+use super::{Draft, lost_refunds, reversals, reviews, schedule};
 use crate::Error;
 use crate::model::{
     EntryKind, EventType, Funds, Operation, OperationId, OperationKind, ReviewReason, Step,
@@ -134,9 +134,10 @@ pub(super) fn begin_sending(draft: &mut Draft, attempt: usize) -> Option<Operati
                 funds.remaining()
             )
         }),
-        OperationKind::Capture | OperationKind::Reverse => {
-            (funds != Funds::Held).then(|| "not sent: the money is no longer held".into())
-        }
+        _ if funds != Funds::Held => Some("not sent: the money is no longer held".into()),
+        OperationKind::Reverse => reversals::spent(draft, attempt)
+            .map(|earlier| format!("not sent: reversal {} has already failed", earlier.id)),
+        OperationKind::Capture => None,
     };
     if obstacle.is_some() {
         fail(draft, position, obstacle);
@@ -226,6 +227,7 @@ pub(super) fn advance(draft: &mut Draft, position: usize, step: Step, message: O
 }
 
 pub(super) fn fail(draft: &mut Draft, position: usize, message: Option<String>) {
+    let message = reversals::with_advice(draft, &draft.payment.operations[position], message);
     advance(draft, position, Step::Failed, message);
     let Operation { id, attempt_id, .. } = draft.payment.operations[position].clone();
     draft.emit(EventType::OperationFailed, id.as_str());

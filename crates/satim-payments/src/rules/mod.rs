@@ -4,6 +4,7 @@
 //! [`decide`] handles what the payment's job observes. The other entry points handle what the
 //! shop and its operators ask for.
 
+pub(crate) mod amendments;
 pub(crate) mod attempts;
 mod books;
 mod clock;
@@ -13,9 +14,11 @@ pub(crate) mod journal;
 mod lost_refunds;
 pub(crate) mod numbering;
 pub(crate) mod pages;
+pub(crate) mod payable;
 mod reading;
 pub(crate) mod recovery;
 pub(crate) mod requests;
+mod reversals;
 pub(crate) mod reviews;
 pub(crate) mod schedule;
 mod settlement;

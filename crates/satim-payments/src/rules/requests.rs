@@ -4,7 +4,7 @@
 
 use satim::{Amount, Balance};
 
-use super::{Draft, journal};
+use super::{Draft, journal, reversals};
 use crate::Error;
 use crate::limits::MAX_OPERATIONS;
 use crate::model::{
@@ -248,6 +248,9 @@ fn reverse_hold(draft: &mut Draft) -> Result<OperationId, Error> {
     journal::ensure_none_open(draft)?;
     ensure_room(draft)?;
     let (attempt, _) = available_for(draft, OperationKind::Reverse)?;
+    if let Some(failed) = reversals::spent(draft, attempt) {
+        return Ok(failed.id.clone());
+    }
     let id = OperationId::at_position(&draft.payment.id, draft.payment.operations.len());
     journal::queue(
         draft,

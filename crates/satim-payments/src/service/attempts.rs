@@ -13,6 +13,8 @@ use crate::{Error, Payments};
 
 /// A click reads, waits for another click's registration and registers, each at most a few times.
 const MAX_ROUNDS: usize = 8;
+/// A gateway that refuses this many more new numbers in a row has another reason than the number.
+const SPARE_NUMBERS: usize = 3;
 
 /// The gateway's page for one attempt.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -58,12 +60,18 @@ impl Payments {
     async fn click(&self, id: &PaymentId) -> Result<PaymentPage, Error> {
         let patience = self.inner.client.timeout();
         let mut knowledge = Knowledge::Nothing;
-        for _ in 0..MAX_ROUNDS {
+        let mut spare_numbers = SPARE_NUMBERS;
+        for _ in 0..MAX_ROUNDS + SPARE_NUMBERS {
             let (payment, next) = self.inner.store.click(id, knowledge).await?;
             knowledge = match next {
-                Next::Register(drawn) => match self.register(&payment, drawn).await? {
-                    Some(page) => return Ok(page),
-                    None => knowledge,
+                Next::Register(drawn) => match self.register(&payment, drawn).await {
+                    Ok(Some(page)) => return Ok(page),
+                    Ok(None) => knowledge,
+                    Err(error) if is_collision(&error) && spare_numbers > 0 => {
+                        spare_numbers -= 1;
+                        knowledge
+                    }
+                    Err(error) => return Err(error),
                 },
                 Next::Share(position) => return PaymentPage::of(&payment.attempts[position]),
                 Next::AwaitRegistration(attempt) => {
@@ -142,7 +150,7 @@ impl Payments {
         Ok(Some(page))
     }
 
-    /// Records a registration that failed. It gives `Ok` only if another number may be tried at once.
+    /// Records a registration that failed. It gives `Ok` only if the next round knows what to do.
     async fn give_up(
         &self,
         payment: &Payment,
@@ -236,6 +244,11 @@ impl Payments {
         }
         Marks::write(payment, &registration)
     }
+}
+
+/// The gateway refused the number, and has no order under it: the books have lost nothing (V5).
+fn is_collision(error: &Error) -> bool {
+    (error.gateway_error()).is_some_and(|it| it.kind() == GatewayErrorKind::DuplicateOrder)
 }
 
 fn registration_error(error: satim::Error, capture: Capture) -> Error {

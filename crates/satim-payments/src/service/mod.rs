@@ -1,6 +1,7 @@
 //! What an application calls. Each call checks its input, has the store apply a rule, and
 //! perhaps waits for the payment's job.
 
+mod amendments;
 mod attempts;
 mod builder;
 mod new_payment;

@@ -56,7 +56,7 @@ impl NewPayment {
     }
 }
 
-/// What [`Payments::create`] gives.
+/// What [`Payments::create`] and [`Payments::renew`] give.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Created {
@@ -64,15 +64,30 @@ pub struct Created {
     pub payment: Payment,
     /// False if it was there already.
     pub is_new: bool,
+    /// If it was there already, the fields that were asked for with another value than it has.
+    /// [`Payments::update`] changes some of them.
+    pub ignored_fields: Vec<&'static str>,
+}
+
+impl Created {
+    pub(super) fn found(payment: Payment, ignored_fields: Vec<&'static str>) -> Self {
+        Self {
+            payment,
+            is_new: false,
+            ignored_fields,
+        }
+    }
 }
 
 impl Payments {
     /// Creates a payment, or finds the one with the same reference, amount, currency and capture.
     /// A reference is free again once its payment is cancelled, expired or reversed.
+    /// One that is found may have a link that [cannot be paid](Payment::unpayable_reason).
     ///
     /// # Errors
     /// `invalid_field`; `reference_in_use` if the reference has a payment with other terms.
     pub async fn create(&self, new: NewPayment) -> Result<Created, Error> {
+        let names_expiry = new.expires_at.is_some();
         let payment = self.check(new)?;
         let still_payable = payment.expires_at > payment.created_at;
         // The holder of the reference may let go of it between our insert and our lookup.
@@ -81,6 +96,7 @@ impl Payments {
                 return Ok(Created {
                     payment,
                     is_new: true,
+                    ignored_fields: Vec::new(),
                 });
             }
             match self
@@ -89,14 +105,12 @@ impl Payments {
                 .find(Lookup::Holder(&payment.reference))
                 .await?
             {
-                Some(holder) => return same_terms(holder, &payment),
+                Some(holder) => return same_terms(holder, &payment, names_expiry),
                 None if still_payable => {}
                 None => return Err(Error::invalid("expires_at", "must be in the future")),
             }
         }
-        Err(Error::reference_in_use(
-            "the reference keeps changing hands; try again",
-        ))
+        Err(Error::reference_changes_hands())
     }
 
     fn check(&self, new: NewPayment) -> Result<Payment, Error> {
@@ -127,13 +141,11 @@ impl Payments {
     }
 }
 
-fn same_terms(holder: Payment, wanted: &Payment) -> Result<Created, Error> {
+fn same_terms(holder: Payment, wanted: &Payment, names_expiry: bool) -> Result<Created, Error> {
     let terms = |payment: &Payment| (payment.amount, payment.currency, payment.capture);
     if terms(&holder) == terms(wanted) {
-        return Ok(Created {
-            payment: holder,
-            is_new: false,
-        });
+        let ignored = ignored_fields(&holder, wanted, names_expiry);
+        return Ok(Created::found(holder, ignored));
     }
     let Payment {
         id,
@@ -145,4 +157,31 @@ fn same_terms(holder: Payment, wanted: &Payment) -> Result<Created, Error> {
     let message =
         format!("the reference belongs to {id}, for {amount} {currency} with {capture} capture");
     Err(Error::reference_in_use(message))
+}
+
+/// An option that was left out asks for nothing.
+fn ignored_fields(holder: &Payment, wanted: &Payment, names_expiry: bool) -> Vec<&'static str> {
+    let differs = |asked: &Option<String>, stored| asked.is_some() && asked != stored;
+    let has_metadata = wanted.metadata != Metadata::default();
+    let fields = [
+        (
+            "description",
+            differs(&wanted.description, &holder.description),
+        ),
+        ("language", wanted.language != holder.language),
+        (
+            "return_url",
+            differs(&wanted.return_url, &holder.return_url),
+        ),
+        (
+            "metadata",
+            has_metadata && wanted.metadata != holder.metadata,
+        ),
+        (
+            "expires_at",
+            names_expiry && wanted.expires_at != holder.expires_at,
+        ),
+    ];
+    let ignored = fields.into_iter().filter(|(_, is_ignored)| *is_ignored);
+    ignored.map(|(name, _)| name).collect()
 }

@@ -105,6 +105,7 @@ impl Payments {
     /// It waits a few seconds at most for the gateway to close the pages that were handed out.
     ///
     /// A reversal is an operation: the payment stays authorized until the gateway shows it.
+    /// Once the gateway has failed one, no other is sent: capture the hold, and refund it.
     ///
     /// # Errors
     /// `payment_not_open` once it is paid or expired; `operation_open`.

@@ -90,14 +90,11 @@ impl Store {
             return Ok(None);
         };
         let mut payment = rows::read_payment(first, &self.links)?;
-        if first.get::<Option<i64>>("position")?.is_none() {
-            return Ok(Some(payment));
-        }
-        if !has_more_parts(first)? {
-            payment.attempts = found
-                .iter()
-                .map(rows::read_attempt)
-                .collect::<Result<_, _>>()?;
+        let has_attempts = first.get::<Option<i64>>("position")?.is_some();
+        if !has_attempts || !has_more_parts(first)? {
+            let attempts = found.iter().filter(|_| has_attempts);
+            payment.attempts = attempts.map(rows::read_attempt).collect::<Result<_, _>>()?;
+            payment.note_whether_payable(self.database.now());
             return Ok(Some(payment));
         }
         let mut snapshot = self.database.snapshot().await?;
@@ -172,6 +169,10 @@ impl Store {
         for row in parts(tx, "*", "pay_reviews", &with_more).await? {
             let payment = &mut payments[owner(&row)?];
             payment.reviews.push(rows::read_review(&row, payment)?);
+        }
+        let now = self.database.now();
+        for payment in &mut payments {
+            payment.note_whether_payable(now);
         }
         Ok(payments)
     }

@@ -40,7 +40,10 @@ pub(super) async fn write_payments(
             "status",
             "amount_captured",
             "amount_refunded",
+            "description",
+            "language",
             "version",
+            "expires_at",
             "paid_at",
         ],
     };
@@ -97,6 +100,7 @@ pub(super) fn read_payment(row: &Row, links: &Links) -> Result<Payment, Error> {
         metadata: row.parsed("metadata")?,
         checkout_url: links.checkout(&checkout_token),
         checkout_token,
+        unpayable_reason: None,
         version: row.get("version")?,
         created_at: row.get("created_at")?,
         expires_at: row.get("expires_at")?,

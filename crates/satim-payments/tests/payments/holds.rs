@@ -1,5 +1,5 @@
-use satim_payments::{Capture, NewOperation, OperationStatus};
-use satim_simulator::{Endpoint, Fault};
+use satim_payments::{Capture, NewOperation, OperationStatus, Resolution};
+use satim_simulator::{Endpoint, Fault, cards};
 use testkit::{TestDatabase, on_both_engines};
 
 use crate::shop::{Shop, dinars, minutes};
@@ -69,6 +69,60 @@ on_both_engines!(
         shop.payments.cancel(&id, None).await.unwrap();
         assert_eq!(shop.events(&id).await, ["authorized", "reversed"]);
         assert_eq!(shop.calls(&order, Endpoint::Reverse), 1);
+    }
+
+    async fn a_reversal_that_the_gateway_failed_is_not_sent_again(database: &TestDatabase) {
+        let shop = Shop::open(database).await;
+        let (id, order) = shop.settled(Capture::Manual).await;
+        shop.gateway.fault(Endpoint::Reverse, Fault::ErrorCode(7));
+        for _ in 0..2 {
+            shop.payments.cancel(&id, None).await.unwrap();
+            shop.pass(minutes(30)).await;
+        }
+        assert_eq!(shop.statuses(&id).await, ["failed"]);
+        assert_eq!(shop.calls(&order, Endpoint::Reverse), 1);
+        let advice = shop.get(&id).await.operations[0].message.clone().unwrap();
+        assert!(advice.contains("no second reversal, so capture the hold and then refund it"));
+
+        shop.payments
+            .capture(&id, NewOperation::new("take"))
+            .await
+            .unwrap();
+        shop.work().await;
+        shop.refund(&id, "give back", None).await.unwrap();
+        assert_eq!(shop.agreed_status(&id, &order).await, "refunded");
+    }
+
+    async fn a_reversal_that_the_gateway_never_tried_may_be_sent_again(database: &TestDatabase) {
+        let shop = Shop::open(database).await;
+        let (id, _) = shop.settled(Capture::Manual).await;
+        shop.gateway.fault(Endpoint::Reverse, Fault::ErrorCode(5));
+        for _ in 0..2 {
+            shop.payments.cancel(&id, None).await.unwrap();
+            shop.work().await;
+        }
+        assert_eq!(shop.statuses(&id).await, ["failed", "succeeded"]);
+    }
+
+    async fn a_hold_that_is_set_aside_gets_no_second_reversal_either(database: &TestDatabase) {
+        let shop = Shop::open(database).await;
+        shop.leave_pages_open();
+        let (id, order) = shop.at_the_gateway(Capture::Manual).await;
+        shop.payments.cancel(&id, None).await.unwrap();
+        shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
+        shop.sync(&id).await;
+        shop.gateway.fault(Endpoint::Reverse, Fault::ErrorCode(7));
+        for _ in 0..2 {
+            shop.close(&id, Resolution::Refund).await.unwrap();
+            shop.pass(minutes(30)).await;
+        }
+        assert_eq!(shop.calls(&order, Endpoint::Reverse), 1);
+        assert_eq!(shop.review(&id).await, Some("refund_failed"));
+        let advice = shop.get(&id).await.operations[1].message.clone().unwrap();
+        assert!(
+            advice.starts_with("not sent") && advice.contains("ask SATIM"),
+            "{advice}"
+        );
     }
 
     async fn a_paid_payment_cannot_be_cancelled(database: &TestDatabase) {

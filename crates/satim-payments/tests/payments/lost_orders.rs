@@ -332,12 +332,23 @@ on_both_engines!(
         assert_eq!(click_fails_with(&shop, &id).await, "recovering");
         shop.work().await;
         assert_eq!(shop.agreed_status(&id, &order).await, "paid");
+    }
 
-        // Code 1 also means a number that is not valid.
+    async fn v5_a_refused_number_that_has_no_order_is_replaced_at_once(database: &TestDatabase) {
+        let shop = Shop::open(database).await;
+        let id = shop.create("cart", Capture::Automatic).await;
+        shop.gateway
+            .fault_times(Endpoint::Register, Fault::ErrorCode(1), 3);
+        pay(&shop, &id).await;
+        assert_eq!(shop.events(&id).await, ["paid"]);
+        assert_eq!(shop.payments.recovery().await.unwrap(), None);
+
+        // Code 1 also means a number that is not valid, which no other number would cure.
         let other = shop.create("other", Capture::Automatic).await;
-        shop.gateway.fault(Endpoint::Register, Fault::ErrorCode(1));
+        shop.gateway
+            .fault_until_cleared(Endpoint::Register, Fault::ErrorCode(1));
         assert_eq!(click_fails_with(&shop, &other).await, "gateway_unavailable");
-        shop.click(&other).await.unwrap();
+        assert_eq!(shop.get(&other).await.attempts.len(), 4);
     }
 
     async fn v5_an_order_with_a_random_number_is_adopted_by_a_named_payment_or_a_new_one(

@@ -1,6 +1,7 @@
 //! Payments against the simulator, on both databases. The simulator's ledger is the judge.
 #![allow(clippy::unwrap_used)]
 
+mod amendments;
 mod attempts;
 mod clocks;
 mod confirming;

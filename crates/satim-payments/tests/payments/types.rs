@@ -8,6 +8,7 @@ use satim_inbox::{ErrorKind, HandlerError, MaybeDeadlock};
 use satim_payments::{
     Capture, EntryKind, Error, EventType, FindingKind, NewPayment, OperationKind, OperationStatus,
     PaymentEvent, PaymentSnapshot, RecoveryObstacle, Resolution, ReviewReason, Status,
+    UnpayableReason,
 };
 use satim_simulator::cards;
 use serde::Serialize;
@@ -83,6 +84,7 @@ fn json_and_the_database_give_each_value_the_same_name() {
     agree(Resolution::ALL);
     agree(ReviewReason::ALL);
     agree(Status::ALL);
+    agree(UnpayableReason::ALL);
 }
 
 on_both_engines!(

@@ -89,7 +89,8 @@ impl Client {
     ///
     /// # Errors
     ///
-    /// Fails unless the gateway says yes. See [`Error::outcome`] before repeating it.
+    /// Fails unless the gateway says yes. The gateway takes no second reversal after an error: if
+    /// the money stays, [`refund`](Self::refund) it, after [`deposit`](Self::deposit) if it is a hold.
     pub async fn reverse(&self, id: &OrderId) -> Result<Accepted, Error> {
         self.operate(Endpoint::Reverse, &[("orderId", id.as_str())])
             .await

@@ -103,7 +103,12 @@ proptest! {
             prop_assert!(payment.amount_refunded <= payment.amount_captured);
             prop_assert!(payment.operations.iter().filter(|it| it.step.is_open()).count() <= 1);
             prop_assert!(payment.operations.iter().filter(|it| it.step == Step::Accepted).count() <= 1);
-            let unchanged = serde_json::to_string(&before).unwrap() == serde_json::to_string(payment).unwrap();
+            let json_now = |payment: &crate::Payment| {
+                let mut payment = payment.clone();
+                payment.note_whether_payable(desk.now);
+                serde_json::to_string(&payment).unwrap()
+            };
+            let unchanged = json_now(&before) == json_now(payment);
             prop_assert_eq!(payment.version == before.version, unchanged);
 
             // P6: money that the payment does not count is before a person, or has been.

@@ -24,6 +24,7 @@ pub(super) async fn judge(story: &mut Story) {
             .log
             .push(format!("{} ends {}", payment.reference, summary(payment)));
         story.reached.extend(endings::of(payment));
+        judge_expiry(story, payment).await;
         for attempt in &payment.attempts {
             let Some(order_id) = &attempt.order_id else {
                 continue;
@@ -74,6 +75,16 @@ fn summary(payment: &Payment) -> String {
         "{} {} {}: {parts:?}",
         payment.status, payment.amount_captured, payment.amount_refunded
     )
+}
+
+/// However its expiry was moved, an open payment still has a job that will end it.
+async fn judge_expiry(story: &Story, payment: &Payment) {
+    let is_overdue = payment.status == satim_payments::Status::Open
+        && payment.expires_at + minutes(120) < story.database.now();
+    let may_wait = payment.may_be_paid()
+        || !payment.reviews.is_empty()
+        || story.shop.payments.recovery().await.unwrap().is_some();
+    assert!(!is_overdue || may_wait, "a payment outlived its expiry");
 }
 
 /// A run that fails is retried, which would hide a broken constraint or a panic.
@@ -266,6 +277,16 @@ fn judge_operation(story: &Story, payment: &Payment, operation: &Operation, ledg
         && reviews().any(|it| it.reason == ReviewReason::PossibleDuplicate)
     {
         assert_eq!(succeeded, 0, "a hold ends once, so this is no duplicate");
+    }
+    if (operation.message.as_ref()).is_some_and(|it| it.contains("no second reversal")) {
+        let so_far = group
+            .operations
+            .iter()
+            .take_while(|it| it.id != operation.id);
+        assert!(
+            group.calls.len() <= so_far.count() + 1 || story.restores > 0,
+            "a reversal was sent after the gateway had failed one"
+        );
     }
     match operation.status {
         OperationStatus::Pending => assert!(payment.review().is_some(), "pending for ever"),

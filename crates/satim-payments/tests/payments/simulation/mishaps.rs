@@ -91,6 +91,24 @@ impl Story {
         format!("no registration gets through for a while; the last {last}")
     }
 
+    /// With no call to ask about the number, it would be taken for a lost order that nobody can find.
+    pub(super) fn collision(&mut self) -> String {
+        let is_played = !self.troubles.three_calls;
+        if is_played {
+            self.shop
+                .gateway
+                .fault(Endpoint::Register, Fault::ErrorCode(1));
+        }
+        format!("a number will be refused as taken: {is_played}")
+    }
+
+    pub(super) fn fail_a_reversal(&mut self) -> String {
+        self.shop
+            .gateway
+            .fault(Endpoint::Reverse, Fault::ErrorCode(7));
+        "a reversal will meet code 7".into()
+    }
+
     pub(super) fn drop_a_capture(&mut self) -> String {
         self.shop.gateway.fault(Endpoint::Deposit, Fault::Http(502));
         "a capture will meet a 502".into()

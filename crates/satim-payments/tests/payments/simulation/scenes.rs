@@ -19,6 +19,10 @@ pub(super) enum Act {
     AskAgain,
     AskAnew,
     Cancel,
+    Change,
+    Renew,
+    Collision,
+    FailedReversal,
     Console,
     Person,
     StaleRefund,
@@ -81,6 +85,11 @@ const BEFORE_MONEY: &[Scene] = &[
     &[ReadFault, Click],
     &[Refusal, RegistrationFault, Click, Click],
     &[Refusal, RegistrationOutage, Click],
+    &[Refusal, Collision, Click],
+    &[Change, Customer],
+    &[Callbacks, Freeze, Change, Wait, Thaw],
+    &[Change, Wait, Renew, Click, PayEveryPage],
+    &[Change, Settle, Settle, Renew, Click],
     &[Cancel, Customer],
     &[StaleCancel],
     &[Operate],
@@ -110,6 +119,7 @@ const WITH_MONEY: &[Scene] = &[
     &[Person, RefundSetAside],
     &[RefundAll, Work, UndoRefund],
     &[StaleRefund],
+    &[Change, Renew],
     &[Customer],
     &[Click],
     &[Cancel],
@@ -126,6 +136,7 @@ const WITH_A_HOLD: &[Scene] = &[
     &[DroppedCapture, Operate, Work, Settle, Person, AskAnew],
     &[DroppedCapture, Operate, Work, Settle, Person, AskAnew],
     &[OperationFault, Cancel],
+    &[FailedReversal, Cancel, Work, Settle, Cancel],
 ];
 
 const CLOCKS_BEFORE_MONEY: &[Scene] = &[

@@ -23,7 +23,7 @@ use crate::shop::{LEASE, Shop, dinars, minutes, opening_time};
 pub(super) struct Cart {
     pub reference: String,
     capture: Capture,
-    payment: Option<PaymentId>,
+    pub payment: Option<PaymentId>,
     /// The orders whose forms were handed out.
     pub orders: Vec<String>,
     /// The last refund or capture that the shop asked for.
@@ -184,6 +184,10 @@ impl Story {
             Act::AskAgain => self.ask_again(cart).await,
             Act::AskAnew => self.ask_anew(cart).await,
             Act::Cancel => self.cancel(cart).await,
+            Act::Change => self.change(cart).await,
+            Act::Renew => self.renew(cart).await,
+            Act::Collision => self.collision(),
+            Act::FailedReversal => self.fail_a_reversal(),
             Act::Console => self.in_the_console(order),
             Act::Person => self.person(cart).await,
             Act::StaleRefund => self.stale_refund(cart).await,

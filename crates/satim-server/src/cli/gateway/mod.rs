@@ -118,13 +118,19 @@ pub(super) async fn run(
     config: &Path,
     output: Output,
 ) -> anyhow::Result<ExitCode> {
-    let moves_money = matches!(
-        arguments.call,
-        Call::Refund { .. } | Call::Deposit { .. } | Call::Reverse(_)
-    );
+    let if_unknown = match arguments.call {
+        Call::Refund { .. } | Call::Deposit { .. } => {
+            Some("Read the order with `satim gateway status` before you try again.")
+        }
+        Call::Reverse(_) => Some(
+            "Read the order with `satim gateway status`. The gateway takes no second reversal after \
+             an error: if the money stays, refund it, after `deposit` if it is a hold.",
+        ),
+        _ => None,
+    };
     match call(arguments, config).await {
         Ok(answer) => answer.print(output).map(|()| ExitCode::SUCCESS),
-        Err(error) => printing::failure(&error, moves_money, output).map(|()| ExitCode::FAILURE),
+        Err(error) => printing::failure(&error, if_unknown, output).map(|()| ExitCode::FAILURE),
     }
 }
 

@@ -66,7 +66,7 @@ fn fields_of(order: &Order, language: Language) -> Vec<(&'static str, Value)> {
 /// An error that is not the SDK's comes from the settings, before anything was sent.
 pub(super) fn failure(
     error: &anyhow::Error,
-    moves_money: bool,
+    if_unknown: Option<&str>,
     output: Output,
 ) -> anyhow::Result<()> {
     let cause = error.downcast_ref::<Error>();
@@ -90,9 +90,9 @@ pub(super) fn failure(
     let meaning = match (outcome, cause.and_then(Error::order_number)) {
         (Outcome::NotSent, _) => "\nNothing was sent.".into(),
         (_, Some(number)) => format!("\nThe order number was {number}."),
-        (Outcome::Unknown, None) if moves_money => {
-            "\nThe money may have moved, or may yet. Read the order with `satim gateway status` before you try again.".into()
-        }
+        (Outcome::Unknown, None) => if_unknown.map_or_else(String::new, |advice| {
+            format!("\nThe money may have moved, or may yet. {advice}")
+        }),
         _ => String::new(),
     };
     output::fail(&anyhow!("{message} [{kind}, {outcome}]{meaning}"));
