@@ -1,7 +1,9 @@
 //! The shop's API, under `/v1`: one file for each resource. Each route carries its own part of
 //! the OpenAPI document.
 
+mod amendments;
 mod events;
+mod generators;
 mod input;
 mod jobs;
 mod key;
@@ -30,6 +32,7 @@ use crate::web::http::Problem;
 pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
     let (router, routes) = OpenApiRouter::new()
         .merge(payments::routes())
+        .merge(amendments::routes())
         .merge(operations::routes())
         .merge(receipt::routes())
         .merge(reviews::routes())

@@ -13,7 +13,7 @@ use utoipa::openapi::{
 };
 use utoipa::{OpenApi as _, PartialSchema};
 
-use super::schemas;
+use super::{generators, schemas};
 use crate::service::Service;
 use crate::web::http::Problem;
 
@@ -35,7 +35,7 @@ const EVERY_ROUTES_ERRORS: [(&str, &str); 4] = [
         "The database or the gateway is down, or lost orders are being looked for. Send the same request again after `Retry-After` seconds",
     ),
 ];
-const POST_ERRORS: [(&str, &str); 3] = [
+const WRITE_ERRORS: [(&str, &str); 3] = [
     ("400", "Malformed JSON, or a missing idempotency key"),
     ("409", "The present state forbids it: see `code`"),
     ("413", "The body is over 1 MiB"),
@@ -65,16 +65,15 @@ fn document(routes: OpenApi) -> OpenApi {
         if let Some(get) = &mut path.get {
             add_errors(get, &EVERY_ROUTES_ERRORS);
         }
-        if let Some(post) = &mut path.post {
-            add_errors(post, &EVERY_ROUTES_ERRORS);
-            add_errors(post, &POST_ERRORS);
+        for write in [&mut path.post, &mut path.patch].into_iter().flatten() {
+            add_errors(write, &EVERY_ROUTES_ERRORS);
+            add_errors(write, &WRITE_ERRORS);
         }
     }
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
-    document
-        .components
-        .get_or_insert_default()
-        .add_security_scheme("api_key", bearer);
+    let components = document.components.get_or_insert_default();
+    components.add_security_scheme("api_key", bearer);
+    generators::spell_out(components);
     document.webhooks = Some(webhooks());
     document
 }

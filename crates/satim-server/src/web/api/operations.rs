@@ -163,7 +163,8 @@ async fn capture_payment(
 
 /// Cancel an open payment, or reverse its hold
 ///
-/// Safe to repeat. A hold stays `authorized` until the gateway shows its reversal.
+/// Safe to repeat. A hold stays `authorized` until the gateway shows its reversal. Once the gateway
+/// has failed a reversal, no other is sent: capture the hold, and refund it.
 #[utoipa::path(post, path = "/v1/payments/{id}/cancel", tag = "Operations", params(("id" = String, Path)), responses(
     (status = 200, description = "The payment as it stands", body = PaymentSnapshot),
 ))]

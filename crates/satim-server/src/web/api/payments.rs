@@ -2,11 +2,12 @@
 
 use axum::Json;
 use axum::http::StatusCode;
+use axum::response::{AppendHeaders, IntoResponse};
 use jiff::Timestamp;
 use satim::{Amount, Currency, Language};
 use satim_payments::{
-    Capture, Filter, Metadata, NewPayment, Payment, PaymentId, PaymentPage, PaymentSnapshot,
-    Status, TimelineEntry,
+    Capture, Created, Filter, Metadata, NewPayment, Payment, PaymentId, PaymentPage,
+    PaymentSnapshot, Status, TimelineEntry,
 };
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
@@ -18,6 +19,8 @@ use super::list::{DEFAULT_PAGE_SIZE, List};
 use super::{Books, schemas, values};
 use crate::service::Service;
 use crate::web::http::Problem;
+
+const IGNORED_FIELDS: &str = "satim-ignored-fields";
 
 pub(super) fn routes() -> OpenApiRouter<Service> {
     OpenApiRouter::new()
@@ -62,15 +65,18 @@ struct PaymentRequest {
 /// Create a payment
 ///
 /// Safe to repeat: the same reference, amount, currency and capture give the same payment. A
-/// reference is free again once its payment is cancelled, expired or reversed.
+/// reference is free again once its payment is cancelled, expired or reversed. A repeat changes
+/// nothing, so look at the `unpayable_reason` of its answer before you send the link.
 #[utoipa::path(post, path = "/v1/payments", tag = "Payments", request_body = PaymentRequest, responses(
     (status = 201, description = "A new payment. Send the customer to its `checkout_url`", body = PaymentSnapshot),
-    (status = 200, description = "The payment that this reference already has", body = PaymentSnapshot),
+    (status = 200, description = "The payment that this reference already has", body = PaymentSnapshot, headers(
+        ("Satim-Ignored-Fields" = Option<String>, description = "The fields of the request that differ from the payment's, if any, with commas between them"),
+    )),
 ))]
 async fn create_payment(
     Books(payments): Books,
     Body(request): Body<PaymentRequest>,
-) -> Result<(StatusCode, Json<Payment>), Problem> {
+) -> Result<impl IntoResponse, Problem> {
     let mut new = NewPayment::new(request.reference, request.amount);
     new.currency = request.currency.unwrap_or_default();
     new.description = request.description;
@@ -79,13 +85,19 @@ async fn create_payment(
     new.return_url = request.return_url;
     new.metadata = request.metadata;
     new.expires_at = request.expires_at;
-    let created = payments.create(new).await?;
-    let status = if created.is_new {
-        StatusCode::CREATED
-    } else {
-        StatusCode::OK
-    };
-    Ok((status, Json(created.payment)))
+    let mut created = payments.create(new).await?;
+    // The default language is not one that the shop asked for.
+    (created.ignored_fields).retain(|it| *it != "language" || request.language.is_some());
+    let ignored = Some(created.ignored_fields.join(", ")).filter(|it| !it.is_empty());
+    let headers = AppendHeaders(ignored.map(|fields| (IGNORED_FIELDS, fields)));
+    Ok((status_of(&created), headers, Json(created.payment)))
+}
+
+pub(super) fn status_of(created: &Created) -> StatusCode {
+    match created.is_new {
+        true => StatusCode::CREATED,
+        false => StatusCode::OK,
+    }
 }
 
 #[derive(Deserialize, IntoParams)]

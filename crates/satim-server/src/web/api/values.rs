@@ -94,6 +94,13 @@ pub(super) fn only_true<'de, D: Deserializer<'de>>(field: D) -> Result<bool, D::
     Ok(given.is_some())
 }
 
+/// Null is an empty text, and not an absent one.
+pub(super) fn removable_text<'de, D: Deserializer<'de>>(
+    field: D,
+) -> Result<Option<String>, D::Error> {
+    Ok(Some(Option::deserialize(field)?.unwrap_or_default()))
+}
+
 pub(super) fn metadata<'de, D: Deserializer<'de>>(field: D) -> Result<Metadata, D::Error> {
     match Box::<RawValue>::deserialize(field)?.get() {
         // PHP writes its empty array as a list.

@@ -66,6 +66,11 @@ fn each_kind_of_loss_is_noticed_and_an_addition_is_not() {
         ),
         (schema("Status/enum"), json!(["open"]), "may be \"paid\""),
         (
+            schema("OperationStatus/enum"),
+            json!(["pending"]),
+            "operations[].status may be \"failed\"",
+        ),
+        (
             schema("PaymentRequest/required"),
             json!(["language"]),
             "language may be left out",
@@ -210,7 +215,10 @@ impl Reader<'_> {
                 sender,
             );
         }
-        for choice in items(&schema["oneOf"]).chain(items(&schema["allOf"])) {
+        for choice in ["oneOf", "anyOf", "allOf"]
+            .iter()
+            .flat_map(|it| items(&schema[it]))
+        {
             self.schema(place, choice, sender);
         }
         let types = items(&schema["type"])
