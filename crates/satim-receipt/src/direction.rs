@@ -1,4 +1,6 @@
 //! Which way a text runs, and the numbers in it that always run left to right.
+//!
+//! The server's pages follow these rules too, so that a receipt reads the same on screen and on paper.
 
 use std::ops::Range;
 
@@ -10,20 +12,23 @@ const SEPARATORS: [&str; 14] = [
     ":", "",
 ];
 
-/// A text in one script runs as that script does, and one with no letter left to right. Only one
-/// that has both takes the receipt's direction: its first word is often a Latin brand.
-pub(crate) fn of_quoted(text: &str, of_receipt: Level) -> Level {
-    let letters = text.chars().filter(|it| it.is_alphabetic());
+/// A line in one script runs as that script does, and one with no letter left to right. Only one
+/// that has both takes the page's direction: its first word is often a Latin brand.
+pub fn is_right_to_left(line: &str, on_arabic_page: bool) -> bool {
+    let letters = line.chars().filter(|it| it.is_alphabetic());
     let has = |classes: &[BidiClass]| letters.clone().any(|it| classes.contains(&bidi_class(it)));
-    match (has(&[BidiClass::R, BidiClass::AL]), has(&[BidiClass::L])) {
-        (true, true) => of_receipt,
-        (true, false) => Level::rtl(),
-        (false, _) => Level::ltr(),
+    has(&[BidiClass::R, BidiClass::AL]) && (on_arabic_page || !has(&[BidiClass::L]))
+}
+
+pub(crate) fn of_quoted(line: &str, of_receipt: Level) -> Level {
+    match is_right_to_left(line, of_receipt.is_rtl()) {
+        true => Level::rtl(),
+        false => Level::ltr(),
     }
 }
 
 /// Where the numbers are, each with all its groups: `+213 (0) 550 12 34 56` is one.
-pub(crate) fn numbers(text: &str) -> Vec<Range<usize>> {
+pub fn numbers(text: &str) -> Vec<Range<usize>> {
     let mut numbers: Vec<Range<usize>> = Vec::new();
     for (start, _) in text.char_indices() {
         if numbers.last().is_none_or(|last| last.end <= start)
@@ -62,8 +67,10 @@ fn after_group(text: &str) -> Option<&str> {
     }
 }
 
+/// A group may end in letters, as the number of a trade register does.
 fn after_digits(text: &str) -> Option<&str> {
     let digits = text.strip_prefix('+').unwrap_or(text);
     let rest = digits.trim_start_matches(|it| matches!(it, '0'..='9' | '٠'..='٩' | '۰'..='۹'));
-    (rest.len() < digits.len()).then_some(rest)
+    (rest.len() < digits.len())
+        .then(|| rest.trim_start_matches(|it: char| it.is_ascii_alphabetic()))
 }

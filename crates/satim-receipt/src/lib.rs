@@ -21,7 +21,8 @@
 //! Arabic and Latin scripts. A part of Noto adds Greek, Cyrillic, Tifinagh and symbols such as `№`,
 //! `✓` and `→`. Any other character is drawn as an empty box.
 
-mod direction;
+#[doc(hidden)]
+pub mod direction;
 mod error;
 mod font;
 mod layout;

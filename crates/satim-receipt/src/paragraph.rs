@@ -50,10 +50,7 @@ impl Line {
 }
 
 /// Breaks `text` at its line breaks, and into lines no wider than `width` points.
-pub(crate) fn wrap(text: &str, mut style: Style, width: f32) -> Result<Vec<Line>, Error> {
-    if style.is_quoted {
-        style.direction = direction::of_quoted(text, style.direction);
-    }
+pub(crate) fn wrap(text: &str, style: Style, width: f32) -> Result<Vec<Line>, Error> {
     let text = text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
     let mut lines = Vec::new();
     for paragraph in text.replace("\r\n", "\n").split_terminator(LINE_BREAKS) {
@@ -62,7 +59,10 @@ pub(crate) fn wrap(text: &str, mut style: Style, width: f32) -> Result<Vec<Line>
     Ok(lines)
 }
 
-fn wrap_paragraph(text: &str, style: Style, width: f32) -> Result<Vec<Line>, Error> {
+fn wrap_paragraph(text: &str, mut style: Style, width: f32) -> Result<Vec<Line>, Error> {
+    if style.is_quoted {
+        style.direction = direction::of_quoted(text, style.direction);
+    }
     if text.is_empty() {
         let runs = Vec::new();
         return Ok(vec![Line { runs, style }]);

@@ -3,8 +3,9 @@
 use askama::Template;
 use askama::filters::HtmlSafe;
 use satim::Language;
+use satim_receipt::direction::is_right_to_left;
 
-use crate::text::direction::{Piece, is_right_to_left, pieces};
+use crate::text::direction::{Piece, pieces};
 
 #[derive(Template)]
 #[template(path = "words.html")]
