@@ -3,6 +3,7 @@
 mod delivery;
 mod entry;
 mod event;
+mod failing;
 mod feed;
 mod filter;
 mod subscription;

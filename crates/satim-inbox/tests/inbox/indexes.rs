@@ -93,13 +93,14 @@ impl Metered {
     }
 }
 
-const STEPS: [&str; 9] = [
+const STEPS: [&str; 10] = [
     "intake",
     "delivery",
     "keyed job",
     "renewal",
     "feed",
     "timeline",
+    "failing webhook",
     "dead jobs",
     "stats",
     "retention",
@@ -157,6 +158,9 @@ async fn take_step(step: &str, round: usize, outbox: &Outbox, sender: &Sender) {
             outbox.events(None, 100).await.unwrap();
         }
         "timeline" => assert_eq!(outbox.timeline(&id).await.unwrap().len(), 1),
+        "failing webhook" => {
+            outbox.failing_since(&outbox.webhooks()[0]).await.unwrap();
+        }
         "dead jobs" => {
             let mut dead = JobFilter::default();
             dead.state = Some(JobState::Dead);

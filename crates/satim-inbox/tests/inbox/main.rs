@@ -6,6 +6,7 @@ mod clocks;
 mod database;
 mod delivery;
 mod example;
+mod failing;
 mod feed;
 mod fixtures;
 mod indexes;

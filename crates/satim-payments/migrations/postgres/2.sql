@@ -34,6 +34,47 @@ CREATE INDEX pay_attempts_set_aside ON pay_attempts (app, environment, payment_i
 ALTER TABLE pay_operations ADD COLUMN met_an_error BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE pay_operations ADD COLUMN expected_balance BIGINT;
 
+-- Payments that were paid, then reversed. A day is one of Algiers, an hour ahead of UTC.
+ALTER TABLE pay_takings ADD COLUMN reversed BIGINT NOT NULL DEFAULT 0;
+INSERT INTO pay_takings
+    SELECT app, environment, to_char(to_timestamp(paid_at / 1000000 + 3600) AT TIME ZONE 'UTC', 'YYYY-MM-DD'),
+           currency, 0, 0, 0, 0, COUNT(*)
+    FROM pay_payments WHERE status = 'reversed' AND paid_at IS NOT NULL GROUP BY 1, 2, 3, 4
+    ON CONFLICT (app, environment, day, currency, slot) DO UPDATE SET reversed = excluded.reversed;
+
+CREATE INDEX pay_attempts_approval_code ON pay_attempts (app, environment, approval_code, payment_id)
+    WHERE approval_code IS NOT NULL;
+
+-- The index of references. Each payment is in the queue, or in one block. What pg_restore has left
+-- of it describes other books.
+DROP TABLE IF EXISTS pay_search_queue, pay_search_blocks;
+CREATE TABLE pay_search_queue (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    payment_id  TEXT COLLATE "C" NOT NULL,
+    reference   TEXT NOT NULL,
+    PRIMARY KEY (app, environment, payment_id)
+);
+CREATE TABLE pay_search_blocks (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    last_id     TEXT COLLATE "C" NOT NULL,
+    first_id    TEXT COLLATE "C" NOT NULL,
+    folded      TEXT COLLATE "C" NOT NULL, -- a reference on each line
+    ids         TEXT NOT NULL,             -- its payment on the same line
+    PRIMARY KEY (app, environment, last_id, first_id)
+);
+-- Expanding a compressed text would take longer than searching it.
+ALTER TABLE pay_search_blocks ALTER folded SET STORAGE EXTERNAL, ALTER ids SET STORAGE EXTERNAL;
+INSERT INTO pay_search_queue SELECT app, environment, id, reference FROM pay_payments;
+CREATE OR REPLACE FUNCTION pay_queue_for_search() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO pay_search_queue VALUES (NEW.app, NEW.environment, NEW.id, NEW.reference);
+    RETURN NULL;
+END $$;
+CREATE TRIGGER pay_payments_queue AFTER INSERT ON pay_payments
+    FOR EACH ROW EXECUTE FUNCTION pay_queue_for_search();
+
 -- Every row may have the same scope. From a sample of a few rows, the planner would conclude that a
 -- scope holds only a few however large the table grows, and would read all of it by any index.
 ALTER TABLE pay_payments ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
@@ -41,3 +82,5 @@ ALTER TABLE pay_attempts ALTER app SET (n_distinct = 1), ALTER environment SET (
 ALTER TABLE pay_operations ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
 ALTER TABLE pay_reviews ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
 ALTER TABLE pay_history ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
+ALTER TABLE pay_search_queue ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
+ALTER TABLE pay_search_blocks ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);

@@ -29,3 +29,36 @@ CREATE INDEX pay_attempts_set_aside ON pay_attempts (app, environment, payment_i
 
 ALTER TABLE pay_operations ADD COLUMN met_an_error INTEGER NOT NULL DEFAULT FALSE;
 ALTER TABLE pay_operations ADD COLUMN expected_balance INTEGER;
+
+-- Payments that were paid, then reversed. A day is one of Algiers, an hour ahead of UTC.
+ALTER TABLE pay_takings ADD COLUMN reversed INTEGER NOT NULL DEFAULT 0;
+INSERT INTO pay_takings
+    SELECT app, environment, date(paid_at / 1000000 + 3600, 'unixepoch'), currency, 0, 0, 0, 0, COUNT(*)
+    FROM pay_payments WHERE status = 'reversed' AND paid_at IS NOT NULL GROUP BY 1, 2, 3, 4
+    ON CONFLICT DO UPDATE SET reversed = excluded.reversed;
+
+CREATE INDEX pay_attempts_approval_code ON pay_attempts (app, environment, approval_code, payment_id)
+    WHERE approval_code IS NOT NULL;
+
+-- The index of references. Each payment is in the queue, or in one block.
+CREATE TABLE pay_search_queue (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    payment_id  TEXT NOT NULL,
+    reference   TEXT NOT NULL,
+    PRIMARY KEY (app, environment, payment_id)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE pay_search_blocks (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    last_id     TEXT NOT NULL,
+    first_id    TEXT NOT NULL,
+    folded      TEXT NOT NULL, -- a reference on each line
+    ids         TEXT NOT NULL, -- its payment on the same line. Last, so that only a match reads it.
+    PRIMARY KEY (app, environment, last_id, first_id)
+) STRICT;
+INSERT INTO pay_search_queue SELECT app, environment, id, reference FROM pay_payments;
+CREATE TRIGGER pay_payments_queue AFTER INSERT ON pay_payments
+BEGIN
+    INSERT INTO pay_search_queue VALUES (new.app, new.environment, new.id, new.reference);
+END;

@@ -10,6 +10,10 @@ pub struct Filter {
     pub reference: Option<String>,
     /// Exactly this text as the id, the reference, an order number or an order id.
     pub search: Option<String>,
+    /// What a person typed: any part of the reference, or a whole id, order number, order id or
+    /// approval code. Spaces, accents, invisible marks and the script of digits make no difference.
+    /// Nor does letter case, except in an order id.
+    pub matching: Option<String>,
     /// This status.
     pub status: Option<Status>,
     /// With an open review, or with none.

@@ -1,4 +1,5 @@
 use jiff::Timestamp;
+use satim_inbox::JobId;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray, VariantNames};
 
@@ -50,4 +51,7 @@ pub struct TimelineEntry {
     pub actor: Option<String>,
     /// Figures or a note, for a person to read.
     pub detail: Option<String>,
+    /// The job that made the try, for a delivery. It is not in the JSON.
+    #[serde(skip)]
+    pub job: Option<JobId>,
 }

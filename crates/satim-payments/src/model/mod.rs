@@ -18,6 +18,7 @@ mod payment;
 mod reading;
 mod recovery;
 mod review;
+pub(crate) mod search_text;
 mod set_aside;
 mod snapshot;
 mod totals;

@@ -36,14 +36,23 @@ pub struct DayTotals {
     pub day: Date,
     /// The currency.
     pub currency: Currency,
-    /// How many payments.
+    /// How many payments, with those that were reversed since.
     pub payments: u64,
+    /// How many of them were reversed. Their money is in none of the totals.
+    pub reversed: u64,
     /// What was taken.
     pub captured: Total,
     /// What was given back.
     pub refunded: Total,
     /// What the shop keeps.
     pub net: Total,
+}
+
+impl DayTotals {
+    /// How many payments the totals are made of.
+    pub fn payments_taken(&self) -> u64 {
+        self.payments.saturating_sub(self.reversed)
+    }
 }
 
 /// What is waiting for a person, or for the gateway to come back.

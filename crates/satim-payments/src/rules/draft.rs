@@ -87,6 +87,7 @@ impl Draft {
             state,
             actor,
             detail,
+            job: None,
         });
     }
 

@@ -52,5 +52,6 @@ fn delivery(history: &EventHistory, job: &JobRecord, attempt: &JobAttempt) -> Ti
             history.event.event_type(),
             job.kind
         )),
+        job: Some(job.id),
     }
 }

@@ -14,7 +14,11 @@ impl Store {
     /// Stores a new payment and its expiry timer. False if its reference is taken.
     pub(crate) async fn insert(&self, payment: &Payment) -> Result<bool, Error> {
         let creation = Creation(payment.clone());
-        Ok(self.creations.write(&self.database, creation).await?)
+        let is_stored = self.creations.write(&self.database, creation).await?;
+        if is_stored {
+            self.note_reference().await;
+        }
+        Ok(is_stored)
     }
 }
 
@@ -58,5 +62,6 @@ fn first_entry(payment: &Payment) -> TimelineEntry {
         state: "created".into(),
         actor: None,
         detail: Some(format!("{} {}", payment.amount, payment.currency)),
+        job: None,
     }
 }

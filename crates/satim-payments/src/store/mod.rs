@@ -10,10 +10,14 @@ mod create;
 mod found;
 mod list;
 mod load;
+mod matching;
 mod observe;
+mod references;
 mod rows;
 mod totals;
 mod watchers;
+
+use std::sync::atomic::AtomicUsize;
 
 use satim_inbox::{Database, GroupCommit, Migration, Outbox};
 
@@ -52,6 +56,8 @@ pub(crate) struct Store {
     pub key_is_new: bool,
     account_id: String,
     links: Links,
+    /// How many payments this process has created.
+    created: AtomicUsize,
     creations: GroupCommit<create::Creation>,
     changes: GroupCommit<change::Change>,
     account_changes: GroupCommit<change::Change>,
@@ -68,7 +74,7 @@ impl Store {
         let database = outbox.database().clone();
         database.migrate("pay_migrations", MIGRATIONS).await?;
         let (key, key_is_new) = account::open(&database, &account_id).await?;
-        Ok(Self {
+        let store = Self {
             database,
             outbox,
             timing,
@@ -76,11 +82,14 @@ impl Store {
             key_is_new,
             account_id,
             links,
+            created: AtomicUsize::default(),
             creations: GroupCommit::default(),
             changes: GroupCommit::default(),
             account_changes: GroupCommit::default(),
             watchers: watchers::Watchers::default(),
-        })
+        };
+        store.pack_references().await;
+        Ok(store)
     }
 
     /// Gives a payment that has no checkout link its own.

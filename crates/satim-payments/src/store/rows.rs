@@ -286,5 +286,6 @@ pub(super) fn read_entry(row: &Row) -> Result<TimelineEntry, Error> {
         state: row.get("state")?,
         actor: row.get("actor")?,
         detail: row.get("detail")?,
+        job: None,
     })
 }

@@ -9,7 +9,7 @@ use satim_inbox::Transaction;
 use super::Store;
 use super::columns::{Columns, OnConflict, centimes, insert};
 use crate::Error;
-use crate::model::{ALGIERS, Attention, DayTotals, Period, Total};
+use crate::model::{ALGIERS, Attention, DayTotals, Payment, Period, Status, Total};
 use crate::rules::Decision;
 
 const SLOTS: u32 = 8;
@@ -17,11 +17,12 @@ const SLOTS: u32 = 8;
 /// The rows are written in the order of their keys, so that two instances do not deadlock (J9).
 pub(super) async fn add(tx: &mut Transaction, decisions: &[&Decision]) -> Result<(), Error> {
     let day = |time: Timestamp| ALGIERS.to_datetime(time).date().to_string();
+    let reversals = |it: &Payment| i64::from(it.paid_at.is_some() && it.status == Status::Reversed);
     // One slot for the whole commit, which then touches few rows.
     let first_id = decisions.first().map_or("", |it| it.payment.id.as_str());
     let slot = first_id.bytes().map(u32::from).sum::<u32>() % SLOTS;
 
-    let mut takings = BTreeMap::<_, (i64, i64, i64)>::new();
+    let mut takings = BTreeMap::<_, (i64, i64, i64, i64)>::new();
     let mut refusals = BTreeMap::<_, i64>::new();
     for Decision {
         before,
@@ -39,6 +40,7 @@ pub(super) async fn add(tx: &mut Transaction, decisions: &[&Decision]) -> Result
             total.0 += i64::from(before.paid_at.is_none());
             total.1 += captured;
             total.2 += refunded;
+            total.3 += reversals(payment) - reversals(before);
         }
         for (earlier, attempt) in before.attempts.iter().zip(&payment.attempts) {
             if let Some(cause) = attempt.refusal.filter(|it| earlier.refusal != Some(*it)) {
@@ -51,13 +53,14 @@ pub(super) async fn add(tx: &mut Transaction, decisions: &[&Decision]) -> Result
     let by_currency = OnConflict::Add {
         key: &["day", "currency", "slot"],
     };
-    insert!(tx, "pay_takings", by_currency, &takings, |((day, currency), (payments, captured, refunded))| {
+    insert!(tx, "pay_takings", by_currency, &takings, |((day, currency), (payments, captured, refunded, reversed))| {
         day: day,
         currency: currency,
         slot: slot,
         payments: payments,
         captured: captured,
         refunded: refunded,
+        reversed: reversed,
     })?;
     let by_cause = OnConflict::Add {
         key: &["day", "cause", "slot"],
@@ -74,7 +77,7 @@ pub(super) async fn add(tx: &mut Transaction, decisions: &[&Decision]) -> Result
 impl Store {
     pub(crate) async fn day_totals(&self, period: Period) -> Result<Vec<DayTotals>, Error> {
         let query = self.database.scoped(
-            "SELECT day, currency, CAST(SUM(payments) AS BIGINT) AS payments,
+            "SELECT day, currency, CAST(SUM(payments) AS BIGINT) AS payments, CAST(SUM(reversed) AS BIGINT) AS reversed,
                     CAST(SUM(captured) AS BIGINT) AS captured, CAST(SUM(refunded) AS BIGINT) AS refunded
              FROM pay_takings WHERE app = $1 AND environment = $2 AND day BETWEEN $3 AND $4
              GROUP BY day, currency ORDER BY day, currency",
@@ -90,6 +93,7 @@ impl Store {
                 day: row.parsed("day")?,
                 currency: row.parsed("currency")?,
                 payments: row.get("payments")?,
+                reversed: row.get("reversed")?,
                 captured: Total(captured),
                 refunded: Total(refunded),
                 net: Total(captured.saturating_sub(refunded)),

@@ -20,7 +20,7 @@ const FILL: [&str; 5] = [
     "INSERT INTO pay_payments SELECT $1, $2, 'pay_' || key, 'old' || n, 'partially_refunded', 100000, 100000, 100,
         'DZD', NULL, 'fr', 'automatic', NULL, '{}', key, 1, $3 + n, $3, $3 + n FROM numbers",
     r#"INSERT INTO pay_attempts SELECT $1, $2, 'pay_' || key, 0, 'att_' || key, 'o' || n, 'old' || n, 'form', 'refunded',
-        NULL, NULL, NULL, $3 + n, $3, TRUE, 'paying', '{"state":"none"}', '{}', NULL, NULL, FALSE FROM numbers"#,
+        NULL, NULL, 'AB' || n % 2, $3 + n, $3, TRUE, 'paying', '{"state":"none"}', '{}', NULL, NULL, FALSE FROM numbers"#,
     "INSERT INTO pay_operations SELECT $1, $2, 'pay_' || key, 0, 'op_' || key, 'att_' || key, 'refund', 100,
         NULL, 'succeeded', NULL, $3, NULL, NULL, FALSE, FALSE, NULL FROM numbers",
     r#"INSERT INTO pay_reviews SELECT $1, $2, 'pay_' || key, 0, 'rev_' || key, 'att_' || key, NULL, 'unknown_status',
@@ -41,6 +41,8 @@ async fn fill(shop: &Shop) {
         let query = query.bind(opening_time() - minutes(28 * 24 * 60));
         query.timeout(minutes(60)).execute().await.unwrap();
     }
+    // A start packs the references that came behind the service's back.
+    shop.restart().await;
 }
 
 /// Every call that a request, a job or a report makes. Gives those that read too many rows.
@@ -76,10 +78,23 @@ async fn costly_steps(shop: &Shop, meter: &Meter) -> Vec<(&'static str, i64)> {
     step!("attention", payments.attention()).unwrap();
 
     type Set<'a> = &'a dyn Fn(&mut Filter);
-    let filters: [(&str, Set); 12] = [
+    let filters: [(&str, Set); 19] = [
         ("list", &|_| ()),
         ("reference", &|it| it.reference = Some("old7".into())),
         ("search", &|it| it.search = Some("old7".into())),
+        ("rare part", &|it| it.matching = Some("LD2345".into())),
+        ("common part", &|it| it.matching = Some("ld".into())),
+        ("scattered part", &|it| it.matching = Some("777".into())),
+        ("absent part", &|it| it.matching = Some("none".into())),
+        ("common approval code", &|it| {
+            it.matching = Some("ab1".into())
+        }),
+        ("common part and rare status", &|it| {
+            (it.matching, it.status) = (Some("ld".into()), Some(Status::Reversed))
+        }),
+        ("rare part and common status", &|it| {
+            (it.matching, it.status) = (Some("ld2345".into()), Some(Status::PartiallyRefunded))
+        }),
         ("rare status", &|it| it.status = Some(Status::Reversed)),
         ("common status", &|it| {
             it.status = Some(Status::PartiallyRefunded)

@@ -20,6 +20,7 @@ mod reports;
 mod restoring;
 mod reviews;
 mod rows;
+mod searching;
 mod set_aside;
 mod shop;
 mod simulation;

@@ -154,6 +154,8 @@ on_both_engines!(
                 "2027-03-02 1 1000.00 0.00 1000.00"
             ]
         );
+        let counts = totals.iter().map(|it| (it.reversed, it.payments_taken()));
+        assert_eq!(Vec::from_iter(counts), [(1, 1), (0, 1)]);
         assert_eq!(
             shop.payments.refusals(march(2, 2)).await.unwrap(),
             [(RefusalCause::InsufficientFunds, 1)]

@@ -21,6 +21,9 @@ const TABLES: [&str; 12] = [
     "pay_refusals",
 ];
 
+/// A trigger fills these again from the payments.
+const SEARCH_INDEX: [&str; 2] = ["pay_search_queue", "pay_search_blocks"];
+
 /// A copy of a database's rows: a backup that works alike on both engines, and costs little.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rows(Vec<(&'static str, String)>);
@@ -54,7 +57,7 @@ impl Rows {
     /// Puts these rows in the place of all that `database` has. The default empties it.
     pub(crate) async fn put_back(&self, database: &Database) {
         let mut tx = database.begin().await.expect("a transaction");
-        for table in TABLES.iter().rev() {
+        for table in TABLES.iter().rev().chain(&SEARCH_INDEX) {
             tx.query(format!("DELETE FROM {table}"))
                 .execute()
                 .await

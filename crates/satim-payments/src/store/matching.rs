@@ -1,0 +1,100 @@
+//! Finding the payments that match what a person typed, under the rest of a filter.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use satim_inbox::{Row, Transaction};
+
+use super::list::{AFTER_EVERY_ID, Bounds, select};
+use super::{OURS, references};
+use crate::Error;
+use crate::model::search_text::{folded, plain};
+use crate::model::{Filter, PaymentId};
+
+/// The most matches that are put to the rest of the filter at once.
+const MAX_CANDIDATES: usize = 1024;
+
+/// As [`select`], for the payments that match `typed`.
+///
+/// The matches and the rest of the filter take turns to pass over what the other has ruled out, so
+/// a common text under a rare status costs as little as the reverse.
+pub(super) async fn select_matching(
+    snapshot: &mut Transaction,
+    typed: &str,
+    filter: &Filter,
+    bounds: Bounds,
+    limit: usize,
+) -> Result<Vec<Row>, Error> {
+    let part = folded(typed);
+    let mut ids = bounds.start.clone().unwrap_or_default()
+        ..bounds.end.unwrap_or_else(|| AFTER_EVERY_ID.into());
+    let queued = references::queued_with(snapshot, &part, &ids).await?;
+    let (mut found, mut wanted) = (Vec::new(), limit);
+    loop {
+        let mut matches = references::packed_with(snapshot, &part, &ids, wanted).await?;
+        matches.extend(named(snapshot, typed, &ids, wanted).await?);
+        matches.extend(queued.iter().cloned());
+        let newest = matches.into_iter().rev().filter(|id| ids.contains(id));
+        let mut candidates: Vec<_> = newest.take(wanted).collect();
+        let (anywhere, room) = (Bounds::default(), limit - found.len());
+        found.extend(select(snapshot, filter, &anywhere, Some(&candidates), room).await?);
+        if found.len() == limit || candidates.len() < wanted {
+            return Ok(found);
+        }
+
+        let older = Bounds {
+            start: bounds.start.clone(),
+            end: candidates.pop(),
+        };
+        let Some(next) = select(snapshot, filter, &older, None, 1).await?.pop() else {
+            return Ok(found);
+        };
+        // All ids have one length, so this comes just after that one.
+        ids.end = next.get::<String>("id")? + "0";
+        wanted = MAX_CANDIDATES.min(wanted * 2);
+    }
+}
+
+/// The `wanted` newest payments among `ids` that have this whole name, and perhaps some others.
+async fn named(
+    snapshot: &mut Transaction,
+    typed: &str,
+    ids: &Range<String>,
+    wanted: usize,
+) -> Result<BTreeSet<String>, Error> {
+    let name = plain(typed);
+    let attempts = format!("SELECT payment_id FROM pay_attempts WHERE {OURS}");
+    // Nothing keeps a bank from giving many payments one approval code.
+    let approved = |code| {
+        format!(
+            "SELECT * FROM ({attempts} AND approval_code = {code} AND payment_id >= $6 AND payment_id < $7
+             GROUP BY payment_id ORDER BY payment_id DESC LIMIT $8) AS approved"
+        )
+    };
+    let sql = [
+        format!("{attempts} AND order_id = $3"),
+        format!("{attempts} AND order_number = $3"),
+        format!("{attempts} AND order_number = $4"),
+        format!("{attempts} AND order_number = $5"),
+        approved("$3"),
+        approved("$4"),
+        approved("$5"),
+    ];
+    let query = snapshot.scoped(sql.join(" UNION ALL ")).planned_once();
+    let query = query
+        .bind(&name)
+        .bind(name.to_lowercase())
+        .bind(name.to_uppercase());
+    let rows = query
+        .bind(&ids.start)
+        .bind(&ids.end)
+        .bind(wanted as i64)
+        .all()
+        .await?;
+    let own_id = name.to_lowercase().parse::<PaymentId>();
+    let own_id = own_id.into_iter().map(|id| Ok(id.to_string()));
+    rows.iter()
+        .map(|row| Ok(row.get("payment_id")?))
+        .chain(own_id)
+        .collect()
+}

@@ -1,0 +1,143 @@
+//! The index that finds any part of a reference.
+//!
+//! A trigger puts each new payment in a queue. The queue is packed into blocks, each of which holds
+//! hundreds of folded references in one text. A search then reads a few thousand rows for a million
+//! payments, and a payment costs one small row, where an index of its fragments would cost twenty.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::atomic::Ordering;
+
+use satim_inbox::{Batch, Engine, Row, Transaction};
+
+use super::columns::{OnConflict, insert};
+use super::{OURS, Store};
+use crate::Error;
+use crate::model::search_text::folded;
+
+const BLOCK: usize = 512;
+const BLOCKS_A_COMMIT: usize = 16;
+const BLOCKS_A_READ: usize = 8;
+/// Between the items of a block's two lists. No folded text holds it.
+const SEPARATOR: &str = "\n";
+
+struct Entry {
+    id: String,
+    folded: String,
+}
+
+impl Entry {
+    fn read(queued: &Row) -> Result<Self, Error> {
+        Ok(Self {
+            id: queued.get("payment_id")?,
+            folded: folded(&queued.get::<String>("reference")?),
+        })
+    }
+}
+
+impl Store {
+    /// Counts a new payment, and packs the queue when it has grown by a block.
+    pub(super) async fn note_reference(&self) {
+        let created = self.created.fetch_add(1, Ordering::Relaxed) + 1;
+        if created.is_multiple_of(BLOCK) {
+            self.pack_references().await;
+        }
+    }
+
+    /// Leaves less than a block in the queue. A failure only makes searches slower until next time.
+    pub(super) async fn pack_references(&self) {
+        loop {
+            match self.pack_oldest().await {
+                Ok(BLOCKS_A_COMMIT) => {}
+                Ok(_) => return,
+                Err(error) => return tracing::warn!(%error, "the search index is behind"),
+            }
+        }
+    }
+
+    /// Gives the number of blocks that it made.
+    async fn pack_oldest(&self) -> Result<usize, Error> {
+        let mut tx = self.database.begin().await?;
+        let oldest = format!(
+            "SELECT payment_id, reference FROM pay_search_queue WHERE {OURS}
+             ORDER BY payment_id LIMIT {}",
+            BLOCK * BLOCKS_A_COMMIT
+        );
+        let queued = tx.scoped(oldest).for_update().all().await?;
+        let whole_blocks = queued[..queued.len() / BLOCK * BLOCK].iter();
+        let entries: Vec<_> = whole_blocks.map(Entry::read).collect::<Result<_, _>>()?;
+        let blocks: Vec<_> = entries.chunks(BLOCK).collect();
+        if !blocks.is_empty() {
+            let joined = |block: &[Entry], part: fn(&Entry) -> &str| {
+                Vec::from_iter(block.iter().map(part)).join(SEPARATOR)
+            };
+            insert!(tx, "pay_search_blocks", OnConflict::Fail, &blocks, |block| {
+                last_id: &block[BLOCK - 1].id,
+                first_id: &block[0].id,
+                folded: joined(block, |it| &it.folded),
+                ids: joined(block, |it| &it.id),
+            })?;
+            let packed = Batch::of(&entries).text("packed", |it| Some(&it.id));
+            let delete =
+                format!("DELETE FROM pay_search_queue WHERE {OURS} AND payment_id {{in batch}}");
+            tx.scoped(delete).with_batch(packed).execute().await?;
+        }
+        tx.commit().await?;
+        Ok(blocks.len())
+    }
+}
+
+/// The payments among `ids` that are still in the queue, and whose reference holds the folded `part`.
+pub(super) async fn queued_with(
+    snapshot: &mut Transaction,
+    part: &str,
+    ids: &Range<String>,
+) -> Result<BTreeSet<String>, Error> {
+    let query = snapshot.scoped(format!(
+        "SELECT payment_id, reference FROM pay_search_queue
+         WHERE {OURS} AND payment_id >= $3 AND payment_id < $4"
+    ));
+    let mut found = BTreeSet::new();
+    for row in query.bind(&ids.start).bind(&ids.end).all().await? {
+        let entry = Entry::read(&row)?;
+        if entry.folded.contains(part) {
+            found.insert(entry.id);
+        }
+    }
+    Ok(found)
+}
+
+/// The same for those in blocks: the `wanted` newest if there are as many, and perhaps some others.
+pub(super) async fn packed_with(
+    snapshot: &mut Transaction,
+    part: &str,
+    ids: &Range<String>,
+    wanted: usize,
+) -> Result<BTreeSet<String>, Error> {
+    let position = match snapshot.database().engine() {
+        Engine::Postgres => "strpos",
+        _ => "instr",
+    };
+    let newest_blocks = format!(
+        "SELECT last_id, folded, ids FROM pay_search_blocks
+         WHERE {OURS} AND last_id >= $3 AND last_id < $4 AND first_id < $5 AND {position}(folded, $6) > 0
+         ORDER BY last_id DESC LIMIT {BLOCKS_A_READ}"
+    );
+    // A payment that is stored late makes blocks overlap. All from `reached` on have been found.
+    let (mut found, mut reached) = (BTreeSet::new(), String::from(super::list::AFTER_EVERY_ID));
+    loop {
+        let query = snapshot.scoped(newest_blocks.clone()).bind(&ids.start);
+        let blocks = query.bind(&reached).bind(&ids.end).bind(part).all().await?;
+        for block in &blocks {
+            let (references, owners): (String, String) = (block.get("folded")?, block.get("ids")?);
+            let entries = references.split(SEPARATOR).zip(owners.split(SEPARATOR));
+            let matching = entries.filter(|(reference, _)| reference.contains(part));
+            let matching = matching.map(|(_, id)| id.to_owned());
+            found.extend(matching.filter(|id| ids.contains(id)));
+            reached = block.get("last_id")?;
+        }
+        if blocks.len() < BLOCKS_A_READ || found.range(reached.clone()..).count() >= wanted {
+            return Ok(found);
+        }
+    }
+}
