@@ -74,6 +74,7 @@ impl Report {
             "DAY (ALGIERS)",
             "CURRENCY",
             ">PAYMENTS",
+            ">REVERSED",
             ">CAPTURED",
             ">REFUNDED",
             ">NET",
@@ -82,13 +83,14 @@ impl Report {
             day,
             currency,
             payments,
+            reversed,
             captured,
             refunded,
             net,
             ..
         } in &self.days
         {
-            days.row(&[day, currency, payments, captured, refunded, net]);
+            days.row(&[day, currency, payments, reversed, captured, refunded, net]);
         }
         parts.extend((!self.days.is_empty()).then(|| days.to_string()));
 

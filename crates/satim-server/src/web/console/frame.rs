@@ -10,6 +10,7 @@ use satim_payments::{Operation, Payment, Review, ReviewReason};
 use super::ADOPT_COMMAND;
 use super::access::Session;
 use super::visit::{Visit, with_query};
+use super::written::Written;
 use crate::settings::Settings;
 use crate::text::i18n::{LANGUAGES, Translator};
 
@@ -22,9 +23,17 @@ pub(super) struct Frame<'a> {
 
 /// A line at the top of a page, about what was just done.
 pub(super) struct Notice {
-    /// `good`, `wait` or `bad`.
+    /// `good`, `wait`, `bad`, or `open` for what is none of them.
     pub tone: &'static str,
     pub text: String,
+}
+
+impl Notice {
+    /// `name` is that of a text about what was just done.
+    pub(super) fn done(frame: &Frame, name: &str, tone: &'static str) -> Self {
+        let text = frame.name("done", name);
+        Self { tone, text }
+    }
 }
 
 pub(super) struct LanguageLink {
@@ -68,7 +77,7 @@ impl<'a> Frame<'a> {
                 .get("console-own-language"),
             page: with_query(
                 &format!("/language/{language}"),
-                [("next", &*self.visit.here)],
+                [("next", &*self.visit.here())],
             ),
         })
     }
@@ -76,6 +85,11 @@ impl<'a> Frame<'a> {
     /// The text for one of a library's stable names, such as the `status` `partially_refunded`.
     pub(super) fn name(&self, family: &str, value: impl Display) -> String {
         self.t.get(&key_of(family, value))
+    }
+
+    /// A text that came with this payment.
+    pub(super) fn written<'t>(&self, payment: &Payment, text: &'t str) -> Written<'t> {
+        Written::new(text, payment.language)
     }
 
     /// `1 500,50 DZD`, or `1,500.50 DZD` in English.
@@ -139,10 +153,7 @@ impl<'a> Frame<'a> {
         let (name, tone) = known
             .iter()
             .find(|(name, _)| *name == self.visit.field("done"))?;
-        Some(Notice {
-            tone,
-            text: self.name("done", name),
-        })
+        Some(Notice::done(self, name, tone))
     }
 }
 

@@ -1,28 +1,27 @@
 //! Deliveries to the shop, and dead letters of every kind.
 
+use std::collections::BTreeMap;
+
 use askama::Template;
 use axum::Extension;
 use axum::extract::Path;
 use axum::http::StatusCode;
+use jiff::{SignedDuration, Timestamp};
 use satim_inbox::{JobFilter, JobId, JobRecord, JobState, Replay, Webhook};
-use satim_payments::PaymentId;
+use satim_payments::{ErrorKind, Payment};
 
 use super::PAGE_SIZE;
 use super::failure::{Answer, Failure};
 use super::frame::{Frame, Notice};
 use super::visit::Visit;
+use crate::service::Service;
 use crate::web::page;
 
 /// What the kind of every delivery begins with.
 const DELIVERIES: &str = "webhook:";
 const VIEWS: [&str; 3] = ["all", "waiting", "dead"];
-const NOTICES: [(&str, &str); 5] = [
-    ("replayed", "good"),
-    ("all-replayed", "good"),
-    ("tested", "good"),
-    ("running", "wait"),
-    ("applied", "bad"),
-];
+/// A shop that only restarts has had its third try by then.
+const FAILING_AFTER: SignedDuration = SignedDuration::from_mins(5);
 
 #[derive(Template)]
 #[template(path = "console/jobs.html")]
@@ -31,9 +30,10 @@ struct ListPage<'a> {
     notice: Option<Notice>,
     view: &'a str,
     dead: u64,
-    jobs: Vec<JobRecord>,
+    jobs: Vec<(JobRecord, Option<Payment>)>,
     next_cursor: Option<JobId>,
     webhooks: &'a [Webhook],
+    failing: BTreeMap<&'a str, Timestamp>,
 }
 
 #[derive(Template)]
@@ -41,7 +41,7 @@ struct ListPage<'a> {
 struct JobPage<'a> {
     frame: Frame<'a>,
     notice: Option<Notice>,
-    payment: Option<PaymentId>,
+    payment: Option<Payment>,
     can_be_replayed: bool,
     job: JobRecord,
 }
@@ -60,12 +60,25 @@ pub(super) async fn list(Extension(visit): Extension<Visit>) -> Answer {
     };
     let cursor = visit.field("cursor").parse().ok();
     let found = service.database.jobs(&filter, cursor, PAGE_SIZE).await?;
+    let mut jobs = Vec::new();
+    for job in found.jobs {
+        let payment = payment_of(&visit, &job).await?;
+        jobs.push((job, payment));
+    }
+    let dead = service.database.stats().await?.dead;
+    // The list says how these ended, so none of them is green.
+    let notice = match visit.field("done") {
+        "all-replayed" if dead > 0 => Some(("some-dead", "bad")),
+        done @ ("all-replayed" | "tested") => Some((done, "open")),
+        _ => None,
+    };
     let template = ListPage {
-        notice: frame.notice(&NOTICES),
+        notice: notice.map(|(name, tone)| Notice::done(&frame, name, tone)),
         frame,
         view,
-        dead: service.database.stats().await?.dead,
-        jobs: found.jobs,
+        dead,
+        jobs,
+        failing: failing_webhooks(service).await?,
         next_cursor: found.next_cursor,
         webhooks: service.outbox.webhooks(),
     };
@@ -82,13 +95,9 @@ pub(super) async fn show(Extension(visit): Extension<Visit>, Path(id): Path<Stri
         .await?
         .ok_or(Failure::NotFound)?;
     let template = JobPage {
-        notice: frame.notice(&NOTICES),
+        notice: outcome_of_replay(&frame, &job),
         frame,
-        payment: job
-            .subject
-            .as_ref()
-            .or(job.key.as_ref())
-            .and_then(|id| id.parse().ok()),
+        payment: payment_of(&visit, &job).await?,
         can_be_replayed: job.state == JobState::Dead
             || (job.kind.starts_with(DELIVERIES) && job.state != JobState::Running),
         job,
@@ -127,6 +136,47 @@ pub(super) async fn send_test(Extension(visit): Extension<Visit>) -> Answer {
         .send_test(webhook.ok_or(Failure::NotFound)?.name())
         .await?;
     Ok(visit.redirect("/deliveries?done=tested"))
+}
+
+/// The webhooks that have been failing for long enough to need a person, and since when.
+pub(super) async fn failing_webhooks(
+    service: &Service,
+) -> Result<BTreeMap<&str, Timestamp>, Failure> {
+    let (now, mut failing) = (service.database.now(), BTreeMap::new());
+    for webhook in service.outbox.webhooks() {
+        let since = service.outbox.failing_since(webhook).await?;
+        let since = since.filter(|since| now.duration_since(*since) >= FAILING_AFTER);
+        failing.extend(since.map(|since| (webhook.name(), since)));
+    }
+    Ok(failing)
+}
+
+/// The address only says that a replay was asked for. What came of it is read from the job.
+fn outcome_of_replay(frame: &Frame, job: &JobRecord) -> Option<Notice> {
+    let (name, tone) = match (frame.visit.field("done"), job.state) {
+        ("applied", _) => ("applied", "bad"),
+        ("running", JobState::Running) => ("running", "wait"),
+        ("replayed", JobState::Done) => ("replay-succeeded", "good"),
+        ("replayed", JobState::Dead) => ("replay-failed", "bad"),
+        // A replay starts the count of tries again.
+        ("replayed", JobState::Pending) if job.tries > 0 => ("replay-failed", "bad"),
+        ("replayed", JobState::Pending | JobState::Running) => ("replayed", "wait"),
+        _ => return None,
+    };
+    Some(Notice::done(frame, name, tone))
+}
+
+/// The payment that a job is about. An event from a source may have any subject.
+async fn payment_of(visit: &Visit, job: &JobRecord) -> Result<Option<Payment>, Failure> {
+    let subject = job.subject.as_ref().or(job.key.as_ref());
+    let (Some(id), Ok(payments)) = (subject.and_then(|it| it.parse().ok()), visit.payments())
+    else {
+        return Ok(None);
+    };
+    match payments.get(&id).await {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        payment => Ok(Some(payment?)),
+    }
 }
 
 fn job_id(text: &str) -> Result<JobId, Failure> {

@@ -11,6 +11,7 @@ mod payments;
 mod routes;
 mod today;
 mod visit;
+mod written;
 
 use std::sync::Arc;
 

@@ -6,7 +6,7 @@ use axum::routing::{get, post};
 
 use super::access::{self, login};
 use super::failure::Failure;
-use super::payments::{cancel, detail, link, list, operations, review};
+use super::payments::{cancel, detail, export, link, list, operations, review};
 use super::{Console, jobs, today, visit};
 
 pub(super) fn all(console: &Console) -> Router {
@@ -18,7 +18,7 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/", get(today::show))
         .route("/console/logout", post(login::log_out))
         .route("/console/payments", get(list::show))
-        .route("/console/export", get(list::export))
+        .route("/console/export", get(export::download))
         .route("/console/payments/{id}", get(detail::show))
         .route("/console/payments/{id}/receipt", get(detail::receipt))
         .route("/console/deliveries", get(jobs::list))

@@ -24,13 +24,37 @@ use crate::text::i18n::{Translator, preferred_language};
 use crate::web::http::read_body;
 use crate::web::page;
 
+/// What a form keeps when it is shown again by its address. No secret is among them.
+const KEPT_FIELDS: [&str; 15] = [
+    "amount",
+    "attempt",
+    "balance",
+    "days",
+    "description",
+    "fault",
+    "language",
+    "name",
+    "next",
+    "note",
+    "reference",
+    "resolution",
+    "seen",
+    "status",
+    "unsent",
+];
+/// No field that a form accepts is longer.
+const MAX_KEPT_BYTES: usize = 4096;
+/// The buttons that have no page of their own. Each is on the page above it.
+const BUTTONS: [&str; 4] = ["/logout", "/replay", "/sync", "/test"];
+
 #[derive(Clone)]
 pub(super) struct Visit {
     pub console: Console,
     pub language: Language,
     pub session: Option<Session>,
-    /// What follows the console's root in the address. Empty for a POST, which no link can repeat.
-    pub here: String,
+    /// What follows the console's root in the address.
+    address: String,
+    is_post: bool,
     /// The form of a POST, or else the query.
     fields: Arc<HashMap<String, String>>,
 }
@@ -68,15 +92,13 @@ impl Visit {
         let chosen = cookies::LANGUAGE
             .read(&parts.headers)
             .and_then(|code| code.parse().ok());
-        let address = parts
-            .uri
-            .path_and_query()
-            .filter(|_| parts.method != Method::POST);
+        let address = parts.uri.path_and_query();
         Self {
             console,
             language: chosen.unwrap_or_else(|| preferred_language(&parts.headers)),
             session: None,
-            here: address
+            is_post: parts.method == Method::POST,
+            address: address
                 .and_then(|address| address.as_str().strip_prefix(PATH))
                 .unwrap_or_default()
                 .into(),
@@ -85,7 +107,7 @@ impl Visit {
     }
 
     async fn complete(&mut self, parts: &Parts, body: Body) -> Result<(), Failure> {
-        if parts.method == Method::POST {
+        if self.is_post {
             self.fields = parse_fields(&read_body(body).await.or(Err(Failure::UnreadableForm))?);
         }
         if let Some(token) = cookies::SESSION.read(&parts.headers) {
@@ -97,6 +119,36 @@ impl Visit {
     /// Without the spaces around it. A missing field is empty.
     pub(super) fn field(&self, name: &str) -> &str {
         self.fields.get(name).map_or("", |value| value.trim())
+    }
+
+    /// The name of what is wrong with the form, if anything is.
+    pub(super) fn fault(&self) -> &str {
+        self.field("fault")
+    }
+
+    /// The same visit, once its form has been refused.
+    pub(super) fn with_fault(&self, name: &str) -> Self {
+        let mut refused = self.clone();
+        Arc::make_mut(&mut refused.fields).insert("fault".into(), name.into());
+        refused
+    }
+
+    /// The page that shows this one again. No link can repeat a POST, so for one it is the form as
+    /// it was filled in.
+    pub(super) fn here(&self) -> String {
+        if !self.is_post {
+            return self.address.clone();
+        }
+        let form = self.address.split('?').next().unwrap_or_default();
+        if let Some(page) = BUTTONS.iter().find_map(|it| form.strip_suffix(it)) {
+            return page.into();
+        }
+        let kept = KEPT_FIELDS.map(|name| (name, self.field(name)));
+        with_query(
+            form,
+            kept.into_iter()
+                .filter(|(_, value)| value.len() <= MAX_KEPT_BYTES),
+        )
     }
 
     /// The value of a field that may be left out.

@@ -1,40 +1,14 @@
 // An accountant's day. The shop has a dead letter, a payment in review and a hold.
 // In Arabic the day is spent on a phone.
 import assert from "node:assert/strict";
-import { text } from "node:stream/consumers";
-import { SCREENS, audit, openTab, withBrowser } from "./browser.js";
-import { GOOD_CARD, api, createPayment, eventually, goToGateway, payWith, result, service, simulator } from "./shop.js";
+import { SCREENS, openTab, withBrowser } from "./browser.js";
+import { download, follow, home, language, logIn, look, reloadUntil } from "./operator.js";
+import { GOOD_CARD, api, createPayment, goToGateway, payWith, result, service, simulator } from "./shop.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-const language = process.argv[2];
 const screen = language === "ar" ? SCREENS.phone : SCREENS.desktop;
-const home = `${service.url}/console`;
 const { full, readOnly, password } = service.operators;
-
-/** @type {(page: Page, name: string) => Promise<void>} */
-async function look(page, name) {
-  await audit(page, language, `console-${name}`);
-  assert.doesNotMatch(await page.innerText("body"), /console-/, `${name} lacks a text`);
-}
-
-/** @type {(page: Page, selector: string, clickCount?: number) => Promise<unknown>} */
-const follow = (page, selector, clickCount = 1) =>
-  Promise.all([page.waitForEvent("load"), page.click(selector, { clickCount })]);
-
-/** @type {(page: Page, selector: string) => Promise<void>} */
-const reloadUntil = (page, selector) =>
-  eventually(selector, async () => {
-    await page.reload();
-    return page.isVisible(selector);
-  });
-
-/** @type {(page: Page, name: string, password: string) => Promise<void>} */
-async function logIn(page, name, password) {
-  await page.fill("[name=name]", name);
-  await page.fill("[name=password]", password);
-  await follow(page, "#login");
-}
 
 /** @type {(page: Page, value: string) => Promise<void>} */
 async function find(page, value) {
@@ -91,7 +65,7 @@ async function refundPart(page, orderNumber) {
   await look(page, "refunded");
   await page.goBack();
   assert.ok(!(await page.isVisible("#confirm")), "the back button offers the refund again");
-  assert.match(await download(page, "#receipt"), /^%PDF/);
+  assert.match((await download(page, "#receipt")).content, /^%PDF/);
 }
 
 /** @param {Page} page */
@@ -148,19 +122,13 @@ async function replayDeadLetter(page) {
   assert.ok(await page.isVisible("#all-clear"));
 }
 
-/** @type {(page: Page, selector: string) => Promise<string>} */
-async function download(page, selector) {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.click(selector)]);
-  return text(await file.createReadStream());
-}
-
 /** @param {Page} page */
 async function exportRefunded(page) {
   await follow(page, "nav [href$='/payments']");
   await look(page, "payments");
   await page.selectOption("[name=status]", "partially_refunded");
   await follow(page, "#search");
-  const lines = (await download(page, "#export-semicolon")).trim().split("\r\n");
+  const lines = (await download(page, "#export-semicolon")).content.trim().split("\r\n");
   assert.equal(lines.length, 2);
   assert.match(lines[1], /;F-2027-118;partially_refunded;12500,50;12500,50;2500,00;10000,50;DZD;/);
 }

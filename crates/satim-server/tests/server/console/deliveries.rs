@@ -44,6 +44,12 @@ async fn j7_dead_letters_show_their_tries_and_are_replayed_under_the_same_id() {
         FULL,
     );
     dead_letters(&shop, 1).await;
+    eventually("the replay's outcome", || async {
+        tab.page(&format!("{job}?done=replayed"))
+            .await
+            .contains("and it succeeded")
+    })
+    .await;
 
     tab.submit("/deliveries/replay", &[]).await;
     shop.delivered(&second, "payment.paid").await;

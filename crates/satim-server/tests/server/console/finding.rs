@@ -1,9 +1,12 @@
+use jiff::Timestamp;
+use reqwest::Method;
+use satim_payments::ALGIERS;
 use serde_json::json;
 use testkit::{TestDatabase, on_both_engines};
 
-use super::tab::{assert_says, html};
+use super::tab::{assert_says, html, link};
 use super::{open, paid_late};
-use crate::harness::text;
+use crate::harness::{Reply, text};
 
 const REFERENCES: [&str; 3] = ["order-paid", "order-open", "order-late"];
 
@@ -21,8 +24,16 @@ on_both_engines!(
         shop.create("order-open").await;
         paid_late(&shop, "order-late").await;
         let number = shop.order(&order).order_number;
-        let searches = ["+order-paid+", &id, &order, &number]
-            .map(|value| (format!("search={value}"), &["order-paid"][..]));
+        let code = text(&shop.payment(&id).await["attempts"][0], "approval_code").to_owned();
+        let searches = [
+            "+order-paid+",
+            "%E2%80%8FDER-PA",
+            &id,
+            &order,
+            &number,
+            &code,
+        ]
+        .map(|value| (format!("search={value}"), &["order-paid"][..]));
         let filters: [(_, &[_]); 7] = [
             ("search=&status=&from=&to=", &REFERENCES),
             ("status=open", &["order-open"]),
@@ -72,6 +83,69 @@ on_both_engines!(
 );
 
 #[tokio::test]
+async fn an_exports_name_gives_its_period() {
+    let database = TestDatabase::sqlite();
+    let (_shop, tab) = open(&database).await;
+    let year = || ALGIERS.to_datetime(Timestamp::now()).year();
+    for (query, name) in [
+        (
+            "from=2026-01-01&to=2026-01-31",
+            "2026-01-01-to-2026-01-31.csv",
+        ),
+        ("to=2026-01-31", "until-2026-01-31.csv"),
+        ("from=2020-01-01", "2020-01-01-to-{year}-"),
+        ("", "until-{year}-"),
+    ] {
+        let export = tab.get(&format!("/export?{query}")).await;
+        let name = name.replace("{year}", &year().to_string());
+        assert_says(
+            export.header("content-disposition"),
+            &format!("filename=\"payments-{name}"),
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_whole_reference_comes_first_and_once() {
+    let database = TestDatabase::sqlite();
+    let (shop, tab) = open(&database).await;
+    shop.create("order-open").await;
+    for n in 0..51 {
+        shop.create(&format!("order-open-{n}")).await;
+    }
+    let first = tab.page("/payments?search=order-open").await;
+    assert_says(
+        first.split_once("order-open-50").unwrap().0,
+        "<bdi>order-open<",
+    );
+    let second = tab
+        .page(&link(&first, r#"rel="next""#).replace("&#38;", "&"))
+        .await;
+    assert!(listed(&second).is_empty() && second.contains("<bdi>order-open-0<"));
+}
+
+#[tokio::test]
+async fn metadata_is_shown_with_its_numbers_unrounded_and_its_escapes_read() {
+    let database = TestDatabase::sqlite();
+    let (shop, tab) = open(&database).await;
+    let body = r#"{"reference": "order-1", "amount": "1500",
+                   "metadata": {"cart": 12345678901234567890123, "to": [{"city": "B\u00e9ja\u00efa"}], "tags": []}}"#;
+    let request = shop.server.api(Method::POST, "/v1/payments");
+    let payment = Reply::to(
+        request
+            .header("content-type", "application/json")
+            .body(body),
+    )
+    .await;
+    let page = tab
+        .page(&format!("/payments/{}", text(&payment.json(201), "id")))
+        .await;
+    for shown in [">12345678901234567890123<", ">city<", ">Béjaïa<", ">[]<"] {
+        assert_says(&page, shown);
+    }
+}
+
+#[tokio::test]
 async fn the_next_page_keeps_the_filter() {
     let database = TestDatabase::sqlite();
     let (shop, tab) = open(&database).await;
@@ -96,7 +170,7 @@ async fn what_users_wrote_stays_text() {
     let (shop, tab) = open(&database).await;
     let markup = r#""><img src=x>"#;
     let payment = shop
-        .create_with(json!({ "reference": markup, "amount": "1500", "description": markup }))
+        .create_with(json!({ "reference": markup, "amount": "1500", "description": markup, "metadata": { markup: markup } }))
         .await;
     let own = format!("/payments/{}", text(&payment, "id"));
     for page in [

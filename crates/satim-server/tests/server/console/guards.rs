@@ -128,7 +128,13 @@ async fn no_route_is_open_without_its_credential_and_read_only_changes_nothing()
         let reply = stranger
             .post(form, &[&FIELDS[..], &[("csrf", &own_token)]].concat())
             .await;
-        assert_eq!(reply.header("location"), "/console/login", "{form}");
+        let login = stranger.follow(reply).await;
+        assert_says(&login, r#"id="login""#);
+        assert_eq!(
+            login.contains("nothing was sent"),
+            form != "/logout",
+            "{form}"
+        );
         for token in [None, Some(""), Some(&other_token)] {
             let fields: Vec<_> = FIELDS
                 .into_iter()

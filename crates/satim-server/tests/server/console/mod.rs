@@ -14,6 +14,7 @@ mod reviews;
 mod set_aside;
 pub(crate) mod tab;
 mod today;
+mod upgraded;
 
 use std::sync::LazyLock;
 

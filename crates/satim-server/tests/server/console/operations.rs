@@ -1,9 +1,10 @@
-use satim_simulator::{Endpoint, Fault};
+use satim_simulator::{Endpoint, Fault, cards};
 use serde_json::json;
 use testkit::{TestDatabase, on_both_engines};
 
 use super::tab::{assert_says, field, html};
 use super::{FULL, held, open};
+use crate::checkout::mishaps::pay_at_the_second_try;
 use crate::harness::Reply;
 
 on_both_engines!(
@@ -186,4 +187,52 @@ async fn a_hold_is_captured_in_part_or_released_and_a_link_is_cancelled() {
         assert_says(&tab.follow(clicks.0).await, outcome);
         assert_says(&tab.follow(clicks.1).await, outcome);
     }
+}
+
+#[tokio::test]
+async fn p8_nothing_that_moves_money_is_offered_while_an_operation_is_open() {
+    let database = TestDatabase::sqlite();
+    let (shop, tab) = open(&database).await;
+    let (id, _) = held(&shop, "order-1").await;
+    shop.gateway.fault(Endpoint::Deposit, Fault::ErrorCode(7));
+    Reply::to(shop.operation(&id, "capture", "ship-1", json!({}))).await;
+    shop.until_operation(&id, "unknown").await;
+    for step in ["capture", "capture?seen=1&amount=100", "cancel"] {
+        let page = tab
+            .follow(tab.get(&format!("/payments/{id}/{step}")).await)
+            .await;
+        assert_says(&page, "still awaits its outcome");
+        assert!(
+            !page.contains("/capture") && !page.contains("/cancel"),
+            "{page}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn p8_a_review_offers_no_refund_while_an_operation_is_open() {
+    let database = TestDatabase::sqlite();
+    let (shop, tab) = open(&database).await;
+    let id = shop.create("order-1").await;
+    let first = pay_at_the_second_try(&shop, &id).await;
+    shop.gateway.pay(&first, cards::ACCEPTED).unwrap();
+    let review = shop.until_review(&id, "duplicate_payment").await;
+    let review = format!("/payments/{id}/reviews/{review}");
+    assert!(!tab.page(&review).await.contains("disabled"));
+
+    shop.gateway.fault(Endpoint::Refund, Fault::ErrorCode(7));
+    Reply::to(shop.operation(&id, "refunds", "return-1", json!({ "amount": "200" }))).await;
+    shop.until_operation(&id, "unknown").await;
+    assert_says(
+        &tab.page(&review).await,
+        r#"value="refund" required disabled"#,
+    );
+    shop.close_review(review.rsplit('/').next().unwrap(), "dismiss")
+        .await
+        .json(200);
+    let page = tab.page(&format!("/payments/{id}")).await;
+    assert!(
+        page.contains("Money set aside") && !page.contains("/refund"),
+        "{page}"
+    );
 }

@@ -66,6 +66,47 @@ on_both_engines!(
         assert_says(&page, "<span>Insufficient funds</span> <strong>1</strong>");
         assert_says(&page, "Nothing needs your attention");
     }
+
+    async fn a_reversed_payment_is_not_counted(database: &TestDatabase) {
+        let (shop, tab) = open(database).await;
+        shop.paid("order-1").await;
+        let (id, order) = shop.paid("order-2").await;
+        shop.gateway.reverse(&order).unwrap();
+        shop.sync(&id).await;
+        shop.until_status(&id, "reversed").await;
+        let page = tab.page("").await;
+        assert_says(
+            page.split_once("Taken in 30 days").unwrap().1,
+            "Payments: <bdi>1</bdi>",
+        );
+        assert!(!page.contains("Payments: <bdi>2") && !page.contains(r#"class="amount">2<"#));
+    }
+
+    async fn a_webhook_that_has_failed_for_minutes_is_an_alert_until_it_recovers(
+        database: &TestDatabase,
+    ) {
+        let (shop, tab) = open(database).await;
+        shop.webhook.answer(500);
+        let (id, _) = shop.paid("order-1").await;
+        shop.webhook.wait_for(2).await;
+        assert_says(&tab.page("").await, "Nothing needs your attention");
+
+        let tables = open_tables(database.url()).await;
+        let six_minutes_ago =
+            "UPDATE inbox_jobs SET created_at = created_at - 360000000 WHERE kind = 'webhook:shop'";
+        tables.query(six_minutes_ago).execute().await.unwrap();
+        let page = tab.page("").await;
+        assert_says(&page, "Deliveries to your shop are failing");
+        assert!(!page.contains("Nothing needs your attention"));
+        assert_says(&tab.page("/deliveries").await, "Failing since");
+
+        shop.webhook.answer(200);
+        shop.delivered(&id, "payment.paid").await;
+        eventually("the alert's end", || async {
+            tab.page("").await.contains("Nothing needs your attention")
+        })
+        .await;
+    }
 );
 
 #[tokio::test]

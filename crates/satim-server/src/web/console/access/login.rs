@@ -29,7 +29,7 @@ pub(in crate::web::console) async fn show(
 ) -> Response {
     match visit.session {
         Some(_) => visit.redirect(visit.next()),
-        None => form(&visit, &browser_of(&headers), StatusCode::OK, None),
+        None => form(&visit, &browser_of(&headers), StatusCode::OK),
     }
 }
 
@@ -38,40 +38,26 @@ pub(in crate::web::console) async fn submit(
     ClientAddress(address): ClientAddress,
     headers: HeaderMap,
 ) -> Answer {
-    let (t, browser, database) = (
-        visit.t(),
-        browser_of(&headers),
-        &visit.console.service.database,
-    );
-    let refuse = |status, fault| form(&visit, &browser, status, Some(fault));
+    let (browser, database) = (browser_of(&headers), &visit.console.service.database);
+    let refuse = |status, fault| form(&visit.with_fault(fault), &browser, status);
     if check_csrf_token(&visit, &csrf_token(&browser)).is_err() {
-        return Ok(refuse(
-            StatusCode::FORBIDDEN,
-            t.get("console-login-no-cookie"),
-        ));
+        return Ok(refuse(StatusCode::FORBIDDEN, "no-cookie"));
     }
     let Some(_turn) = visit.console.logins.enter().await else {
         visit.console.service.metrics.count_refusal("login");
-        return Ok(refuse(
-            StatusCode::SERVICE_UNAVAILABLE,
-            t.get("console-login-busy"),
-        ));
+        return Ok(refuse(StatusCode::SERVICE_UNAVAILABLE, "busy"));
     };
     let login_try = LoginTry::new(database, visit.field("name"), address);
     if !login_try.admit().await? {
-        let fault = t.with(
-            "console-login-throttled",
-            &[("minutes", &WINDOW.as_mins().to_string())],
-        );
         return Ok((
             [(RETRY_AFTER, WINDOW.as_secs())],
-            refuse(StatusCode::TOO_MANY_REQUESTS, fault),
+            refuse(StatusCode::TOO_MANY_REQUESTS, "throttled"),
         )
             .into_response());
     }
     let Some(operator) = authenticate(&visit).await? else {
         tracing::warn!(%address, "a login to the console failed");
-        return Ok(refuse(StatusCode::FORBIDDEN, t.get("console-login-wrong")));
+        return Ok(refuse(StatusCode::FORBIDDEN, "wrong"));
     };
     login_try.succeed().await?;
     let token = Session::open(database, operator).await?;
@@ -126,7 +112,19 @@ fn browser_of(headers: &HeaderMap) -> String {
     cookies::LOGIN.read(headers).unwrap_or_else(new_token)
 }
 
-fn form(visit: &Visit, browser: &str, status: StatusCode, fault: Option<String>) -> Response {
+fn form(visit: &Visit, browser: &str, status: StatusCode) -> Response {
+    let fault = match visit.fault() {
+        name @ ("no-cookie" | "busy" | "wrong") => Some(visit.frame().name("login", name)),
+        "throttled" => {
+            let minutes = WINDOW.as_mins().to_string();
+            Some(
+                visit
+                    .t()
+                    .with("console-login-throttled", &[("minutes", &minutes)]),
+            )
+        }
+        _ => None,
+    };
     let template = LoginPage {
         frame: visit.frame(),
         csrf_token: csrf_token(browser),

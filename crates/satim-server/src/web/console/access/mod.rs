@@ -22,7 +22,13 @@ pub(super) async fn require_session(
     next: Next,
 ) -> Answer {
     let Some(session) = visit.session.clone() else {
-        return Ok(visit.redirect(&with_query("/login", [("next", &*visit.here)])));
+        // Whoever pressed a button must be told that it did nothing, unless it was to log out.
+        let is_unsent = !request.method().is_safe() && !request.uri().path().ends_with("/logout");
+        let (here, unsent) = (visit.here(), if is_unsent { "1" } else { "" });
+        return Ok(visit.redirect(&with_query(
+            "/login",
+            [("next", &*here), ("unsent", unsent)],
+        )));
     };
     if !request.method().is_safe() {
         check_csrf_token(&visit, &session.csrf_token())?;

@@ -9,7 +9,7 @@ use axum::extract::Path;
 use axum::response::Response;
 use satim_payments::{Payment, Status};
 
-use super::{explain, show_notice, show_outcome};
+use super::{fault, page_of, show_notice, show_outcome};
 use crate::web::console::access::Session;
 use crate::web::console::failure::Answer;
 use crate::web::console::frame::Frame;
@@ -33,7 +33,11 @@ pub(in crate::web::console) async fn ask(
         status @ (Status::Open | Status::Authorized) if seen.is_some_and(|it| it != status) => {
             show_notice(&visit, payment, "stale")
         }
-        Status::Open | Status::Authorized => form(&visit, payment, None),
+        // The payment's page says why.
+        Status::Authorized if fault::obstacle(payment).is_some() => {
+            visit.redirect(&page_of(payment))
+        }
+        Status::Open | Status::Authorized => form(&visit, payment),
         _ => show_notice(&visit, payment, "changed"),
     })
 }
@@ -57,15 +61,15 @@ pub(in crate::web::console) async fn confirm(
             _ => show_notice(&visit, &payment, "cancelled"),
         },
         Err(error) if error.code() == "payment_changed" => show_notice(&visit, before, "stale"),
-        Err(error) => form(&visit, before, Some(explain(error, visit.t())?)),
+        Err(error) => form(&visit.with_fault(fault::name_of(error)?), before),
     })
 }
 
-fn form(visit: &Visit, payment: &Payment, fault: Option<String>) -> Response {
+fn form(visit: &Visit, payment: &Payment) -> Response {
     let page = CancelPage {
         frame: visit.frame(),
         payment,
-        fault,
+        fault: fault::text(visit),
     };
     form_page(page.fault.is_some(), &page)
 }

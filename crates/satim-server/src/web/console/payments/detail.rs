@@ -11,9 +11,10 @@ use qrcode::QrCode;
 use qrcode::render::svg;
 use satim_payments::{OperationStatus, Payment, Status};
 
+use super::metadata::{self, Part};
 use super::set_aside::Charge;
-use super::show_notice;
 use super::timeline::Line;
+use super::{fault, show_notice};
 use crate::web::console::failure::{Answer, Failure};
 use crate::web::console::frame::{Frame, Notice};
 use crate::web::console::visit::Visit;
@@ -40,7 +41,12 @@ struct PaymentPage<'a> {
     payment: &'a Payment,
     /// A `data:` URL, while the payment can be paid.
     qr_code: Option<String>,
+    /// Why an open payment's link is of no use.
+    dead_link: Option<String>,
+    /// Why no operation is offered.
+    obstacle: Option<&'static str>,
     has_receipt: bool,
+    metadata: Vec<Part>,
     charges: Vec<Charge<'a>>,
     timeline: Vec<Line>,
 }
@@ -70,11 +76,23 @@ pub(in crate::web::console) async fn show(
 ) -> Answer {
     let (frame, payment) = (visit.frame(), &visit.payment(&id).await?);
     let entries = visit.payments()?.timeline(&payment.id).await?;
+    let unpayable = payment.check_payable(visit.payments()?.now()).err();
+    // An address outlives the moment at which "the link is ready" was true.
+    let is_outdated = visit.field("done") == "created" && unpayable.is_some();
+    let notice = frame.notice(&NOTICES).filter(|_| !is_outdated);
     let template = PaymentPage {
-        notice: outcome_of_operation(&frame, payment).or_else(|| frame.notice(&NOTICES)),
-        qr_code: (payment.status == Status::Open)
+        notice: outcome_of_operation(&frame, payment).or(notice),
+        qr_code: unpayable
+            .is_none()
             .then(|| qr_code(&payment.checkout_url))
             .transpose()?,
+        dead_link: unpayable.and_then(|why| match why.code() {
+            "payment_not_open" => None,
+            "payment_in_review" => Some(frame.t.get("console-link-suspended")),
+            _ => Some(frame.t.get("console-link-spent")),
+        }),
+        obstacle: fault::obstacle(payment),
+        metadata: metadata::parts(&payment.metadata),
         has_receipt: visit.console.service.receipts.issue(payment).is_some(),
         charges: Charge::all(payment),
         timeline: entries

@@ -8,7 +8,7 @@ use satim::Currency;
 use satim_payments::limits::{MAX_DESCRIPTION_CHARS, MAX_REFERENCE_CHARS};
 use satim_payments::{ALGIERS, NewPayment};
 
-use super::{explain, page_of};
+use super::{fault, page_of};
 use crate::text::typed_amount;
 use crate::web::console::failure::{Answer, Failure};
 use crate::web::console::frame::Frame;
@@ -30,25 +30,21 @@ struct LinkPage<'a> {
 
 pub(in crate::web::console) async fn show(Extension(visit): Extension<Visit>) -> Answer {
     visit.payments()?;
-    // A reference makes one payment, so the one that is proposed here also absorbs a double click.
-    let today = ALGIERS
-        .to_datetime(visit.console.service.database.now())
-        .strftime("%y%m%d");
-    let reference = format!("L{today}-{}", hex::encode_upper(rand::random::<[u8; 4]>()));
-    Ok(form_page(
-        false,
-        &LinkPage {
-            reference,
-            ..LinkPage::as_sent(&visit)
-        },
-    ))
+    let mut page = LinkPage::as_sent(&visit);
+    if page.reference.is_empty() && page.fault.is_none() {
+        // A reference makes one payment, so the one that is proposed also absorbs a double click.
+        let today = ALGIERS
+            .to_datetime(visit.console.service.database.now())
+            .strftime("%y%m%d");
+        page.reference = format!("L{today}-{}", hex::encode_upper(rand::random::<[u8; 4]>()));
+    }
+    Ok(form_page(page.fault.is_some(), &page))
 }
 
 pub(in crate::web::console) async fn create(Extension(visit): Extension<Visit>) -> Answer {
     let (payments, form) = (visit.payments()?, LinkPage::as_sent(&visit));
-    let amount = match typed_amount::read(visit.field("amount"), Currency::Dzd) {
-        Ok(amount) => amount,
-        Err(unclear) => return Ok(form.refuse("amount", unclear.explain(visit.t()))),
+    let Ok(amount) = typed_amount::read(visit.field("amount"), Currency::Dzd) else {
+        return Ok(refuse(&visit, "amount-unclear"));
     };
     if !LIFETIMES_IN_DAYS.contains(&form.days) {
         return Err(Failure::UnreadableForm);
@@ -63,11 +59,12 @@ pub(in crate::web::console) async fn create(Extension(visit): Extension<Visit>) 
             let done = if created.is_new { "created" } else { "found" };
             visit.redirect(&format!("{}?done={done}", page_of(&created.payment)))
         }
-        Err(error) => form.refuse(
-            error.field().unwrap_or_default(),
-            explain(error, visit.t())?,
-        ),
+        Err(error) => refuse(&visit, fault::name_of(error)?),
     })
+}
+
+fn refuse(visit: &Visit, fault: &str) -> Response {
+    form_page(true, &LinkPage::as_sent(&visit.with_fault(fault)))
 }
 
 impl<'a> LinkPage<'a> {
@@ -80,19 +77,9 @@ impl<'a> LinkPage<'a> {
                 .field("days")
                 .parse()
                 .unwrap_or(USUAL_LIFETIME_IN_DAYS),
-            fault: None,
-            faulty_field: "",
+            fault: fault::text(visit),
+            // A fault's name begins with its field's.
+            faulty_field: visit.fault().split('-').next().unwrap_or_default(),
         }
-    }
-
-    fn refuse(self, faulty_field: &'a str, fault: String) -> Response {
-        form_page(
-            true,
-            &Self {
-                fault: Some(fault),
-                faulty_field,
-                ..self
-            },
-        )
     }
 }

@@ -1,13 +1,10 @@
-//! The list of payments, and its export under the same filter.
+//! The list of payments, and the filter that its form sets.
 
 use askama::Template;
 use axum::Extension;
-use axum::body::Body;
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
-use axum::response::IntoResponse;
-use satim_payments::{ALGIERS, CsvStyle, Filter, Payment, Status};
+use satim_payments::{Filter, Payment, Payments, Status};
 
-use crate::text::dates;
+use crate::text::{dates, digits};
 use crate::web::console::PAGE_SIZE;
 use crate::web::console::failure::{Answer, Failure};
 use crate::web::console::frame::Frame;
@@ -21,7 +18,7 @@ const SET_ASIDE: &str = "set_aside";
 
 #[derive(Template)]
 #[template(path = "console/payments.html")]
-struct ListPage<'a> {
+pub(super) struct ListPage<'a> {
     frame: Frame<'a>,
     statuses: Vec<&'static str>,
     fault: Option<String>,
@@ -29,73 +26,68 @@ struct ListPage<'a> {
     next_cursor: Option<String>,
 }
 
-impl ListPage<'_> {
-    /// `page` under the present filter, with one more field.
-    fn link(&self, page: &str, name: &str, value: &str) -> String {
+impl<'a> ListPage<'a> {
+    pub(super) fn empty(visit: &'a Visit, fault: Option<String>) -> Self {
+        let statuses = Status::ALL.iter().map(|status| status.as_str());
+        Self {
+            frame: visit.frame(),
+            statuses: statuses
+                .chain([IN_REVIEW, UNKNOWN_OPERATION, SET_ASIDE])
+                .collect(),
+            fault,
+            payments: Vec::new(),
+            next_cursor: None,
+        }
+    }
+
+    /// Another page under the present filter.
+    fn page_at(&self, cursor: &str) -> String {
         let filter = FILTER_FIELDS.map(|name| (name, self.frame.visit.field(name)));
         with_query(
-            &format!("{}{page}", self.frame.root),
-            filter.into_iter().chain([(name, value)]),
+            &format!("{}/payments", self.frame.root),
+            filter.into_iter().chain([("cursor", cursor)]),
         )
     }
 }
 
 pub(in crate::web::console) async fn show(Extension(visit): Extension<Visit>) -> Answer {
-    let statuses = Status::ALL
-        .iter()
-        .map(|status| status.as_str())
-        .chain([IN_REVIEW, UNKNOWN_OPERATION, SET_ASIDE])
-        .collect();
-    let mut list = ListPage {
-        frame: visit.frame(),
-        statuses,
-        fault: None,
-        payments: Vec::new(),
-        next_cursor: None,
+    let filter = match filter_of(&visit) {
+        Ok(filter) => filter,
+        Err(fault) => return Ok(form_page(true, &ListPage::empty(&visit, Some(fault)))),
     };
-    match filter_of(&visit) {
-        Ok(filter) => {
-            let found = visit
-                .payments()?
-                .list(&filter, given(&visit, "cursor"), PAGE_SIZE)
-                .await?;
-            (list.payments, list.next_cursor) = (found.payments, found.next_cursor);
-        }
-        Err(fault) => list.fault = Some(fault),
-    }
-    Ok(form_page(list.fault.is_some(), &list))
+    let (payments, cursor) = (visit.payments()?, given(&visit, "cursor"));
+    let mut found = payments.list(&filter, cursor, PAGE_SIZE).await?;
+    // The payment `12` comes first, however many newer references hold those digits.
+    let named = named_whole(payments, filter).await?;
+    found
+        .payments
+        .retain(|it| named.iter().all(|named| named.id != it.id));
+    let first = named.into_iter().filter(|_| cursor.is_none());
+    let page = ListPage {
+        payments: first.chain(found.payments).collect(),
+        next_cursor: found.next_cursor,
+        ..ListPage::empty(&visit, None)
+    };
+    Ok(form_page(false, &page))
 }
 
-pub(in crate::web::console) async fn export(Extension(visit): Extension<Visit>) -> Answer {
-    let filter = filter_of(&visit).or(Err(Failure::UnreadableForm))?;
-    let style = if visit.field("style") == "semicolon" {
-        CsvStyle::Semicolon
-    } else {
-        CsvStyle::Comma
+/// The matches whose whole reference was typed.
+async fn named_whole(payments: &Payments, mut filter: Filter) -> Result<Vec<Payment>, Failure> {
+    let Some(typed) = filter.matching.take() else {
+        return Ok(Vec::new());
     };
-    let today = ALGIERS
-        .to_datetime(visit.console.service.database.now())
-        .date();
-    let disposition = format!("attachment; filename=\"payments-{today}.csv\"");
-    let headers = [
-        (CONTENT_TYPE, "text/csv; charset=utf-8"),
-        (CONTENT_DISPOSITION, &disposition),
-    ];
-    Ok((
-        headers,
-        Body::from_stream(visit.payments()?.export_csv(filter, style)),
-    )
-        .into_response())
+    filter.reference = Some(typed.chars().filter_map(digits::western).collect());
+    Ok(payments.list(&filter, None, PAGE_SIZE).await?.payments)
 }
 
 fn given<'a>(visit: &'a Visit, name: &str) -> Option<&'a str> {
     Some(visit.field(name)).filter(|value| !value.is_empty())
 }
 
-fn filter_of(visit: &Visit) -> Result<Filter, String> {
+pub(super) fn filter_of(visit: &Visit) -> Result<Filter, String> {
     let t = visit.t();
     let mut filter = Filter::default();
-    filter.search = given(visit, "search").map(String::from);
+    filter.matching = given(visit, "search").map(String::from);
     match visit.field("status") {
         "" => {}
         IN_REVIEW => filter.in_review = Some(true),

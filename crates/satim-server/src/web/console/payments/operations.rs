@@ -13,7 +13,7 @@ use satim::{Amount, Balance};
 use satim_payments::{NewOperation, Operation, OperationKind, Payment, Status};
 
 use super::set_aside::Charge;
-use super::{explain, show_notice, show_outcome};
+use super::{fault, page_of, show_notice, show_outcome};
 use crate::text::typed_amount;
 use crate::web::console::access::Session;
 use crate::web::console::failure::{Answer, Failure};
@@ -81,6 +81,10 @@ async fn ask(visit: &Visit, id: &str, route: OperationKind) -> Answer {
     {
         return Ok(show_notice(visit, &payment, "overtaken"));
     }
+    if fault::obstacle(&payment).is_some() {
+        // The payment's page says why.
+        return Ok(visit.redirect(&page_of(&payment)));
+    }
     if page.available == Balance::ZERO {
         return Ok(show_notice(visit, &payment, "changed"));
     }
@@ -90,7 +94,7 @@ async fn ask(visit: &Visit, id: &str, route: OperationKind) -> Answer {
     }
     if page.typed.is_empty() || page.is_release() {
         page.typed = page.frame.figure(page.available.centimes());
-    } else {
+    } else if page.fault.is_none() {
         let currency = page.currency.parse().unwrap_or(payment.currency);
         match typed_amount::read(&page.typed, currency) {
             Ok(amount) if Balance::from(amount) <= page.available => page.amount = Some(amount),
@@ -140,8 +144,16 @@ async fn operate(visit: &Visit, session: &Session, id: &str, route: OperationKin
         Ok(operation) => show_outcome(visit, &payment, &operation.id),
         Err(error) if error.code() == "payment_changed" => show_notice(visit, &payment, "stale"),
         Err(error) => {
-            let fault = Some(explain(error, visit.t())?);
-            form_page(true, &OperationPage { fault, ..page })
+            let refused = visit.with_fault(fault::name_of(error)?);
+            let (frame, fault) = (refused.frame(), fault::text(&refused));
+            form_page(
+                true,
+                &OperationPage {
+                    frame,
+                    fault,
+                    ..page
+                },
+            )
         }
     })
 }
@@ -179,7 +191,7 @@ impl<'a> OperationPage<'a> {
             seen: payment.operations.len(),
             typed: visit.field("amount").into(),
             amount: None,
-            fault: None,
+            fault: fault::text(visit),
         })
     }
 

@@ -7,7 +7,7 @@ use axum::response::Response;
 use satim_payments::limits::MAX_NOTE_CHARS;
 use satim_payments::{Attempt, Operation, Payment, Resolution, Review};
 
-use super::{comparison, explain, show_notice, show_outcome};
+use super::{comparison, fault, show_notice, show_outcome};
 use crate::web::console::access::Session;
 use crate::web::console::failure::{Answer, Failure};
 use crate::web::console::frame::Frame;
@@ -26,6 +26,11 @@ struct ReviewPage<'a> {
 }
 
 impl ReviewPage<'_> {
+    /// Giving money back is an operation, and only one is open at a time.
+    fn must_wait(&self, resolution: Resolution) -> bool {
+        resolution == Resolution::Refund && fault::has_open_operation(self.payment)
+    }
+
     /// Why the money cannot be accepted, if its currency is the cause.
     fn other_currency(&self) -> Option<String> {
         let (ours, charges) = (self.payment.currency.as_str(), self.payment.set_aside());
@@ -46,7 +51,7 @@ pub(in crate::web::console) async fn show(
     Path((id, review)): Path<(String, String)>,
 ) -> Answer {
     let payment = visit.payment(&id).await?;
-    Ok(form(&visit, &payment, find(&payment, &review)?, None))
+    Ok(form(&visit, &payment, find(&payment, &review)?))
 }
 
 pub(in crate::web::console) async fn close(
@@ -57,12 +62,7 @@ pub(in crate::web::console) async fn close(
     let payment = visit.payment(&id).await?;
     let review = find(&payment, &review_id)?;
     let Ok(resolution) = visit.field("resolution").parse() else {
-        return Ok(form(
-            &visit,
-            &payment,
-            review,
-            Some(visit.t().get("console-fault-no-resolution")),
-        ));
+        return Ok(form(&visit.with_fault("no-resolution"), &payment, review));
     };
     let outcome = visit
         .payments()?
@@ -83,7 +83,7 @@ pub(in crate::web::console) async fn close(
         .is_some_and(|closure| closure.resolution == resolution);
     Ok(match (outcome, payment.operations.last()) {
         (Err(error), _) if !is_as_asked => {
-            form(&visit, &payment, review, Some(explain(error, visit.t())?))
+            form(&visit.with_fault(fault::name_of(error)?), &payment, review)
         }
         (_, Some(refund)) if resolution == Resolution::Refund => {
             show_outcome(&visit, &payment, &refund.id)
@@ -100,7 +100,7 @@ fn find<'a>(payment: &'a Payment, id: &str) -> Result<&'a Review, Failure> {
         .ok_or(Failure::NotFound)
 }
 
-fn form(visit: &Visit, payment: &Payment, review: &Review, fault: Option<String>) -> Response {
+fn form(visit: &Visit, payment: &Payment, review: &Review) -> Response {
     if !review.is_open() {
         return show_notice(visit, payment, "changed");
     }
@@ -112,6 +112,7 @@ fn form(visit: &Visit, payment: &Payment, review: &Review, fault: Option<String>
         .operations
         .iter()
         .find(|operation| Some(&operation.id) == review.operation_id.as_ref());
+    let fault = fault::text(visit);
     form_page(
         fault.is_some(),
         &ReviewPage {

@@ -1,5 +1,6 @@
 //! A payment's timeline, in the operator's words.
 
+use satim_inbox::JobId;
 use satim_payments::{EntryKind, EventType, Payment, TimelineEntry};
 
 use crate::web::console::frame::Frame;
@@ -23,6 +24,8 @@ pub(super) struct Line {
     pub note: Option<String>,
     /// What a program said, untranslated, to quote to the bank or the developer.
     pub record: Option<String>,
+    /// The delivery that it tells of.
+    pub job: Option<JobId>,
 }
 
 impl Line {
@@ -34,6 +37,7 @@ impl Line {
             state,
             actor,
             detail,
+            job,
             ..
         } = entry;
         let is_major = is_major(kind, &state);
@@ -85,6 +89,7 @@ impl Line {
             actor,
             note,
             record,
+            job,
         }
     }
 }

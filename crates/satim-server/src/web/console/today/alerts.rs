@@ -9,6 +9,7 @@ use crate::service::Service;
 use crate::web::console::ADOPT_COMMAND;
 use crate::web::console::failure::Failure;
 use crate::web::console::frame::Frame;
+use crate::web::console::jobs::failing_webhooks;
 
 /// A job that is due waits this long only if no worker runs, or none keeps up.
 const STALLED_AFTER: Duration = Duration::from_secs(120);
@@ -73,6 +74,16 @@ pub(super) async fn all(service: &Service, frame: &Frame<'_>) -> Result<Vec<Aler
             attention.unknown_operations,
             "/payments?status=unknown_operation",
         ));
+    }
+    let failing = failing_webhooks(service).await?;
+    if let Some(first) = failing.values().min() {
+        let names = Vec::from_iter(failing.keys().copied()).join(", ");
+        alerts.push(Alert {
+            cause: "webhook",
+            figure: since(*first),
+            advice: frame.t.with("console-advice-webhook", &[("names", &names)]),
+            page: Some("/deliveries?show=waiting"),
+        });
     }
     alerts.extend(counted("dead", stats.dead, "/deliveries?show=dead"));
     Ok(alerts)

@@ -108,7 +108,7 @@ impl Takings {
     fn of<'a>(days: impl Iterator<Item = &'a DayTotals>) -> Self {
         days.filter(|day| day.currency == CURRENCY)
             .fold(Self::default(), |sum, day| Self {
-                payments: sum.payments + day.payments,
+                payments: sum.payments + day.payments_taken(),
                 captured: sum.captured + day.captured.centimes(),
                 refunded: sum.refunded + day.refunded.centimes(),
                 net: sum.net + day.net.centimes(),
