@@ -2,5 +2,6 @@
 
 pub(crate) mod dates;
 pub(crate) mod digits;
+pub(crate) mod direction;
 pub(crate) mod i18n;
 pub(crate) mod typed_amount;

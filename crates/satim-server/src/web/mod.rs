@@ -7,6 +7,7 @@ mod console;
 mod health;
 mod http;
 mod page;
+mod words;
 
 use axum::Router;
 use axum::http::StatusCode;

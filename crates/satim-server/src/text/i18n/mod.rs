@@ -12,6 +12,8 @@ use satim::Language;
 
 pub(crate) use overrides::Overrides;
 
+use super::direction::with_numbers_in_order;
+
 type Bundle = FluentBundle<FluentResource>;
 
 /// Every language that has texts. The first stands in for any other.
@@ -123,7 +125,7 @@ impl Translator<'_> {
         if !errors.is_empty() {
             tracing::error!(key, ?errors, "a text is incomplete");
         }
-        text.into_owned()
+        with_numbers_in_order(text.into_owned(), self.language == Language::Arabic)
     }
 }
 

@@ -10,9 +10,9 @@ use satim_payments::{Operation, Payment, Review, ReviewReason};
 use super::ADOPT_COMMAND;
 use super::access::Session;
 use super::visit::{Visit, with_query};
-use super::written::Written;
 use crate::settings::Settings;
 use crate::text::i18n::{LANGUAGES, Translator};
+use crate::web::words::Words;
 
 pub(super) struct Frame<'a> {
     pub t: Translator<'a>,
@@ -87,9 +87,12 @@ impl<'a> Frame<'a> {
         self.t.get(&key_of(family, value))
     }
 
-    /// A text that came with this payment.
-    pub(super) fn written<'t>(&self, payment: &Payment, text: &'t str) -> Written<'t> {
-        Written::new(text, payment.language)
+    /// A text that came with this payment. That of an Arabic payment reads as its customer saw it.
+    pub(super) fn words<'t>(&self, payment: &Payment, text: &'t str) -> Words<'t> {
+        match payment.language {
+            Language::Arabic => Words::new(text, Language::Arabic),
+            _ => Words::new(text, self.t.language()),
+        }
     }
 
     /// `1 500,50 DZD`, or `1,500.50 DZD` in English.

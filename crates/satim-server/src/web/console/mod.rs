@@ -11,7 +11,6 @@ mod payments;
 mod routes;
 mod today;
 mod visit;
-mod written;
 
 use std::sync::Arc;
 

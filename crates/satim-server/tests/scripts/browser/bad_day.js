@@ -48,7 +48,7 @@ async function failingWebhook(page) {
   await look(page, "failing-webhook");
   await follow(page, "#alert-webhook a");
   await lookOnBothScreens(page, "waiting");
-  await follow(page, "#jobs tr:has(a:text('CMD-1041')) a");
+  await follow(page, "#jobs tr:has-text('CMD-1041') a");
   const delivery = page.url();
   assert.equal(await page.innerText("#payment"), "CMD-1041");
   await follow(page, "#payment a");

@@ -13,7 +13,7 @@ const REFERENCES: [&str; 3] = ["order-paid", "order-open", "order-late"];
 fn listed(page: &str) -> Vec<&'static str> {
     REFERENCES
         .into_iter()
-        .filter(|reference| page.contains(&format!("<bdi>{reference}<")))
+        .filter(|reference| page.contains(&format!(">{reference}</bdi>")))
         .collect()
 }
 
@@ -116,12 +116,12 @@ async fn a_whole_reference_comes_first_and_once() {
     let first = tab.page("/payments?search=order-open").await;
     assert_says(
         first.split_once("order-open-50").unwrap().0,
-        "<bdi>order-open<",
+        ">order-open</bdi>",
     );
     let second = tab
         .page(&link(&first, r#"rel="next""#).replace("&#38;", "&"))
         .await;
-    assert!(listed(&second).is_empty() && second.contains("<bdi>order-open-0<"));
+    assert!(listed(&second).is_empty() && second.contains(">order-open-0</bdi>"));
 }
 
 #[tokio::test]
