@@ -5,6 +5,10 @@ use unicode_normalization::char::is_combining_mark;
 
 /// Without spaces or invisible marks, and with Western digits and a plain hyphen.
 pub(crate) fn plain(text: &str) -> String {
+    // Most references are plain already, and an upgrade folds them all.
+    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return text.into();
+    }
     text.nfkd().filter_map(plain_character).collect()
 }
 
@@ -17,7 +21,6 @@ pub(crate) fn folded(text: &str) -> String {
 fn plain_character(character: char) -> Option<char> {
     let counted_from = |zero: char| char::from_digit(character as u32 - zero as u32, 10);
     match character {
-        '!'..='~' => Some(character),
         '٠'..='٩' => counted_from('٠'),
         '۰'..='۹' => counted_from('۰'),
         '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),

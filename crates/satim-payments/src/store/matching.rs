@@ -11,9 +11,6 @@ use crate::Error;
 use crate::model::search_text::{folded, plain};
 use crate::model::{Filter, PaymentId};
 
-/// The most matches that are put to the rest of the filter at once.
-const MAX_CANDIDATES: usize = 1024;
-
 /// As [`select`], for the payments that match `typed`.
 ///
 /// The matches and the rest of the filter take turns to pass over what the other has ruled out, so
@@ -29,16 +26,16 @@ pub(super) async fn select_matching(
     let mut ids = bounds.start.clone().unwrap_or_default()
         ..bounds.end.unwrap_or_else(|| AFTER_EVERY_ID.into());
     let queued = references::queued_with(snapshot, &part, &ids).await?;
-    let (mut found, mut wanted) = (Vec::new(), limit);
+    let mut found = Vec::new();
     loop {
-        let mut matches = references::packed_with(snapshot, &part, &ids, wanted).await?;
-        matches.extend(named(snapshot, typed, &ids, wanted).await?);
+        let mut matches = references::packed_with(snapshot, &part, &ids, limit).await?;
+        matches.extend(named(snapshot, typed, &ids, limit).await?);
         matches.extend(queued.iter().cloned());
         let newest = matches.into_iter().rev().filter(|id| ids.contains(id));
-        let mut candidates: Vec<_> = newest.take(wanted).collect();
+        let mut candidates: Vec<_> = newest.take(limit).collect();
         let (anywhere, room) = (Bounds::default(), limit - found.len());
         found.extend(select(snapshot, filter, &anywhere, Some(&candidates), room).await?);
-        if found.len() == limit || candidates.len() < wanted {
+        if found.len() == limit || candidates.len() < limit {
             return Ok(found);
         }
 
@@ -51,7 +48,6 @@ pub(super) async fn select_matching(
         };
         // All ids have one length, so this comes just after that one.
         ids.end = next.get::<String>("id")? + "0";
-        wanted = MAX_CANDIDATES.min(wanted * 2);
     }
 }
 

@@ -19,7 +19,7 @@ const BLOCK: usize = 512;
 const BLOCKS_A_COMMIT: usize = 16;
 const BLOCKS_A_READ: usize = 8;
 /// Between the items of a block's two lists. No folded text holds it.
-const SEPARATOR: &str = "\n";
+const SEPARATOR: char = '\n';
 
 struct Entry {
     id: String,
@@ -69,7 +69,7 @@ impl Store {
         let blocks: Vec<_> = entries.chunks(BLOCK).collect();
         if !blocks.is_empty() {
             let joined = |block: &[Entry], part: fn(&Entry) -> &str| {
-                Vec::from_iter(block.iter().map(part)).join(SEPARATOR)
+                Vec::from_iter(block.iter().map(part)).join(&SEPARATOR.to_string())
             };
             insert!(tx, "pay_search_blocks", OnConflict::Fail, &blocks, |block| {
                 last_id: &block[BLOCK - 1].id,
@@ -123,20 +123,23 @@ pub(super) async fn packed_with(
          WHERE {OURS} AND last_id >= $3 AND last_id < $4 AND first_id < $5 AND {position}(folded, $6) > 0
          ORDER BY last_id DESC LIMIT {BLOCKS_A_READ}"
     );
-    // A payment that is stored late makes blocks overlap. All from `reached` on have been found.
+    // A payment that is stored late makes blocks overlap. None that is unread goes past `reached`.
     let (mut found, mut reached) = (BTreeSet::new(), String::from(super::list::AFTER_EVERY_ID));
     loop {
         let query = snapshot.scoped(newest_blocks.clone()).bind(&ids.start);
         let blocks = query.bind(&reached).bind(&ids.end).bind(part).all().await?;
         for block in &blocks {
             let (references, owners): (String, String) = (block.get("folded")?, block.get("ids")?);
-            let entries = references.split(SEPARATOR).zip(owners.split(SEPARATOR));
-            let matching = entries.filter(|(reference, _)| reference.contains(part));
-            let matching = matching.map(|(_, id)| id.to_owned());
-            found.extend(matching.filter(|id| ids.contains(id)));
+            let entries = references.rsplit(SEPARATOR).zip(owners.rsplit(SEPARATOR));
+            let within = entries.filter(|(_, id)| (&*ids.start..&*ids.end).contains(id));
+            let matching = within.filter(|(reference, _)| reference.contains(part));
+            found.extend(matching.take(wanted).map(|(_, id)| id.to_owned()));
             reached = block.get("last_id")?;
+            if found.range(reached.clone()..).count() >= wanted {
+                return Ok(found);
+            }
         }
-        if blocks.len() < BLOCKS_A_READ || found.range(reached.clone()..).count() >= wanted {
+        if blocks.len() < BLOCKS_A_READ {
             return Ok(found);
         }
     }
