@@ -7,6 +7,7 @@ mod database;
 mod delivery;
 mod discarding;
 mod example;
+mod failing;
 mod feed;
 mod fixtures;
 mod indexes;

@@ -89,6 +89,7 @@ impl Draft {
             state,
             actor,
             detail,
+            job: None,
         });
     }
 

@@ -12,6 +12,7 @@ use super::access::Session;
 use super::visit::{Visit, with_query};
 use crate::settings::Settings;
 use crate::text::i18n::{LANGUAGES, Translator};
+use crate::web::words::Words;
 
 pub(super) struct Frame<'a> {
     pub t: Translator<'a>,
@@ -22,9 +23,17 @@ pub(super) struct Frame<'a> {
 
 /// A line at the top of a page, about what was just done.
 pub(super) struct Notice {
-    /// `good`, `wait` or `bad`.
+    /// `good`, `wait`, `bad`, or `open` for what is none of them.
     pub tone: &'static str,
     pub text: String,
+}
+
+impl Notice {
+    /// `name` is that of a text about what was just done.
+    pub(super) fn done(frame: &Frame, name: &str, tone: &'static str) -> Self {
+        let text = frame.name("done", name);
+        Self { tone, text }
+    }
 }
 
 pub(super) struct LanguageLink {
@@ -68,7 +77,7 @@ impl<'a> Frame<'a> {
                 .get("console-own-language"),
             page: with_query(
                 &format!("/language/{language}"),
-                [("next", &*self.visit.here)],
+                [("next", &*self.visit.here())],
             ),
         })
     }
@@ -76,6 +85,14 @@ impl<'a> Frame<'a> {
     /// The text for one of a library's stable names, such as the `status` `partially_refunded`.
     pub(super) fn name(&self, family: &str, value: impl Display) -> String {
         self.t.get(&key_of(family, value))
+    }
+
+    /// A text that came with this payment. That of an Arabic payment reads as its customer saw it.
+    pub(super) fn words<'t>(&self, payment: &Payment, text: &'t str) -> Words<'t> {
+        match payment.language {
+            Language::Arabic => Words::new(text, Language::Arabic),
+            _ => Words::new(text, self.t.language()),
+        }
     }
 
     /// `1 500,50 DZD`, or `1,500.50 DZD` in English.
@@ -139,10 +156,7 @@ impl<'a> Frame<'a> {
         let (name, tone) = known
             .iter()
             .find(|(name, _)| *name == self.visit.field("done"))?;
-        Some(Notice {
-            tone,
-            text: self.name("done", name),
-        })
+        Some(Notice::done(self, name, tone))
     }
 }
 
