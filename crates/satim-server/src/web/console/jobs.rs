@@ -7,10 +7,11 @@ use axum::Extension;
 use axum::extract::Path;
 use axum::http::StatusCode;
 use jiff::{SignedDuration, Timestamp};
-use satim_inbox::{JobFilter, JobId, JobRecord, JobState, Replay, Webhook};
+use satim_inbox::{Discard, JobFilter, JobId, JobRecord, JobState, Replay, Webhook};
 use satim_payments::{ErrorKind, Payment};
 
 use super::PAGE_SIZE;
+use super::access::Session;
 use super::failure::{Answer, Failure};
 use super::frame::{Frame, Notice};
 use super::visit::Visit;
@@ -95,10 +96,10 @@ pub(super) async fn show(Extension(visit): Extension<Visit>, Path(id): Path<Stri
         .await?
         .ok_or(Failure::NotFound)?;
     let template = JobPage {
-        notice: outcome_of_replay(&frame, &job),
+        notice: outcome_of_request(&frame, &job),
         frame,
         payment: payment_of(&visit, &job).await?,
-        can_be_replayed: job.state == JobState::Dead
+        can_be_replayed: matches!(job.state, JobState::Dead | JobState::Discarded)
             || (job.kind.starts_with(DELIVERIES) && job.state != JobState::Running),
         job,
     };
@@ -114,6 +115,18 @@ pub(super) async fn replay(Extension(visit): Extension<Visit>, Path(id): Path<St
         _ => return Err(Failure::NotFound),
     };
     Ok(visit.redirect(&format!("/deliveries/{id}?done={done}")))
+}
+
+pub(super) async fn discard(
+    Extension(visit): Extension<Visit>,
+    Extension(session): Extension<Session>,
+    Path(id): Path<String>,
+) -> Answer {
+    let (database, id) = (&visit.console.service.database, job_id(&id)?);
+    match database.discard(id, session.name()).await? {
+        Discard::NotFound => Err(Failure::NotFound),
+        _ => Ok(visit.redirect(&format!("/deliveries/{id}?done=discarded"))),
+    }
 }
 
 pub(super) async fn replay_dead(Extension(visit): Extension<Visit>) -> Answer {
@@ -151,10 +164,11 @@ pub(super) async fn failing_webhooks(
     Ok(failing)
 }
 
-/// The address only says that a replay was asked for. What came of it is read from the job.
-fn outcome_of_replay(frame: &Frame, job: &JobRecord) -> Option<Notice> {
+/// The address only says what was asked for. What came of it is read from the job.
+fn outcome_of_request(frame: &Frame, job: &JobRecord) -> Option<Notice> {
     let (name, tone) = match (frame.visit.field("done"), job.state) {
         ("applied", _) => ("applied", "bad"),
+        ("discarded", JobState::Discarded) => ("discarded", "wait"),
         ("running", JobState::Running) => ("running", "wait"),
         ("replayed", JobState::Done) => ("replay-succeeded", "good"),
         ("replayed", JobState::Dead) => ("replay-failed", "bad"),

@@ -38,12 +38,14 @@ pub(super) fn all(console: &Console) -> Router {
             "/console/payments/{id}/cancel",
             get(cancel::ask).post(cancel::confirm),
         )
+        .route("/console/payments/{id}/renew", post(link::renew))
         .route("/console/payments/{id}/sync", post(detail::sync))
         .route(
             "/console/payments/{id}/reviews/{review}",
             get(review::show).post(review::close),
         )
         .route("/console/deliveries/{id}/replay", post(jobs::replay))
+        .route("/console/deliveries/{id}/discard", post(jobs::discard))
         .route("/console/deliveries/replay", post(jobs::replay_dead))
         .route("/console/deliveries/test", post(jobs::send_test));
 

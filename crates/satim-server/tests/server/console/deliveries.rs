@@ -74,3 +74,27 @@ async fn a_test_event_reaches_the_webhook_and_is_listed() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn a_discarded_letter_names_its_operator_and_can_still_be_replayed() {
+    let database = TestDatabase::sqlite();
+    let (mut shop, tab) = open(&database).await;
+    give_up_quickly(&mut shop).await;
+    let tab = tab.on(&shop.server);
+    shop.webhook.answer(500);
+    let (payment, _) = shop.paid("order-1").await;
+    let job = format!("/deliveries/{}", dead_letters(&shop, 1).await[0]);
+    assert_says(&tab.page(&job).await, &format!("{job}/discard"));
+
+    let page = tab
+        .follow(tab.submit(&format!("{job}/discard"), &[]).await)
+        .await;
+    assert_says(&page, "it was not sent");
+    assert_says(&page, &format!(r#"id="discarded"><bdi>{FULL}<"#));
+    assert_says(&page, &format!("{job}/replay"));
+    assert!(!tab.page("").await.contains("alert-dead"));
+
+    shop.webhook.answer(200);
+    tab.submit(&format!("{job}/replay"), &[]).await;
+    shop.delivered(&payment, "payment.paid").await;
+}

@@ -103,3 +103,32 @@ async fn a_faulty_form_comes_back_as_it_was_typed_with_the_cause() {
     }
     assert_eq!(all_payments(&shop).await.len(), 1);
 }
+
+#[tokio::test]
+async fn an_expired_link_is_renewed_once_and_never_after_it_is_paid() {
+    let database = TestDatabase::sqlite();
+    let (shop, tab) = open(&database).await;
+    let soon = Timestamp::now() + jiff::SignedDuration::from_secs(3);
+    let request = serde_json::json!({ "reference": "rent", "amount": "1500", "expires_at": soon });
+    let expired = text(&shop.create_with(request).await, "id").to_owned();
+    shop.until_status(&expired, "expired").await;
+    let renew = format!("/payments/{expired}/renew");
+    assert_says(&tab.page(&format!("/payments/{expired}")).await, &renew);
+
+    let clicks = tokio::join!(tab.submit(&renew, &[]), tab.submit(&renew, &[]));
+    let [successor, _] = &all_payments(&shop).await[..] else {
+        panic!("not two payments")
+    };
+    for page in [tab.follow(clicks.0).await, tab.follow(clicks.1).await] {
+        assert_says(&page, text(successor, "checkout_url"));
+    }
+
+    shop.pay(text(successor, "id"), satim_simulator::cards::ACCEPTED)
+        .await;
+    shop.until_status(text(successor, "id"), "paid").await;
+    assert_says(
+        &tab.follow(tab.submit(&renew, &[]).await).await,
+        "was not renewed",
+    );
+    assert_eq!(all_payments(&shop).await.len(), 2);
+}

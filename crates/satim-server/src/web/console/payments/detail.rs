@@ -9,7 +9,7 @@ use axum::response::IntoResponse;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use qrcode::QrCode;
 use qrcode::render::svg;
-use satim_payments::{OperationStatus, Payment, Status};
+use satim_payments::{OperationStatus, Payment, Status, UnpayableReason};
 
 use super::metadata::{self, Part};
 use super::set_aside::Charge;
@@ -20,7 +20,8 @@ use crate::web::console::frame::{Frame, Notice};
 use crate::web::console::visit::Visit;
 use crate::web::page;
 
-const NOTICES: [(&str, &str); 9] = [
+const NOTICES: [(&str, &str); 10] = [
+    ("not-renewed", "bad"),
     ("created", "good"),
     ("found", "wait"),
     ("cancelled", "good"),
@@ -52,6 +53,14 @@ struct PaymentPage<'a> {
 }
 
 impl PaymentPage<'_> {
+    fn can_be_renewed(&self) -> bool {
+        use UnpayableReason::{Expired, TooManyAttempts};
+        matches!(
+            self.payment.unpayable_reason,
+            Some(Expired | TooManyAttempts)
+        )
+    }
+
     /// Each with its label, in centimes.
     fn amounts(&self) -> [(String, u64); 4] {
         let (t, payment) = (self.frame.t, self.payment);

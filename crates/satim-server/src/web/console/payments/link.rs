@@ -2,14 +2,16 @@
 
 use askama::Template;
 use axum::Extension;
+use axum::extract::Path;
 use axum::response::Response;
 use jiff::SignedDuration;
 use satim::Currency;
 use satim_payments::limits::{MAX_DESCRIPTION_CHARS, MAX_REFERENCE_CHARS};
-use satim_payments::{ALGIERS, NewPayment};
+use satim_payments::{ALGIERS, ErrorKind, NewPayment};
 
-use super::{fault, page_of};
+use super::{fault, page_of, show_notice};
 use crate::text::typed_amount;
+use crate::web::console::access::Session;
 use crate::web::console::failure::{Answer, Failure};
 use crate::web::console::frame::Frame;
 use crate::web::console::visit::{Visit, form_page};
@@ -65,6 +67,28 @@ pub(in crate::web::console) async fn create(Extension(visit): Extension<Visit>) 
 
 fn refuse(visit: &Visit, fault: &str) -> Response {
     form_page(true, &LinkPage::as_sent(&visit.with_fault(fault)))
+}
+
+pub(in crate::web::console) async fn renew(
+    Extension(visit): Extension<Visit>,
+    Extension(session): Extension<Session>,
+    Path(id): Path<String>,
+) -> Answer {
+    let (payments, payment) = (visit.payments()?, &visit.payment(&id).await?);
+    let usual_end = payments.now() + SignedDuration::from_hours(24 * USUAL_LIFETIME_IN_DAYS);
+    let expires_at = (payment.expires_at <= payments.now()).then_some(usual_end);
+    match payments
+        .renew(&payment.id, expires_at, Some(session.name()))
+        .await
+    {
+        Ok(renewed) => Ok(show_notice(&visit, &renewed.payment, "created")),
+        Err(error)
+            if error.code() == "gateway_unavailable" || error.kind() == ErrorKind::Conflict =>
+        {
+            Ok(show_notice(&visit, payment, "not-renewed"))
+        }
+        Err(error) => Err(error.into()),
+    }
 }
 
 impl<'a> LinkPage<'a> {
