@@ -6,11 +6,11 @@ use std::ops::Range;
 
 use unicode_bidi::{BidiClass, Level, bidi_class};
 
-/// What may stand between two groups of a number. The longest comes first.
-const SEPARATORS: [&str; 14] = [
-    " - ", " ", "\u{a0}", "\u{2009}", "\u{202f}", "-", "\u{2010}", "\u{2011}", "–", ".", ",", "/",
-    ":", "",
-];
+/// What may stand between two groups of a number, with no space beside it.
+const MARKS: [char; 4] = ['.', ',', '/', ':'];
+/// The same, with or without spaces.
+const DASHES: [char; 4] = ['-', '\u{2010}', '\u{2011}', '–'];
+const SPACES: [char; 4] = [' ', '\u{a0}', '\u{2009}', '\u{202f}'];
 
 /// A line in one script runs as that script does, and one with no letter left to right. Only one
 /// that has both takes the page's direction: its first word is often a Latin brand.
@@ -53,11 +53,18 @@ pub(crate) fn join_groups(levels: &mut [Level], numbers: &[Range<usize>]) {
 
 fn after_number(text: &str) -> Option<&str> {
     let mut rest = after_group(text)?;
-    while let Some(further) = (SEPARATORS.iter()).find_map(|it| after_group(rest.strip_prefix(it)?))
-    {
+    while let Some(further) = after_group(after_separator(rest)) {
         rest = further;
     }
     Some(rest)
+}
+
+fn after_separator(text: &str) -> &str {
+    text.strip_prefix(MARKS).unwrap_or_else(|| {
+        let rest = text.trim_start_matches(SPACES);
+        let rest = rest.strip_prefix(DASHES).unwrap_or(rest);
+        rest.trim_start_matches(SPACES)
+    })
 }
 
 fn after_group(text: &str) -> Option<&str> {
@@ -69,7 +76,9 @@ fn after_group(text: &str) -> Option<&str> {
 
 /// A group may end in letters, as the number of a trade register does.
 fn after_digits(text: &str) -> Option<&str> {
-    let digits = text.strip_prefix('+').unwrap_or(text);
+    let digits = text
+        .strip_prefix('+')
+        .map_or(text, |it| it.trim_start_matches(SPACES));
     let rest = digits.trim_start_matches(|it| matches!(it, '0'..='9' | '٠'..='٩' | '۰'..='۹'));
     (rest.len() < digits.len())
         .then(|| rest.trim_start_matches(|it: char| it.is_ascii_alphabetic()))

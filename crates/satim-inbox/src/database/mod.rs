@@ -31,7 +31,7 @@ pub use self::deadlock::{MaybeDeadlock, retry_on_deadlock};
 pub use self::group_commit::{GroupCommit, Grouped};
 pub use self::migrations::Migration;
 pub use self::param::{Param, Value};
-pub use self::postgres_url::ignores_its_authority;
+pub use self::postgres_url::ignored_option;
 pub use self::query::{Executor, Query};
 pub use self::row::{Column, Row};
 pub use self::scope::{Environment, Scope};

@@ -58,6 +58,14 @@ pub(crate) fn renew(draft: &mut Draft, expires_at: Option<Timestamp>) -> Result<
     Ok(Renewal::Done)
 }
 
+/// A renewal that is sent again must not bring back an order that the shop has cancelled since.
+pub(crate) fn ensure_still_wanted(latest_under_its_reference: &Payment) -> Result<(), Error> {
+    match latest_under_its_reference.status {
+        Status::Cancelled | Status::Reversed => Err(payable::not_open(latest_under_its_reference)),
+        _ => Ok(()),
+    }
+}
+
 fn give_attempts(draft: &mut Draft) -> Result<(), Error> {
     let attempts = draft.payment.attempts.iter_mut();
     let pages: Vec<_> = attempts.filter(|it| it.form_url.is_some()).collect();

@@ -1,8 +1,9 @@
 use jiff::Timestamp;
+use satim_inbox::limits::MAX_PAGE_SIZE;
 
 use super::text;
 use crate::limits::MAX_DESCRIPTION_CHARS;
-use crate::model::{Payment, PaymentChanges, PaymentId};
+use crate::model::{Filter, Payment, PaymentChanges, PaymentId, Status, UnpayableReason};
 use crate::rules::amendments::{self, Renewal};
 use crate::rules::payable;
 use crate::store::as_stored;
@@ -54,6 +55,7 @@ impl Payments {
         let (mut id, actor) = (id.clone(), text::actor(actor)?);
         let expires_at = expires_at.map(as_stored);
         for _ in 0..MAX_HOLDERS {
+            self.check_the_others_under_its_reference(&id).await?;
             let renew = move |draft: &mut _| amendments::renew(draft, expires_at);
             let successor = match self.inner.store.change(&id, actor, renew).await? {
                 (payment, Renewal::Done) => return Ok(Created::found(payment, Vec::new())),
@@ -67,20 +69,47 @@ impl Payments {
         Err(Error::reference_changes_hands())
     }
 
-    /// The old orders are read first: hours may pass before the timer would find late money.
+    /// A shop may renew by an old id, while the customer has paid late on a later link, or the reverse.
+    async fn check_the_others_under_its_reference(&self, id: &PaymentId) -> Result<(), Error> {
+        use UnpayableReason::{Expired, TooManyAttempts};
+        let payment = self.get(id).await?;
+        if !matches!(payment.unpayable_reason, Some(Expired | TooManyAttempts)) {
+            return Ok(());
+        }
+        let namesakes = Filter {
+            reference: Some(payment.reference),
+            ..Filter::default()
+        };
+        let newest_first = self.list(&namesakes, None, MAX_PAGE_SIZE).await?.payments;
+        for other in &newest_first {
+            if other.id != *id && matches!(other.status, Status::Expired | Status::Cancelled) {
+                self.read_as_unpaid(&other.id).await?;
+            }
+        }
+        match (payment.status, newest_first.first()) {
+            (Status::Expired, Some(latest)) => amendments::ensure_still_wanted(latest),
+            _ => Ok(()),
+        }
+    }
+
+    /// Hours may pass before the timer would find late money on a payment that has ended.
+    async fn read_as_unpaid(&self, id: &PaymentId) -> Result<Payment, Error> {
+        let read = self.sync_within(id, self.inner.client.timeout()).await?;
+        payable::ensure_no_review(&read.payment)?;
+        match read.is_fresh {
+            true => Ok(read.payment),
+            false => Err(Error::gateway_unavailable(
+                "this reference's earlier attempts could not be read, and may be paid",
+            )),
+        }
+    }
+
     async fn successor_of(
         &self,
         id: &PaymentId,
         expires_at: Option<Timestamp>,
     ) -> Result<Created, Error> {
-        let read = self.sync_within(id, self.inner.client.timeout()).await?;
-        let expired = read.payment;
-        payable::ensure_no_review(&expired)?;
-        if !read.is_fresh {
-            return Err(Error::gateway_unavailable(
-                "the expired payment's attempts could not be read, and may be paid",
-            ));
-        }
+        let expired = self.read_as_unpaid(id).await?;
         self.create(NewPayment {
             reference: expired.reference,
             amount: expired.amount,

@@ -157,6 +157,12 @@ on_both_engines!(
             (&old.reference, old.capture)
         );
         assert_eq!(renew(&shop, &id).await.unwrap(), next);
+
+        shop.payments.cancel(&next.id, None).await.unwrap();
+        assert_eq!(
+            renew(&shop, &id).await.unwrap_err().code(),
+            "payment_not_open"
+        );
     }
 
     async fn late_money_on_an_expired_payment_stops_its_renewal(database: &TestDatabase) {
@@ -177,5 +183,39 @@ on_both_engines!(
         );
         assert_eq!(shop.review(&id).await, Some("late_payment"));
         assert_eq!(shop.get(&id).await.unpayable_reason, Some(InReview));
+    }
+
+    async fn late_money_stops_the_renewal_of_any_payment_under_its_reference(
+        database: &TestDatabase,
+    ) {
+        let shop = Shop::open(database).await;
+        let (first, _) = shop.at_the_gateway(Capture::Automatic).await;
+        expire_in(&shop, &first, 1).await.unwrap();
+        shop.pass(minutes(30)).await;
+        let second = renew(&shop, &first).await.unwrap().id;
+        let page = shop
+            .attend(shop.payments.start_attempt(&second))
+            .await
+            .unwrap();
+        expire_in(&shop, &second, 1).await.unwrap();
+        for _ in 0..6 {
+            shop.outbox.database().clock().advance(minutes(5));
+            shop.work().await;
+        }
+        assert_eq!(shop.get(&second).await.status, Status::Expired);
+        let third = renew(&shop, &second).await.unwrap().id;
+        expire_in(&shop, &third, 1).await.unwrap();
+        shop.outbox.database().clock().advance(minutes(2));
+        shop.gateway
+            .pay(page.order_id.as_str(), cards::ACCEPTED)
+            .unwrap();
+
+        for id in [&first, &third] {
+            assert_eq!(
+                renew(&shop, id).await.unwrap_err().code(),
+                "payment_in_review"
+            );
+        }
+        assert_eq!(shop.review(&second).await, Some("late_payment"));
     }
 );

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use satim_inbox::{Result, Scheme};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de::Error as _};
 
 use super::{Secret, Secrets, Wait, values};
 
@@ -14,7 +14,7 @@ pub(crate) struct Webhook {
     pub url: String,
     pub secrets: Secrets,
     pub events: Option<Vec<String>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "headers")]
     pub headers: BTreeMap<String, Secret>,
     pub retry_schedule: Option<Vec<Wait>>,
     pub concurrency: Option<std::num::NonZeroU16>,
@@ -37,7 +37,7 @@ pub(crate) struct Source {
 pub(crate) struct Reread {
     pub url: String,
     pub api_key: Option<Secret>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "headers")]
     pub headers: BTreeMap<String, Secret>,
     pub id_pointer: Option<String>,
     pub events: Option<Vec<String>>,
@@ -97,4 +97,22 @@ impl Reread {
             None => Ok(reread),
         }
     }
+}
+
+/// An error in the settings quotes its key, and a whole header may have been written as the name.
+fn headers<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<String, Secret>, D::Error> {
+    let headers = BTreeMap::<String, toml::Value>::deserialize(from)?;
+    let read = |(name, value): (String, toml::Value)| {
+        if name.trim().contains([':', ' ', '=']) {
+            return Err("a header's name is one word such as Authorization, with no colon".into());
+        }
+        let secret =
+            Secret::deserialize(value).map_err(|error| format!("{name}: {}", error.message()))?;
+        Ok((name, secret))
+    };
+    headers
+        .into_iter()
+        .map(read)
+        .collect::<Result<_, String>>()
+        .map_err(D::Error::custom)
 }

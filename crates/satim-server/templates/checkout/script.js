@@ -6,7 +6,7 @@ for (const button of document.querySelectorAll("[data-print]")) {
 }
 
 // A browser cannot go Back to a page that answered a form. This makes it an ordinary page.
-if (document.querySelector("#mail-error, [data-send-after]")) history.replaceState(null, "", location.href);
+if (document.querySelector("[data-send-after]")) history.replaceState(null, "", location.href);
 
 // A second submission would hide the answer to the first.
 for (const form of document.forms) {

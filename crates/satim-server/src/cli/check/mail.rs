@@ -43,13 +43,18 @@ async fn check_server(
             stage: Stage::Opening,
             error,
         })) => report.fail("mail", format!("{name}: {error}"), advice),
-        // A sender's address need not have a mailbox.
         Ok(Err(failure)) if !failure.is_the_recipients() => report.fail(
             "mail",
             format!("{name}, refuses mail from {from}: {}", failure.error),
             "Set mail.from to an address that this server lets mail.username send from.",
         ),
-        Ok(_) => report.pass(
+        // A sender's address need not have a mailbox, so this is no failure.
+        Ok(Err(failure)) => report.warn(
+            "mail",
+            format!("{name}, refuses mail to {from}: {}", failure.error),
+            "This is harmless if that address has no mailbox. E-mail yourself a receipt, to be sure that the server takes other addresses.",
+        ),
+        Ok(()) => report.pass(
             "mail",
             format!("{name}, lets us in over TLS, and takes mail from {from}"),
         ),

@@ -1,6 +1,6 @@
 //! The database, and the rest of what `serve` does before it listens.
 
-use satim_inbox::{Database, ErrorKind, ignores_its_authority, with_causes};
+use satim_inbox::{Database, ErrorKind, ignored_option, with_causes};
 
 use super::{Report, state};
 use crate::cli::sqlite_files;
@@ -14,11 +14,13 @@ pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, repo
         return;
     }
     let file = settings.database.sqlite_file().map(ToOwned::to_owned);
-    if file.is_none() && ignores_its_authority(settings.database.expose()) {
+    if file.is_none()
+        && let Some(warning) = ignored_option(settings.database.expose())
+    {
         report.warn(
             "database",
-            "sslrootcert is given, but with this sslmode the server's certificate is not verified",
-            "Put sslmode=verify-full in the URL of `database`.",
+            warning,
+            "Check what follows the question mark in `database`. To verify the server, write sslmode=verify-full.",
         );
     }
     let mut found = file

@@ -5,7 +5,18 @@ use std::error::Error as _;
 use super::smtp::{Failure, Stage};
 
 /// Many servers keep their answer about us until they have heard the recipient.
-const WORDS_ABOUT_US: [&str; 6] = ["relay", "sender", "auth", "helo", "ehlo", "quota exceeded"];
+const WORDS_ABOUT_US: [&str; 10] = [
+    "relay",
+    "rcpthosts",
+    "client host",
+    "blocked",
+    "listed",
+    "sender",
+    "auth",
+    "helo",
+    "ehlo",
+    "quota exceeded",
+];
 
 impl Failure {
     pub(crate) fn is_the_recipients(&self) -> bool {
@@ -33,9 +44,13 @@ fn blames_the_recipient(stage: Stage, code: u16, words: &str) -> bool {
     }
 }
 
-/// The subject and the detail of a code of RFC 3463, such as `5.1.1`.
+/// The subject and the detail of a code of RFC 3463: `5.1.1` first, or `(#5.1.1)` last, as in qmail.
 fn enhanced_status(words: &str) -> Option<(u16, u16)> {
-    let (_class, rest) = words.split_whitespace().next()?.split_once('.')?;
+    let code = match words.rsplit_once("(#") {
+        Some((_, last)) => last.split(')').next()?,
+        None => words.split_whitespace().next()?,
+    };
+    let (_class, rest) = code.split_once('.')?;
     let (subject, detail) = rest.split_once('.')?;
     subject.parse().ok().zip(detail.parse().ok())
 }
@@ -71,6 +86,8 @@ mod tests {
             "554 5.7.1 <a@example.dz>: Relay access denied",
             "550 5.1.0 <recus@example.dz>: Sender address rejected: User unknown",
             "550 5.1.8 Access denied",
+            "553 sorry, that domain is not allowed here (#5.7.1)",
+            "550 Client host blocked",
             "550 relay not permitted",
             "550 Sender verify failed",
             "530 5.7.0 Authentication required",

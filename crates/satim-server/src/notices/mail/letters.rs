@@ -49,13 +49,8 @@ pub(crate) enum Fate {
 }
 
 pub(crate) enum Request {
-    Queued {
-        id: String,
-    },
-    /// The limit is reached, and that many e-mails were sent.
-    AllSent,
-    /// The limit is reached, but some of the e-mails were not sent.
-    TooMany,
+    Queued { id: String },
+    OverLimit,
 }
 
 struct Entry {
@@ -69,17 +64,13 @@ pub(crate) async fn request(
     payment: &PaymentId,
     to: &Address,
 ) -> satim_inbox::Result<Request> {
-    let earlier = entries(database, payment).await?;
-    let count = |fate| earlier.iter().filter(|it| it.fate == fate).count() as u32;
-    let allowed = MAX_MAILS_PER_PAYMENT + count(Fate::Refused).min(MAX_FREE_REFUSALS);
+    let refused = count(database, payment, Fate::Refused).await?;
+    let allowed = MAX_MAILS_PER_PAYMENT + refused.min(MAX_FREE_REFUSALS);
 
     let mut tx = database.begin().await?;
     let counting = tx.scoped(COUNT).bind(payment.as_str()).bind(allowed);
     if counting.execute().await? == 0 {
-        return Ok(match count(Fate::Sent) {
-            MAX_MAILS_PER_PAYMENT.. => Request::AllSent,
-            _ => Request::TooMany,
-        });
+        return Ok(Request::OverLimit);
     }
     let letter = Letter {
         payment: payment.to_string(),
@@ -96,6 +87,15 @@ pub(crate) async fn request(
         .await?;
     tx.commit().await?;
     Ok(Request::Queued { id: letter.id })
+}
+
+pub(crate) async fn count(
+    database: &Database,
+    payment: &PaymentId,
+    fate: Fate,
+) -> satim_inbox::Result<u32> {
+    let entries = entries(database, payment).await?;
+    Ok(entries.iter().filter(|it| it.fate == fate).count() as u32)
 }
 
 /// The address and the fate of an e-mail, for as long as its job is kept.

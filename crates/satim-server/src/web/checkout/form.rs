@@ -3,6 +3,7 @@
 use askama::Template;
 use axum::http::StatusCode;
 use axum::response::Response;
+use jiff::{SignedDuration, Timestamp};
 use satim_payments::{Capture, Payment};
 use serde::Deserialize;
 
@@ -13,6 +14,8 @@ use crate::web::page;
 
 /// After the link, it leads to the form even while the gateway cannot be read.
 pub(super) const RESUME: &str = "?resume=true";
+/// Time for a browser to follow a redirect, even by way of the busy page.
+const FOLLOWED_WITHIN: SignedDuration = SignedDuration::from_secs(30);
 
 #[derive(Template)]
 #[template(path = "checkout/checkout.html")]
@@ -29,7 +32,7 @@ struct CheckoutPage<'a> {
     card_logo: Option<&'a str>,
 }
 
-/// It travels in the page's address, so it only ever changes how the form looks.
+/// It travels in the page's address, so it never decides whether the customer may pay.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct FormState {
@@ -39,8 +42,10 @@ pub(super) struct FormState {
     pub spoken: bool,
     pub lacks_terms: bool,
     pub refusal: Option<Refusal>,
-    /// How many orders the payment had when the mistakes were made.
+    /// How many orders the payment had when the form was sent.
     pub orders: usize,
+    /// When that was, in seconds since 1970.
+    pub sent_at: i64,
 }
 
 impl FormState {
@@ -48,11 +53,13 @@ impl FormState {
         self.lacks_terms || self.refusal.is_some()
     }
 
-    /// A customer who comes Back from the bank has long since put the mistakes right.
-    pub(super) fn as_of(self, payment: &Payment) -> Self {
-        if self.orders == orders_of(payment) {
-            return self;
-        }
+    /// Whether the customer has only just sent the form. The address stays in the browser's history,
+    /// and one who comes Back to it from the bank may have paid since.
+    pub(super) fn is_current(self, payment: &Payment, now: Timestamp) -> bool {
+        self.orders == orders_of(payment) && self.sent_at > (now - FOLLOWED_WITHIN).as_second()
+    }
+
+    pub(super) fn without_mistakes(self) -> Self {
         Self {
             lacks_terms: false,
             refusal: None,
@@ -67,14 +74,10 @@ impl FormState {
             ("spoken", self.spoken),
             ("lacks_terms", self.lacks_terms),
         ];
-        let mut query = RESUME.to_owned();
+        let mut query = format!("?orders={}&sent_at={}", self.orders, self.sent_at);
         let set = flags.into_iter().filter(|(_, is_set)| *is_set);
         query.extend(set.map(|(name, _)| format!("&{name}=true")));
         query.extend(self.refusal.map(|it| format!("&refusal={it}")));
-        query.extend(
-            self.has_mistakes()
-                .then(|| format!("&orders={}", self.orders)),
-        );
         query
     }
 }

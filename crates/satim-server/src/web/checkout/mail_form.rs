@@ -43,6 +43,19 @@ impl MailForm {
             news,
         })
     }
+
+    pub(super) async fn at_the_limit(visit: &Visit) -> satim_inbox::Result<Self> {
+        let sent = letters::count(&visit.checkout.database, &visit.payment.id, Fate::Sent);
+        let key = match sent.await? {
+            MAX_MAILS_PER_PAYMENT.. => "mail-limit",
+            _ => "mail-limit-unsent",
+        };
+        let limit = MAX_MAILS_PER_PAYMENT.to_string();
+        Ok(Self {
+            error: Some(visit.frame().t.with(key, &[("limit", &limit)])),
+            ..Self::default()
+        })
+    }
 }
 
 /// `POST /pay/{token}/receipt/email`
@@ -57,22 +70,26 @@ pub(super) async fn submit(
         return visit.redirect("/result");
     }
     let Form(Recipient { email }) = recipient.unwrap_or_default();
-    let refuse = |status: StatusCode, key| {
-        let limit = MAX_MAILS_PER_PAYMENT.to_string();
+    let refuse = |status: StatusCode, error| {
         let form = MailForm {
             address: email.clone(),
-            error: Some(visit.frame().t.with(key, &[("limit", &limit)])),
+            error,
             news: None,
         };
         (status, accepted::show(&visit, form)).into_response()
     };
+    // The field's own pattern keeps a browser from sending such an address.
     let Some(address) = parse_address(&email) else {
-        return refuse(StatusCode::UNPROCESSABLE_ENTITY, "mail-invalid");
+        let error = visit.frame().t.get("mail-invalid");
+        return refuse(StatusCode::UNPROCESSABLE_ENTITY, Some(error));
     };
     match letters::request(&checkout.database, &payment.id, &address).await {
         Ok(Request::Queued { id }) => visit.redirect(&format!("/result?mailed=true&letter={id}")),
-        Ok(Request::AllSent) => refuse(StatusCode::TOO_MANY_REQUESTS, "mail-limit"),
-        Ok(Request::TooMany) => refuse(StatusCode::TOO_MANY_REQUESTS, "mail-limit-unsent"),
+        Ok(Request::OverLimit) if visit.is_a_browser => visit.redirect("/result?mail_limit=true"),
+        Ok(Request::OverLimit) => match MailForm::at_the_limit(&visit).await {
+            Ok(form) => refuse(StatusCode::TOO_MANY_REQUESTS, form.error),
+            Err(error) => visit.unavailable("/result", error),
+        },
         Err(error) => visit.unavailable("/result", error),
     }
 }

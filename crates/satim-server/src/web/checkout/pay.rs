@@ -3,7 +3,7 @@
 use axum::Form;
 use axum::extract::Query;
 use axum::extract::rejection::{FormRejection, QueryRejection};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use satim_payments::ErrorKind;
 use serde::Deserialize;
@@ -42,6 +42,12 @@ pub(super) async fn show(
 ) -> Response {
     let Query(reopening) = reopening.unwrap_or_default();
     let Query(state) = state.unwrap_or_default();
+    let is_at_the_form = state.is_current(&visit.payment, visit.checkout.database.now());
+    let state = if is_at_the_form {
+        state
+    } else {
+        state.without_mistakes()
+    };
     let was_accepted = matches!(Outcome::of_last_attempt(&visit.payment), Outcome::Accepted);
     // A customer who paid and never came back must not be asked for the money again.
     let mut is_fresh = true;
@@ -53,13 +59,11 @@ pub(super) async fn show(
     }
     // It reloads the link and not `/return`, so an order that is read unpaid leads to the form.
     let confirming = || notice::confirming(&visit, "", reopening.refreshes);
-    let seems_unpaid = is_fresh || reopening.resume;
+    let seems_unpaid = is_fresh || reopening.resume || is_at_the_form;
     match visit.obstacle() {
         None => match held_by_recovery(&visit).await {
             Some(notice) => notice,
-            None if seems_unpaid => {
-                form::show(&visit, StatusCode::OK, state.as_of(&visit.payment)).await
-            }
+            None if seems_unpaid => form::show(&visit, StatusCode::OK, state).await,
             None => confirming(),
         },
         Some(Outcome::Accepted) if was_accepted => accepted::already(&visit),
@@ -74,7 +78,6 @@ pub(super) async fn show(
 /// `POST /pay/{token}`
 pub(super) async fn submit(
     visit: Visit,
-    headers: HeaderMap,
     submission: Result<Form<Submission>, FormRejection>,
 ) -> Response {
     let Visit {
@@ -91,6 +94,7 @@ pub(super) async fn submit(
         ticked: submission.terms.is_some(),
         spoken: submission.spoken.is_some() || submission.listen.is_some(),
         orders: orders_of(payment),
+        sent_at: checkout.database.now().as_second(),
         ..FormState::default()
     };
     if submission.renew.is_some() || submission.listen.is_some() {
@@ -109,8 +113,7 @@ pub(super) async fn submit(
         }
     }
     if state.has_mistakes() {
-        // A browser cannot go Back to a page that answered a form, so it fetches the page anew.
-        return if is_a_browser(&headers) {
+        return if visit.is_a_browser {
             visit.redirect(&state.query())
         } else {
             form::show(&visit, StatusCode::UNPROCESSABLE_ENTITY, state).await
@@ -128,11 +131,6 @@ pub(super) async fn submit(
         }
         Err(error) => visit.unavailable(&retry, error),
     }
-}
-
-fn is_a_browser(headers: &HeaderMap) -> bool {
-    let accept = headers.get(header::ACCEPT);
-    accept.is_some_and(|types| types.as_bytes().starts_with(b"text/html"))
 }
 
 /// The page that stands in for the form while lost orders are looked for (V4).

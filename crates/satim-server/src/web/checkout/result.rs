@@ -17,6 +17,8 @@ pub(super) struct Progress {
     refreshes: u32,
     /// The id of an e-mail that the customer has asked for.
     letter: Option<String>,
+    /// The customer has asked for one e-mail too many.
+    mail_limit: bool,
 }
 
 /// `GET /pay/{token}/return`: a hint to read the gateway, and nothing more.
@@ -57,15 +59,22 @@ pub(super) async fn show(
     progress: Result<Query<Progress>, QueryRejection>,
 ) -> Response {
     let Query(progress) = progress.unwrap_or_default();
-    match (Outcome::of_last_attempt(&visit.payment), progress.letter) {
-        (Outcome::Accepted, Some(letter)) => match MailForm::about(&visit, &letter).await {
-            Ok(form) => accepted::show(&visit, form),
-            Err(error) => visit.unavailable("/result", error),
-        },
-        (Outcome::Confirming, _) if matches!(visit.obstacle(), Some(Outcome::Abandoned(_))) => {
+    match Outcome::of_last_attempt(&visit.payment) {
+        Outcome::Accepted => {
+            let form = match progress.letter {
+                Some(letter) => MailForm::about(&visit, &letter).await,
+                None if progress.mail_limit => MailForm::at_the_limit(&visit).await,
+                None => Ok(MailForm::default()),
+            };
+            match form {
+                Ok(form) => accepted::show(&visit, form),
+                Err(error) => visit.unavailable("/result", error),
+            }
+        }
+        Outcome::Confirming if matches!(visit.obstacle(), Some(Outcome::Abandoned(_))) => {
             visit.redirect("")
         }
-        (outcome, _) => tell(&visit, outcome),
+        outcome => tell(&visit, outcome),
     }
 }
 

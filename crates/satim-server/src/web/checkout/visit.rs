@@ -1,6 +1,7 @@
 //! One request for one payment's page.
 
 use axum::extract::{FromRequestParts, RawPathParams};
+use axum::http::header::ACCEPT;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Redirect, Response};
 use satim::Language;
@@ -21,6 +22,8 @@ const MAX_TOKEN_BYTES: usize = 128;
 pub(super) struct Visit {
     pub checkout: Checkout,
     pub payment: Payment,
+    /// A browser cannot go Back to a page that answered a form, so it is redirected to that page.
+    pub is_a_browser: bool,
     pass: Option<Pass>,
 }
 
@@ -50,6 +53,8 @@ impl FromRequestParts<Checkout> for Visit {
             Ok(payment) => Ok(Self {
                 checkout: checkout.clone(),
                 payment,
+                is_a_browser: (parts.headers.get(ACCEPT))
+                    .is_some_and(|types| types.as_bytes().starts_with(b"text/html")),
                 pass: parts.extensions.remove(),
             }),
             Err(error) if error.kind() == ErrorKind::NotFound => Err(notice::not_found(stranger)),

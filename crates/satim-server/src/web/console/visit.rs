@@ -45,7 +45,7 @@ const KEPT_FIELDS: [&str; 15] = [
 /// No field that a form accepts is longer.
 const MAX_KEPT_BYTES: usize = 4096;
 /// The buttons that have no page of their own. Each is on the page above it.
-const BUTTONS: [&str; 4] = ["/logout", "/replay", "/sync", "/test"];
+const BUTTONS: [&str; 6] = ["/discard", "/logout", "/renew", "/replay", "/sync", "/test"];
 
 #[derive(Clone)]
 pub(super) struct Visit {

@@ -1,9 +1,11 @@
 // The checkout form's unhappy ways, with and without JavaScript, in the language given as the argument.
 import assert from "node:assert/strict";
 import { SCREENS, inspect, openTab, withBrowser } from "./browser.js";
-import { GOOD_CARD, createPayment, goToGateway, payWith, result, simulator, solveCaptcha } from "./shop.js";
+import { GOOD_CARD, api, createPayment, goToGateway, payWith, result, simulator, solveCaptcha } from "./shop.js";
 
 const language = process.argv[2];
+const READS = ["public/acknowledgeTransaction.do", "getOrderStatus.do", "getOrderStatusExtended.do"];
+const MAX_MAILS = 5;
 const MAX_SPOKEN_PAGE_BYTES = 150_000;
 
 /** Does something that loads another page, and waits for that page. */
@@ -63,14 +65,34 @@ async function listensWithTheKeyboardAlone(page) {
   await goToGateway(page);
 }
 
-async function comesBackToAMistypedAddress(page) {
+async function comesBackToTheMailForm(page) {
   await payWith(page, GOOD_CARD);
-  await page.fill("#email", "client@example");
-  await page.click("#send");
-  await page.waitForSelector("#mail-error");
-  await page.goto(await page.$eval("#print", (link) => link.origin + link.pathname));
+  for (const mistyped of ["client@example", "client..a@example.dz", "client@example.12"]) {
+    await page.fill("#email", mistyped);
+    assert.ok(await page.isVisible("#email:invalid"), mistyped);
+  }
+  for (let asked = 0; asked <= MAX_MAILS; asked++) {
+    await page.fill("#email", "o'client+recu@mail.example.dz");
+    await leaving(page, () => page.click("#send"));
+  }
+  assert.ok(await page.isVisible("#mail-error"));
+  await page.goto(`${new URL(page.url()).origin}/healthz`);
   await page.goBack();
   assert.equal(await result(page), "paid");
+}
+
+async function isNotAskedAgainAfterPaying(page) {
+  const payment = await createPayment(language);
+  await page.goto(payment.checkout_url);
+  await leaving(page, () => page.click("[name=renew]"));
+  await goToGateway(page);
+  const [{ order_id: order }] = (await api("GET", `payments/${payment.id}`)).attempts;
+  for (const endpoint of READS) await simulator("POST", "faults", { endpoint, fault: "http_503", until_cleared: true });
+  await simulator("POST", `orders/${order}/pay`, { card: GOOD_CARD });
+  await page.goBack();
+  assert.equal(await result(page), "confirming");
+  await simulator("DELETE", "faults");
+  await page.waitForSelector("[data-result$=paid]");
 }
 
 await withBrowser(async (browser) => {
@@ -82,10 +104,11 @@ await withBrowser(async (browser) => {
     await comesBackFromTheBankAfterAMistake(page);
     await open();
     await reloadsThroughAnOutage(page);
+    await comesBackToTheMailForm(page);
+    await isNotAskedAgainAfterPaying(page);
     if (javaScriptEnabled) {
       await open();
       await listensWithTheKeyboardAlone(page);
-      await comesBackToAMistypedAddress(page);
     }
   }
 });

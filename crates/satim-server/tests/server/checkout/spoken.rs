@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde_json::json;
-use testkit::{TestDatabase, repository_root};
+use testkit::{TestDatabase, eventually, repository_root};
 
 use super::customer::{Customer, between};
 use crate::harness::Shop;
@@ -34,8 +34,26 @@ fn words_in(samples: &[f32], second: usize) -> Vec<Vec<f32>> {
         measures.collect()
     };
     loud.chunk_by(|a, b| b - a < second * 3 / 10)
+        .filter(|word| word.len() > 12)
         .map(outline)
         .collect()
+}
+
+/// Asks for the spoken captcha, and types what it hears. False if that was refused.
+async fn listen_and_pay(customer: &Customer<'_>, known: &[Vec<f32>]) -> bool {
+    let to_the_sound = customer.post("", &[("listen", "")]).await;
+    let query = to_the_sound.header("location").strip_prefix(&customer.path);
+    let page = customer.get(query.unwrap()).await.text();
+    let wav = BASE64_STANDARD.decode(between(&page, "audio/wav;base64,", "\""));
+    let (samples, second) = decode(&wav.unwrap());
+    let heard = words_in(&samples, second).into_iter().map(|word| {
+        let nearest = (0..10)
+            .min_by(|&a, &b| distance(&word, &known[a]).total_cmp(&distance(&word, &known[b])));
+        nearest.unwrap().to_string()
+    });
+    let challenge = between(&page, "name=\"challenge\" value=\"", "\"");
+    let typed: String = heard.collect();
+    customer.submit(challenge, &typed).await.status == 303
 }
 
 #[tokio::test]
@@ -43,17 +61,6 @@ async fn a_customer_who_only_listens_gets_through_in_each_language() {
     let database = TestDatabase::sqlite();
     let shop = Shop::open(&database).await;
     for language in ["fr", "ar", "en"] {
-        let customer = Customer::of_new(&shop, json!({ "language": language })).await;
-        let to_the_sound = customer.post("", &[("listen", "")]).await;
-        let query = to_the_sound
-            .header("location")
-            .strip_prefix(&customer.path)
-            .unwrap();
-        let page = customer.get(query).await.text();
-        let wav = BASE64_STANDARD
-            .decode(between(&page, "audio/wav;base64,", "\""))
-            .unwrap();
-
         let voice = repository_root().join(format!("crates/satim-server/voices/{language}.wav"));
         let (voice, second) = decode(&std::fs::read(voice).unwrap());
         let known: Vec<_> = voice
@@ -61,19 +68,8 @@ async fn a_customer_who_only_listens_gets_through_in_each_language() {
             .flat_map(|it| words_in(it, second))
             .collect();
         assert_eq!(known.len(), 10);
-        let heard = words_in(&decode(&wav).0, second).into_iter().map(|word| {
-            let nearest = (0..10)
-                .min_by(|&a, &b| distance(&word, &known[a]).total_cmp(&distance(&word, &known[b])));
-            nearest.unwrap().to_string()
-        });
-        let challenge = between(&page, "name=\"challenge\" value=\"", "\"");
-        assert_eq!(
-            customer
-                .submit(challenge, &heard.collect::<String>())
-                .await
-                .status,
-            303,
-            "{language}"
-        );
+        let customer = Customer::of_new(&shop, json!({ "language": language })).await;
+        // This listener sometimes mishears, and asks again. A guess is right once in 100,000.
+        eventually(language, || listen_and_pay(&customer, &known)).await;
     }
 }

@@ -320,8 +320,8 @@ async fn the_mail_server_must_let_us_in() {
     }
     folder.set("mail.from = 'nobody@example.dz'");
     assert_says(
-        &said(&json(&folder, "check", 0).await, "mail", "ok"),
-        &[&port],
+        &said(&json(&folder, "check", 0).await, "mail", "warning"),
+        &["refuses mail to nobody@"],
     );
     assert!(!server.output().contains("recipients"));
 }

@@ -267,3 +267,27 @@ async fn a_request_that_makes_no_sense_gets_a_page_that_says_so() {
         404
     );
 }
+
+#[tokio::test]
+async fn a_button_that_is_pressed_after_the_session_ended_leads_back_to_a_page() {
+    let database = TestDatabase::sqlite();
+    let walk = Walk::prepare(&database).await;
+    let stranger = Tab::new(&walk.shop.server);
+    let operator = Tab::of(&walk.shop.server, FULL).await;
+    for form in &walk.forms {
+        let refusal = stranger.post(form, &[]).await;
+        let (_, query) = refusal
+            .header("location")
+            .split_once('?')
+            .unwrap_or_default();
+        let mut fields = url::form_urlencoded::parse(query.as_bytes());
+        let next = fields
+            .find(|(name, _)| name == "next")
+            .unwrap_or_default()
+            .1;
+        assert!(
+            operator.get(&next).await.status < 400,
+            "{form} leads to {next}"
+        );
+    }
+}

@@ -67,6 +67,7 @@ async fn a_header_that_cannot_be_sent_is_refused_without_its_value() {
         ("{ X-Key = 'hunter2', x-key = 'hunter2' }", "given twice"),
         (r#"{ X-Key = "hunter2\r\nwebhook-id: 1" }"#, "one line"),
         ("{ 'Authorization: hunter2' = 'x' }", "no colon"),
+        ("{ 'Authorization: hunter2' = '' }", "no colon"),
         ("'Authorization: hunter2'", "a table"),
         (
             "{ X-Key = { env = 'NOT_SET_ANYWHERE' } }",

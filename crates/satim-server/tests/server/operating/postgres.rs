@@ -127,6 +127,27 @@ async fn a_database_is_verified_with_the_system_s_authorities_or_with_sslrootcer
             "warning",
             "sslmode=verify-full",
         ),
+        (
+            "localhost",
+            "sslmod=verify-full",
+            "other.pem",
+            "warning",
+            "misspelt",
+        ),
+        (
+            "localhost",
+            "sslmode=verify_full",
+            "other.pem",
+            "failed",
+            "sslmode must be",
+        ),
+        (
+            "localhost",
+            "sslmode=verify-full&sslrootcert=absent.pem",
+            "other.pem",
+            "failed",
+            "absent.pem",
+        ),
     ] {
         let url = cluster.url().replace("127.0.0.1", host);
         folder.set(&format!("database = '{url}?{query}'"));
