@@ -54,7 +54,7 @@ async fn check_server(
             format!("{name}, refuses mail to {from}: {}", failure.error),
             "This is harmless if that address has no mailbox. E-mail yourself a receipt, to be sure that the server takes other addresses.",
         ),
-        Ok(()) => report.pass(
+        Ok(Ok(())) => report.pass(
             "mail",
             format!("{name}, lets us in over TLS, and takes mail from {from}"),
         ),

@@ -213,10 +213,7 @@ async fn no_route_of_the_api_is_open_without_its_key_even_to_an_operator() {
     for (path, methods) in paths {
         let page = format!("/..{}", path.replace("{id}", "x"));
         for method in methods.as_object().unwrap().keys() {
-            let reply = match method.as_str() {
-                "get" => tab.get(&page).await,
-                _ => tab.submit(&page, &[]).await,
-            };
+            let reply = tab.ask(method.to_uppercase().parse().unwrap(), &page).await;
             assert_eq!(reply.status, 401, "{method} {path}");
         }
     }

@@ -59,7 +59,11 @@ impl Tab {
     }
 
     pub(super) async fn get(&self, page: &str) -> Reply {
-        self.send(self.request(Method::GET, page)).await
+        self.ask(Method::GET, page).await
+    }
+
+    pub(super) async fn ask(&self, method: Method, page: &str) -> Reply {
+        self.send(self.request(method, page)).await
     }
 
     /// The HTML of a page that must be served.
