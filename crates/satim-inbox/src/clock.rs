@@ -162,10 +162,13 @@ impl Clock {
 
     /// Microseconds until `time`. Due times are stored as the database's time plus this, so a
     /// difference between the two clocks never makes a job run early.
-    pub(crate) fn until(&self, time: Timestamp) -> i64 {
+    ///
+    /// `time` was chosen at some moment after `began`. If the clock has gone back since then, it
+    /// may have been chosen by the old clock, so the wait is counted from `began` (J10).
+    pub(crate) fn until(&self, time: Timestamp, began: Timestamp) -> i64 {
         // Rounded up, or a job would be due a moment before its handler agrees.
         let end = time.as_microsecond() + i64::from(time.subsec_nanosecond() % 1000 > 0);
-        (end - self.now().as_microsecond()).clamp(0, LONGEST_WAIT)
+        (end - self.now().max(began).as_microsecond()).clamp(0, LONGEST_WAIT)
     }
 }
 

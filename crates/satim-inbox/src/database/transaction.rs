@@ -15,6 +15,7 @@ pub struct Transaction {
     pub(super) connection: Connection,
     pub(super) failure: Option<Error>,
     pub(super) database: Database,
+    pub(crate) began_at: Timestamp,
     /// Whether the application has run statements on PostgreSQL whose results we did not see.
     lent: bool,
     /// The kinds of job whose workers to tell, once there is something for them to see.
@@ -53,10 +54,13 @@ impl Transaction {
             connection,
             failure: None,
             database: database.clone(),
+            began_at: database.now(),
             lent: false,
             signals: Vec::new(),
         };
         Box::pin(follow_the_clock((&mut tx).into())).await?;
+        // The clock may just have been corrected.
+        tx.began_at = tx.now();
         Ok(tx)
     }
 

@@ -112,6 +112,7 @@ pub(crate) async fn claim(
         .all()
         .await?;
 
+    let claimed_at = database.now();
     let read = |row: &Row| -> Result<Job> {
         Ok(Job(Arc::new(Held {
             database: database.clone(),
@@ -132,6 +133,7 @@ pub(crate) async fn claim(
                 .map(|_| Event::read(row))
                 .transpose()?,
             claimed,
+            claimed_at,
             began: Default::default(),
             lease: Lease::new(claimed, lease, database.clock().clone()),
             committing: Default::default(),

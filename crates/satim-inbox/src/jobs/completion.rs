@@ -68,9 +68,12 @@ impl Completion {
         let (held, clock) = (&job.0, job.database().clock());
         let (state, wait, priority, failure) = match outcome.step {
             Step::Finish => (JobState::Done, 0, Priority::Normal, None),
-            Step::Snooze { until, priority } => {
-                (JobState::Pending, clock.until(until), priority, None)
-            }
+            Step::Snooze { until, priority } => (
+                JobState::Pending,
+                clock.until(until, held.claimed_at),
+                priority,
+                None,
+            ),
             Step::Retry { reason, at_least } => {
                 match held.kind.retries.wait_after(held.tries, job.fence()) {
                     Some(wait) => {

@@ -82,7 +82,8 @@ impl Transaction {
         timers: &[(&str, Timestamp, Priority)],
     ) -> Result<()> {
         check_name("kind", kind)?;
-        schedule(self.into(), kind, timers).await
+        let began_at = self.began_at;
+        schedule(self.into(), kind, timers, began_at).await
     }
 
     /// Adds a one-off job with a payload of at most [`MAX_PAYLOAD_BYTES`].
@@ -114,7 +115,8 @@ impl Database {
     }
 
     pub(crate) async fn schedule_now(&self, kind: &str, key: &str) -> Result<()> {
-        schedule(self.into(), kind, &[(key, self.now(), Priority::Low)]).await
+        let now = self.now();
+        schedule(self.into(), kind, &[(key, now, Priority::Low)], now).await
     }
 }
 
@@ -135,6 +137,7 @@ async fn schedule(
     mut on: Executor<'_>,
     kind: &str,
     timers: &[(&str, Timestamp, Priority)],
+    began_at: Timestamp,
 ) -> Result<()> {
     if timers.is_empty() {
         return Ok(());
@@ -142,7 +145,11 @@ async fn schedule(
     let mut waits = Vec::new();
     for &(key, at, priority) in timers {
         check_id("job's key", key)?;
-        waits.push((key, on.database().clock().until(at), priority as i64));
+        waits.push((
+            key,
+            on.database().clock().until(at, began_at),
+            priority as i64,
+        ));
     }
     let batch = Batch::of(&waits)
         .text("name", |(key, ..)| Some(key))

@@ -111,6 +111,8 @@ pub(super) struct Held {
     pub(super) payload: Option<String>,
     pub(super) event: Option<Event>,
     pub(super) claimed: Moment,
+    /// By the database's clock.
+    pub(super) claimed_at: Timestamp,
     /// Set if it was claimed ahead, and so waited for its turn.
     pub(super) began: OnceLock<Timestamp>,
     pub(super) lease: Lease,

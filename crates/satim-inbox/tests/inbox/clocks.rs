@@ -1,7 +1,7 @@
 //! Clocks that are set back, and machines that disagree with the database.
 
 use jiff::{SignedDuration, Timestamp};
-use satim_inbox::{Clock, Priority};
+use satim_inbox::{Clock, Job, Outcome, Priority};
 use testkit::TestDatabase;
 
 use crate::fixtures::*;
@@ -34,6 +34,28 @@ testkit::on_both_engines!(
                 database.clock().advance(SECOND * 2);
                 assert_eq!(runner.run_due().await.unwrap(), 1);
             }
+        }
+    }
+
+    async fn j10_a_timer_that_was_chosen_just_before_the_step_is_no_longer(place: &TestDatabase) {
+        let database = open_frozen(place).await;
+        let runner = worker(&database, work(), |job: Job| async move {
+            let until = job.database().now() + HOUR;
+            job.database().clock().set_back(DAY);
+            Ok(Outcome::snooze(until, Priority::Low))
+        });
+        let mut tx = database.begin().await.unwrap();
+        let at = tx.now() + HOUR;
+        database.clock().set_back(DAY);
+        tx.schedule("work", "timer", at, Priority::Low)
+            .await
+            .unwrap();
+        tx.commit().await.unwrap();
+
+        for _ in ["scheduled", "snoozed"] {
+            assert_eq!(runner.run_due().await.unwrap(), 0);
+            database.clock().advance(HOUR);
+            assert_eq!(runner.run_due().await.unwrap(), 1);
         }
     }
 
