@@ -1,4 +1,4 @@
-//! Numbers typed on an Arabic keyboard, or copied out of Arabic text.
+//! Digits, as people type them and as they read them.
 
 /// An Arabic or Persian digit as ours, and any other character as it is. None for the invisible
 /// marks that set the direction of text.
@@ -12,4 +12,13 @@ pub(crate) fn western(character: char) -> Option<char> {
         }
         other => Some(other),
     }
+}
+
+/// With `separator` between its thousands.
+pub(crate) fn grouped(number: u64, separator: char) -> String {
+    let mut digits = number.to_string();
+    for position in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(position, separator);
+    }
+    digits
 }

@@ -4,21 +4,20 @@ use std::fmt::Display;
 
 use satim::Balance;
 
+use super::digits::grouped;
+
 /// Narrow, and no line breaks at it. It also keeps the groups in order inside Arabic text.
 const GAP: char = '\u{202f}';
 /// Certification shows an amount of four digits without a gap (C1).
-const MOST_UNGROUPED_DIGITS: usize = 4;
+const GROUPED_FROM: u64 = 10_000;
 
 /// `5966.56 DZD` or `1 250 000.00 DZD`, in every language.
 pub(crate) fn money(amount: Balance, currency: impl Display) -> String {
-    let mut text = amount.to_string();
-    let digits = text.find('.').unwrap_or(text.len());
-    if digits > MOST_UNGROUPED_DIGITS {
-        for at in (1..digits - 2).rev().step_by(3) {
-            text.insert(at, GAP);
-        }
+    let (whole, centimes) = (amount.centimes() / 100, amount.centimes() % 100);
+    if whole < GROUPED_FROM {
+        return format!("{amount} {currency}");
     }
-    format!("{text} {currency}")
+    format!("{}.{centimes:02} {currency}", grouped(whole, GAP))
 }
 
 #[cfg(test)]

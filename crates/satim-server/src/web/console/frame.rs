@@ -11,6 +11,7 @@ use super::ADOPT_COMMAND;
 use super::access::Session;
 use super::visit::{Visit, with_query};
 use crate::settings::Settings;
+use crate::text::digits;
 use crate::text::i18n::{LANGUAGES, Translator};
 use crate::web::words::Words;
 
@@ -140,11 +141,7 @@ impl<'a> Frame<'a> {
         } else {
             '\u{a0}'
         };
-        let mut digits = number.borrow().to_string();
-        for position in (1..digits.len()).rev().skip(2).step_by(3) {
-            digits.insert(position, separator);
-        }
-        digits
+        digits::grouped(*number.borrow(), separator)
     }
 
     pub(super) fn time(&self, time: impl Borrow<Timestamp>) -> String {

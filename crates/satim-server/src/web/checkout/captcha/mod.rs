@@ -10,7 +10,6 @@ mod stored;
 mod voice;
 
 use anyhow::Context;
-use base64::prelude::{BASE64_STANDARD, Engine as _};
 use hmac::{Hmac, KeyInit, Mac};
 use jiff::{SignedDuration, Timestamp};
 use satim::Language;
@@ -20,6 +19,7 @@ use serde::Deserialize;
 use sha2::Sha256;
 
 use self::spent::Spent;
+use crate::web::page::data_url;
 
 const DIGITS: usize = 5;
 const LIFETIME: SignedDuration = SignedDuration::from_mins(15);
@@ -146,10 +146,6 @@ impl Captchas {
             (u16::from_be_bytes([digest[2 * at], digest[2 * at + 1]]) % 10) as u8
         })
     }
-}
-
-fn data_url(media_type: &str, bytes: &[u8]) -> String {
-    format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(bytes))
 }
 
 /// Reads Arabic and Persian digits as ours, and drops spaces and direction marks.

@@ -6,7 +6,6 @@ use axum::Extension;
 use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
-use base64::prelude::{BASE64_STANDARD, Engine as _};
 use qrcode::QrCode;
 use qrcode::render::svg;
 use satim_payments::{OperationStatus, Payment, Status, UnpayableReason};
@@ -164,8 +163,5 @@ fn qr_code(url: &str) -> anyhow::Result<String> {
         .render::<svg::Color>()
         .min_dimensions(QR_CODE_PIXELS, QR_CODE_PIXELS)
         .build();
-    Ok(format!(
-        "data:image/svg+xml;base64,{}",
-        BASE64_STANDARD.encode(picture)
-    ))
+    Ok(page::data_url("image/svg+xml", picture.as_bytes()))
 }
