@@ -174,6 +174,15 @@ impl Database {
         Self { clock, ..self }
     }
 
+    /// The same database and environment, as another app sees it. It shares these connections
+    /// and this clock, and makes no query. Fails on a bad name, as [`Scope::new`] does.
+    pub fn for_app(&self, app: &str) -> Result<Self> {
+        Ok(Self {
+            scope: Scope::new(app, self.scope.environment())?,
+            ..self.clone()
+        })
+    }
+
     /// The app and environment.
     pub fn scope(&self) -> &Scope {
         &self.scope
