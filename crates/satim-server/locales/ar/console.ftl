@@ -31,6 +31,7 @@ console-no-operators = لا يمكن لأحد الدخول بعد. أضف { $tab
 console-not-found-title = الصفحة غير موجودة
 console-not-found-body = لا يوجد شيء في هذا العنوان.
 console-not-done = لم يُنفَّذ أي شيء
+console-not-allowed-body = دورك لا يسمح بذلك. يرجى الاتصال بالشخص الذي دعاك.
 console-read-only-body = حسابك يسمح بالاطلاع دون التعديل.
 console-stale-form = هذه الاستمارة تعود إلى جلسة أخرى. افتح الصفحة من جديد وأعد المحاولة.
 console-unreadable-form = الطلب ناقص أو غير مقروء. افتح الصفحة من جديد وأعد المحاولة.

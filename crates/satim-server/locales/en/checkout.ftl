@@ -79,6 +79,9 @@ busy-title = Please wait a moment
 busy-body = Many people are paying right now.
 busy-paid = If you have already paid, please do not pay a second time.
 busy-retries = Keep this page open. It tries again by itself.
+suspended-title = Payments are paused
+suspended-body = { $shop } cannot take payments here for the moment. Please contact the shop, or try this link again later.
+
 recovering-title = Please come back shortly
 recovering-body = We are checking recent payments, and cannot take a new one for the moment. If you have already paid, please do not pay again.
 not-found-title = Payment not found

@@ -31,6 +31,7 @@ console-no-operators = Nobody can log in yet. Add { $table } to the settings, wi
 console-not-found-title = Page not found
 console-not-found-body = There is nothing at this address.
 console-not-done = Nothing was done
+console-not-allowed-body = Your role does not allow this. Ask the person who invited you.
 console-read-only-body = Your account may look, but not change anything.
 console-stale-form = This form is from another login. Open the page again and start over.
 console-unreadable-form = The request is incomplete or unreadable. Open the page again and start over.

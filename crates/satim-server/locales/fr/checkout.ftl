@@ -79,6 +79,9 @@ busy-title = Merci de patienter un instant
 busy-body = Beaucoup de personnes paient en ce moment.
 busy-paid = Si vous avez déjà payé, ne payez pas une seconde fois.
 busy-retries = Gardez cette page ouverte. Elle réessaie toute seule.
+suspended-title = Les paiements sont suspendus
+suspended-body = { $shop } ne peut pas recevoir de paiement ici pour le moment. Contactez la boutique, ou rouvrez ce lien plus tard.
+
 recovering-title = Revenez dans quelques instants
 recovering-body = Nous vérifions les paiements récents et ne pouvons pas en accepter de nouveau pour le moment. Si vous avez déjà payé, ne payez pas une seconde fois.
 not-found-title = Paiement introuvable

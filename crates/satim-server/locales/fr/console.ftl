@@ -31,6 +31,7 @@ console-no-operators = Personne ne peut encore se connecter. Ajoutez { $table } 
 console-not-found-title = Page introuvable
 console-not-found-body = Il n’y a rien à cette adresse.
 console-not-done = Rien n’a été fait
+console-not-allowed-body = Votre rôle ne le permet pas. Adressez-vous à la personne qui vous a invité.
 console-read-only-body = Votre compte permet de consulter, pas de modifier.
 console-stale-form = Ce formulaire date d’une autre connexion. Rouvrez la page et recommencez.
 console-unreadable-form = La demande est incomplète ou illisible. Rouvrez la page et recommencez.

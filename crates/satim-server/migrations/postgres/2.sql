@@ -30,3 +30,63 @@ CREATE TABLE IF NOT EXISTS server_letters (
     fate        TEXT NOT NULL,
     PRIMARY KEY (app, environment, payment_id, id)
 );
+
+-- A service is named by the `app` of its settings file. Each change to its merchants locks this row
+-- and counts itself in it, so an instance learns of any change with one read.
+CREATE TABLE IF NOT EXISTS server_services (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    revision    BIGINT NOT NULL,
+    PRIMARY KEY (app, environment)
+);
+
+-- The merchant of the settings file has a row only once something about it has been stored.
+CREATE TABLE IF NOT EXISTS server_merchants (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    service     TEXT COLLATE "C" NOT NULL,
+    title       TEXT NOT NULL,   -- shop.name
+    host        TEXT,            -- of its own public_url
+    status      TEXT NOT NULL,   -- active, suspended, or moving while it is imported or removed
+    revision    BIGINT NOT NULL, -- the service's, when this merchant last changed
+    created_at  BIGINT NOT NULL,
+    PRIMARY KEY (app, environment)
+);
+CREATE INDEX IF NOT EXISTS server_merchants_service ON server_merchants (service, environment);
+
+-- M3: everything that is encrypted. `key_id` tells which of the settings' keys opens it.
+CREATE TABLE IF NOT EXISTS server_secrets (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    name        TEXT COLLATE "C" NOT NULL,
+    key_id      TEXT NOT NULL,
+    sealed      BYTEA NOT NULL,
+    PRIMARY KEY (app, environment, name)
+);
+
+-- Webhooks that are not in the settings file. Each one's URL and secrets are in `server_secrets`.
+CREATE TABLE IF NOT EXISTS server_webhooks (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    name        TEXT COLLATE "C" NOT NULL,
+    is_declared BOOLEAN NOT NULL, -- it came from a merchant's file, so the next file may remove it
+    created_at  BIGINT NOT NULL,
+    PRIMARY KEY (app, environment, name)
+);
+
+-- Who changed a merchant, a key, a webhook or an operator. `app` is the service, so the log outlives
+-- a merchant.
+CREATE TABLE IF NOT EXISTS server_audit (
+    id          BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    merchant    TEXT COLLATE "C", -- NULL for what concerns the whole service
+    at          BIGINT NOT NULL,
+    actor       TEXT NOT NULL,
+    action      TEXT NOT NULL,
+    subject     TEXT NOT NULL,
+    detail      TEXT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS server_audit_service ON server_audit (app, environment, id);
+CREATE INDEX IF NOT EXISTS server_audit_merchant ON server_audit (app, environment, merchant, id)
+    WHERE merchant IS NOT NULL;

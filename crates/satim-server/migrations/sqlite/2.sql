@@ -26,3 +26,56 @@ CREATE TABLE server_letters (
     fate        TEXT NOT NULL,
     PRIMARY KEY (app, environment, payment_id, id)
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE server_services (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    revision    INTEGER NOT NULL,
+    PRIMARY KEY (app, environment)
+) STRICT;
+
+CREATE TABLE server_merchants (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    service     TEXT NOT NULL,
+    title       TEXT NOT NULL,
+    host        TEXT,
+    status      TEXT NOT NULL,
+    revision    INTEGER NOT NULL,
+    created_at  INTEGER NOT NULL,
+    PRIMARY KEY (app, environment)
+) STRICT;
+CREATE INDEX server_merchants_service ON server_merchants (service, environment);
+
+CREATE TABLE server_secrets (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    key_id      TEXT NOT NULL,
+    sealed      BLOB NOT NULL,
+    PRIMARY KEY (app, environment, name)
+) STRICT;
+
+CREATE TABLE server_webhooks (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    is_declared INTEGER NOT NULL,
+    created_at  INTEGER NOT NULL,
+    PRIMARY KEY (app, environment, name)
+) STRICT;
+
+CREATE TABLE server_audit (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    merchant    TEXT,
+    at          INTEGER NOT NULL,
+    actor       TEXT NOT NULL,
+    action      TEXT NOT NULL,
+    subject     TEXT NOT NULL,
+    detail      TEXT NOT NULL
+) STRICT;
+CREATE INDEX server_audit_service ON server_audit (app, environment, id);
+CREATE INDEX server_audit_merchant ON server_audit (app, environment, merchant, id)
+    WHERE merchant IS NOT NULL;

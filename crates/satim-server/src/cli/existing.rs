@@ -1,12 +1,31 @@
 //! Opening the service for a command that works on what it has stored.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
 use crate::cli::logs;
-use crate::service::Service;
+use crate::service::{Merchant, Service};
 use crate::settings::Settings;
+
+/// What `--config` and `--merchant` chose.
+pub(super) struct Target {
+    pub config: PathBuf,
+    /// None for the merchant of the settings file.
+    pub merchant: Option<String>,
+}
+
+/// As [`with_service`], for a command that works on one merchant.
+pub(super) async fn with_merchant<T>(
+    target: &Target,
+    work: impl AsyncFnOnce(&Service, &Merchant) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    with_service(&target.config, async |service| {
+        let merchant = service.chosen_merchant(target.merchant.as_deref()).await?;
+        work(service, &merchant).await
+    })
+    .await
+}
 
 /// Does `work` on the service's database, and closes it.
 pub(super) async fn with_service<T>(
@@ -15,6 +34,21 @@ pub(super) async fn with_service<T>(
 ) -> anyhow::Result<T> {
     let settings = Settings::load(config)?;
     ensure_present(&settings)?;
+    work_on(settings, work).await
+}
+
+/// As [`with_service`], for a command that may come before the first `satim serve`.
+pub(super) async fn with_new_or_existing<T>(
+    config: &Path,
+    work: impl AsyncFnOnce(&Service) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    work_on(Settings::load(config)?, work).await
+}
+
+async fn work_on<T>(
+    settings: Settings,
+    work: impl AsyncFnOnce(&Service) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
     logs::start(logs::WARNINGS);
     let service = Service::open(settings).await?;
     let result = work(&service).await;

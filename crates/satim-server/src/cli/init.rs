@@ -19,6 +19,7 @@ pub(super) fn run(config: &Path, output: Output) -> anyhow::Result<ExitCode> {
     let name = config.display();
     let text = TEMPLATE
         .replace("{api_key}", &secrets::new_api_key())
+        .replace("{encryption_key}", &secrets::new_encryption_key())
         .replace("{webhook_secret}", &secrets::new_webhook_secret());
     secrets::write_new(config, &text).map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => anyhow!("{name} exists already, and was left as it is"),

@@ -1,4 +1,3 @@
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
@@ -65,11 +64,11 @@ pub(super) enum Command {
 
 pub(super) async fn run(
     command: Command,
-    config: &Path,
+    target: &existing::Target,
     output: Output,
 ) -> anyhow::Result<ExitCode> {
-    existing::with_service(config, async |service| {
-        let database = &service.database;
+    existing::with_merchant(target, async |_, merchant| {
+        let database = &merchant.database;
         match command {
             Command::List {
                 state,

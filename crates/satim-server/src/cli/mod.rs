@@ -12,6 +12,7 @@ mod init;
 mod jobs;
 mod layout;
 mod logs;
+mod merchants;
 mod output;
 mod payments;
 mod period;
@@ -29,6 +30,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use self::existing::Target;
 use self::output::Output;
 
 /// Card payments for Algeria: CIB and Edahabia, through the SATIM gateway.
@@ -38,6 +40,9 @@ struct Cli {
     /// The settings file [default: satim.toml]
     #[arg(long, global = true, value_name = "FILE", display_order = 100)]
     config: Option<PathBuf>,
+    /// The merchant to work on [default: the one of the settings file]
+    #[arg(long, global = true, value_name = "NAME", display_order = 100)]
+    merchant: Option<String>,
     /// Print results as JSON
     #[arg(long, global = true, display_order = 100)]
     json: bool,
@@ -67,6 +72,8 @@ enum Command {
     Payments(payments::Command),
     #[command(subcommand)]
     Jobs(jobs::Command),
+    #[command(subcommand)]
+    Merchants(merchants::Command),
     Reconcile(reconcile::Arguments),
     Backup(backup::Arguments),
     Restore(restore::Arguments),
@@ -75,6 +82,20 @@ enum Command {
 }
 
 impl Command {
+    fn works_on_one_merchant(&self) -> bool {
+        !matches!(
+            self,
+            Self::Dev(_)
+                | Self::Init(_)
+                | Self::HashPassword(_)
+                | Self::Serve(_)
+                | Self::Simulator(_)
+                | Self::Backup(_)
+                | Self::Restore(_)
+                | Self::Completions(_)
+        )
+    }
+
     /// What to tell somebody who gives `--config` to a command that has no use for it.
     fn why_config_is_ignored(&self) -> Option<&'static str> {
         match self {
@@ -103,6 +124,7 @@ pub(crate) fn main() -> ExitCode {
 async fn run(
     Cli {
         config,
+        merchant,
         json,
         command,
     }: Cli,
@@ -115,20 +137,27 @@ async fn run(
         ));
     }
     let config = config.unwrap_or_else(|| DEFAULT_CONFIG.into());
+    anyhow::ensure!(
+        merchant.is_none() || command.works_on_one_merchant(),
+        "this command does not work on one merchant, so it takes no --merchant"
+    );
+    let target = &Target { config, merchant };
+    let config = &target.config;
     match command {
         Command::Dev(arguments) => dev::run(arguments, output).await,
-        Command::Init(_) => init::run(&config, output),
+        Command::Init(_) => init::run(config, output),
         Command::HashPassword(_) => hash_password::run(output),
-        Command::Serve(arguments) => serve::run(arguments, &config).await,
+        Command::Serve(arguments) => serve::run(arguments, config).await,
         Command::Simulator(arguments) => simulator::run(arguments, output).await,
-        Command::Check(_) => check::run(&config, output).await,
-        Command::Gateway(arguments) => gateway::run(arguments, &config, output).await,
-        Command::Payments(command) => payments::run(command, &config, output).await,
-        Command::Jobs(command) => jobs::run(command, &config, output).await,
-        Command::Reconcile(arguments) => reconcile::run(arguments, &config, output).await,
-        Command::Backup(arguments) => backup::run(arguments, &config, output).await,
-        Command::Restore(arguments) => restore::run(arguments, &config, output).await,
-        Command::Recovery(arguments) => recovery::run(arguments, &config, output).await,
+        Command::Check(_) => check::run(config, output).await,
+        Command::Gateway(arguments) => gateway::run(arguments, target, output).await,
+        Command::Payments(command) => payments::run(command, target, output).await,
+        Command::Jobs(command) => jobs::run(command, target, output).await,
+        Command::Merchants(command) => merchants::run(command, target, output).await,
+        Command::Reconcile(arguments) => reconcile::run(arguments, target, output).await,
+        Command::Backup(arguments) => backup::run(arguments, config, output).await,
+        Command::Restore(arguments) => restore::run(arguments, config, output).await,
+        Command::Recovery(arguments) => recovery::run(arguments, target, output).await,
         Command::Completions(arguments) => completions::run(arguments),
     }
 }

@@ -1,4 +1,3 @@
-use std::path::Path;
 use std::process::ExitCode;
 
 use satim_payments::{Payments, Recovery, RecoveryObstacle};
@@ -32,12 +31,12 @@ enum Command {
 
 pub(super) async fn run(
     Arguments { command }: Arguments,
-    config: &Path,
+    target: &existing::Target,
     output: Output,
 ) -> anyhow::Result<ExitCode> {
-    existing::with_service(config, async |service| match command {
-        None => show(service.payments()?, output).await,
-        Some(Command::End) => end(service.payments()?, output).await,
+    existing::with_merchant(target, async |_, merchant| match command {
+        None => show(merchant.payments()?, output).await,
+        Some(Command::End) => end(merchant.payments()?, output).await,
     })
     .await?;
     Ok(ExitCode::SUCCESS)

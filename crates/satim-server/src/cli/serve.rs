@@ -31,6 +31,13 @@ pub(super) async fn run(arguments: Arguments, config: &Path) -> anyhow::Result<E
     // Port 0 has only now become a number.
     settings.listen = listener.local_addr()?;
     let service = Service::open(settings).await?;
+    match service.vault.rotate(&service.database).await? {
+        0 => {}
+        secrets => tracing::info!(
+            secrets,
+            "every secret is now encrypted under the first of encryption_keys"
+        ),
+    }
     prepare(&service, listener, !arguments.no_worker)?.await;
     Ok(ExitCode::SUCCESS)
 }
@@ -58,7 +65,7 @@ pub(super) fn prepare(
     let router = web::router(service)?;
     let worker = Some(service.worker()?).filter(|_| runs_jobs);
     let stop = stop_requested()?;
-    for source in service.intake.unheard_sources() {
+    for source in service.home().intake.unheard_sources() {
         tracing::warn!(
             source,
             "no webhook wants this source's events: they will only be in /v1/events"
@@ -69,6 +76,7 @@ pub(super) fn prepare(
     Ok(async move {
         // Requests in flight may be waiting for a job, so the worker stops after them.
         let drained = CancellationToken::new();
+        let following = tokio::spawn(service.clone().follow());
         let worker =
             worker.map(|worker| tokio::spawn(worker.run(drained.clone().cancelled_owned())));
         let stop = async {
@@ -81,6 +89,7 @@ pub(super) fn prepare(
             tracing::info!("waiting for the jobs that are running");
             drop(worker.await);
         }
+        following.abort();
         service.database.close().await;
         tracing::info!("stopped");
     })

@@ -1,37 +1,60 @@
-//! The merchant's account at the gateway, and the payments made through it.
+//! A merchant's account at the gateway, and the payments made through it.
 
-use std::time::Duration;
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Context;
-use satim::{Client, Endpoint};
+use satim::Client;
 use satim_inbox::Outbox;
 use satim_payments::Payments;
 
+use super::Commons;
 use crate::settings::{self, Settings, Wait};
 
-/// Where, under `public_url`, the gateway is told to send its callbacks.
+/// Where, under `public_url`, the gateway is told to send its callbacks. A stored merchant's name
+/// follows it.
 pub(crate) const CALLBACK_PATH: &str = "/callbacks/satim";
+const DEFAULT_READS_PER_SECOND: u32 = 50;
+/// SATIM has a few addresses. Past this many, somebody is making them up.
+const REMEMBERED_GATEWAYS: usize = 16;
 
 pub(crate) struct Gateway {
     pub client: Client,
     pub payments: Payments,
 }
 
+/// One client for each gateway, whose connections the other merchants' clients use.
+#[derive(Default)]
+pub(super) struct Connections(Mutex<HashMap<Option<String>, Client>>);
+
 impl Gateway {
     pub(super) async fn open(
+        commons: &Commons,
         settings: &Settings,
         account: &settings::Gateway,
         outbox: &Outbox,
-        observer: impl Fn(Endpoint, Duration, Option<&satim::Error>) + Send + Sync + 'static,
+        is_suspended: bool,
     ) -> anyhow::Result<Self> {
-        let client = account.client(settings.environment)?.observer(observer);
-        let client = client.build().context("[gateway]")?;
+        let client = commons.client(account).context("[gateway]")?;
         let public_url = settings.public_url();
+        let ours = commons.settings.gateway.as_ref();
+        let host_cap = ours.and_then(|it| it.reads_per_second);
+        let host_cap = host_cap.unwrap_or(DEFAULT_READS_PER_SECOND);
         let mut payments = Payments::builder(client.clone(), &public_url)
+            .suspended(is_suspended)
             .allow_private_urls(settings.allow_private_urls)
+            .reads_per_second(account.reads_per_second.unwrap_or(host_cap))
+            .reads_per_second_on_host(host_cap)
             .send_expected_deposited_amount(account.send_expected_deposited_amount);
+        for former in account.former_accounts() {
+            payments = payments.former_account(commons.client(&former).context("gateway.former")?);
+        }
         if account.callback_modes() > 0 {
-            payments = payments.callback_url(format!("{public_url}{CALLBACK_PATH}"));
+            let mut url = format!("{public_url}{CALLBACK_PATH}");
+            if settings.app != commons.name() {
+                url = format!("{url}/{}", settings.app);
+            }
+            payments = payments.callback_url(url);
         }
         if let Some(Wait(interval)) = account.poll_interval {
             payments = payments.poll_interval(interval);
@@ -39,12 +62,27 @@ impl Gateway {
         if let Some(Wait(period)) = account.settling_period {
             payments = payments.settling_period(period);
         }
-        if let Some(cap) = account.reads_per_second {
-            payments = payments.reads_per_second(cap);
-        }
         Ok(Self {
             client,
             payments: payments.open(outbox.clone()).await?,
         })
+    }
+}
+
+impl Commons {
+    /// Every merchant has the settings file's proxy and authority, so only the address can differ.
+    fn client(&self, account: &settings::Gateway) -> anyhow::Result<Client> {
+        let builder = account.client(self.settings.environment)?;
+        let builder = builder.observer(self.metrics.gateway_observer());
+        let mut known = (self.connections.0.lock()).unwrap_or_else(PoisonError::into_inner);
+        if let Some(first) = known.get(&account.base_url) {
+            return Ok(builder.sharing_connections(first).build()?);
+        }
+        let client = builder.build()?;
+        if known.len() >= REMEMBERED_GATEWAYS {
+            known.clear();
+        }
+        known.insert(account.base_url.clone(), client.clone());
+        Ok(client)
     }
 }

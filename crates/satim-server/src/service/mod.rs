@@ -1,39 +1,55 @@
-//! The libraries, joined as the settings say.
+//! The libraries, joined as the settings say, for each merchant.
+//!
+//! [`Service`] holds what all merchants share, and opens a [`Merchant`] when it is needed. Whatever
+//! an operator changes while it runs goes through a [`Change`].
 
+pub(crate) mod audit;
+mod change;
 mod gateway;
+mod jobs;
+pub(crate) mod merchants;
 mod metrics;
 pub(crate) mod tables;
+mod vault;
+pub(crate) mod webhooks;
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Context;
-use satim_inbox::{Database, Intake, Outbox, Retention, Worker};
-use satim_payments::Payments;
+use satim_inbox::Database;
 use secrecy::SecretString;
 
+pub(crate) use self::change::{Change, Refusal};
+use self::gateway::Connections;
 pub(crate) use self::gateway::{CALLBACK_PATH, Gateway};
+pub(crate) use self::merchants::Merchant;
+use self::merchants::Merchants;
 pub(crate) use self::metrics::Metrics;
-use crate::notices::mail::Mailer;
-use crate::notices::receipt::Receipts;
-use crate::settings::{Settings, Wait};
+pub(crate) use self::vault::Vault;
+use crate::notices::mail::Transport;
+use crate::settings::Settings;
 use crate::text::i18n::Texts;
 
 /// What routes, jobs and commands work with. Cheap to clone.
 #[derive(Clone)]
-pub(crate) struct Service(Arc<Parts>);
+pub(crate) struct Service {
+    commons: Arc<Commons>,
+    merchants: Arc<Merchants>,
+}
 
-pub(crate) struct Parts {
-    pub settings: Settings,
+/// What all merchants share.
+pub(crate) struct Commons {
+    pub settings: Arc<Settings>,
+    /// As the settings' `app` sees it, which is how the service's own tables are kept.
     pub database: Database,
-    pub outbox: Outbox,
-    pub intake: Intake,
+    pub vault: Vault,
     pub metrics: Metrics,
+    /// The console's. No stored merchant can reword them.
     pub texts: Texts,
-    pub receipts: Receipts,
     pub captcha_key: SecretString,
-    /// None without `[gateway]`: the service is then an inbox alone.
-    pub gateway: Option<Gateway>,
+    connections: Connections,
+    mail: OnceLock<Arc<Transport>>,
 }
 
 impl Service {
@@ -41,92 +57,56 @@ impl Service {
     pub(crate) async fn open(settings: Settings) -> anyhow::Result<Self> {
         let database = Database::open(settings.database.expose(), settings.scope()?).await;
         let database = database.context("cannot open the database")?;
+        let opened = Self::open_on(settings, database.clone()).await;
+        if opened.is_err() {
+            database.close().await;
+        }
+        opened
+    }
+
+    async fn open_on(settings: Settings, database: Database) -> anyhow::Result<Self> {
         tables::migrate(&database).await?;
-        let captcha_key = tables::captcha_key(&database).await?;
-        let mut outbox = Outbox::new(database.clone());
-        for webhook in &settings.webhooks {
-            outbox = outbox.with_webhook(webhook.build()?)?;
-        }
-        let mut intake = Intake::new(outbox.clone());
-        for source in &settings.sources {
-            intake = intake.with_source(source.build()?)?;
-        }
-        let metrics = Metrics::new();
-        let texts = settings.texts()?;
-        let receipts = Receipts::new(&settings.shop, texts.clone());
-        let gateway = match &settings.gateway {
-            Some(account) => {
-                let observer = metrics.gateway_observer();
-                Some(Gateway::open(&settings, account, &outbox, observer).await?)
-            }
-            None => None,
-        };
-        Ok(Self(Arc::new(Parts {
-            settings,
+        merchants::ensure_unmanaged(&database).await?;
+        let vault = Vault::new(&settings.encryption_keys)?;
+        vault.ensure_opens_all(&database).await?;
+        satim_payments::migrate(&database).await?;
+        let commons = Commons {
+            captcha_key: tables::captcha_key(&database).await?,
+            texts: settings.texts()?,
+            settings: Arc::new(settings),
             database,
-            outbox,
-            intake,
-            metrics,
-            texts,
-            receipts,
-            captcha_key,
-            gateway,
-        })))
+            vault,
+            metrics: Metrics::new(),
+            connections: Connections::default(),
+            mail: OnceLock::new(),
+        };
+        Ok(Self {
+            merchants: Arc::new(Merchants::open(&commons).await?),
+            commons: Arc::new(commons),
+        })
+    }
+}
+
+impl Commons {
+    /// The name of the merchant that the settings file describes, and so of the service.
+    pub(crate) fn name(&self) -> &str {
+        &self.settings.app
     }
 
-    pub(crate) fn gateway(&self) -> anyhow::Result<&Gateway> {
-        let gateway = self.gateway.as_ref();
-        gateway.context("the settings have no [gateway], so there are no payments")
-    }
-
-    pub(crate) fn payments(&self) -> anyhow::Result<&Payments> {
-        Ok(&self.gateway()?.payments)
-    }
-
-    /// A worker that runs no kind of job yet.
-    pub(crate) fn idle_worker(&self) -> anyhow::Result<Worker> {
-        let worker = Worker::new(self.database.clone());
-        match self.settings.jobs.lease {
-            Some(Wait(lease)) => worker.lease(lease).context("jobs.lease"),
-            None => Ok(worker),
+    /// None without `[mail]`. It is made when first needed, because that loads certificates.
+    pub(crate) fn mail_transport(&self) -> anyhow::Result<Option<Arc<Transport>>> {
+        if let (Some(mail), None) = (&self.settings.mail, self.mail.get()) {
+            let transport = Transport::new(mail, &self.settings.public_url())?;
+            self.mail.get_or_init(|| Arc::new(transport));
         }
-    }
-
-    /// A worker for every kind of job that this service makes.
-    pub(crate) fn worker(&self) -> anyhow::Result<Worker> {
-        let jobs = &self.settings.jobs;
-        let mut worker = self.idle_worker()?;
-        let mut retention = Retention::default();
-        if let Some(Wait(age)) = jobs.keep_done {
-            retention = retention.jobs(age);
-        }
-        if let Some(Wait(age)) = jobs.keep_events {
-            retention = retention.events(age).context("jobs.keep_events")?;
-        }
-        if let Some(gateway) = &self.gateway {
-            worker = gateway.payments.register_job(worker)?;
-            if let Some(mail) = &self.settings.mail {
-                let mailer = Mailer::new(
-                    mail,
-                    &self.settings.public_url(),
-                    gateway.payments.clone(),
-                    self.receipts.clone(),
-                    self.texts.clone(),
-                )?;
-                worker = worker.register(Mailer::kind()?, mailer)?;
-            }
-        }
-        Ok(worker
-            .deliver(&self.outbox)?
-            .reread(&self.intake)?
-            .prune(retention)?)
+        Ok(self.mail.get().cloned())
     }
 }
 
 impl Deref for Service {
-    type Target = Parts;
+    type Target = Commons;
 
-    fn deref(&self) -> &Parts {
-        &self.0
+    fn deref(&self) -> &Commons {
+        &self.commons
     }
 }

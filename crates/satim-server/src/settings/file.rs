@@ -1,6 +1,6 @@
 //! From a file to settings, with errors that give the key and the line but never a value's text.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -15,6 +15,25 @@ thread_local! {
     /// The folder of the file being read. Values resolve their paths while they are deserialized,
     /// so that a missing file is reported with its line, and serde has no way to hand them this.
     static FOLDER: RefCell<PathBuf> = RefCell::default();
+    /// Whether a merchant wrote what is being read. Its values may then reach nothing on this machine.
+    static IS_A_MERCHANTS: Cell<bool> = const { Cell::new(false) };
+}
+
+pub(super) fn is_a_merchants() -> bool {
+    IS_A_MERCHANTS.get()
+}
+
+/// Reads what a merchant wrote. An error gives the key, and never a value's text.
+pub(super) fn read_a_merchants<T: DeserializeOwned>(
+    table: &toml::Table,
+) -> Result<T, (String, String)> {
+    IS_A_MERCHANTS.set(true);
+    let read = serde_path_to_error::deserialize(table.clone());
+    IS_A_MERCHANTS.set(false);
+    read.map_err(|error| {
+        let message = without_value(error.inner().message());
+        (error.path().to_string(), message)
+    })
 }
 
 pub(super) fn resolve(path: impl AsRef<Path>) -> PathBuf {

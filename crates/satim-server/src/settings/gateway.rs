@@ -11,7 +11,7 @@ use super::{FilePath, Secret, Secrets, Wait};
 
 const LIVE_HOSTS: [&str; 2] = ["cib.satim.dz", "epg.satim.dz"];
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Gateway {
     pub base_url: Option<String>,
@@ -33,9 +33,33 @@ pub(crate) struct Gateway {
     pub callback_public_key: Option<Secret>,
     #[serde(default)]
     pub allow_unverified_callbacks: bool,
+    #[serde(default)]
+    pub former: Vec<FormerAccount>,
+}
+
+/// An account that takes no new order, and whose orders are still read and refunded (M4).
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FormerAccount {
+    pub base_url: Option<String>,
+    pub username: Secret,
+    pub password: Secret,
+    pub terminal_id: Secret,
 }
 
 impl Gateway {
+    /// Each former account, with the rest of these settings.
+    pub(crate) fn former_accounts(&self) -> impl Iterator<Item = Self> {
+        self.former.iter().cloned().map(|former| Self {
+            base_url: former.base_url.or_else(|| self.base_url.clone()),
+            username: former.username,
+            password: former.password,
+            terminal_id: former.terminal_id,
+            former: Vec::new(),
+            ..self.clone()
+        })
+    }
+
     pub(crate) fn client(&self, environment: Environment) -> anyhow::Result<ClientBuilder> {
         let (username, password, terminal) = (&self.username, &self.password, &self.terminal_id);
         let credentials = Credentials::new(username.expose(), password.expose(), terminal.expose());

@@ -2,13 +2,18 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::path::Path;
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use bytes::Bytes;
 use serde::Deserialize;
 
-use super::FilePath;
+use super::file;
 
-const MAX_IMAGE_BYTES: u64 = 512 * 1024;
+pub(crate) const MAX_IMAGE_BYTES: u64 = 512 * 1024;
+/// A small file can hold a huge picture. At this size, decoding one takes 16 MiB.
+pub(crate) const MAX_MERCHANT_LOGO_SIDE: usize = 2048;
+const SVG: MediaType = "image/svg+xml";
 const PNG: MediaType = "image/png";
 
 /// Named, because serde would try to borrow a field that is spelled `&str`.
@@ -16,7 +21,7 @@ type MediaType = &'static str;
 
 /// An image that browsers can show. Its content tells its type, whatever the file is called.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "FilePath")]
+#[serde(try_from = "String")]
 pub(crate) struct Image {
     pub media_type: MediaType,
     pub bytes: Bytes,
@@ -31,26 +36,61 @@ pub(crate) struct ShopLogo {
     pub for_receipts: Result<satim_receipt::Logo, String>,
 }
 
-impl TryFrom<FilePath> for Image {
+impl TryFrom<String> for Image {
     type Error = String;
 
-    fn try_from(FilePath(path): FilePath) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, String> {
+        if file::is_a_merchants() {
+            Self::from_a_merchant(&text)
+        } else {
+            Self::read(&file::resolve(text))
+        }
+    }
+}
+
+impl Image {
+    pub(super) fn read(path: &Path) -> Result<Self, String> {
         let name = path.display();
         let mut bytes = Vec::new();
-        File::open(&path)
+        File::open(path)
             .and_then(|file| file.take(MAX_IMAGE_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| format!("cannot read {name}: {error}"))?;
+        Self::from_bytes(bytes).map_err(|cause| format!("{name} {cause}"))
+    }
+
+    pub(crate) fn from_bytes(bytes: Vec<u8>) -> Result<Self, String> {
         if bytes.len() as u64 > MAX_IMAGE_BYTES {
             return Err(format!(
-                "{name} is larger than {MAX_IMAGE_BYTES} bytes (MAX_IMAGE_BYTES)"
+                "is larger than {MAX_IMAGE_BYTES} bytes (MAX_IMAGE_BYTES)"
             ));
         }
-        let media_type = media_type(&bytes)
-            .ok_or_else(|| format!("{name} is not a PNG, JPEG, WebP, GIF or SVG image"))?;
         Ok(Self {
-            media_type,
+            media_type: media_type(&bytes).ok_or("is not a PNG, JPEG, WebP, GIF or SVG image")?,
             bytes: bytes.into(),
         })
+    }
+
+    /// How a stored merchant's settings hold it.
+    pub(crate) fn data_url(&self) -> String {
+        let content = BASE64_STANDARD.encode(&self.bytes);
+        format!("data:{};base64,{content}", self.media_type)
+    }
+
+    fn from_a_merchant(data_url: &str) -> Result<Self, String> {
+        let content = data_url.strip_prefix("data:");
+        let content = content.and_then(|rest| Some(rest.split_once(";base64,")?.1));
+        let bytes = content.and_then(|content| BASE64_STANDARD.decode(content.trim()).ok());
+        let image = Self::from_bytes(bytes.ok_or("must be the image itself, as a data: URL")?)?;
+        if image.media_type == SVG {
+            return Err("is an SVG image, which can hold a script: save it as a PNG".into());
+        }
+        let size = imagesize::blob_size(&image.bytes).or(Err("is a damaged image"))?;
+        if size.width.max(size.height) > MAX_MERCHANT_LOGO_SIDE {
+            return Err(format!(
+                "is more than {MAX_MERCHANT_LOGO_SIDE} pixels wide or high (MAX_MERCHANT_LOGO_SIDE)"
+            ));
+        }
+        Ok(image)
     }
 }
 
@@ -81,7 +121,7 @@ fn media_type(bytes: &[u8]) -> Option<MediaType> {
             b'P',
             ..,
         ] => Some("image/webp"),
-        _ => is_svg().then_some("image/svg+xml"),
+        _ => is_svg().then_some(SVG),
     }
 }
 

@@ -12,20 +12,20 @@ use super::{FilePath, Secret, file};
 const STARTTLS_PORT: u16 = 587;
 const IMPLICIT_TLS_PORT: u16 = 465;
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Keys")]
 pub(crate) struct Mail {
     pub from: Mailbox,
     pub route: MailRoute,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum MailRoute {
     Server(MailServer),
     Directory(PathBuf),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct MailServer {
     pub host: String,
     pub port: u16,

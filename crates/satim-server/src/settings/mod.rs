@@ -1,12 +1,14 @@
 //! The settings file. `docs/reference/settings.md` describes every key.
 
 mod checkout;
+mod encryption;
 mod events;
 mod file;
 mod gateway;
 mod image;
 mod listen;
 mod mail;
+pub(crate) mod merchant;
 mod operators;
 pub(crate) mod passwords;
 mod rules;
@@ -25,6 +27,8 @@ use tracing::level_filters::LevelFilter;
 use crate::text::i18n::Texts;
 
 pub(crate) use checkout::Checkout;
+pub(crate) use encryption::EncryptionKey;
+pub(crate) use events::Webhook;
 pub(crate) use gateway::Gateway;
 pub(crate) use image::Image;
 pub(crate) use listen::listen_address;
@@ -34,6 +38,8 @@ pub(crate) use secret_value::{Secret, Secrets};
 pub(crate) use shop::{Color, Link, Shop};
 pub(crate) use values::{DatabaseLocation, FilePath, Network, Wait};
 
+/// The settings file, or [a stored merchant's settings](merchant::Document::settings), which have
+/// the same shape.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Settings {
@@ -47,6 +53,8 @@ pub(crate) struct Settings {
     pub database: DatabaseLocation,
     #[serde(default)]
     pub api_keys: Secrets,
+    #[serde(default, deserialize_with = "encryption::keys")]
+    pub encryption_keys: Vec<EncryptionKey>,
     #[serde(default)]
     pub allow_private_urls: bool,
     #[serde(default)]
@@ -62,14 +70,14 @@ pub(crate) struct Settings {
     #[serde(default)]
     pub jobs: Jobs,
     #[serde(default)]
-    pub webhooks: Vec<events::Webhook>,
+    pub webhooks: Vec<Webhook>,
     #[serde(default)]
     pub sources: Vec<events::Source>,
     #[serde(default)]
     pub operators: Vec<Operator>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Jobs {
     pub lease: Option<Wait>,

@@ -18,11 +18,16 @@ pub(crate) struct Operator {
     pub role: Role,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+/// Each may do all that those before it may.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Role {
-    Full,
     ReadOnly,
+    Full,
+    /// Also manages one merchant's settings, keys, webhooks and people.
+    Owner,
+    /// Of the service, and so of every merchant.
+    Administrator,
 }
 
 /// What an operator logs in as, and what timelines call them.

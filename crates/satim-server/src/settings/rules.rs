@@ -153,6 +153,15 @@ impl Settings {
             .client(self.environment)
             .and_then(|client| anyhow::Context::context(client.build(), "[gateway]"));
         faults.extend(client.err().map(|error| format!("{error:#}")));
+        for former in gateway.former_accounts() {
+            let client = former.client(self.environment);
+            let client = client.and_then(|client| Ok(client.build()?));
+            faults.extend(
+                client
+                    .err()
+                    .map(|error| format!("gateway.former: {error:#}")),
+            );
+        }
         faults.extend(
             gateway
                 .callback_verifier(Timestamp::MIN)

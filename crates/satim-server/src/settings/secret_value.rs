@@ -51,6 +51,9 @@ fn fetch(table: &Table) -> anyhow::Result<String> {
     }
     let only = table.iter().next().filter(|_| table.len() == 1);
     match only.and_then(|(key, value)| Some((key.as_str(), value.as_str()?))) {
+        Some(("env" | "file", _)) if file::is_a_merchants() => bail!(
+            "a merchant's settings cannot name a file or an environment variable: write the value itself, in quotes"
+        ),
         Some(("env", name)) => std::env::var(name).map_err(|_| {
             // Names are in capitals. Anything else may be the secret itself, put there by mistake.
             if name.contains(char::is_lowercase) {

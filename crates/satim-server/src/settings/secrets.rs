@@ -18,6 +18,10 @@ pub(crate) fn new_webhook_secret() -> String {
     )
 }
 
+pub(crate) fn new_encryption_key() -> String {
+    BASE64_STANDARD.encode(rand::random::<[u8; 32]>())
+}
+
 pub(crate) fn new_password() -> String {
     hex::encode(rand::random::<[u8; 8]>())
 }

@@ -44,12 +44,17 @@ impl FromStr for Wait {
 
 /// A path, relative to the settings file unless it is absolute.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(from = "PathBuf")]
+#[serde(try_from = "PathBuf")]
 pub(crate) struct FilePath(pub PathBuf);
 
-impl From<PathBuf> for FilePath {
-    fn from(path: PathBuf) -> Self {
-        Self(file::resolve(path))
+impl TryFrom<PathBuf> for FilePath {
+    type Error = &'static str;
+
+    fn try_from(path: PathBuf) -> Result<Self, Self::Error> {
+        if file::is_a_merchants() {
+            return Err("a merchant's settings cannot name a file of this machine");
+        }
+        Ok(Self(file::resolve(path)))
     }
 }
 
@@ -73,7 +78,7 @@ impl TryFrom<String> for Network {
 }
 
 /// A SQLite file, or a PostgreSQL URL, which may hold a password.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Secret")]
 pub(crate) struct DatabaseLocation(SecretString);
 

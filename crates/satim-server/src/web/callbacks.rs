@@ -4,7 +4,8 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{Request, State};
+use axum::extract::rejection::PathRejection;
+use axum::extract::{Path, Request, State};
 use axum::http::StatusCode;
 use axum::routing::get;
 use governor::{DefaultKeyedRateLimiter, Quota};
@@ -27,25 +28,26 @@ pub(crate) fn router(service: &Service) -> Router {
     )));
     Router::new()
         .route(CALLBACK_PATH, get(receive).post(receive))
+        .route(
+            &format!("{CALLBACK_PATH}/{{merchant}}"),
+            get(receive).post(receive),
+        )
         .with_state((service.clone(), budgets))
 }
 
 async fn receive(
     State((service, budgets)): State<(Service, Budgets)>,
+    name: Result<Option<Path<String>>, PathRejection>,
     request: Request,
 ) -> Result<(), Problem> {
-    let account = service
-        .settings
-        .gateway
-        .as_ref()
-        .filter(|account| account.callback_modes() > 0);
-    let (Some(account), Ok(payments)) = (account, service.payments()) else {
-        return Err(Problem::new(
-            StatusCode::NOT_FOUND,
-            "not_found",
-            "callbacks are off",
-        ));
-    };
+    // A merchant that does not exist answers as one that takes no callbacks.
+    let off = || Problem::new(StatusCode::NOT_FOUND, "not_found", "callbacks are off");
+    let name = name.map_err(|_| off())?;
+    let name = name.as_ref().map_or(service.name(), |Path(name)| name);
+    let merchant = service.listed_merchant(name).await?.ok_or_else(off)?;
+    let account = merchant.settings.gateway.as_ref();
+    let account = account.filter(|account| account.callback_modes() > 0);
+    let (account, payments) = account.zip(merchant.payments().ok()).ok_or_else(off)?;
     let (head, body) = request.into_parts();
     let callback = Callback::from_request(&Request::from_parts(head, read_body(body).await?))
         .map_err(refuse)?;

@@ -25,7 +25,7 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         .merge(console::router(service)?)
         .merge(health::router(service))
         .merge(callbacks::router(service))
-        .merge(service.intake.router())
+        .merge(service.home().intake.router())
         .fallback(async || Problem::not_found("route"))
         .method_not_allowed_fallback(async || {
             Problem::new(
@@ -34,5 +34,5 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
                 "this route does not take that method",
             )
         });
-    Ok(http::observe(router, service))
+    Ok(console::with_merchant_paths(http::observe(router, service)))
 }

@@ -29,7 +29,7 @@ impl Policy<'_> {
     {
         let fixed = HeaderValue::from_static;
         let headers = Arc::new([
-            (header::CONTENT_SECURITY_POLICY, self.header().try_into()?),
+            (header::CONTENT_SECURITY_POLICY, self.header()?),
             (header::X_FRAME_OPTIONS, fixed("DENY")),
             (header::X_CONTENT_TYPE_OPTIONS, fixed("nosniff")),
             // The address of a payment's page is the key to it.
@@ -45,20 +45,22 @@ impl Policy<'_> {
         })))
     }
 
-    fn header(&self) -> String {
+    /// The content security policy.
+    pub(crate) fn header(&self) -> anyhow::Result<HeaderValue> {
         let digest = |source: &str| BASE64_STANDARD.encode(Sha256::digest(source));
         let targets: String = self
             .form_targets
             .iter()
             .map(|it| format!(" {it}"))
             .collect();
-        format!(
+        let policy = format!(
             "default-src 'none'; style-src 'sha256-{}'; script-src 'sha256-{}'; \
              img-src 'self' data:; media-src data:; form-action 'self'{targets}; \
              base-uri 'none'; frame-ancestors 'none'",
             digest(self.style),
             digest(self.script),
-        )
+        );
+        Ok(policy.try_into()?)
     }
 }
 

@@ -13,7 +13,7 @@ const HARMLESS_DIFFERENCE: SignedDuration = SignedDuration::from_secs(5);
 pub(super) async fn check(service: &Service, report: &mut Report) -> anyhow::Result<()> {
     service.database.ping().await?;
     clock(&service.database, report).await?;
-    if let Ok(payments) = service.payments()
+    if let Ok(payments) = service.home().payments()
         && let Some(recovery) = payments.recovery().await?
     {
         search(&recovery, report);

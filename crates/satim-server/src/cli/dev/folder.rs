@@ -37,8 +37,10 @@ pub(super) struct LastRun {
 impl Folder {
     pub(super) fn open(path: PathBuf) -> anyhow::Result<Self> {
         fs::create_dir_all(&path).with_context(|| format!("cannot create {}", path.display()))?;
+        let lock = lock(&path)?;
+        keep(&path.join("encryption-key"), &secrets::new_encryption_key())?;
         Ok(Self {
-            _lock: lock(&path)?,
+            _lock: lock,
             api_key: keep(&path.join("api-key"), &secrets::new_api_key())?,
             webhook_secret: keep(&path.join("webhook-secret"), &secrets::new_webhook_secret())?,
             console_password: keep(&path.join("console-password"), &secrets::new_password())?,
@@ -74,6 +76,7 @@ environment = "test"
 listen = "{listen}"
 database = "dev.db"
 api_keys = [{{ file = "api-key" }}]
+encryption_keys = [{{ file = "encryption-key" }}]
 allow_private_urls = true
 
 [shop]

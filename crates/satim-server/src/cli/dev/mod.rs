@@ -47,12 +47,13 @@ pub(super) async fn run(arguments: Arguments, output: Output) -> anyhow::Result<
     let simulator = gateway::start(&folder, address).await?;
     let settings = folder.settings(address, &simulator, arguments.forward_to.as_deref())?;
     let service = Service::open(settings).await?;
-    let payments = service.payments()?;
+    let home = service.home();
+    let payments = home.payments()?;
 
     // No job runs yet, so the simulator is whole before it is first asked about an order.
     let earlier = list_all(payments, &Filter::default()).await?;
     gateway::recreate_missing_orders(&simulator, &earlier)?;
-    let feed = Feed::after(&earlier, service.outbox.clone()).await?;
+    let feed = Feed::after(&earlier, home.outbox.clone()).await?;
     tokio::spawn(centimes::watch(payments.clone(), &earlier));
     drop(earlier);
 

@@ -6,14 +6,15 @@
 mod printing;
 mod register;
 
-use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::Context;
 use satim::{Client, Expected};
 
 use self::printing::Answer;
 use super::Output;
+use super::existing::{Target, with_merchant};
 use crate::settings::Settings;
 
 /// Call the gateway directly, with no database
@@ -115,7 +116,7 @@ struct Money {
 
 pub(super) async fn run(
     arguments: Arguments,
-    config: &Path,
+    target: &Target,
     output: Output,
 ) -> anyhow::Result<ExitCode> {
     let if_unknown = match arguments.call {
@@ -128,15 +129,19 @@ pub(super) async fn run(
         ),
         _ => None,
     };
-    match call(arguments, config).await {
+    match call(arguments, target).await {
         Ok(answer) => answer.print(output).map(|()| ExitCode::SUCCESS),
         Err(error) => printing::failure(&error, if_unknown, output).map(|()| ExitCode::FAILURE),
     }
 }
 
-async fn call(Arguments { language, call }: Arguments, config: &Path) -> anyhow::Result<Answer> {
+async fn call(Arguments { language, call }: Arguments, target: &Target) -> anyhow::Result<Answer> {
     // The rules for serving, such as a public URL when live, do not concern a single call.
-    let settings = Settings::read(config)?;
+    let config = &target.config;
+    let settings = match target.merchant {
+        None => Arc::new(Settings::read(config)?),
+        Some(_) => with_merchant(target, async |_, it| Ok(Arc::clone(&it.settings))).await?,
+    };
     let account = settings
         .gateway
         .as_ref()

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::find::find;
 use super::show::facts;
 use crate::cli::{Output, actor, worker};
-use crate::service::Service;
+use crate::service::{Merchant, Service};
 
 #[derive(Serialize)]
 struct Shown<'a> {
@@ -17,11 +17,12 @@ struct Shown<'a> {
 
 pub(super) async fn adopt(
     service: &Service,
+    merchant: &Merchant,
     order_id: &OrderId,
     payment: Option<&str>,
     output: Output,
 ) -> anyhow::Result<()> {
-    let payments = service.payments()?;
+    let payments = merchant.payments()?;
     let owner = match payment {
         Some(name) => Some(find(payments, name).await?.id),
         None => None,
@@ -34,7 +35,7 @@ pub(super) async fn adopt(
     };
     let Adopted {
         payment, is_new, ..
-    } = worker::beside(service, adopting).await?;
+    } = worker::beside(service, merchant, adopting).await?;
 
     let result = if is_new {
         "The order is now in the books."

@@ -4,7 +4,7 @@ mod find;
 mod show;
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use satim::OrderId;
@@ -108,11 +108,11 @@ impl Selection {
 
 pub(super) async fn run(
     command: Command,
-    config: &Path,
+    target: &existing::Target,
     output: Output,
 ) -> anyhow::Result<ExitCode> {
-    existing::with_service(config, async |service| {
-        let payments = service.payments()?;
+    existing::with_merchant(target, async |service, merchant| {
+        let payments = merchant.payments()?;
         match command {
             Command::List {
                 selection,
@@ -130,7 +130,7 @@ pub(super) async fn run(
             }
             Command::Show { payment } => show(payments, &payment, output).await,
             Command::Adopt { order_id, payment } => {
-                adopt(service, &order_id, payment.as_deref(), output).await
+                adopt(service, merchant, &order_id, payment.as_deref(), output).await
             }
             Command::Export {
                 selection,

@@ -1,7 +1,6 @@
 mod report;
 mod search;
 
-use std::path::Path;
 use std::pin::pin;
 use std::process::ExitCode;
 
@@ -14,7 +13,7 @@ use satim_payments::{ALGIERS, Period, Reconciled};
 use self::report::{Difference, Report};
 use super::period::Bounds;
 use super::{Output, existing, worker};
-use crate::service::Service;
+use crate::service::{Merchant, Service};
 
 /// As long as the service itself keeps reading a paid order.
 const DEFAULT_DAYS: i64 = 31;
@@ -35,12 +34,14 @@ pub(super) struct Arguments {
 
 pub(super) async fn run(
     arguments: Arguments,
-    config: &Path,
+    target: &existing::Target,
     output: Output,
 ) -> anyhow::Result<ExitCode> {
     let bounds = arguments.bounds.in_order()?;
-    let report =
-        existing::with_service(config, async |service| reconcile(service, &bounds).await).await?;
+    let report = existing::with_merchant(target, async |service, merchant| {
+        reconcile(service, merchant, &bounds).await
+    })
+    .await?;
     output.print(&report, report.text())?;
     Ok(if report.is_all_settled() {
         ExitCode::SUCCESS
@@ -61,13 +62,17 @@ fn whole_days(bounds: &Bounds, now: Timestamp) -> anyhow::Result<Period> {
     Ok(Period::new(first, last)?)
 }
 
-async fn reconcile(service: &Service, bounds: &Bounds) -> anyhow::Result<Report> {
-    let gateway = service.gateway()?;
+async fn reconcile(
+    service: &Service,
+    merchant: &Merchant,
+    bounds: &Bounds,
+) -> anyhow::Result<Report> {
+    let gateway = merchant.gateway()?;
     let payments = &gateway.payments;
     let period = whole_days(bounds, payments.now())?;
     // It is made before the worker starts, so that what the worker mends counts as mended.
     let reconciling = payments.reconcile(period);
-    let (searched, (read, differences)) = worker::beside(service, async {
+    let (searched, (read, differences)) = worker::beside(service, merchant, async {
         let searched = search::wait(gateway).await?;
         let total = payments.count_to_reconcile(period).await?;
         Ok((searched, read_again(reconciling, total).await?))

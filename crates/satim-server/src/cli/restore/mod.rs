@@ -72,7 +72,7 @@ async fn mark_restored(
 
 async fn mark(service: &Service, replaced: Option<&Path>, config: &Path) -> anyhow::Result<Report> {
     let mut report = Report::default();
-    if let Ok(payments) = service.payments() {
+    if let Ok(payments) = service.home().payments() {
         report.unknown_operations = payments.after_restore().await? as u64;
         if let Some(replaced) = replaced
             && let Err(error) = replaced::take_orders(payments, replaced, config).await

@@ -23,7 +23,7 @@ pub(super) async fn take_orders(
     let copy = sqlite_files::beside(replaced, "reading");
     let taken = async {
         let service = Service::open(scratch::copy(replaced, &copy, config).await?).await?;
-        let taken = restored.recover_from(service.payments()?).await;
+        let taken = restored.recover_from(service.home().payments()?).await;
         service.database.close().await;
         taken?;
         Ok(())

@@ -1,3 +1,4 @@
+use std::sync::Arc;
 use std::time::Duration;
 
 use lettre::Message;
@@ -21,7 +22,7 @@ const TIMEOUT: Duration = Duration::from_secs(120);
 /// Runs the jobs that send receipts.
 pub(crate) struct Mailer {
     from: Mailbox,
-    transport: Transport,
+    transport: Arc<Transport>,
     payments: Payments,
     receipts: Receipts,
     texts: Texts,
@@ -30,18 +31,18 @@ pub(crate) struct Mailer {
 impl Mailer {
     pub(crate) fn new(
         settings: &Mail,
-        public_url: &str,
+        transport: Arc<Transport>,
         payments: Payments,
         receipts: Receipts,
         texts: Texts,
-    ) -> anyhow::Result<Self> {
-        Ok(Self {
+    ) -> Self {
+        Self {
             from: settings.from.clone(),
-            transport: Transport::new(settings, public_url)?,
+            transport,
             payments,
             receipts,
             texts,
-        })
+        }
     }
 
     pub(crate) fn kind() -> satim_inbox::Result<Kind> {

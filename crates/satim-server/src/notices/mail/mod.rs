@@ -10,6 +10,7 @@ use lettre::Address;
 
 pub(crate) use job::Mailer;
 pub(crate) use smtp::{Failure, Smtp, Stage};
+pub(crate) use transport::Transport;
 
 const JOB_KIND: &str = "receipt_mail";
 

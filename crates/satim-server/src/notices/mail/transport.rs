@@ -7,7 +7,7 @@ use lettre::{Address, Message};
 use super::smtp::{Failure, Smtp, Stage};
 use crate::settings::{Mail, MailRoute};
 
-pub(super) enum Transport {
+pub(crate) enum Transport {
     Smtp(Box<Smtp>),
     Directory(PathBuf),
 }
@@ -21,7 +21,7 @@ pub(super) struct Setback {
 }
 
 impl Transport {
-    pub(super) fn new(settings: &Mail, public_url: &str) -> anyhow::Result<Self> {
+    pub(crate) fn new(settings: &Mail, public_url: &str) -> anyhow::Result<Self> {
         Ok(match &settings.route {
             MailRoute::Server(server) => {
                 Self::Smtp(Smtp::new(server, &settings.from.email, public_url)?.into())

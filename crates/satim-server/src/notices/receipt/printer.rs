@@ -12,13 +12,15 @@ use crate::text::i18n::Texts;
 
 /// Anyone with a paid link can ask for PDFs. They queue, and leave the other cores to payments.
 const PDFS_AT_ONCE: usize = 2;
+static PRESSES: Semaphore = Semaphore::const_new(PDFS_AT_ONCE);
 
 /// Makes receipts under the shop's letterhead. Cheap to clone.
 #[derive(Clone)]
 pub(crate) struct Receipts {
     shop: Arc<Shop>,
     texts: Texts,
-    presses: Arc<Semaphore>,
+    /// A merchant's PDFs wait here first, so that its crowd is not in front of another's customer.
+    own_line: Arc<Semaphore>,
 }
 
 /// A receipt as a file. As a response, it is a download.
@@ -35,7 +37,7 @@ impl Receipts {
         Self {
             shop: Arc::new(shop.clone()),
             texts,
-            presses: Arc::new(Semaphore::new(PDFS_AT_ONCE)),
+            own_line: Arc::new(Semaphore::new(PDFS_AT_ONCE)),
         }
     }
 
@@ -46,7 +48,8 @@ impl Receipts {
 
     pub(crate) async fn pdf(&self, receipt: &Receipt) -> anyhow::Result<Pdf> {
         let document = self.document(receipt);
-        let press = self.presses.clone().acquire_owned().await?;
+        let _turn = self.own_line.acquire().await?;
+        let press = PRESSES.acquire().await?;
         let print = move || {
             let _until_printed = press;
             document.to_pdf()

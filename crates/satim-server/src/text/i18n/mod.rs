@@ -4,7 +4,7 @@ mod overrides;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
@@ -14,7 +14,7 @@ pub(crate) use overrides::Overrides;
 
 use super::direction::with_numbers_in_order;
 
-type Bundle = FluentBundle<FluentResource>;
+type Bundle = FluentBundle<Arc<FluentResource>>;
 
 /// Every language that has texts. The first stands in for any other.
 pub(crate) const LANGUAGES: [Language; 3] = [Language::French, Language::Arabic, Language::English];
@@ -35,21 +35,34 @@ const FILES: &[[&str; 3]] = &[
     in_each_language!("console.ftl"),
 ];
 
+/// Parsed once, however many merchants there are.
+static RESOURCES: LazyLock<Vec<[Arc<FluentResource>; 3]>> = LazyLock::new(|| {
+    let parse = |source: &str| FluentResource::try_new(source.to_owned());
+    let parse = |source| Arc::new(parse(source).expect("built-in texts are valid Fluent"));
+    FILES.iter().map(|file| file.map(parse)).collect()
+});
+static UNCHANGED: LazyLock<[Arc<Bundle>; 3]> =
+    LazyLock::new(|| LANGUAGES.map(|language| Arc::new(built_in(language))));
+
 /// The texts of all languages. Cheap to clone.
 #[derive(Clone)]
 pub(crate) struct Texts(Arc<Loaded>);
 
 struct Loaded {
     shop: String,
-    bundles: [Bundle; 3],
+    bundles: [Arc<Bundle>; 3],
 }
 
 impl Texts {
     /// `shop` is the value of `{ $shop }`, which every text may use.
     pub(crate) fn load(shop: &str, overrides: &Overrides) -> anyhow::Result<Self> {
-        let mut bundles = LANGUAGES.map(built_in);
-        for (language, bundle) in LANGUAGES.into_iter().zip(&mut bundles) {
-            overrides.apply(language, bundle)?;
+        let mut bundles = UNCHANGED.clone();
+        for (language, shared) in LANGUAGES.into_iter().zip(&mut bundles) {
+            if !overrides.of(language).is_empty() {
+                let mut own = built_in(language);
+                overrides.apply(language, &mut own)?;
+                *shared = Arc::new(own);
+            }
         }
         let shop = shop.to_owned();
         Ok(Self(Arc::new(Loaded { shop, bundles })))
@@ -75,10 +88,8 @@ fn built_in(language: Language) -> Bundle {
     let mut bundle = Bundle::new_concurrent(vec![locale]);
     // Only in Arabic does an amount or a name need invisible marks to keep its own direction.
     bundle.set_use_isolating(language == Language::Arabic);
-    for file in FILES {
-        let source = file[position_of(language)].to_owned();
-        let resource = FluentResource::try_new(source).expect("built-in texts are valid Fluent");
-        let added = bundle.add_resource(resource);
+    for file in &*RESOURCES {
+        let added = bundle.add_resource(Arc::clone(&file[position_of(language)]));
         added.expect("built-in keys are unique");
     }
     bundle

@@ -17,14 +17,17 @@ pub(crate) struct Overrides {
 }
 
 impl Overrides {
-    /// Fails now on any text that would otherwise fail in front of a customer.
-    pub(super) fn apply(&self, language: Language, bundle: &mut Bundle) -> anyhow::Result<()> {
-        let texts = match language {
+    pub(crate) fn of(&self, language: Language) -> &BTreeMap<String, String> {
+        match language {
             Language::Arabic => &self.ar,
             Language::English => &self.en,
             _ => &self.fr,
-        };
-        for (key, text) in texts {
+        }
+    }
+
+    /// Fails now on any text that would otherwise fail in front of a customer.
+    pub(super) fn apply(&self, language: Language, bundle: &mut Bundle) -> anyhow::Result<()> {
+        for (key, text) in self.of(language) {
             replace(bundle, key, text)
                 .with_context(|| format!("checkout.texts.{language}.{key}"))?;
         }
@@ -45,7 +48,7 @@ fn replace(bundle: &mut Bundle, key: &str, text: &str) -> anyhow::Result<()> {
              write such a character as {{\"*\"}}"
         )
     })?;
-    bundle.add_resource_overriding(resource);
+    bundle.add_resource_overriding(resource.into());
     let used = variables(bundle, key).unwrap_or_default();
     if let Some(unknown) = used.iter().find(|variable| !available.contains(variable)) {
         bail!("cannot be filled in ({unknown})");

@@ -53,6 +53,7 @@ async fn list_events(
     Parameters(query): Parameters<FeedQuery>,
 ) -> Result<Json<Feed>, Problem> {
     let page = service
+        .home()
         .outbox
         .events(query.cursor, query.limit.unwrap_or(DEFAULT_PAGE_SIZE))
         .await?;

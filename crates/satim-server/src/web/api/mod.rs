@@ -53,6 +53,6 @@ impl FromRequestParts<Service> for Books {
 
     async fn from_request_parts(_: &mut Parts, service: &Service) -> Result<Self, Problem> {
         let absent = |cause| Problem::new(StatusCode::NOT_FOUND, "not_found", cause);
-        service.payments().cloned().map(Self).map_err(absent)
+        service.home().payments().cloned().map(Self).map_err(absent)
     }
 }

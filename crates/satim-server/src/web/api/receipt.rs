@@ -35,7 +35,7 @@ async fn get_receipt(
     _: Parameters<Nothing>,
 ) -> Result<Pdf, Problem> {
     let payment = payments.get(&id).await?;
-    let receipt = service.receipts.issue(&payment).ok_or_else(|| {
+    let receipt = service.home().receipts.issue(&payment).ok_or_else(|| {
         let detail = format!(
             "only a paid payment has a receipt, and this one is {}",
             payment.status
@@ -43,6 +43,7 @@ async fn get_receipt(
         Problem::new(StatusCode::CONFLICT, "payment_not_paid", detail)
     })?;
     service
+        .home()
         .receipts
         .pdf(&receipt)
         .await

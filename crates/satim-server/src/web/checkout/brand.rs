@@ -6,7 +6,8 @@ use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use sha2::{Digest, Sha256};
 
-use super::Checkout;
+use super::{Site, Storefront};
+use crate::service::Merchant;
 use crate::settings::{Color, Image};
 use crate::web::page;
 
@@ -36,8 +37,11 @@ pub(super) struct Logo {
 }
 
 impl Logo {
-    pub(super) fn new(root: &str, image: &Image) -> Self {
-        let name = hex::encode(&Sha256::digest(&image.bytes)[..8]);
+    pub(super) fn new(root: &str, merchant: &Merchant, image: &Image) -> Self {
+        let mut name = hex::encode(&Sha256::digest(&image.bytes)[..8]);
+        if !merchant.is_home {
+            name = format!("{name}-{}", merchant.name());
+        }
         Self {
             url: format!("{root}/logos/{name}"),
             name,
@@ -48,18 +52,19 @@ impl Logo {
 
 /// `GET /pay/logos/{name}`
 pub(super) async fn logo(
-    State(checkout): State<Checkout>,
+    State(site): State<Site>,
     name: Result<Path<String>, PathRejection>,
     headers: HeaderMap,
 ) -> Response {
     let name = name.map(|Path(name)| name).unwrap_or_default();
-    let logos = [
-        &checkout.shop_logo,
-        &checkout.card_logo,
-        &checkout.support_logo,
-    ];
-    let Some(logo) = logos.into_iter().flatten().find(|logo| logo.name == name) else {
-        return super::not_found(State(checkout), headers).await;
+    let owner = name
+        .split_once('-')
+        .map_or(site.service.name(), |(_, owner)| owner);
+    let merchant = site.service.listed_merchant(owner).await.ok().flatten();
+    let storefront = merchant.and_then(|it| Storefront::of(&it).ok());
+    let logos = (storefront.iter()).flat_map(|it| [&it.shop_logo, &it.card_logo, &it.support_logo]);
+    let Some(logo) = logos.flatten().find(|logo| logo.name == name) else {
+        return super::not_found(State(site), headers).await;
     };
     let headers = [
         (header::CONTENT_TYPE, logo.image.media_type),

@@ -141,6 +141,7 @@ pub(super) fn unpaid(visit: &Visit, attempt: &Attempt) -> Response {
     match visit.obstacle() {
         None => notice.action = notice.link("try-again", visit.link("")),
         Some(Outcome::Ended(End::Exhausted)) => notice.note("exhausted-body"),
+        Some(Outcome::Suspended) => notice.note("suspended-body"),
         Some(_) => notice.note("expired-body"),
     }
     notice.show(visit)

@@ -20,6 +20,8 @@ pub(super) enum Outcome<'a> {
     InReview,
     /// The shop cancelled the payment.
     Withdrawn,
+    /// The merchant takes no new payment for now (M8).
+    Suspended,
     /// The link takes no new attempt.
     Ended(End),
     /// The same, but its last card page is still open. Only a fresh read can say that it is unpaid.

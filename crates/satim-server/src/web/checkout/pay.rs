@@ -68,9 +68,9 @@ pub(super) async fn show(
         },
         Some(Outcome::Accepted) if was_accepted => accepted::already(&visit),
         // "Ask for a new link" would invite a second payment while the first may have succeeded.
-        Some(Outcome::Withdrawn | Outcome::Ended(_) | Outcome::Abandoned(_)) if !seems_unpaid => {
-            confirming()
-        }
+        Some(
+            Outcome::Withdrawn | Outcome::Suspended | Outcome::Ended(_) | Outcome::Abandoned(_),
+        ) if !seems_unpaid => confirming(),
         Some(obstacle) => result::tell(&visit, obstacle),
     }
 }
@@ -83,7 +83,7 @@ pub(super) async fn submit(
     let Visit {
         checkout, payment, ..
     } = &visit;
-    if payment.check_payable(checkout.database.now()).is_err() {
+    if visit.obstacle().is_some() {
         return visit.redirect("");
     }
     if let Some(notice) = held_by_recovery(&visit).await {

@@ -10,7 +10,7 @@ use satim_payments::{Error, ErrorKind, Payment};
 use super::admission::Pass;
 use super::charges::Charge;
 use super::outcome::Outcome;
-use super::{Checkout, notice};
+use super::{Checkout, Site, Storefront, notice};
 use crate::settings::Shop;
 use crate::text::i18n::{Translator, preferred_language};
 use crate::web::words::Words;
@@ -43,10 +43,13 @@ pub(super) struct Frame<'a> {
     pub charges: Vec<Charge>,
 }
 
-impl FromRequestParts<Checkout> for Visit {
+impl FromRequestParts<Site> for Visit {
     type Rejection = Response;
 
-    async fn from_request_parts(parts: &mut Parts, checkout: &Checkout) -> Result<Self, Response> {
+    async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Response> {
+        let Some(checkout) = &parts.extensions.remove::<Checkout>() else {
+            return Err(site.for_a_stranger(&parts.headers, notice::not_found).await);
+        };
         let stranger = Frame::new(checkout, preferred_language(&parts.headers));
         let token = token_of(parts).await;
         match checkout.payments.get_by_checkout_token(&token).await {
@@ -87,7 +90,8 @@ impl Visit {
 
     /// Why the link cannot be paid, unless it can.
     pub(super) fn obstacle(&self) -> Option<Outcome<'_>> {
-        Outcome::obstacle(&self.payment, self.checkout.database.now())
+        let obstacle = Outcome::obstacle(&self.payment, self.checkout.database.now());
+        obstacle.or_else(|| (self.checkout.payments.is_suspended()).then_some(Outcome::Suspended))
     }
 
     /// Has the gateway read, and says whether it answered in time.
@@ -124,7 +128,7 @@ impl Visit {
 }
 
 impl<'a> Frame<'a> {
-    pub(super) fn new(checkout: &'a Checkout, language: Language) -> Self {
+    pub(super) fn new(checkout: &'a Storefront, language: Language) -> Self {
         Self {
             t: checkout.texts.of(language),
             shop: &checkout.shop,

@@ -17,6 +17,8 @@ pub(super) type Answer = Result<Response, Failure>;
 pub(super) enum Failure {
     NotFound,
     ReadOnly,
+    /// The page is for a higher role.
+    NotAllowed,
     /// Its CSRF token is missing, or another session's.
     StaleForm,
     UnreadableForm,
@@ -45,6 +47,11 @@ impl Failure {
                 StatusCode::FORBIDDEN,
                 t.get("console-not-done"),
                 t.get("console-read-only-body"),
+            ),
+            Self::NotAllowed => (
+                StatusCode::FORBIDDEN,
+                t.get("console-not-done"),
+                t.get("console-not-allowed-body"),
             ),
             Self::StaleForm => (
                 StatusCode::FORBIDDEN,

@@ -10,7 +10,7 @@ use satim_payments::{Operation, Payment, Review, ReviewReason};
 use super::ADOPT_COMMAND;
 use super::access::Session;
 use super::visit::{Visit, with_query};
-use crate::settings::Settings;
+use crate::settings::{Role, Settings};
 use crate::text::digits;
 use crate::text::i18n::{LANGUAGES, Translator};
 use crate::web::words::Words;
@@ -48,14 +48,14 @@ impl<'a> Frame<'a> {
         Self {
             t: visit.t(),
             visit,
-            settings: &visit.console.service.settings,
-            root: &visit.console.root,
+            settings: (visit.merchant()).map_or(&visit.console.service.settings, |it| &it.settings),
+            root: &visit.root,
         }
     }
 
     /// Only hides buttons: the routes have their own guard.
     pub(super) fn may_change(&self) -> bool {
-        self.visit.session.as_ref().is_some_and(Session::may_change)
+        self.visit.role >= Some(Role::Full)
     }
 
     pub(super) fn csrf_token(&self) -> String {

@@ -15,7 +15,7 @@ use super::access::Session;
 use super::failure::{Answer, Failure};
 use super::frame::{Frame, Notice};
 use super::visit::Visit;
-use crate::service::Service;
+use crate::service::Merchant;
 use crate::web::page;
 
 /// What the kind of every delivery begins with.
@@ -48,7 +48,7 @@ struct JobPage<'a> {
 }
 
 pub(super) async fn list(Extension(visit): Extension<Visit>) -> Answer {
-    let (frame, service) = (visit.frame(), &visit.console.service);
+    let (frame, merchant) = (visit.frame(), visit.merchant()?);
     let view = VIEWS
         .into_iter()
         .find(|view| *view == visit.field("show"))
@@ -60,13 +60,13 @@ pub(super) async fn list(Extension(visit): Extension<Visit>) -> Answer {
         _ => (None, Some(DELIVERIES.into())),
     };
     let cursor = visit.field("cursor").parse().ok();
-    let found = service.database.jobs(&filter, cursor, PAGE_SIZE).await?;
+    let found = merchant.database.jobs(&filter, cursor, PAGE_SIZE).await?;
     let mut jobs = Vec::new();
     for job in found.jobs {
         let payment = payment_of(&visit, &job).await?;
         jobs.push((job, payment));
     }
-    let dead = service.database.stats().await?.dead;
+    let dead = merchant.database.stats().await?.dead;
     // The list says how these ended, so none of them is green.
     let notice = match visit.field("done") {
         "all-replayed" if dead > 0 => Some(("some-dead", "bad")),
@@ -79,9 +79,9 @@ pub(super) async fn list(Extension(visit): Extension<Visit>) -> Answer {
         view,
         dead,
         jobs,
-        failing: failing_webhooks(service).await?,
+        failing: failing_webhooks(merchant).await?,
         next_cursor: found.next_cursor,
-        webhooks: service.outbox.webhooks(),
+        webhooks: merchant.outbox.webhooks(),
     };
     Ok(page::render(StatusCode::OK, &template))
 }
@@ -89,8 +89,7 @@ pub(super) async fn list(Extension(visit): Extension<Visit>) -> Answer {
 pub(super) async fn show(Extension(visit): Extension<Visit>, Path(id): Path<String>) -> Answer {
     let frame = visit.frame();
     let job = visit
-        .console
-        .service
+        .merchant()?
         .database
         .job(job_id(&id)?)
         .await?
@@ -108,7 +107,7 @@ pub(super) async fn show(Extension(visit): Extension<Visit>, Path(id): Path<Stri
 
 pub(super) async fn replay(Extension(visit): Extension<Visit>, Path(id): Path<String>) -> Answer {
     let id = job_id(&id)?;
-    let done = match visit.console.service.database.replay(id).await? {
+    let done = match visit.merchant()?.database.replay(id).await? {
         Replay::Queued => "replayed",
         Replay::Running => "running",
         Replay::AlreadyApplied => "applied",
@@ -122,7 +121,7 @@ pub(super) async fn discard(
     Extension(session): Extension<Session>,
     Path(id): Path<String>,
 ) -> Answer {
-    let (database, id) = (&visit.console.service.database, job_id(&id)?);
+    let (database, id) = (&visit.merchant()?.database, job_id(&id)?);
     match database.discard(id, session.name()).await? {
         Discard::NotFound => Err(Failure::NotFound),
         _ => Ok(visit.redirect(&format!("/deliveries/{id}?done=discarded"))),
@@ -130,17 +129,12 @@ pub(super) async fn discard(
 }
 
 pub(super) async fn replay_dead(Extension(visit): Extension<Visit>) -> Answer {
-    visit
-        .console
-        .service
-        .database
-        .replay_dead(None, None)
-        .await?;
+    visit.merchant()?.database.replay_dead(None, None).await?;
     Ok(visit.redirect("/deliveries?done=all-replayed"))
 }
 
 pub(super) async fn send_test(Extension(visit): Extension<Visit>) -> Answer {
-    let outbox = &visit.console.service.outbox;
+    let outbox = &visit.merchant()?.outbox;
     let webhook = outbox
         .webhooks()
         .iter()
@@ -153,11 +147,11 @@ pub(super) async fn send_test(Extension(visit): Extension<Visit>) -> Answer {
 
 /// The webhooks that have been failing for long enough to need a person, and since when.
 pub(super) async fn failing_webhooks(
-    service: &Service,
+    merchant: &Merchant,
 ) -> Result<BTreeMap<&str, Timestamp>, Failure> {
-    let (now, mut failing) = (service.database.now(), BTreeMap::new());
-    for webhook in service.outbox.webhooks() {
-        let since = service.outbox.failing_since(webhook).await?;
+    let (now, mut failing) = (merchant.database.now(), BTreeMap::new());
+    for webhook in merchant.outbox.webhooks() {
+        let since = merchant.outbox.failing_since(webhook).await?;
         let since = since.filter(|since| now.duration_since(*since) >= FAILING_AFTER);
         failing.extend(since.map(|since| (webhook.name(), since)));
     }

@@ -7,6 +7,7 @@ mod access;
 mod failure;
 mod frame;
 mod jobs;
+mod merchant_path;
 mod payments;
 mod routes;
 mod today;
@@ -19,6 +20,7 @@ use axum::extract::FromRef;
 use tokio::sync::Semaphore;
 use url::Url;
 
+pub(crate) use self::merchant_path::with_merchant_paths;
 use crate::service::Service;
 use crate::web::http::Gate;
 use crate::web::page::{self, Policy};

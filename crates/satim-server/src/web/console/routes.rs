@@ -8,22 +8,24 @@ use super::access::{self, login};
 use super::failure::Failure;
 use super::payments::{cancel, detail, export, link, list, operations, review};
 use super::{Console, jobs, today, visit};
+use crate::settings::Role;
 
 pub(super) fn all(console: &Console) -> Router {
     let for_anybody = Router::new()
         .route("/console/login", get(login::show).post(login::submit))
         .route("/console/language/{code}", get(visit::choose_language));
     let for_operators = Router::new()
+        .route("/console/logout", post(login::log_out))
+        .route("/console/{*unknown}", get(async || Failure::NotFound));
+    let for_readers = Router::new()
         .route("/console", get(today::show))
         .route("/console/", get(today::show))
-        .route("/console/logout", post(login::log_out))
         .route("/console/payments", get(list::show))
         .route("/console/export", get(export::download))
         .route("/console/payments/{id}", get(detail::show))
         .route("/console/payments/{id}/receipt", get(detail::receipt))
         .route("/console/deliveries", get(jobs::list))
-        .route("/console/deliveries/{id}", get(jobs::show))
-        .route("/console/{*unknown}", get(async || Failure::NotFound));
+        .route("/console/deliveries/{id}", get(jobs::show));
     let for_full_operators = Router::new()
         .route("/console/link", get(link::show).post(link::create))
         .route(
@@ -49,9 +51,10 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/deliveries/replay", post(jobs::replay_dead))
         .route("/console/deliveries/test", post(jobs::send_test));
 
-    for_full_operators
-        .route_layer(from_fn(access::require_full_role))
-        .merge(for_operators)
+    let at_least = |role| from_fn_with_state(role, access::require_role);
+    for_operators
+        .merge(for_readers.route_layer(at_least(Role::ReadOnly)))
+        .merge(for_full_operators.route_layer(at_least(Role::Full)))
         .route_layer(from_fn(access::require_session))
         .merge(for_anybody)
         .route_layer(from_fn_with_state(console.clone(), visit::receive))

@@ -19,7 +19,10 @@ use url::form_urlencoded;
 use super::access::{Session, cookies};
 use super::failure::{Answer, Failure};
 use super::frame::Frame;
+use super::merchant_path::{self, Named};
 use super::{Console, PATH};
+use crate::service::Merchant;
+use crate::settings::Role;
 use crate::text::i18n::{Translator, preferred_language};
 use crate::web::http::read_body;
 use crate::web::page;
@@ -52,6 +55,14 @@ pub(super) struct Visit {
     pub console: Console,
     pub language: Language,
     pub session: Option<Session>,
+    /// The console's root as a browser sees it, with the merchant if the address named one.
+    pub root: String,
+    /// The merchant that the address names, or else the home merchant. It may not exist.
+    pub merchant_name: String,
+    /// The operator's, at that merchant. None if they have none, or if there is no such merchant.
+    pub role: Option<Role>,
+    /// Only for somebody who has a role there (M2), and only if it could be opened.
+    merchant: Option<Arc<Merchant>>,
     /// What follows the console's root in the address.
     address: String,
     is_post: bool,
@@ -93,7 +104,16 @@ impl Visit {
             .read(&parts.headers)
             .and_then(|code| code.parse().ok());
         let address = parts.uri.path_and_query();
+        let named = parts.extensions.get().map(|Named(name)| name.as_str());
         Self {
+            root: format!(
+                "{}{}",
+                console.root,
+                named.map(merchant_path::of).unwrap_or_default()
+            ),
+            merchant_name: named.unwrap_or(console.service.name()).into(),
+            role: None,
+            merchant: None,
             console,
             language: chosen.unwrap_or_else(|| preferred_language(&parts.headers)),
             session: None,
@@ -113,7 +133,25 @@ impl Visit {
         if let Some(token) = cookies::SESSION.read(&parts.headers) {
             self.session = Session::find(&self.console.service, &token).await?;
         }
+        self.role = (self.session.as_ref()).and_then(|it| it.role_at(&self.merchant_name));
+        if self.role.is_some() {
+            match self.console.service.merchant(&self.merchant_name).await {
+                Ok(None) => self.role = None,
+                Ok(merchant) => self.merchant = merchant,
+                // Its settings page must still open, so that somebody can mend it.
+                Err(error) => drop(Failure::from(error)),
+            }
+        }
         Ok(())
+    }
+
+    /// The only way from a page to a merchant's data.
+    pub(super) fn merchant(&self) -> Result<&Merchant, Failure> {
+        match (&self.merchant, self.role) {
+            (Some(merchant), _) => Ok(merchant),
+            (None, Some(_)) => Err(Failure::Unavailable),
+            (None, None) => Err(Failure::NotFound),
+        }
     }
 
     /// Without the spaces around it. A missing field is empty.
@@ -175,7 +213,7 @@ impl Visit {
 
     /// An inbox alone has no payments, and none of their pages.
     pub(super) fn payments(&self) -> Result<&Payments, Failure> {
-        self.console.service.payments().or(Err(Failure::NotFound))
+        self.merchant()?.payments().or(Err(Failure::NotFound))
     }
 
     pub(super) async fn payment(&self, id: &str) -> Result<Payment, Failure> {
@@ -183,7 +221,7 @@ impl Visit {
     }
 
     pub(super) fn redirect(&self, page: &str) -> Response {
-        Redirect::to(&format!("{}{page}", self.console.root)).into_response()
+        Redirect::to(&format!("{}{page}", self.root)).into_response()
     }
 }
 

@@ -44,7 +44,11 @@ async fn metrics(
     let takes_writes = async { probe.ask(&service.database).await.is_ok() };
     let text = service
         .metrics
-        .render(&service.database, service.gateway.as_ref(), takes_writes)
+        .render(
+            &service.database,
+            service.home().gateway.as_ref(),
+            takes_writes,
+        )
         .await;
     (
         [(

@@ -29,6 +29,10 @@ impl Gate {
         }
     }
 
+    pub(crate) fn free_places(&self) -> usize {
+        self.places.available_permits()
+    }
+
     /// Turns are given in the order of arrival. None at once if every place is taken.
     pub(crate) async fn enter(&self) -> Option<Entry> {
         let place = Arc::clone(&self.places).try_acquire_owned().ok()?;

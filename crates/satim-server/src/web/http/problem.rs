@@ -121,6 +121,13 @@ impl From<satim_inbox::Error> for Problem {
     }
 }
 
+/// A merchant that cannot be opened, or anything else that is not the caller's fault.
+impl From<anyhow::Error> for Problem {
+    fn from(error: anyhow::Error) -> Self {
+        Self::storage(satim_inbox::with_causes(error.as_ref()))
+    }
+}
+
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);

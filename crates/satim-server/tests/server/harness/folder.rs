@@ -122,7 +122,7 @@ impl Ran {
     }
 }
 
-fn merge(settings: &mut Table, more: Table) {
+pub(super) fn merge(settings: &mut Table, more: Table) {
     for (key, value) in more {
         match (settings.get_mut(&key), value) {
             (Some(toml::Value::Table(inner)), toml::Value::Table(more)) => merge(inner, more),

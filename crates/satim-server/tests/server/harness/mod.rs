@@ -4,6 +4,7 @@
 //! its parts, for a test with other settings, several instances or a command to run.
 //! [`Inbox`] is a server with a source of events in place of a gateway.
 
+mod agency;
 mod browser;
 mod document;
 mod folder;
@@ -16,6 +17,7 @@ mod socket;
 
 use satim_inbox::{Database, Environment, Scope};
 
+pub(crate) use agency::{Agency, ENCRYPTION_KEY};
 pub(crate) use browser::browse;
 pub(crate) use document::{codes_in_manual, listed_codes, openapi};
 pub(crate) use folder::{Folder, Ran};

@@ -7,7 +7,7 @@ mod shares;
 use std::ops::Range;
 use std::time::Duration;
 
-use axum::body::{Body, to_bytes};
+use axum::body::{Body, Bytes, to_bytes};
 use axum::extract::{Request, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, Method, header};
@@ -17,9 +17,10 @@ use tokio::time::{sleep, timeout};
 
 pub(super) use self::languages::Languages;
 use self::shares::Share;
-pub(super) use self::shares::{Pass, Shares};
-use super::Checkout;
+pub(super) use self::shares::{Lot, Pass, Shares};
+use super::owner::Owner;
 use super::visit::{Frame, token_of};
+use super::{Checkout, Site, notice};
 use crate::text::i18n::preferred_language;
 use crate::web::http::{Occupancy, max_connections};
 
@@ -29,42 +30,76 @@ const MAX_FORM_BYTES: usize = 4096;
 /// drawn at random, or such clients would come in waves.
 const REFUSAL_PAUSE: Range<Duration> = Duration::from_millis(500)..Duration::from_secs(4);
 
-pub(super) async fn admit(
-    State(checkout): State<Checkout>,
-    request: Request,
-    next: Next,
-) -> Response {
+pub(super) async fn admit(State(site): State<Site>, request: Request, next: Next) -> Response {
     // The form is read first, so that a slow sender holds no turn.
-    let (mut head, body) = request.into_parts();
+    let (head, body) = request.into_parts();
     let form = to_bytes(body, MAX_FORM_BYTES).await.unwrap_or_default();
     let open = head.extensions.get().map_or(0, |&Occupancy(open)| open);
     let manners = Manners::at(open, max_connections());
-    let (share, token) = (classify(&head), &token_of(&mut head).await);
-    let link = checkout.shares.link(share, token);
-
-    let mut response = match checkout.shares.admit(share, &link).await {
-        Some(pass) => {
-            head.extensions.insert(pass.clone());
-            next.run(Request::from_parts(head, Body::from(form))).await
-        }
-        None => {
-            checkout.metrics.count_refusal(share.into());
-            if manners.pauses_refusals {
-                let pause = rand::random_range(REFUSAL_PAUSE);
-                let lookup = checkout.languages.learn(&checkout.payments, token);
-                let _ = tokio::join!(timeout(pause, lookup), sleep(pause));
-            }
-            let language = checkout.languages.of(token);
-            let language = language.unwrap_or_else(|| preferred_language(&head.headers));
-            let form = (head.method == Method::POST).then_some(&*form);
-            busy::page(Frame::new(&checkout, language), share, form)
-        }
-    };
+    let mut response = serve(site, head, form, &manners, next).await;
     if !manners.keeps_alive {
         let close = HeaderValue::from_static("close");
         response.headers_mut().insert(header::CONNECTION, close);
     }
     response
+}
+
+async fn serve(
+    site: Site,
+    mut head: Parts,
+    form: Bytes,
+    manners: &Manners,
+    next: Next,
+) -> Response {
+    let (share, token) = (classify(&head), &token_of(&mut head).await);
+    let resent = (head.method == Method::POST).then_some(&*form);
+    let pause = (manners.pauses_refusals).then(|| rand::random_range(REFUSAL_PAUSE));
+    let checkout = match site.owners.of(&site.service, token).await {
+        Ok(Owner::Merchant(merchant)) => Checkout::of(&merchant, &site),
+        Ok(Owner::Nobody) => Ok(None),
+        Ok(Owner::Unknown) => {
+            site.service.metrics.count_refusal(share.into());
+            sleep(pause.unwrap_or_default()).await;
+            let page = |frame: Frame| busy::page(frame, share, resent);
+            return site.for_a_stranger(&head.headers, page).await;
+        }
+        Err(error) => Err(error),
+    };
+    let checkout = match checkout {
+        Ok(Some(checkout)) => checkout,
+        Ok(None) => return super::not_found(State(site), head.headers).await,
+        Err(error) => {
+            let page = |frame: Frame| notice::unavailable(frame, "", &error);
+            return site.for_a_stranger(&head.headers, page).await;
+        }
+    };
+
+    let (link, has_neighbours) = (
+        site.shares.link(share, token),
+        site.service.listing().has_stored(),
+    );
+    let page = match site
+        .shares
+        .admit(share, &link, &checkout.lot, has_neighbours)
+        .await
+    {
+        Some(pass) => {
+            head.extensions.insert(pass.clone());
+            head.extensions.insert(checkout.clone());
+            next.run(Request::from_parts(head, Body::from(form))).await
+        }
+        None => {
+            site.service.metrics.count_refusal(share.into());
+            if let Some(pause) = pause {
+                let lookup = site.languages.learn(&checkout.payments, token);
+                let _ = tokio::join!(timeout(pause, lookup), sleep(pause));
+            }
+            let language = site.languages.of(token);
+            let language = language.unwrap_or_else(|| preferred_language(&head.headers));
+            busy::page(Frame::new(&checkout, language), share, resent)
+        }
+    };
+    checkout.protect(page)
 }
 
 /// Customers' connections that do no work must leave room for the shop's and the gateway's.

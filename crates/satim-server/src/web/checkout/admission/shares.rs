@@ -17,7 +17,7 @@ const PLACES_PER_LINK: usize = 64;
 const TURNS_PER_LINK: usize = 4;
 /// Between the starts of two that overlap. A crowd on one link then leaves the processor idle.
 const PACE_PER_LINK: Duration = Duration::from_millis(25);
-/// A click keeps its turn while its order is registered. This is half of the payments' jobs that
+/// A click keeps its turn while its order is registered. This is half of a merchant's jobs that
 /// run at once, so customers are sent to the bank no faster than their payments can be acknowledged.
 const CLICKS_AT_ONCE: usize = 64;
 
@@ -44,6 +44,13 @@ pub(in crate::web::checkout) struct Shares {
     places_at_links: Semaphore,
 }
 
+/// One merchant's part of the shares.
+pub(in crate::web::checkout) struct Lot {
+    /// In the order of [`Share`]. Each request that has a place there holds a clone.
+    seats: [Arc<()>; 5],
+    clicks: Gate,
+}
+
 /// What one link's requests of one kind have in common. It lives as long as one of them does.
 pub(super) struct Link {
     gate: Gate,
@@ -52,7 +59,19 @@ pub(super) struct Link {
 
 /// The right to be served.
 #[derive(Clone)]
-pub(in crate::web::checkout) struct Pass(Arc<Mutex<[Entry; 2]>>);
+pub(in crate::web::checkout) struct Pass {
+    entries: Arc<Mutex<Vec<Entry>>>,
+    _seat: Arc<Arc<()>>,
+}
+
+impl Lot {
+    pub(in crate::web::checkout) fn new() -> Self {
+        Self {
+            seats: Default::default(),
+            clicks: Gate::new(Semaphore::MAX_PERMITS, CLICKS_AT_ONCE),
+        }
+    }
+}
 
 impl Shares {
     /// Together the shares and the links' lines take three quarters of the connections.
@@ -61,7 +80,8 @@ impl Shares {
         Self {
             gates: [
                 gate(2, 2 * cores),
-                gate(2, CLICKS_AT_ONCE),
+                // A click's turn is its merchant's, since it mostly waits for that one's gateway.
+                gate(2, connections),
                 gate(2, 4 * cores),
                 gate(3, cores),
                 gate(1, cores.div_ceil(2)),
@@ -91,7 +111,16 @@ impl Shares {
     }
 
     /// A link's own gate comes first, so its crowd waits there and not in front of other links.
-    pub(super) async fn admit(&self, share: Share, link: &Arc<Link>) -> Option<Pass> {
+    ///
+    /// A merchant that has neighbours never holds more places than it leaves free. So however many
+    /// merchants wait for a gateway that hangs, another one's customer finds room (M7).
+    pub(super) async fn admit(
+        &self,
+        share: Share,
+        link: &Arc<Link>,
+        lot: &Lot,
+        has_neighbours: bool,
+    ) -> Option<Pass> {
         let place_in_line = match Arc::strong_count(link) {
             1 => None,
             _ => Some(self.places_at_links.try_acquire().ok()?),
@@ -99,8 +128,19 @@ impl Shares {
         let at_link = link.gate.enter().await?;
         link.keep_pace().await;
         drop(place_in_line);
-        let entries = [at_link, self.gates[share as usize].enter().await?];
-        Some(Pass(Arc::new(Mutex::new(entries))))
+        let (gate, seats) = (&self.gates[share as usize], &lot.seats[share as usize]);
+        if has_neighbours && Arc::strong_count(seats) > gate.free_places() {
+            return None;
+        }
+        let seat = Arc::new(Arc::clone(seats));
+        let mut entries = vec![at_link, gate.enter().await?];
+        if share == Share::Click {
+            entries.push(lot.clicks.enter().await?);
+        }
+        Some(Pass {
+            entries: Arc::new(Mutex::new(entries)),
+            _seat: seat,
+        })
     }
 }
 
@@ -125,7 +165,7 @@ impl Link {
 impl Pass {
     /// Lets the next request work while this one waits for the gateway.
     pub(in crate::web::checkout) fn stand_aside(&self) {
-        let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
         entries.iter_mut().for_each(Entry::stand_aside);
     }
 }
@@ -152,10 +192,20 @@ mod tests {
         share: Share,
         token: fn(usize) -> String,
     ) -> Vec<(Arc<Link>, Pass)> {
-        let mut admitted = Vec::new();
+        fill_for(shares, share, token, false).await
+    }
+
+    /// The same for one more merchant.
+    async fn fill_for(
+        shares: &Shares,
+        share: Share,
+        token: fn(usize) -> String,
+        has_neighbours: bool,
+    ) -> Vec<(Arc<Link>, Pass)> {
+        let (lot, mut admitted) = (Lot::new(), Vec::new());
         loop {
             let link = shares.link(share, &token(admitted.len()));
-            let Some(pass) = shares.admit(share, &link).await else {
+            let Some(pass) = shares.admit(share, &link, &lot, has_neighbours).await else {
                 return admitted;
             };
             pass.stand_aside();
@@ -203,16 +253,39 @@ mod tests {
         let shares = Shares::new(CONNECTIONS, 2);
         let link = |index: usize| shares.link(Share::Page, &(index / PLACES_PER_LINK).to_string());
         let links: Vec<_> = (0..CONNECTIONS).map(link).collect();
-        let mut waiting = Vec::new();
+        let (lot, mut waiting) = (Lot::new(), Vec::new());
         for link in &links {
-            let mut request = Box::pin(unconstrained(shares.admit(Share::Page, link)));
+            let mut request = Box::pin(unconstrained(shares.admit(Share::Page, link, &lot, false)));
             if (&mut request).now_or_never().is_none() {
                 waiting.push(request);
             }
         }
         assert_eq!(waiting.len(), CONNECTIONS / 8);
         let alone = shares.link(Share::Page, "alone");
-        assert!(shares.admit(Share::Page, &alone).await.is_some());
+        assert!(
+            shares
+                .admit(Share::Page, &alone, &lot, false)
+                .await
+                .is_some()
+        );
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn m7_merchants_whose_customers_never_leave_each_leave_room_for_the_next() {
+        let (shares, began) = (Shares::new(CONNECTIONS, 2), Instant::now());
+        for share in [Share::Click, Share::Return] {
+            let mut crowds = Vec::new();
+            for _ in 0..4 {
+                crowds.push(
+                    fill_for(&shares, share, |_| rand::random::<u64>().to_string(), true).await,
+                );
+            }
+            assert_eq!(
+                Vec::from_iter(crowds.iter().map(Vec::len)),
+                [256, 128, 64, 32]
+            );
+        }
+        assert_eq!(began.elapsed(), Duration::ZERO, "nobody had to wait");
     }
 
     #[test]

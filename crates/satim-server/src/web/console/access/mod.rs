@@ -6,7 +6,7 @@ mod session;
 mod throttle;
 
 use axum::Extension;
-use axum::extract::Request;
+use axum::extract::{Request, State};
 use axum::middleware::Next;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
@@ -14,6 +14,7 @@ use subtle::ConstantTimeEq;
 pub(super) use self::session::Session;
 use super::failure::{Answer, Failure};
 use super::visit::{Visit, with_query};
+use crate::settings::Role;
 
 /// Sends a stranger to the login page, and refuses a form that this session was not given.
 pub(super) async fn require_session(
@@ -37,18 +38,25 @@ pub(super) async fn require_session(
     Ok(next.run(request).await)
 }
 
-pub(super) async fn require_full_role(
+/// Somebody with no role at a merchant cannot tell it from one that does not exist (M2).
+pub(super) async fn require_role(
+    State(least): State<Role>,
+    Extension(visit): Extension<Visit>,
     Extension(session): Extension<Session>,
     request: Request,
     next: Next,
 ) -> Answer {
-    if !session.may_change() {
-        return Err(Failure::ReadOnly);
+    match visit.role {
+        Some(role) if role >= least => {}
+        Some(Role::ReadOnly) if least == Role::Full => return Err(Failure::ReadOnly),
+        Some(_) => return Err(Failure::NotAllowed),
+        None => return Err(Failure::NotFound),
     }
     if !request.method().is_safe() {
         // A timeline names who refunded. For a link or a replay, this line is the record.
         tracing::info!(
             operator = session.name(),
+            merchant = visit.merchant_name,
             path = request.uri().path(),
             "an operator asked for a change"
         );

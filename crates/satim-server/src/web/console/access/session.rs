@@ -15,6 +15,8 @@ pub(in crate::web::console) struct Session {
     token: String,
     /// As the settings are now, whatever they were at the login.
     operator: Operator,
+    /// The merchant of the settings file, whose operators these are.
+    home: String,
 }
 
 impl Session {
@@ -59,6 +61,7 @@ impl Session {
         Ok(operator.map(|operator| Self {
             token: token.into(),
             operator: operator.clone(),
+            home: service.name().into(),
         }))
     }
 
@@ -76,8 +79,12 @@ impl Session {
         self.operator.name.as_str()
     }
 
-    pub(in crate::web::console) fn may_change(&self) -> bool {
-        self.operator.role == Role::Full
+    pub(in crate::web::console) fn is_administrator(&self) -> bool {
+        self.operator.role == Role::Administrator
+    }
+
+    pub(in crate::web::console) fn role_at(&self, merchant: &str) -> Option<Role> {
+        Some(self.operator.role).filter(|_| self.is_administrator() || merchant == self.home)
     }
 
     pub(in crate::web::console) fn csrf_token(&self) -> String {

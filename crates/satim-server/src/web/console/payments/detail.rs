@@ -101,7 +101,7 @@ pub(in crate::web::console) async fn show(
         }),
         obstacle: fault::obstacle(payment),
         metadata: metadata::parts(&payment.metadata),
-        has_receipt: visit.console.service.receipts.issue(payment).is_some(),
+        has_receipt: visit.merchant()?.receipts.issue(payment).is_some(),
         charges: Charge::all(payment),
         timeline: entries
             .into_iter()
@@ -118,7 +118,7 @@ pub(in crate::web::console) async fn receipt(
     Extension(visit): Extension<Visit>,
     Path(id): Path<String>,
 ) -> Answer {
-    let receipts = &visit.console.service.receipts;
+    let receipts = &visit.merchant()?.receipts;
     let receipt = receipts
         .issue(&visit.payment(&id).await?)
         .ok_or(Failure::NotFound)?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use satim::CircuitState;
 use satim_payments::Recovery;
 
-use crate::service::Service;
+use crate::service::Merchant;
 use crate::web::console::ADOPT_COMMAND;
 use crate::web::console::failure::Failure;
 use crate::web::console::frame::Frame;
@@ -24,7 +24,7 @@ pub(super) struct Alert {
     pub page: Option<&'static str>,
 }
 
-pub(super) async fn all(service: &Service, frame: &Frame<'_>) -> Result<Vec<Alert>, Failure> {
+pub(super) async fn all(merchant: &Merchant, frame: &Frame<'_>) -> Result<Vec<Alert>, Failure> {
     let alert = |cause, figure, page| Alert {
         cause,
         figure,
@@ -39,7 +39,7 @@ pub(super) async fn all(service: &Service, frame: &Frame<'_>) -> Result<Vec<Aler
             .t
             .with("console-since", &[("time", &frame.time(time))])
     };
-    let (stats, now) = (service.database.stats().await?, service.database.now());
+    let (stats, now) = (merchant.database.stats().await?, merchant.database.now());
     let mut alerts = Vec::new();
 
     let longest_wait = stats
@@ -52,7 +52,7 @@ pub(super) async fn all(service: &Service, frame: &Frame<'_>) -> Result<Vec<Aler
         let figure = since(now.saturating_sub(longest_wait).unwrap_or(now));
         alerts.push(alert("worker", figure, Some("/deliveries?show=waiting")));
     }
-    if let Some(gateway) = &service.gateway {
+    if let Some(gateway) = &merchant.gateway {
         if let Some(recovery) = gateway.payments.recovery().await? {
             alerts.push(of_recovery(&recovery, since(recovery.since), frame));
         }
@@ -75,7 +75,7 @@ pub(super) async fn all(service: &Service, frame: &Frame<'_>) -> Result<Vec<Aler
             "/payments?status=unknown_operation",
         ));
     }
-    let failing = failing_webhooks(service).await?;
+    let failing = failing_webhooks(merchant).await?;
     if let Some(first) = failing.values().min() {
         let names = Vec::from_iter(failing.keys().copied()).join(", ");
         alerts.push(Alert {

@@ -56,13 +56,13 @@ struct Takings {
 }
 
 pub(super) async fn show(Extension(visit): Extension<Visit>) -> Answer {
-    let (frame, service) = (visit.frame(), &visit.console.service);
-    let today = ALGIERS.to_datetime(service.database.now()).date();
+    let (frame, merchant) = (visit.frame(), visit.merchant()?);
+    let today = ALGIERS.to_datetime(merchant.database.now()).date();
     let books = match visit.payments() {
         Ok(payments) => Some(Books::read(payments, today, &frame).await?),
         Err(_) => None,
     };
-    let alerts = alerts::all(service, &frame).await?;
+    let alerts = alerts::all(merchant, &frame).await?;
     Ok(page::render(
         StatusCode::OK,
         &TodayPage {
