@@ -58,6 +58,10 @@ impl<'a> Frame<'a> {
         self.visit.role >= Some(Role::Full)
     }
 
+    pub(super) fn may_manage(&self) -> bool {
+        self.visit.role >= Some(Role::Owner)
+    }
+
     pub(super) fn csrf_token(&self) -> String {
         self.visit
             .session

@@ -50,11 +50,19 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/deliveries/{id}/discard", post(jobs::discard))
         .route("/console/deliveries/replay", post(jobs::replay_dead))
         .route("/console/deliveries/test", post(jobs::send_test));
+    let for_owners = Router::new()
+        // The merchant's people.
+        .route("/console/people", get(async || Failure::NotFound));
+    let for_administrators = Router::new()
+        // The service's people.
+        .route("/console/operators", get(async || Failure::NotFound));
 
     let at_least = |role| from_fn_with_state(role, access::require_role);
     for_operators
         .merge(for_readers.route_layer(at_least(Role::ReadOnly)))
         .merge(for_full_operators.route_layer(at_least(Role::Full)))
+        .merge(for_owners.route_layer(at_least(Role::Owner)))
+        .merge(for_administrators.route_layer(at_least(Role::Administrator)))
         .route_layer(from_fn(access::require_session))
         .merge(for_anybody)
         .route_layer(from_fn_with_state(console.clone(), visit::receive))
