@@ -90,3 +90,20 @@ CREATE TABLE IF NOT EXISTS server_audit (
 CREATE INDEX IF NOT EXISTS server_audit_service ON server_audit (app, environment, id);
 CREATE INDEX IF NOT EXISTS server_audit_merchant ON server_audit (app, environment, merchant, id)
     WHERE merchant IS NOT NULL;
+
+-- M3: API keys that are not in the settings file. A key itself is stored nowhere.
+CREATE TABLE IF NOT EXISTS server_api_keys (
+    app          TEXT COLLATE "C" NOT NULL,
+    environment  TEXT COLLATE "C" NOT NULL,
+    id           TEXT COLLATE "C" NOT NULL,
+    name         TEXT NOT NULL,
+    prefix       TEXT NOT NULL,             -- how the key begins, for a person to recognise it
+    hash         TEXT COLLATE "C" NOT NULL, -- SHA-256, which is enough for 192 random bits
+    scopes       TEXT NOT NULL,             -- with spaces between them
+    created_at   BIGINT NOT NULL,
+    expires_at   BIGINT,
+    revoked_at   BIGINT,
+    last_used_at BIGINT,
+    PRIMARY KEY (app, environment, id)
+);
+CREATE INDEX IF NOT EXISTS server_api_keys_hash ON server_api_keys (hash);

@@ -79,3 +79,19 @@ CREATE TABLE server_audit (
 CREATE INDEX server_audit_service ON server_audit (app, environment, id);
 CREATE INDEX server_audit_merchant ON server_audit (app, environment, merchant, id)
     WHERE merchant IS NOT NULL;
+
+CREATE TABLE server_api_keys (
+    app          TEXT NOT NULL,
+    environment  TEXT NOT NULL,
+    id           TEXT NOT NULL,
+    name         TEXT NOT NULL,
+    prefix       TEXT NOT NULL,
+    hash         TEXT NOT NULL,
+    scopes       TEXT NOT NULL,
+    created_at   INTEGER NOT NULL,
+    expires_at   INTEGER,
+    revoked_at   INTEGER,
+    last_used_at INTEGER,
+    PRIMARY KEY (app, environment, id)
+) STRICT;
+CREATE INDEX server_api_keys_hash ON server_api_keys (hash);

@@ -10,6 +10,7 @@ mod gateway;
 mod hash_password;
 mod init;
 mod jobs;
+mod keys;
 mod layout;
 mod logs;
 mod merchants;
@@ -74,6 +75,8 @@ enum Command {
     Jobs(jobs::Command),
     #[command(subcommand)]
     Merchants(merchants::Command),
+    #[command(subcommand)]
+    Keys(keys::Command),
     Reconcile(reconcile::Arguments),
     Backup(backup::Arguments),
     Restore(restore::Arguments),
@@ -154,6 +157,7 @@ async fn run(
         Command::Payments(command) => payments::run(command, target, output).await,
         Command::Jobs(command) => jobs::run(command, target, output).await,
         Command::Merchants(command) => merchants::run(command, target, output).await,
+        Command::Keys(command) => keys::run(command, target, output).await,
         Command::Reconcile(arguments) => reconcile::run(arguments, target, output).await,
         Command::Backup(arguments) => backup::run(arguments, config, output).await,
         Command::Restore(arguments) => restore::run(arguments, config, output).await,

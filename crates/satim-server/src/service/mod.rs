@@ -7,8 +7,10 @@ pub(crate) mod audit;
 mod change;
 mod gateway;
 mod jobs;
+pub(crate) mod keys;
 pub(crate) mod merchants;
 mod metrics;
+mod pace;
 pub(crate) mod tables;
 mod vault;
 pub(crate) mod webhooks;
@@ -49,6 +51,8 @@ pub(crate) struct Commons {
     pub texts: Texts,
     pub captcha_key: SecretString,
     connections: Connections,
+    keyring: keys::Keyring,
+    pace: pace::Pace,
     mail: OnceLock<Arc<Transport>>,
 }
 
@@ -78,6 +82,8 @@ impl Service {
             vault,
             metrics: Metrics::new(),
             connections: Connections::default(),
+            keyring: keys::Keyring::default(),
+            pace: pace::Pace::new(),
             mail: OnceLock::new(),
         };
         Ok(Self {

@@ -65,7 +65,9 @@ impl TryFrom<String> for Name {
                 "must be one line of 1 to {MAX_NAME_CHARS} characters"
             ));
         }
-        if name.eq_ignore_ascii_case(API_ACTOR) {
+        if name.eq_ignore_ascii_case(API_ACTOR)
+            || super::KeyActor::read(&Self::fold(name)).is_some()
+        {
             return Err(format!(
                 "{name:?} is what timelines call the holder of an API key"
             ));

@@ -79,11 +79,15 @@ impl Secrets {
     }
 
     pub(crate) fn live_at(&self, now: Timestamp) -> impl Iterator<Item = &Secret> {
-        let live = self
-            .0
-            .iter()
-            .filter(move |(_, end)| end.is_none_or(|end| now < end));
-        live.map(|(secret, _)| secret)
+        self.with_ends_at(now).map(|(secret, _)| secret)
+    }
+
+    /// Those that have not expired, each with its end.
+    pub(crate) fn with_ends_at(
+        &self,
+        now: Timestamp,
+    ) -> impl Iterator<Item = &(Secret, Option<Timestamp>)> {
+        (self.0.iter()).filter(move |(_, end)| end.is_none_or(|end| now < end))
     }
 
     pub(super) fn for_signing(&self) -> impl Iterator<Item = SigningSecret> {

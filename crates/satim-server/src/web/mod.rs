@@ -19,11 +19,12 @@ pub(crate) use self::http::serve;
 use crate::service::Service;
 
 pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
+    let door = api::Door::new(service);
     let router = Router::new()
-        .merge(api::router(service)?)
+        .merge(api::router(door.clone())?)
         .merge(checkout::router(service)?)
         .merge(console::router(service)?)
-        .merge(health::router(service))
+        .merge(health::router(service, door))
         .merge(callbacks::router(service))
         .merge(service.home().intake.router())
         .fallback(async || Problem::not_found("route"))

@@ -3,7 +3,8 @@ const copy = document.getElementById("copy");
 if (copy && navigator.clipboard) {
   copy.hidden = false;
   copy.addEventListener("click", async () => {
-    await navigator.clipboard.writeText(document.getElementById("checkout-url").href);
+    const text = document.getElementById("secret")?.textContent ?? document.getElementById("checkout-url").href;
+    await navigator.clipboard.writeText(text);
     copy.textContent = copy.dataset.done;
   });
 }

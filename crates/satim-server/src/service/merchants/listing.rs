@@ -81,7 +81,7 @@ impl Listing {
     }
 }
 
-async fn revision(database: &Database) -> satim_inbox::Result<i64> {
+pub(in crate::service) async fn revision(database: &Database) -> satim_inbox::Result<i64> {
     let sql = "SELECT revision FROM server_services WHERE app = $1 AND environment = $2";
     let row = database.scoped(sql).planned_once().optional().await?;
     row.map_or(Ok(0), |row| row.get("revision"))

@@ -18,8 +18,8 @@ use tokio::sync::OnceCell;
 use tokio::time::{Instant, sleep};
 
 pub(crate) use self::apply::{Applied, Edition};
-pub(super) use self::listing::ensure_unmanaged;
 pub(crate) use self::listing::{Listing, Record, Status};
+pub(super) use self::listing::{ensure_unmanaged, revision};
 pub(crate) use self::merchant::Merchant;
 use super::{Commons, Refusal, Service};
 

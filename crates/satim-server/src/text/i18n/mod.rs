@@ -33,6 +33,7 @@ macro_rules! in_each_language {
 const FILES: &[[&str; 3]] = &[
     in_each_language!("checkout.ftl"),
     in_each_language!("console.ftl"),
+    in_each_language!("keys.ftl"),
     in_each_language!("people.ftl"),
 ];
 

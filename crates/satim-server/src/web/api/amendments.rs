@@ -10,14 +10,13 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use super::access::{Caller, Door, needs};
 use super::input::{Body, Id};
 use super::payments::status_of;
-use super::{Books, values};
-use crate::service::Service;
-use crate::settings::API_ACTOR;
+use super::values;
 use crate::web::http::Problem;
 
-pub(super) fn routes() -> OpenApiRouter<Service> {
+pub(super) fn routes() -> OpenApiRouter<Door> {
     OpenApiRouter::new()
         .routes(routes!(update_payment))
         .routes(routes!(renew_payment))
@@ -42,11 +41,11 @@ struct UpdateRequest {
 /// Safe to repeat. A field that is left out stays as it is, and so does a card page that the
 /// customer already has.
 #[utoipa::path(
-    patch, path = "/v1/payments/{id}", tag = "Payments", params(("id" = String, Path)), request_body = UpdateRequest,
+    patch, path = "/v1/payments/{id}", tag = "Payments", security(("api_key" = ["payments"])), params(("id" = String, Path)), request_body = UpdateRequest,
     responses((status = 200, description = "The payment as it stands", body = PaymentSnapshot)),
 )]
 async fn update_payment(
-    Books(payments): Books,
+    caller: Caller<needs::Payments>,
     Id(id): Id<PaymentId>,
     Body(request): Body<UpdateRequest>,
 ) -> Result<Json<Payment>, Problem> {
@@ -54,7 +53,12 @@ async fn update_payment(
     changes.language = request.language;
     changes.description = request.description;
     changes.expires_at = request.expires_at;
-    Ok(Json(payments.update(&id, changes, Some(API_ACTOR)).await?))
+    Ok(Json(
+        caller
+            .payments()?
+            .update(&id, changes, Some(caller.actor()))
+            .await?,
+    ))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -71,19 +75,20 @@ struct RenewalRequest {
 /// the `id` and the `checkout_url` of the answer, which may be another payment under the same
 /// reference.
 #[utoipa::path(
-    post, path = "/v1/payments/{id}/renew", tag = "Payments", params(("id" = String, Path)), request_body = RenewalRequest,
+    post, path = "/v1/payments/{id}/renew", tag = "Payments", security(("api_key" = ["payments"])), params(("id" = String, Path)), request_body = RenewalRequest,
     responses(
         (status = 200, description = "The payment that holds the reference, whose link can be paid", body = PaymentSnapshot),
         (status = 201, description = "A new payment, in place of one whose status is `expired`", body = PaymentSnapshot),
     ),
 )]
 async fn renew_payment(
-    Books(payments): Books,
+    caller: Caller<needs::Payments>,
     Id(id): Id<PaymentId>,
     Body(request): Body<RenewalRequest>,
 ) -> Result<(StatusCode, Json<Payment>), Problem> {
-    let renewed = payments
-        .renew(&id, request.expires_at, Some(API_ACTOR))
+    let renewed = caller
+        .payments()?
+        .renew(&id, request.expires_at, Some(caller.actor()))
         .await?;
     Ok((status_of(&renewed), Json(renewed.payment)))
 }

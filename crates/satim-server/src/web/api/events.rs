@@ -1,20 +1,19 @@
 //! The feed of events, for a shop that polls.
 
 use axum::Json;
-use axum::extract::State;
 use satim_inbox::{Cursor, Event};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use super::access::{Caller, Door, needs};
 use super::input::Parameters;
 use super::list::DEFAULT_PAGE_SIZE;
 use super::{schemas, values};
-use crate::service::Service;
 use crate::web::http::Problem;
 
-pub(super) fn routes() -> OpenApiRouter<Service> {
+pub(super) fn routes() -> OpenApiRouter<Door> {
     OpenApiRouter::new().routes(routes!(list_events))
 }
 
@@ -44,16 +43,16 @@ struct Feed {
 /// Following the cursor never skips an event. Large events make a page shorter than `limit`, so
 /// only an empty page means that you are up to date. After a restore, an old cursor gets
 /// `stale_cursor`: start again without one, and deduplicate by id.
-#[utoipa::path(get, path = "/v1/events", tag = "Events", params(FeedQuery), responses(
+#[utoipa::path(get, path = "/v1/events", tag = "Events", security(("api_key" = ["read"])), params(FeedQuery), responses(
     (status = 200, description = "A page of events", body = Feed),
     (status = 409, description = "The cursor dates from before a restore", body = Problem, content_type = "application/problem+json"),
 ))]
 async fn list_events(
-    State(service): State<Service>,
+    caller: Caller<needs::Read>,
     Parameters(query): Parameters<FeedQuery>,
 ) -> Result<Json<Feed>, Problem> {
-    let page = service
-        .home()
+    let page = caller
+        .merchant()
         .outbox
         .events(query.cursor, query.limit.unwrap_or(DEFAULT_PAGE_SIZE))
         .await?;

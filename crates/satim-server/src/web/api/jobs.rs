@@ -1,23 +1,21 @@
 //! Jobs, dead letters above all, which can be replayed or discarded.
 
 use axum::Json;
-use axum::extract::State;
 use axum::http::StatusCode;
 use jiff::Timestamp;
-use satim_inbox::{Discard, JobAttempt, JobFilter, JobId, JobRecord, JobState, Replay};
+use satim_inbox::{Database, Discard, JobAttempt, JobFilter, JobId, JobRecord, JobState, Replay};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use super::access::{Caller, Door, needs};
 use super::input::{Body, Id, Nothing, Parameters};
 use super::list::{DEFAULT_PAGE_SIZE, List};
 use super::{schemas, values};
-use crate::service::Service;
-use crate::settings::API_ACTOR;
 use crate::web::http::Problem;
 
-pub(super) fn routes() -> OpenApiRouter<Service> {
+pub(super) fn routes() -> OpenApiRouter<Door> {
     OpenApiRouter::new()
         .routes(routes!(list_jobs))
         .routes(routes!(get_job))
@@ -126,17 +124,21 @@ struct JobQuery {
 }
 
 /// List jobs, newest first
-#[utoipa::path(get, path = "/v1/jobs", tag = "Jobs", params(JobQuery), responses(
+#[utoipa::path(get, path = "/v1/jobs", tag = "Jobs", security(("api_key" = ["read"])), params(JobQuery), responses(
     (status = 200, description = "A page of jobs", body = schemas::JobList),
 ))]
 async fn list_jobs(
-    State(service): State<Service>,
+    caller: Caller<needs::Read>,
     Parameters(query): Parameters<JobQuery>,
 ) -> Result<Json<List<JobView>>, Problem> {
     let mut filter = JobFilter::default();
     (filter.state, filter.kind) = (query.state, query.kind);
     let limit = query.limit.unwrap_or(DEFAULT_PAGE_SIZE);
-    let page = service.database.jobs(&filter, query.cursor, limit).await?;
+    let page = caller
+        .merchant()
+        .database
+        .jobs(&filter, query.cursor, limit)
+        .await?;
     let data = page.jobs.into_iter().map(JobView::from).collect();
     Ok(Json(List {
         data,
@@ -145,62 +147,67 @@ async fn list_jobs(
 }
 
 /// Get a job
-#[utoipa::path(get, path = "/v1/jobs/{id}", tag = "Jobs", params(("id" = String, Path)), responses(
+#[utoipa::path(get, path = "/v1/jobs/{id}", tag = "Jobs", security(("api_key" = ["read"])), params(("id" = String, Path)), responses(
     (status = 200, description = "The job as it stands", body = JobView),
 ))]
 async fn get_job(
-    State(service): State<Service>,
+    caller: Caller<needs::Read>,
     Id(id): Id<JobId>,
     _: Parameters<Nothing>,
 ) -> Result<Json<JobView>, Problem> {
-    let job = service
-        .database
-        .job(id)
-        .await?
-        .ok_or_else(|| Problem::not_found("job"))?;
-    Ok(Json(job.into()))
+    view(&caller.merchant().database, id).await
+}
+
+async fn view(database: &Database, id: JobId) -> Result<Json<JobView>, Problem> {
+    let job = database.job(id).await?;
+    Ok(Json(job.ok_or_else(|| Problem::not_found("job"))?.into()))
 }
 
 /// Run a job again
 ///
 /// A delivery is made under the same event id, even if it had succeeded.
-#[utoipa::path(post, path = "/v1/jobs/{id}/replay", tag = "Jobs", params(("id" = String, Path)), responses(
+#[utoipa::path(post, path = "/v1/jobs/{id}/replay", tag = "Jobs", security(("api_key" = ["webhooks"])), params(("id" = String, Path)), responses(
     (status = 200, description = "The job, due now", body = JobView),
 ))]
 async fn replay_job(
-    service: State<Service>,
+    caller: Caller<needs::Webhooks>,
     Id(id): Id<JobId>,
     _: Body<Nothing>,
 ) -> Result<Json<JobView>, Problem> {
     let conflict = |code, detail| Err(Problem::new(StatusCode::CONFLICT, code, detail));
-    match service.database.replay(id).await? {
+    match caller.merchant().database.replay(id).await? {
         Replay::Running => conflict("job_running", "the job is running now"),
         Replay::AlreadyApplied => conflict(
             "job_applied",
             "the job has had its effect, which must not happen twice",
         ),
-        _ => get_job(service, Id(id), Parameters(Nothing {})).await,
+        _ => view(&caller.merchant().database, id).await,
     }
 }
 
 /// Give up a dead job
 ///
 /// It is kept, but no longer counts as a dead letter. Repeating the request changes nothing.
-#[utoipa::path(post, path = "/v1/jobs/{id}/discard", tag = "Jobs", params(("id" = String, Path)), responses(
+#[utoipa::path(post, path = "/v1/jobs/{id}/discard", tag = "Jobs", security(("api_key" = ["webhooks"])), params(("id" = String, Path)), responses(
     (status = 200, description = "The job, discarded", body = JobView),
 ))]
 async fn discard_job(
-    service: State<Service>,
+    caller: Caller<needs::Webhooks>,
     Id(id): Id<JobId>,
     _: Body<Nothing>,
 ) -> Result<Json<JobView>, Problem> {
-    match service.database.discard(id, API_ACTOR).await? {
+    match caller
+        .merchant()
+        .database
+        .discard(id, caller.actor())
+        .await?
+    {
         Discard::NotDead(state) => Err(Problem::new(
             StatusCode::CONFLICT,
             "job_not_dead",
             format_args!("the job is {state}, and only a dead job can be discarded"),
         )),
-        _ => get_job(service, Id(id), Parameters(Nothing {})).await,
+        _ => view(&caller.merchant().database, id).await,
     }
 }
 
@@ -224,13 +231,17 @@ struct Replayed {
 }
 
 /// Run every dead job of a period again
-#[utoipa::path(post, path = "/v1/jobs/replay", tag = "Jobs", request_body = ReplayRequest, responses(
+#[utoipa::path(post, path = "/v1/jobs/replay", tag = "Jobs", security(("api_key" = ["webhooks"])), request_body = ReplayRequest, responses(
     (status = 200, description = "They are due now", body = inline(Replayed)),
 ))]
 async fn replay_dead_jobs(
-    State(service): State<Service>,
+    caller: Caller<needs::Webhooks>,
     Body(period): Body<ReplayRequest>,
 ) -> Result<Json<Replayed>, Problem> {
-    let replayed = service.database.replay_dead(period.from, period.to).await?;
+    let replayed = caller
+        .merchant()
+        .database
+        .replay_dead(period.from, period.to)
+        .await?;
     Ok(Json(Replayed { replayed }))
 }

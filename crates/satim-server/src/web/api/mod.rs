@@ -1,12 +1,13 @@
 //! The shop's API, under `/v1`: one file for each resource. Each route carries its own part of
-//! the OpenAPI document.
+//! the OpenAPI document, and reaches its merchant through a [`Caller`].
 
+mod access;
+mod account;
 mod amendments;
 mod events;
 mod generators;
 mod input;
 mod jobs;
-mod key;
 mod list;
 mod openapi;
 mod operations;
@@ -15,22 +16,17 @@ mod receipt;
 mod reviews;
 mod schemas;
 mod values;
+mod webhooks;
 
 use axum::Router;
-use axum::extract::FromRequestParts;
-use axum::http::StatusCode;
-use axum::http::request::Parts;
-use axum::middleware::from_fn_with_state;
-use satim_payments::Payments;
 use utoipa_axum::router::OpenApiRouter;
 
+pub(super) use self::access::{Caller, Door, needs};
 pub(crate) use self::jobs::JobView;
-pub(crate) use self::key::require_api_key;
-use crate::service::Service;
-use crate::web::http::Problem;
 
-pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
+pub(super) fn router(door: Door) -> anyhow::Result<Router> {
     let (router, routes) = OpenApiRouter::new()
+        .merge(account::routes())
         .merge(payments::routes())
         .merge(amendments::routes())
         .merge(operations::routes())
@@ -38,21 +34,9 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         .merge(reviews::routes())
         .merge(events::routes())
         .merge(jobs::routes())
+        .merge(webhooks::routes())
         .split_for_parts();
     Ok(router
-        .route_layer(from_fn_with_state(service.clone(), require_api_key))
         .route("/openapi.json", openapi::route(routes)?)
-        .with_state(service.clone()))
-}
-
-/// The service's payments, which an inbox alone does not have.
-struct Books(Payments);
-
-impl FromRequestParts<Service> for Books {
-    type Rejection = Problem;
-
-    async fn from_request_parts(_: &mut Parts, service: &Service) -> Result<Self, Problem> {
-        let absent = |cause| Problem::new(StatusCode::NOT_FOUND, "not_found", cause);
-        service.home().payments().cloned().map(Self).map_err(absent)
-    }
+        .with_state(door))
 }

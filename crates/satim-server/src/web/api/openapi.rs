@@ -13,8 +13,7 @@ use utoipa::openapi::{
 };
 use utoipa::{OpenApi as _, PartialSchema};
 
-use super::{generators, schemas};
-use crate::service::Service;
+use super::{Door, generators, schemas};
 use crate::web::http::Problem;
 
 #[derive(utoipa::OpenApi)]
@@ -26,10 +25,18 @@ use crate::web::http::Problem;
 )]
 struct Frame;
 
-const EVERY_ROUTES_ERRORS: [(&str, &str); 4] = [
+const EVERY_ROUTES_ERRORS: [(&str, &str); 6] = [
     ("401", "No valid API key"),
+    (
+        "403",
+        "The key lacks the scope that the route's `security` names",
+    ),
     ("404", "There is no such thing"),
     ("422", "A bad or unknown field: see `field`"),
+    (
+        "429",
+        "The merchant asks too much at once. Send the same request again after `Retry-After` seconds",
+    ),
     (
         "503",
         "The database or the gateway is down, or lost orders are being looked for. Send the same request again after `Retry-After` seconds",
@@ -52,7 +59,7 @@ const SIGNATURE_HEADERS: [(&str, &str); 3] = [
     ),
 ];
 
-pub(super) fn route(routes: OpenApi) -> anyhow::Result<MethodRouter<Service>> {
+pub(super) fn route(routes: OpenApi) -> anyhow::Result<MethodRouter<Door>> {
     let json = Bytes::from(document(routes).to_pretty_json()?);
     Ok(get(async move || {
         ([(CONTENT_TYPE, "application/json")], json.clone())
@@ -65,7 +72,10 @@ fn document(routes: OpenApi) -> OpenApi {
         if let Some(get) = &mut path.get {
             add_errors(get, &EVERY_ROUTES_ERRORS);
         }
-        for write in [&mut path.post, &mut path.patch].into_iter().flatten() {
+        for write in [&mut path.post, &mut path.patch, &mut path.delete]
+            .into_iter()
+            .flatten()
+        {
             add_errors(write, &EVERY_ROUTES_ERRORS);
             add_errors(write, &WRITE_ERRORS);
         }

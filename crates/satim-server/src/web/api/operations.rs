@@ -7,21 +7,22 @@ use axum::http::request::Parts;
 use satim::{Amount, Balance};
 use satim_payments::{
     AttemptId, NewOperation, Operation, OperationStatus, Payment, PaymentId, PaymentSnapshot,
+    Status,
 };
 use serde::Deserialize;
 use utoipa::{IntoParams, IntoResponses, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use super::access::{Caller, Door, needs};
 use super::input::{Body, Id, Nothing};
-use super::{Books, schemas, values};
-use crate::service::Service;
-use crate::settings::API_ACTOR;
+use super::{schemas, values};
+use crate::service::keys::Scope;
 use crate::web::http::Problem;
 
 const KEY_HEADER: &str = "Idempotency-Key";
 
-pub(super) fn routes() -> OpenApiRouter<Service> {
+pub(super) fn routes() -> OpenApiRouter<Door> {
     OpenApiRouter::new()
         .routes(routes!(refund_payment))
         .routes(routes!(capture_payment))
@@ -69,8 +70,8 @@ struct OperationRequest {
 }
 
 impl OperationRequest {
-    fn under(self, Idempotency { key }: Idempotency) -> NewOperation {
-        NewOperation::new(key).amount(self.amount).actor(API_ACTOR)
+    fn under(self, Idempotency { key }: Idempotency, actor: &str) -> NewOperation {
+        NewOperation::new(key).amount(self.amount).actor(actor)
     }
 }
 
@@ -92,11 +93,11 @@ struct RefundRequest {
 }
 
 impl RefundRequest {
-    fn under(self, key: Idempotency) -> NewOperation {
+    fn under(self, key: Idempotency, actor: &str) -> NewOperation {
         let operation = OperationRequest {
             amount: self.amount,
         }
-        .under(key);
+        .under(key, actor);
         operation
             .attempt(self.attempt_id)
             .expected_balance(self.expected_balance)
@@ -133,45 +134,72 @@ fn respond(
 /// The refund is sent to the gateway at most once. An outcome that is unknown is settled by
 /// reading, or by a person.
 #[utoipa::path(
-    post, path = "/v1/payments/{id}/refunds", tag = "Operations", params(("id" = String, Path), Idempotency),
+    post, path = "/v1/payments/{id}/refunds", tag = "Operations", security(("api_key" = ["refunds"])), params(("id" = String, Path), Idempotency),
     request_body = RefundRequest, responses(OperationResponses),
 )]
 async fn refund_payment(
-    Books(payments): Books,
+    caller: Caller<needs::Refunds>,
     Id(id): Id<PaymentId>,
     key: Idempotency,
     Body(request): Body<RefundRequest>,
 ) -> Result<(StatusCode, Json<Operation>), Problem> {
-    respond(payments.refund(&id, request.under(key)).await)
+    respond(
+        caller
+            .payments()?
+            .refund(&id, request.under(key, caller.actor()))
+            .await,
+    )
 }
 
 /// Capture a hold, or part of it
 ///
 /// A hold is captured once. What is not captured is let go.
 #[utoipa::path(
-    post, path = "/v1/payments/{id}/capture", tag = "Operations", params(("id" = String, Path), Idempotency),
+    post, path = "/v1/payments/{id}/capture", tag = "Operations", security(("api_key" = ["refunds"])), params(("id" = String, Path), Idempotency),
     request_body = OperationRequest, responses(OperationResponses),
 )]
 async fn capture_payment(
-    Books(payments): Books,
+    caller: Caller<needs::Refunds>,
     Id(id): Id<PaymentId>,
     key: Idempotency,
     Body(request): Body<OperationRequest>,
 ) -> Result<(StatusCode, Json<Operation>), Problem> {
-    respond(payments.capture(&id, request.under(key)).await)
+    respond(
+        caller
+            .payments()?
+            .capture(&id, request.under(key, caller.actor()))
+            .await,
+    )
 }
 
 /// Cancel an open payment, or reverse its hold
 ///
 /// Safe to repeat. A hold stays `authorized` until the gateway shows its reversal. Once the gateway
 /// has failed a reversal, no other is sent: capture the hold, and refund it.
-#[utoipa::path(post, path = "/v1/payments/{id}/cancel", tag = "Operations", params(("id" = String, Path)), responses(
+///
+/// An open payment needs the scope `payments`, and a hold needs `refunds`.
+#[utoipa::path(post, path = "/v1/payments/{id}/cancel", tag = "Operations", security(("api_key" = ["payments"]), ("api_key" = ["refunds"])), params(("id" = String, Path)), responses(
     (status = 200, description = "The payment as it stands", body = PaymentSnapshot),
 ))]
 async fn cancel_payment(
-    Books(payments): Books,
+    caller: Caller<needs::PaymentsOrRefunds>,
     Id(id): Id<PaymentId>,
     _: Body<Nothing>,
 ) -> Result<Json<Payment>, Problem> {
-    Ok(Json(payments.cancel(&id, Some(API_ACTOR)).await?))
+    let (payments, actor) = (caller.payments()?, Some(caller.actor()));
+    if [Scope::Payments, Scope::Refunds]
+        .iter()
+        .all(|it| caller.scopes().contains(it))
+    {
+        return Ok(Json(payments.cancel(&id, actor).await?));
+    }
+    let seen = payments.get(&id).await?.status;
+    match seen {
+        Status::Authorized => caller.ensure(Scope::Refunds)?,
+        // A repeat, which does nothing.
+        Status::Reversed => {}
+        _ => caller.ensure(Scope::Payments)?,
+    }
+    // The customer may pay at this very moment, and that hold is not this key's to release (P14).
+    Ok(Json(payments.cancel_if(&id, seen, actor).await?))
 }

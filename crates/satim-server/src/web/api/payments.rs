@@ -14,15 +14,15 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use super::access::{Caller, Door, needs};
 use super::input::{Body, Id, Nothing, Parameters};
 use super::list::{DEFAULT_PAGE_SIZE, List};
-use super::{Books, schemas, values};
-use crate::service::Service;
+use super::{schemas, values};
 use crate::web::http::Problem;
 
 const IGNORED_FIELDS: &str = "satim-ignored-fields";
 
-pub(super) fn routes() -> OpenApiRouter<Service> {
+pub(super) fn routes() -> OpenApiRouter<Door> {
     OpenApiRouter::new()
         .routes(routes!(create_payment, list_payments))
         .routes(routes!(get_payment))
@@ -67,14 +67,14 @@ struct PaymentRequest {
 /// Safe to repeat: the same reference, amount, currency and capture give the same payment. A
 /// reference is free again once its payment is cancelled, expired or reversed. A repeat changes
 /// nothing, so look at the `unpayable_reason` of its answer before you send the link.
-#[utoipa::path(post, path = "/v1/payments", tag = "Payments", request_body = PaymentRequest, responses(
+#[utoipa::path(post, path = "/v1/payments", tag = "Payments", security(("api_key" = ["payments"])), request_body = PaymentRequest, responses(
     (status = 201, description = "A new payment. Send the customer to its `checkout_url`", body = PaymentSnapshot),
     (status = 200, description = "The payment that this reference already has", body = PaymentSnapshot, headers(
         ("Satim-Ignored-Fields" = Option<String>, description = "The fields of the request that differ from the payment's, if any, with commas between them"),
     )),
 ))]
 async fn create_payment(
-    Books(payments): Books,
+    caller: Caller<needs::Payments>,
     Body(request): Body<PaymentRequest>,
 ) -> Result<impl IntoResponse, Problem> {
     let mut new = NewPayment::new(request.reference, request.amount);
@@ -85,7 +85,7 @@ async fn create_payment(
     new.return_url = request.return_url;
     new.metadata = request.metadata;
     new.expires_at = request.expires_at;
-    let mut created = payments.create(new).await?;
+    let mut created = caller.payments()?.create(new).await?;
     // The default language is not one that the shop asked for.
     (created.ignored_fields).retain(|it| *it != "language" || request.language.is_some());
     let ignored = Some(created.ignored_fields.join(", ")).filter(|it| !it.is_empty());
@@ -133,11 +133,11 @@ struct PaymentQuery {
 }
 
 /// List payments, newest first
-#[utoipa::path(get, path = "/v1/payments", tag = "Payments", params(PaymentQuery), responses(
+#[utoipa::path(get, path = "/v1/payments", tag = "Payments", security(("api_key" = ["read"])), params(PaymentQuery), responses(
     (status = 200, description = "A page of payments", body = schemas::PaymentList),
 ))]
 async fn list_payments(
-    Books(payments): Books,
+    caller: Caller<needs::Read>,
     Parameters(query): Parameters<PaymentQuery>,
 ) -> Result<Json<List<Payment>>, Problem> {
     let mut filter = Filter::default();
@@ -149,7 +149,8 @@ async fn list_payments(
     filter.created_from = query.from;
     filter.created_before = query.to;
     let limit = query.limit.unwrap_or(DEFAULT_PAGE_SIZE);
-    let page = payments
+    let page = caller
+        .payments()?
         .list(&filter, query.cursor.as_deref(), limit)
         .await?;
     Ok(Json(List {
@@ -159,58 +160,58 @@ async fn list_payments(
 }
 
 /// Get a payment
-#[utoipa::path(get, path = "/v1/payments/{id}", tag = "Payments", params(("id" = String, Path)), responses(
+#[utoipa::path(get, path = "/v1/payments/{id}", tag = "Payments", security(("api_key" = ["read"])), params(("id" = String, Path)), responses(
     (status = 200, description = "The payment as it stands", body = PaymentSnapshot),
 ))]
 async fn get_payment(
-    Books(payments): Books,
+    caller: Caller<needs::Read>,
     Id(id): Id<PaymentId>,
     _: Parameters<Nothing>,
 ) -> Result<Json<Payment>, Problem> {
-    Ok(Json(payments.get(&id).await?))
+    Ok(Json(caller.payments()?.get(&id).await?))
 }
 
 /// Start an attempt
 ///
 /// For a shop with its own checkout page. Repeats share one gateway page while it can be used.
 /// After a restore it answers 503 `recovering`, until the lost orders have been found.
-#[utoipa::path(post, path = "/v1/payments/{id}/attempts", tag = "Payments", params(("id" = String, Path)), responses(
+#[utoipa::path(post, path = "/v1/payments/{id}/attempts", tag = "Payments", security(("api_key" = ["payments"])), params(("id" = String, Path)), responses(
     (status = 200, description = "Send the customer to `form_url`", body = PaymentPage),
 ))]
 async fn start_attempt(
-    Books(payments): Books,
+    caller: Caller<needs::Payments>,
     Id(id): Id<PaymentId>,
     _: Body<Nothing>,
 ) -> Result<Json<PaymentPage>, Problem> {
-    Ok(Json(payments.start_attempt(&id).await?))
+    Ok(Json(caller.payments()?.start_attempt(&id).await?))
 }
 
 /// Read the gateway again
 ///
 /// Waits a few seconds for the answer. If the gateway is down, the reading goes on in the
 /// background.
-#[utoipa::path(post, path = "/v1/payments/{id}/sync", tag = "Payments", params(("id" = String, Path)), responses(
+#[utoipa::path(post, path = "/v1/payments/{id}/sync", tag = "Payments", security(("api_key" = ["payments"])), params(("id" = String, Path)), responses(
     (status = 200, description = "The payment as it stands", body = PaymentSnapshot),
 ))]
 async fn sync_payment(
-    Books(payments): Books,
+    caller: Caller<needs::Payments>,
     Id(id): Id<PaymentId>,
     _: Body<Nothing>,
 ) -> Result<Json<Payment>, Problem> {
-    Ok(Json(payments.sync(&id).await?.payment))
+    Ok(Json(caller.payments()?.sync(&id).await?.payment))
 }
 
 /// Get a payment's timeline
-#[utoipa::path(get, path = "/v1/payments/{id}/timeline", tag = "Payments", params(("id" = String, Path)), responses(
+#[utoipa::path(get, path = "/v1/payments/{id}/timeline", tag = "Payments", security(("api_key" = ["read"])), params(("id" = String, Path)), responses(
     (status = 200, description = "All that happened to it, oldest first, on one page", body = schemas::Timeline),
 ))]
 async fn get_timeline(
-    Books(payments): Books,
+    caller: Caller<needs::Read>,
     Id(id): Id<PaymentId>,
     _: Parameters<Nothing>,
 ) -> Result<Json<List<TimelineEntry>>, Problem> {
     Ok(Json(List {
-        data: payments.timeline(&id).await?,
+        data: caller.payments()?.timeline(&id).await?,
         next_cursor: None,
     }))
 }

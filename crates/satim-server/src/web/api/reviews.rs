@@ -7,13 +7,11 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::Books;
+use super::access::{Caller, Door, needs};
 use super::input::{Body, Id};
-use crate::service::Service;
-use crate::settings::API_ACTOR;
 use crate::web::http::Problem;
 
-pub(super) fn routes() -> OpenApiRouter<Service> {
+pub(super) fn routes() -> OpenApiRouter<Door> {
     OpenApiRouter::new().routes(routes!(close_review))
 }
 
@@ -31,14 +29,19 @@ struct ClosureRequest {
 /// `accept` counts the attempt's money and `refund` gives it back. `succeeded` and `failed` settle
 /// an unknown operation. `dismiss` changes nothing else.
 #[utoipa::path(
-    post, path = "/v1/reviews/{id}/close", tag = "Reviews", params(("id" = String, Path)), request_body = ClosureRequest,
+    post, path = "/v1/reviews/{id}/close", tag = "Reviews", security(("api_key" = ["refunds"])), params(("id" = String, Path)), request_body = ClosureRequest,
     responses((status = 200, description = "The review's payment", body = PaymentSnapshot)),
 )]
 async fn close_review(
-    Books(payments): Books,
+    caller: Caller<needs::Refunds>,
     Id(id): Id<ReviewId>,
     Body(request): Body<ClosureRequest>,
 ) -> Result<Json<Payment>, Problem> {
-    let closed = payments.close_review(&id, request.resolution, API_ACTOR, request.note.as_deref());
+    let closed = caller.payments()?.close_review(
+        &id,
+        request.resolution,
+        caller.actor(),
+        request.note.as_deref(),
+    );
     Ok(Json(closed.await?))
 }

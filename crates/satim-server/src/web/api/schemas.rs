@@ -8,6 +8,7 @@ use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Schema, Type};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::JobView;
+use crate::service::webhooks::WebhookView;
 
 /// Describes a type by hand.
 macro_rules! described {
@@ -40,6 +41,7 @@ lists! {
     JobList = JobView;
     PaymentList = PaymentSnapshot;
     Timeline = TimelineEntry;
+    WebhookList = WebhookView;
 }
 
 described!(

@@ -7,11 +7,14 @@ mod access;
 mod failure;
 mod frame;
 mod jobs;
+mod keys;
 mod merchant_path;
 mod payments;
 mod routes;
+mod secrets;
 mod today;
 mod visit;
+mod webhooks;
 
 use std::sync::Arc;
 
@@ -52,7 +55,11 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         service: service.clone(),
         root: format!("{}{PATH}", public_url.path().trim_end_matches('/')).into(),
         is_https: public_url.scheme() == "https",
-        style: page::inline(include_str!("../../../templates/console/style.css")).into(),
+        style: page::inline(concat!(
+            include_str!("../../../templates/console/style.css"),
+            include_str!("../../../templates/console/keys.css"),
+        ))
+        .into(),
         script: page::inline(include_str!("../../../templates/console/script.js")).into(),
         logins: Gate::new(MAX_WAITING_LOGINS, PASSWORD_CHECKS_AT_ONCE).into(),
         password_checks: Semaphore::new(PASSWORD_CHECKS_AT_ONCE).into(),

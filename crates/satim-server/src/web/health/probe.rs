@@ -9,8 +9,10 @@ use tokio::time::{Instant, sleep_until};
 /// Anyone can ask, and each ping is a write.
 const LEAST_INTERVAL: Duration = Duration::from_millis(200);
 
-#[derive(Default)]
-pub(super) struct Probe(Mutex<Last>);
+pub(super) struct Probe {
+    database: Database,
+    last: Mutex<Last>,
+}
 
 #[derive(Default)]
 struct Last {
@@ -20,10 +22,15 @@ struct Last {
 }
 
 impl Probe {
+    pub(super) fn new(database: Database) -> Self {
+        let last = Mutex::default();
+        Self { database, last }
+    }
+
     /// Never answers from before the call. Those who wait together share one ping.
-    pub(super) async fn ask(&self, database: &Database) -> Result<()> {
+    pub(super) async fn ask(&self) -> Result<()> {
         let arrived = Instant::now();
-        let mut last = self.0.lock().await;
+        let mut last = self.last.lock().await;
         if let Some((_, answer)) = last.answer.as_ref().filter(|(at, _)| *at > arrived) {
             return answer.clone();
         }
@@ -32,7 +39,7 @@ impl Probe {
         }
         // Noted first, so that a caller who hangs up still counts.
         let began = *last.began.insert(Instant::now());
-        let answer = database.ping().await;
+        let answer = self.database.ping().await;
         // A failure may take seconds, and who came meanwhile need not wait for a second one.
         let at = if answer.is_ok() {
             began

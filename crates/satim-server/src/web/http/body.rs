@@ -12,14 +12,18 @@ use tokio::sync::Semaphore;
 use super::{Problem, SEND_TIMEOUT};
 
 /// A signature is checked only once the whole body is in memory, so anybody can make us hold one.
-pub(super) const MAX_HELD_BODY_BYTES: usize = 256 * MAX_BODY_BYTES;
+pub(crate) const MAX_HELD_BODY_BYTES: usize = 256 * MAX_BODY_BYTES;
 /// Up to this size the limit on connections is bound enough, so large bodies shut out no usual one.
 const SMALL_BODY_BYTES: u64 = 16 * 1024;
+
+/// The room that a large body has been given.
+#[derive(Clone, Copy)]
+pub(crate) struct HeldBytes(pub usize);
 
 /// Bounds the memory of all bodies together. One of unknown length counts as the largest.
 pub(super) async fn reserve_room(
     State(room): State<Arc<Semaphore>>,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
     let largest = MAX_BODY_BYTES as u64;
@@ -32,6 +36,7 @@ pub(super) async fn reserve_room(
         let detail = "too many large bodies are arriving (MAX_HELD_BODY_BYTES): send it again";
         Problem::new(StatusCode::SERVICE_UNAVAILABLE, "too_busy", detail)
     })?;
+    request.extensions_mut().insert(HeldBytes(bytes as usize));
     Ok(next.run(request).await)
 }
 

@@ -22,6 +22,8 @@ const CODES: &[&str] = &[
     "malformed_json",
     "method_not_allowed",
     "missing_idempotency_key",
+    "missing_scope",
+    "no_encryption_key",
     "not_found",
     "operation_open",
     "payment_changed",
@@ -39,8 +41,12 @@ const CODES: &[&str] = &[
     "too_many_attempts",
     "too_many_callbacks",
     "too_many_operations",
+    "too_many_requests",
+    "too_many_secrets",
+    "too_many_webhooks",
     "unauthorized",
     "waiting_period",
+    "webhook_in_settings",
 ];
 
 /// Not an `enum`, because a generated client would then refuse the codes of a later release.

@@ -10,7 +10,7 @@ mod observe;
 mod problem;
 mod unread;
 
-pub(crate) use body::read_body;
+pub(crate) use body::{HeldBytes, MAX_HELD_BODY_BYTES, read_body};
 pub(crate) use capacity::{Occupancy, max_connections};
 pub(crate) use client_address::ClientAddress;
 pub(crate) use connections::serve;

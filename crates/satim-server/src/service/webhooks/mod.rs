@@ -1,10 +1,15 @@
 //! The webhooks that the database holds, beside those of the settings file.
 
+mod managed;
+mod view;
+
 use anyhow::Context;
 use jiff::Timestamp;
 use satim_inbox::Executor;
 use secrecy::ExposeSecret;
 
+pub(crate) use self::managed::{DEFAULT_OVERLAP, MAX_OVERLAP, NewWebhook, Webhooks};
+pub(crate) use self::view::{WebhookOrigin, WebhookView};
 use super::{Change, Refusal, Vault};
 use crate::settings::merchant::{MAX_WEBHOOKS, WebhookDocument};
 
@@ -48,6 +53,11 @@ pub(crate) async fn list(
 impl Change<'_> {
     pub(crate) async fn webhooks(&mut self) -> anyhow::Result<Vec<StoredWebhook>> {
         list(&self.service.vault, (&mut self.tx).into()).await
+    }
+
+    async fn webhook(&mut self, name: &str) -> anyhow::Result<Option<StoredWebhook>> {
+        let mut all = self.webhooks().await?.into_iter();
+        Ok(all.find(|it| it.name == name))
     }
 
     /// Adds the webhook, or replaces the one of its name. The caller writes the audit entry.

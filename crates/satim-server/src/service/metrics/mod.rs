@@ -1,21 +1,24 @@
-//! Prometheus metrics. Every label takes its values from the code or the settings, never from a
-//! request, so their number is bounded. `docs/reference/operations.md` lists them.
+//! Prometheus metrics. Every label takes its values from the code, the settings or a capped list
+//! of merchants, never from a request, so their number is bounded.
+//! `docs/reference/operations.md` lists them.
 
-use std::sync::atomic::AtomicU64;
+mod backlog;
+
 use std::time::Duration;
 
 use axum::http::StatusCode;
 use prometheus_client::encoding::text;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
+use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 use satim::{CircuitState, Endpoint, ErrorKind};
-use satim_inbox::Database;
 
-use super::gateway::Gateway;
+use self::backlog::Backlog;
+use super::{Merchant, Service};
 
+const PREFIX: &str = "satim";
 const SECONDS: [f64; 11] = [
     0.005, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0,
 ];
@@ -80,13 +83,7 @@ impl Metrics {
         }
     }
 
-    pub(crate) async fn render(
-        &self,
-        database: &Database,
-        gateway: Option<&Gateway>,
-        takes_writes: impl Future<Output = bool>,
-    ) -> String {
-        let mut registry = Registry::with_prefix("satim");
+    fn register(&self, registry: &mut Registry) {
         registry.register(
             "http_request_duration_seconds",
             "Requests answered",
@@ -107,91 +104,60 @@ impl Metrics {
             "Requests to the gateway that failed",
             self.gateway_errors.clone(),
         );
-        if let Some(gateway) = gateway {
-            let is_open = gateway.client.circuit_state() != CircuitState::Closed;
-            gauge(
-                &mut registry,
-                "gateway_circuit_open",
-                "1 while calls to the gateway are held back",
-                is_open.into(),
+    }
+}
+
+impl Service {
+    /// This process, the home merchant, and the stored merchants that need attention.
+    pub(crate) async fn all_metrics(&self, takes_writes: impl Future<Output = bool>) -> String {
+        let (mut registry, home) = (Registry::with_prefix(PREFIX), self.home());
+        self.metrics.register(&mut registry);
+        register_circuit(&mut registry, &home);
+        let read = async {
+            let (own, stored) = (Backlog::of(&home).await?, Backlog::of_stored(self).await?);
+            own.register(&mut registry, &stored);
+            registry.register(
+                "clock_difference_seconds",
+                "How far this machine's clock is ahead of the database's",
+                ConstGauge::new(self.database.clock_difference().await?.as_secs_f64()),
             );
-        }
+            anyhow::Ok(())
+        };
         // An outage leaves these out rather than failing the scrape, when it is needed most.
-        let (read, takes_writes) =
-            tokio::join!(read_backlog(&mut registry, database, gateway), takes_writes);
-        gauge(
-            &mut registry,
+        let (read, takes_writes) = tokio::join!(read, takes_writes);
+        registry.register(
             "database_up",
             "1 if the database could be read and written during this scrape",
-            (read.is_ok() && takes_writes).into(),
+            ConstGauge::new(u64::from(read.is_ok() && takes_writes)),
         );
-
-        let mut text = String::new();
-        text::encode(&mut text, &registry)
-            .map(|()| text)
-            .unwrap_or_default()
+        encode(&registry)
     }
 }
 
-async fn read_backlog(
-    registry: &mut Registry,
-    database: &Database,
-    gateway: Option<&Gateway>,
-) -> anyhow::Result<()> {
-    let stats = database.stats().await?;
-    let oldest_due = Family::<Labels<1>, Gauge<f64, AtomicU64>>::default();
-    for kind in stats.kinds {
-        oldest_due
-            .get_or_create(&[("kind", kind.kind)])
-            .set(kind.oldest_due.as_secs_f64());
+impl Merchant {
+    /// Nothing of the process, or of another merchant.
+    pub(crate) async fn own_metrics(&self) -> anyhow::Result<String> {
+        let mut registry = Registry::with_prefix(PREFIX);
+        register_circuit(&mut registry, self);
+        Backlog::of(self).await?.register(&mut registry, &[]);
+        Ok(encode(&registry))
     }
-    registry.register(
-        "oldest_due_job_age_seconds",
-        "How long the oldest due job has waited",
-        oldest_due,
-    );
-    gauge(registry, "dead_jobs", "Dead letters", stats.dead);
-    registry.register(
-        "clock_difference_seconds",
-        "How far this machine's clock is ahead of the database's",
-        ConstGauge::new(database.clock_difference().await?.as_secs_f64()),
-    );
-    if let Some(Gateway { payments, .. }) = gateway {
-        let attention = payments.attention().await?;
-        gauge(
-            registry,
-            "open_reviews",
-            "Reviews that wait for a person",
-            attention.open_reviews,
-        );
-        gauge(
-            registry,
-            "unknown_operations",
-            "Operations whose outcome is unknown",
-            attention.unknown_operations,
-        );
-        gauge(
-            registry,
-            "unreadable_attempts",
-            "Attempts whose last read failed",
-            attention.unreadable_attempts,
-        );
-        gauge(
-            registry,
-            "charges_set_aside",
-            "Charges that no payment counts, and that were not given back",
-            attention.charges_set_aside,
-        );
-        gauge(
-            registry,
-            "recovering",
-            "1 while no attempt can start, because lost orders are being looked for",
-            payments.recovery().await?.is_some().into(),
-        );
-    }
-    Ok(())
 }
 
-fn gauge(registry: &mut Registry, name: &str, help: &str, value: u64) {
-    registry.register(name, help, ConstGauge::new(value));
+fn register_circuit(registry: &mut Registry, merchant: &Merchant) {
+    if let Some(gateway) = &merchant.gateway {
+        let is_open = gateway.client.circuit_state() != CircuitState::Closed;
+        registry.register(
+            "gateway_circuit_open",
+            "1 while calls to the gateway are held back",
+            ConstGauge::new(u64::from(is_open)),
+        );
+    }
+}
+
+fn encode(registry: &Registry) -> String {
+    let mut text = String::new();
+    text::encode(&mut text, registry)
+        .map(|()| text)
+        .unwrap_or_default()
 }

@@ -1,0 +1,79 @@
+## API keys
+console-keys-intro = يسمح المفتاح لبرنامج، مثل موقعك، باستعمال هذه الخدمة. أعط كل برنامج مفتاحا خاصا به، بالصلاحيات التي يحتاجها فقط.
+console-keys-none = لم يُنشأ أي مفتاح بعد.
+console-keys-unlisted = مفاتيح ملف الإعدادات تعمل أيضا، بكل الصلاحيات. لا يمكن تغييرها إلا في ذلك الملف.
+console-keys-new = مفتاح جديد
+console-keys-name = الاسم
+console-keys-name-hint = (البرنامج الذي سيستعمله)
+console-keys-scopes = الصلاحيات
+console-keys-scope-read = الاطلاع على المدفوعات والإيصالات والأحداث والإشعارات
+console-keys-scope-payments = إنشاء المدفوعات وتعديلها وإلغاؤها
+console-keys-scope-refunds = رد المبالغ، وتحصيل المبالغ المحجوزة أو تحريرها، وإغلاق المراجعات
+console-keys-scope-webhooks = إدارة وجهات الإشعارات وإعادة إرسال الإشعارات
+console-keys-scope-metrics = قراءة مؤشرات المراقبة (Prometheus)
+console-keys-end = يتوقف عن العمل في
+console-keys-end-hint = (اختياري)
+console-keys-create = إنشاء المفتاح
+console-keys-made = مفتاحك الجديد
+console-keys-back = العودة إلى المفاتيح
+console-keys-prefix = يبدأ بـ
+console-keys-last-use = آخر استعمال
+console-keys-never-used = لم يُستعمل
+console-keys-status-expired = منتهي الصلاحية
+console-keys-status-revoked = ملغى
+console-keys-revoke = إلغاء المفتاح
+console-keys-revoke-title = هل تريد إلغاء هذا المفتاح؟
+console-keys-revoke-warning = سيُرفض فورا كل برنامج يستعمل هذا المفتاح. لا يمكن التراجع عن ذلك.
+console-keys-actor = مفتاح API
+console-keys-fault-name = أعط المفتاح اسما قصيرا في سطر واحد.
+console-keys-fault-scopes = اختر صلاحية واحدة على الأقل.
+console-keys-fault-expires = اختر يوما بعد اليوم، أو اترك التاريخ فارغا.
+console-keys-fault-too-many-keys = الحد الأقصى لعدد المفاتيح هو { $limit }. ألغ أحدها أولا.
+console-keys-fault-too-many-requests = أُجريت تغييرات كثيرة. أعد المحاولة بعد دقيقة.
+console-done-key-revoked = أُلغي المفتاح ولم يعد يعمل.
+console-done-key-exists = أُنشئ هذا المفتاح من قبل ولا يمكن عرضه مرة أخرى. إن لم تنسخه، فألغه وأنشئ غيره.
+
+## A secret that is shown once
+console-secret-once = انسخه الآن واحفظه سرا. لن يُعرض مرة أخرى.
+console-secret-copy = نسخ
+console-secret-copied = تم النسخ
+
+## Webhooks
+console-webhooks-intro = تُعلم الخدمة متجرك بكل عملية دفع عبر الاتصال بهذه العناوين.
+console-webhooks-new = وجهة جديدة
+console-webhooks-url = العنوان
+console-webhooks-events = الأحداث
+console-webhooks-events-hint = (لا تحدد شيئا لتصلك كلها)
+console-webhooks-all-events = الكل
+console-webhooks-add = إضافة الوجهة
+console-webhooks-back = العودة إلى الوجهات
+console-webhooks-in-settings = هذه الوجهة في ملف الإعدادات، ولا يمكن تغييرها إلا هناك.
+console-webhooks-in-merchant-file = جاءت هذه الوجهة من ملف التاجر. اطلب من المسؤول تعديل ذلك الملف أيضا، وإلا أُلغي هذا التغيير عند استعماله في المرة القادمة.
+console-webhooks-secret = سر الوجهة
+console-webhooks-secret-use = يحتاج متجرك إلى هذا السر ليتحقق من أن الإشعار صادر عن هذه الخدمة.
+console-webhooks-rotate = استبدال السر
+console-webhooks-remove = حذف
+console-webhooks-title-rotate = هل تريد استبدال سر هذه الوجهة؟
+console-webhooks-title-remove = هل تريد حذف هذه الوجهة؟
+console-webhooks-warning-rotate = ستحصل على سر جديد. ضعه في متجرك قبل أن يتوقف القديم، وإلا رفض متجرك الإشعارات.
+console-webhooks-warning-remove = لن يصل إلى هذا العنوان أي إشعار بالدفع بعد الآن. سيتم التخلي عن الإشعارات التي لم تصل بعد.
+console-webhooks-overlap = يتوقف السر القديم
+console-webhooks-overlap-end = يتوقف السر القديم في
+console-webhooks-hours-0 = الآن (إن كان قد تسرب)
+console-webhooks-hours-1 = بعد ساعة
+console-webhooks-hours-24 = بعد يوم
+console-webhooks-hours-168 = بعد أسبوع
+console-webhooks-fault-url = لا يمكن استعمال هذا العنوان. يجب أن يكون عنوان HTTPS يمكن الوصول إليه من الإنترنت.
+console-webhooks-fault-no-encryption-key = لا يمكن إضافة وجهة هنا إلا بعد أن يضع المسؤول encryption_keys في ملف الإعدادات.
+console-webhooks-fault-too-many-webhooks = الحد الأقصى لعدد الوجهات هو { $limit }. احذف إحداها أولا.
+console-webhooks-fault-too-many-secrets = ما زالت أسرار قديمة كثيرة صالحة. انتظر حتى يتوقف أحدها، أو أوقفها كلها الآن.
+console-webhooks-fault-too-many-requests = أُجريت تغييرات كثيرة. أعد المحاولة بعد دقيقة.
+console-done-webhook-removed = حُذفت الوجهة.
+console-done-webhook-exists = أُضيفت هذه الوجهة من قبل ولا يمكن عرض سرها مرة أخرى. إن لم تنسخه، فاستبدل السر.
+console-done-webhook-rotated = استُبدل السر من قبل ولا يمكن عرضه مرة أخرى. إن لم ينسخه أحد، فاستبدله من جديد.
+console-done-replay-removed = لا يمكن إعادة إرسال هذا الإشعار لأن وجهته حُذفت.
+
+## The audit log
+console-action-key-created = إنشاء مفتاح API
+console-action-key-revoked = إلغاء مفتاح API
+console-action-webhook-rotated = استبدال سر وجهة

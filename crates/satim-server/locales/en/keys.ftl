@@ -1,0 +1,79 @@
+## API keys
+console-keys-intro = A key lets a program, such as your website, use this service. Give each program its own key, with only the permissions that it needs.
+console-keys-none = No key has been made yet.
+console-keys-unlisted = The keys of the settings file also work, with every permission. They can be changed only in that file.
+console-keys-new = New key
+console-keys-name = Name
+console-keys-name-hint = (what will use it)
+console-keys-scopes = Permissions
+console-keys-scope-read = See payments, receipts, events and deliveries
+console-keys-scope-payments = Create, change and cancel payments
+console-keys-scope-refunds = Refund, capture or release a hold, and close reviews
+console-keys-scope-webhooks = Manage webhooks, and send deliveries again
+console-keys-scope-metrics = Read the figures for monitoring (Prometheus)
+console-keys-end = Stops working on
+console-keys-end-hint = (optional)
+console-keys-create = Make the key
+console-keys-made = Your new key
+console-keys-back = Back to the keys
+console-keys-prefix = Begins with
+console-keys-last-use = Last used
+console-keys-never-used = Never
+console-keys-status-expired = Expired
+console-keys-status-revoked = Revoked
+console-keys-revoke = Revoke
+console-keys-revoke-title = Revoke this key?
+console-keys-revoke-warning = Any program that uses this key will be refused at once. This cannot be undone.
+console-keys-actor = API key
+console-keys-fault-name = Give the key a short name, on one line.
+console-keys-fault-scopes = Choose at least one permission.
+console-keys-fault-expires = Choose a day after today, or leave the date empty.
+console-keys-fault-too-many-keys = You can have { $limit } keys at most. Revoke one first.
+console-keys-fault-too-many-requests = There have been too many changes. Try again in a minute.
+console-done-key-revoked = The key is revoked, and no longer works.
+console-done-key-exists = That key was already made, and cannot be shown again. If you did not copy it, revoke it and make another.
+
+## A secret that is shown once
+console-secret-once = Copy it now, and keep it secret. It will not be shown again.
+console-secret-copy = Copy
+console-secret-copied = Copied
+
+## Webhooks
+console-webhooks-intro = The service tells your shop about each payment by calling these addresses.
+console-webhooks-new = New webhook
+console-webhooks-url = Address
+console-webhooks-events = Events
+console-webhooks-events-hint = (tick none to get them all)
+console-webhooks-all-events = All
+console-webhooks-add = Add the webhook
+console-webhooks-back = Back to the webhooks
+console-webhooks-in-settings = This webhook is in the settings file, and can be changed only there.
+console-webhooks-in-merchant-file = This webhook came from the merchant’s file. Ask the administrator to change that file too, or the next use of it will undo this change.
+console-webhooks-secret = The webhook’s secret
+console-webhooks-secret-use = Your shop needs this secret to check that a delivery comes from this service.
+console-webhooks-rotate = Replace the secret
+console-webhooks-remove = Remove
+console-webhooks-title-rotate = Replace this webhook’s secret?
+console-webhooks-title-remove = Remove this webhook?
+console-webhooks-warning-rotate = You will get a new secret. Put it in your shop before the old one stops, or your shop will refuse the deliveries.
+console-webhooks-warning-remove = This address will be told of no more payments. Deliveries that have not arrived yet are given up.
+console-webhooks-overlap = The old secret stops
+console-webhooks-overlap-end = The old secret stops on
+console-webhooks-hours-0 = Now (if it has leaked)
+console-webhooks-hours-1 = In one hour
+console-webhooks-hours-24 = In one day
+console-webhooks-hours-168 = In one week
+console-webhooks-fault-url = This address cannot be used. It must begin with https:// and be reachable from the Internet.
+console-webhooks-fault-no-encryption-key = A webhook can be added here only once the administrator has put encryption_keys in the settings file.
+console-webhooks-fault-too-many-webhooks = You can have { $limit } webhooks at most. Remove one first.
+console-webhooks-fault-too-many-secrets = Too many old secrets still work. Wait until one stops, or stop them all now.
+console-webhooks-fault-too-many-requests = There have been too many changes. Try again in a minute.
+console-done-webhook-removed = The webhook is removed.
+console-done-webhook-exists = That webhook was already added, and its secret cannot be shown again. If you did not copy it, replace the secret.
+console-done-webhook-rotated = The secret was already replaced, and cannot be shown again. If nobody copied it, replace it once more.
+console-done-replay-removed = This delivery cannot be sent again, because its webhook has been removed.
+
+## The audit log
+console-action-key-created = API key made
+console-action-key-revoked = API key revoked
+console-action-webhook-rotated = Webhook’s secret replaced

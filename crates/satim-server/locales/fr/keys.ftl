@@ -1,0 +1,79 @@
+## API keys
+console-keys-intro = Une clé permet à un programme, par exemple votre site, d’utiliser ce service. Donnez à chaque programme sa propre clé, avec les seuls droits dont il a besoin.
+console-keys-none = Aucune clé n’a encore été créée.
+console-keys-unlisted = Les clés du fichier de configuration fonctionnent aussi, avec tous les droits. Elles ne se modifient que dans ce fichier.
+console-keys-new = Nouvelle clé
+console-keys-name = Nom
+console-keys-name-hint = (ce qui va l’utiliser)
+console-keys-scopes = Droits
+console-keys-scope-read = Consulter les paiements, les reçus, les événements et les notifications
+console-keys-scope-payments = Créer, modifier et annuler des paiements
+console-keys-scope-refunds = Rembourser, encaisser ou libérer une somme réservée, et clore les vérifications
+console-keys-scope-webhooks = Gérer les webhooks et renvoyer des notifications
+console-keys-scope-metrics = Lire les mesures de supervision (Prometheus)
+console-keys-end = Cesse de fonctionner le
+console-keys-end-hint = (facultatif)
+console-keys-create = Créer la clé
+console-keys-made = Votre nouvelle clé
+console-keys-back = Retour aux clés
+console-keys-prefix = Commence par
+console-keys-last-use = Dernière utilisation
+console-keys-never-used = Jamais
+console-keys-status-expired = Expirée
+console-keys-status-revoked = Révoquée
+console-keys-revoke = Révoquer
+console-keys-revoke-title = Révoquer cette clé ?
+console-keys-revoke-warning = Tout programme qui utilise cette clé sera refusé immédiatement. Cette action est définitive.
+console-keys-actor = Clé API
+console-keys-fault-name = Donnez à la clé un nom court, sur une seule ligne.
+console-keys-fault-scopes = Choisissez au moins un droit.
+console-keys-fault-expires = Choisissez un jour après aujourd’hui, ou laissez la date vide.
+console-keys-fault-too-many-keys = Vous pouvez avoir { $limit } clés au plus. Révoquez-en une d’abord.
+console-keys-fault-too-many-requests = Il y a eu trop de modifications. Réessayez dans une minute.
+console-done-key-revoked = La clé est révoquée et ne fonctionne plus.
+console-done-key-exists = Cette clé a déjà été créée et ne peut plus être affichée. Si vous ne l’avez pas copiée, révoquez-la et créez-en une autre.
+
+## A secret that is shown once
+console-secret-once = Copiez cette valeur maintenant et gardez-la secrète. Elle ne sera plus affichée.
+console-secret-copy = Copier
+console-secret-copied = Copié
+
+## Webhooks
+console-webhooks-intro = Le service informe votre boutique de chaque paiement en appelant ces adresses.
+console-webhooks-new = Nouveau webhook
+console-webhooks-url = Adresse
+console-webhooks-events = Événements
+console-webhooks-events-hint = (ne cochez rien pour tous les recevoir)
+console-webhooks-all-events = Tous
+console-webhooks-add = Ajouter le webhook
+console-webhooks-back = Retour aux webhooks
+console-webhooks-in-settings = Ce webhook est dans le fichier de configuration et ne se modifie que là.
+console-webhooks-in-merchant-file = Ce webhook vient du fichier du commerçant. Demandez à l’administrateur de modifier aussi ce fichier, sinon sa prochaine utilisation annulera ce changement.
+console-webhooks-secret = Le secret du webhook
+console-webhooks-secret-use = Votre boutique a besoin de ce secret pour vérifier qu’une notification vient bien de ce service.
+console-webhooks-rotate = Remplacer le secret
+console-webhooks-remove = Supprimer
+console-webhooks-title-rotate = Remplacer le secret de ce webhook ?
+console-webhooks-title-remove = Supprimer ce webhook ?
+console-webhooks-warning-rotate = Vous recevrez un nouveau secret. Mettez-le dans votre boutique avant la fin de l’ancien, sinon elle refusera les notifications.
+console-webhooks-warning-remove = Cette adresse ne sera plus informée des paiements. Les notifications qui ne sont pas encore arrivées sont abandonnées.
+console-webhooks-overlap = L’ancien secret prend fin
+console-webhooks-overlap-end = L’ancien secret prend fin le
+console-webhooks-hours-0 = Maintenant (s’il a été divulgué)
+console-webhooks-hours-1 = Dans une heure
+console-webhooks-hours-24 = Dans un jour
+console-webhooks-hours-168 = Dans une semaine
+console-webhooks-fault-url = Cette adresse ne peut pas être utilisée. Elle doit commencer par https:// et être accessible depuis Internet.
+console-webhooks-fault-no-encryption-key = Un webhook ne peut être ajouté ici qu’une fois que l’administrateur a mis encryption_keys dans le fichier de configuration.
+console-webhooks-fault-too-many-webhooks = Vous pouvez avoir { $limit } webhooks au plus. Supprimez-en un d’abord.
+console-webhooks-fault-too-many-secrets = Trop d’anciens secrets sont encore valables. Attendez la fin de l’un d’eux, ou mettez fin à tous maintenant.
+console-webhooks-fault-too-many-requests = Il y a eu trop de modifications. Réessayez dans une minute.
+console-done-webhook-removed = Le webhook est supprimé.
+console-done-webhook-exists = Ce webhook a déjà été ajouté et son secret ne peut plus être affiché. Si vous ne l’avez pas copié, remplacez le secret.
+console-done-webhook-rotated = Le secret a déjà été remplacé et ne peut plus être affiché. Si personne ne l’a copié, remplacez-le de nouveau.
+console-done-replay-removed = Cette notification ne peut pas être renvoyée, car son webhook a été supprimé.
+
+## The audit log
+console-action-key-created = Clé API créée
+console-action-key-revoked = Clé API révoquée
+console-action-webhook-rotated = Secret du webhook remplacé
