@@ -10,7 +10,6 @@ ALTER TABLE inbox_attempts ALTER app SET (n_distinct = 1), ALTER environment SET
 
 -- Who last gave up the job as a dead letter, and when. Its state is then 'discarded'.
 ALTER TABLE inbox_jobs ADD COLUMN discarded_by TEXT, ADD COLUMN discarded_at BIGINT;
-CREATE INDEX inbox_jobs_discarded ON inbox_jobs (app, environment, id) WHERE state = 'discarded';
 
 -- The row that a ping writes. Restoring a dump of format 1 leaves this table in place.
 CREATE TABLE IF NOT EXISTS inbox_pings (

@@ -4,7 +4,6 @@ ALTER TABLE inbox_jobs ADD COLUMN timed_at INTEGER;
 
 ALTER TABLE inbox_jobs ADD COLUMN discarded_by TEXT;
 ALTER TABLE inbox_jobs ADD COLUMN discarded_at INTEGER;
-CREATE INDEX inbox_jobs_discarded ON inbox_jobs (app, environment) WHERE state = 'discarded';
 
 CREATE TABLE inbox_pings (
     app         TEXT NOT NULL,

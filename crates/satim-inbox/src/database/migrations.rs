@@ -16,12 +16,25 @@ const LOCK_KEY: i64 = 0x73_61_74_69_6d;
 pub struct Migration {
     sqlite: &'static str,
     postgres: &'static str,
+    indexes: &'static [&'static str],
 }
 
 impl Migration {
     /// Each script may hold several statements.
     pub const fn new(sqlite: &'static str, postgres: &'static str) -> Self {
-        Self { sqlite, postgres }
+        Self {
+            sqlite,
+            postgres,
+            indexes: &[],
+        }
+    }
+
+    /// Indexes on tables that may already be large. Each is `name ON table (columns) [WHERE …]`,
+    /// and may start with `UNIQUE`.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn with_indexes(self, indexes: &'static [&'static str]) -> Self {
+        Self { indexes, ..self }
     }
 
     async fn apply(&self, tx: &mut Transaction) -> Result<()> {
@@ -30,6 +43,13 @@ impl Migration {
             Connection::Postgres(connection) => {
                 connection.execute(self.postgres).await.map(drop)?
             }
+        }
+        for index in self.indexes {
+            let sql = match index.strip_prefix("UNIQUE ") {
+                Some(index) => format!("CREATE UNIQUE INDEX IF NOT EXISTS {index}"),
+                None => format!("CREATE INDEX IF NOT EXISTS {index}"),
+            };
+            tx.query(sql).timeout(PATIENCE).execute().await?;
         }
         Ok(())
     }

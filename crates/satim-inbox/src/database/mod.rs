@@ -37,6 +37,7 @@ pub use self::row::{Column, Row};
 pub use self::scope::{Environment, Scope};
 use self::setbacks::Setbacks;
 use self::signals::Signals;
+pub(crate) use self::signals::{Listener, QueueId};
 pub(crate) use self::time::follow_the_clock;
 use self::transaction::Access;
 pub use self::transaction::Transaction;
@@ -55,7 +56,12 @@ const MIGRATIONS: &[Migration] = &[
     Migration::new(
         include_str!("../../migrations/sqlite/2.sql"),
         include_str!("../../migrations/postgres/2.sql"),
-    ),
+    )
+    .with_indexes(&[
+        "inbox_jobs_discarded ON inbox_jobs (app, environment, id) WHERE state = 'discarded'",
+        // What has just come due, in any app. A job is not in it while it runs.
+        "inbox_jobs_pending ON inbox_jobs (environment, run_at) WHERE state = 'pending'",
+    ]),
 ];
 
 /// A SQLite or PostgreSQL database, seen by one app in one environment. Cheap to clone.

@@ -64,7 +64,7 @@ impl Executor<'_> {
 
     pub(crate) fn signal(&mut self, kind: &str) {
         match &mut self.0 {
-            Target::Pool(database) => database.signals.raise(kind),
+            Target::Pool(database) => database.signals.raise(database.scope.app(), kind),
             Target::Transaction(transaction) => transaction.signal_on_commit(kind),
         }
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use jiff::Timestamp;
 use sqlx::{PgConnection, Postgres, Sqlite, SqliteConnection};
 
-use super::{Database, Pools, Query, TIMEOUT, follow_the_clock, postgres, sqlite, within};
+use super::{Database, Pools, Query, QueueId, TIMEOUT, follow_the_clock, postgres, sqlite, within};
 use crate::{Error, Result};
 
 /// A transaction on either engine. Dropping it rolls it back.
@@ -18,8 +18,8 @@ pub struct Transaction {
     pub(crate) began_at: Timestamp,
     /// Whether the application has run statements on PostgreSQL whose results we did not see.
     lent: bool,
-    /// The kinds of job whose workers to tell, once there is something for them to see.
-    signals: Vec<String>,
+    /// The queues whose workers to tell, once there is something for them to see.
+    signals: Vec<QueueId>,
 }
 
 pub(super) enum Connection {
@@ -119,8 +119,8 @@ impl Transaction {
             }
         };
         committed.inspect_err(|error| self.database.setbacks.note(error))?;
-        for kind in &self.signals {
-            self.database.signals.raise(kind);
+        for queue in &self.signals {
+            self.database.signals.raise(&queue.app, &queue.kind);
         }
         Ok(())
     }
@@ -137,8 +137,14 @@ impl Transaction {
     }
 
     pub(crate) fn signal_on_commit(&mut self, kind: &str) {
-        if !self.signals.iter().any(|known| known == kind) {
-            self.signals.push(kind.to_owned());
+        let scope = self.database.scope.clone();
+        self.signal_app_on_commit(scope.app(), kind);
+    }
+
+    /// For a transaction that makes the jobs of several apps.
+    pub(crate) fn signal_app_on_commit(&mut self, app: &str, kind: &str) {
+        if !(self.signals.iter()).any(|known| known.app == app && known.kind == kind) {
+            self.signals.push(QueueId::new(app, kind));
         }
     }
 }

@@ -6,7 +6,7 @@ use super::outcome::Step;
 use super::{Job, JobState, Outcome, Priority};
 use crate::clock::microseconds;
 use crate::database::{Batch, Grouped};
-use crate::{Database, Result, Transaction};
+use crate::{Database, Result, Scope, Transaction};
 
 /// How many of a job's latest claims keep their line in its log.
 const MAX_LOGGED_ATTEMPTS: i64 = 50;
@@ -33,20 +33,21 @@ const COMPLETE: &str = "
             ELSE tries END,
         timed_at = {now}, due_by = NULL, last_error = failure, applied = (effect = 1)
     FROM {batch}
-    WHERE app = $1 AND environment = $2 AND id {in batch} AND id = batch.job
+    WHERE app = batch.owner AND environment = $2 AND id {in batch} AND id = batch.job
       AND claims = batch.claim AND state = 'running'
-    RETURNING id, claims, kind, (finished_at IS NULL AND run_at <= {now}) AS is_due";
+    RETURNING id, claims, app, kind, (finished_at IS NULL AND run_at <= {now}) AS is_due";
 
 const LOG: &str = "
     INSERT INTO inbox_attempts (app, environment, job, claim, started_at, duration_ms, status, error, excerpt)
-    SELECT $1, $2, job, claim, started_at, duration_ms, status, error, excerpt FROM {batch}";
+    SELECT owner, $2, job, claim, started_at, duration_ms, status, error, excerpt FROM {batch}";
 
 const TRIM_LOG: &str =
-    "DELETE FROM inbox_attempts WHERE app = $1 AND environment = $2 AND job = $3 AND claim <= $4";
+    "DELETE FROM inbox_attempts WHERE app = $3 AND environment = $2 AND job = $4 AND claim <= $5";
 
 /// An outcome, worked out into what becomes of the job.
 #[derive(Clone, Debug)]
 pub(crate) struct Completion {
+    scope: Scope,
     job: i64,
     claim: i64,
     wakes: i64,
@@ -97,6 +98,7 @@ impl Completion {
         let began = *held.began.get().unwrap_or(&held.claimed.wall);
         let took = (clock.machine_now().duration_since(began)).max(SignedDuration::ZERO);
         Self {
+            scope: held.database.scope().clone(),
             job: held.id.0,
             claim: held.claim,
             wakes: held.wakes,
@@ -137,7 +139,7 @@ impl Grouped for Completion {
     }
 }
 
-/// Gives the job and claim of each completion that passed its fence.
+/// Gives the job and claim of each completion that passed its fence. They may be of several apps.
 pub(super) async fn record(
     tx: &mut Transaction,
     mut completions: Vec<&Completion>,
@@ -149,6 +151,7 @@ pub(super) async fn record(
     let batch = Batch::of(&completions)
         .integer("job", |each| Some(each.job))
         .integer("claim", |each| Some(each.claim))
+        .text("owner", |each| Some(each.scope.app()))
         .integer("seen_wakes", |each| Some(each.wakes))
         .text("next_state", |each| Some(each.state.as_str()))
         .integer("wait", |each| Some(each.wait))
@@ -166,7 +169,7 @@ pub(super) async fn record(
     {
         held.insert((row.get("id")?, row.get("claims")?));
         if row.get("is_due")? {
-            tx.signal_on_commit(&row.get::<String>("kind")?);
+            tx.signal_app_on_commit(&row.get::<String>("app")?, &row.get::<String>("kind")?);
         }
     }
     // A good run that spoke to no server leaves no line: a timer would fill the log.
@@ -183,6 +186,7 @@ async fn log(tx: &mut Transaction, completions: &[&Completion]) -> Result<()> {
     let batch = Batch::of(completions)
         .integer("job", |each| Some(each.job))
         .integer("claim", |each| Some(each.claim))
+        .text("owner", |each| Some(each.scope.app()))
         .integer("started_at", |each| Some(each.started_at.as_microsecond()))
         .integer("duration_ms", |each| Some(each.duration_ms))
         .integer("status", |each| each.status.map(i64::from))
@@ -195,6 +199,7 @@ async fn log(tx: &mut Transaction, completions: &[&Completion]) -> Result<()> {
     {
         tx.scoped(TRIM_LOG)
             .planned_once()
+            .bind(each.scope.app())
             .bind(each.job)
             .bind(each.claim - MAX_LOGGED_ATTEMPTS)
             .execute()

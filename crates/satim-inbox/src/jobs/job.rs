@@ -182,6 +182,7 @@ impl Job {
     /// The job is the last row locked (J9). Fails with [`ErrorKind::LeaseLost`], and rolls `tx`
     /// back, if another worker has claimed the job (J3).
     pub async fn complete(&self, tx: Transaction, outcome: Outcome) -> Result<Outcome> {
+        self.check_scope(&tx)?;
         Self::commit_together(tx, &[(self, Some(&outcome))]).await?;
         Ok(outcome)
     }
@@ -189,6 +190,7 @@ impl Job {
     /// Commits `tx` under the same fence as [`complete`](Self::complete), renews the lease, and
     /// lets the run go on. Use it to record an intent before acting on it.
     pub async fn checkpoint(&self, tx: Transaction) -> Result<()> {
+        self.check_scope(&tx)?;
         Self::commit_together(tx, &[(self, None)]).await
     }
 
@@ -228,6 +230,14 @@ impl Job {
         }
         going_on.iter().for_each(|job| job.0.lease.renewed(asked));
         Ok(())
+    }
+
+    /// Another app's transaction does not hold this job (J2).
+    fn check_scope(&self, tx: &Transaction) -> Result<()> {
+        if tx.database().scope() == self.database().scope() {
+            return Ok(());
+        }
+        Err(self.lease_lost())
     }
 
     fn lease_lost(&self) -> Error {

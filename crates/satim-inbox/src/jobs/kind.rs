@@ -37,9 +37,16 @@ pub struct Kind {
     pub(crate) name: String,
     pub(crate) concurrency: usize,
     pub(crate) rate_cap: Option<NonZeroU32>,
+    pub(crate) shared_cap: Option<SharedCap>,
     pub(crate) retries: Retries,
     pub(crate) timeout: Duration,
     pub(crate) claims_ahead: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SharedCap {
+    pub(crate) name: String,
+    pub(crate) per_second: NonZeroU32,
 }
 
 impl Kind {
@@ -59,6 +66,7 @@ impl Kind {
             name,
             concurrency: DEFAULT_CONCURRENCY,
             rate_cap: None,
+            shared_cap: None,
             retries: Retries::default(),
             timeout: DEFAULT_TIMEOUT,
             claims_ahead: false,
@@ -89,6 +97,17 @@ impl Kind {
         }
     }
 
+    /// A second cap, beside [`rate_cap`](Self::rate_cap), on all the kinds that give this `name`,
+    /// in all the apps of a worker. Those that have a backlog take turns. 0 sets no cap.
+    #[must_use]
+    pub fn shared_rate_cap(self, name: &str, per_second: u32) -> Self {
+        let shared_cap = NonZeroU32::new(per_second).map(|per_second| SharedCap {
+            name: name.to_owned(),
+            per_second,
+        });
+        Self { shared_cap, ..self }
+    }
+
     /// What follows a failed try.
     #[must_use]
     pub fn retries(self, retries: Retries) -> Self {
@@ -109,12 +128,13 @@ impl Kind {
         }
     }
 
-    /// How many slots urgent and other jobs can each count on. A single slot is not shared out.
-    pub(crate) fn assured_slots(&self) -> usize {
-        self.concurrency.div_ceil(4).min(self.concurrency - 1)
+    /// What all webhooks, or all sources, have in common. An application's kind is its own family.
+    pub(crate) fn family(&self) -> &str {
+        (self.name.split_once(':')).map_or(&self.name, |(family, _)| family)
     }
+}
 
-    pub(crate) fn background_slots(&self) -> usize {
-        self.concurrency - self.assured_slots()
-    }
+/// How many of these slots urgent and other jobs can each count on. A single slot is not shared out.
+pub(crate) fn assured_slots(slots: usize) -> usize {
+    slots.div_ceil(4).min(slots.saturating_sub(1))
 }

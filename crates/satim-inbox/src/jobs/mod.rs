@@ -2,6 +2,7 @@
 
 mod claim;
 mod completion;
+mod due;
 mod enqueue;
 mod job;
 mod kind;
@@ -11,10 +12,14 @@ mod renewal;
 mod retries;
 mod rewind;
 
-pub(crate) use self::claim::{Room, SMALL_EVENT_BYTES, claim, kinds_with_due_jobs};
+pub(crate) use self::claim::{Room, SMALL_EVENT_BYTES, Wanted};
 pub(crate) use self::completion::Completion;
+pub(crate) use self::due::{
+    Due, DueQueues, EVERY_QUEUE, due_anywhere, due_in, due_lately, first_due,
+};
 pub use self::job::{Job, JobId, JobState};
 pub use self::kind::{Kind, Priority};
+pub(crate) use self::kind::{SharedCap, assured_slots};
 pub use self::outcome::Outcome;
 pub(crate) use self::renewal::renew;
 pub use self::retries::Retries;

@@ -12,22 +12,23 @@ const RENEW: &str = "
     UPDATE inbox_jobs SET run_at = {now} + $3, timed_at = {now}
     WHERE id {in batch} AND id IN (
         SELECT id FROM inbox_jobs
-        WHERE app = $1 AND environment = $2 AND id {in batch}
-          AND (id, claims) IN (SELECT job, claim FROM {batch}) AND state = 'running'
+        WHERE environment = $2 AND id {in batch}
+          AND (id, claims, app) IN (SELECT job, claim, owner FROM {batch}) AND state = 'running'
         {lock})
     RETURNING id, claims";
 
 const LATEST_CLAIMS: &str =
-    "SELECT id, claims FROM inbox_jobs WHERE app = $1 AND environment = $2 AND id {in batch}";
+    "SELECT id, claims FROM inbox_jobs WHERE environment = $2 AND id {in batch}";
 
 const FENCE: &str = "
     UPDATE inbox_jobs SET run_at = {now} + batch.lease, timed_at = {now}
     FROM {batch}
-    WHERE app = $1 AND environment = $2 AND id {in batch} AND id = batch.job
+    WHERE app = batch.owner AND environment = $2 AND id {in batch} AND id = batch.job
       AND claims = batch.claim AND state = 'running'
     RETURNING id, claims";
 
-/// Extends the leases of running jobs, and marks as lost those that another worker has claimed.
+/// Extends the leases of running jobs of any app, and marks as lost those that another worker has
+/// claimed.
 pub(crate) async fn renew(database: &Database, jobs: Vec<Job>, lease: Duration) -> Result<()> {
     let asked = Moment::now(database.clock());
     let query = database
@@ -66,6 +67,7 @@ pub(super) async fn fence(tx: &mut Transaction, jobs: &[&Job]) -> Result<HashSet
     let batch = Batch::of(jobs)
         .integer("job", |job| Some(job.fence().0))
         .integer("claim", |job| Some(job.fence().1))
+        .text("owner", |job| Some(job.database().scope().app()))
         .integer("lease", |job| Some(microseconds(job.0.lease.length)));
     let query = tx.scoped(FENCE).planned_once().with_batch(batch);
     fences(&query.with_now().all().await?)
@@ -75,6 +77,7 @@ fn batch(jobs: &[Job]) -> Batch<'_, Job> {
     Batch::of(jobs)
         .integer("job", |job| Some(job.fence().0))
         .integer("claim", |job| Some(job.fence().1))
+        .text("owner", |job| Some(job.database().scope().app()))
 }
 
 fn fences(rows: &[Row]) -> Result<HashSet<(i64, i64)>> {

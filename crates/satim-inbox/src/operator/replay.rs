@@ -88,7 +88,8 @@ impl Database {
             for row in rows {
                 after = row.get::<i64>("id")?.max(after);
                 replayed += 1;
-                self.signals().raise(&row.get::<String>("kind")?);
+                self.signals()
+                    .raise(self.scope().app(), &row.get::<String>("kind")?);
             }
         }
     }

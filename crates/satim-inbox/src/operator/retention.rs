@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use tokio::sync::Mutex;
 
 use crate::clock::microseconds;
@@ -20,16 +21,18 @@ const STEPS_PER_RUN: usize = 20;
 /// Deletes only jobs that are done: a dead or discarded job is the record of lost work (J7).
 const DELETE_JOBS: &str = "
     DELETE FROM inbox_jobs
-    WHERE id > $3 AND id <= $4 AND app = $1 AND environment = $2 AND state = 'done' AND finished_at < $5
+    WHERE id > $3 AND id <= $4 AND (app = $1 OR app {in batch}) AND environment = $2
+      AND state = 'done' AND finished_at < $5
     RETURNING id";
 
 const DELETE_ATTEMPTS: &str =
-    "DELETE FROM inbox_attempts WHERE job {in batch} AND app = $1 AND environment = $2";
+    "DELETE FROM inbox_attempts WHERE job {in batch} AND environment = $2";
 
 /// The `|| ''` keeps the planner on the range of keys, away from indexes that start with the app.
 const DELETE_EVENTS: &str = "
     DELETE FROM inbox_events
-    WHERE seq > $3 AND seq <= $4 AND app || '' = $1 AND environment || '' = $2
+    WHERE seq > $3 AND seq <= $4 AND environment || '' = $2
+      AND (app || '' = $1 OR app || '' {in batch})
       AND created_at < $5 AND subject IS NULL
       AND NOT EXISTS (SELECT 1 FROM inbox_jobs WHERE event = inbox_events.seq)";
 
@@ -71,15 +74,27 @@ impl Retention {
 
     /// Prunes now, as [`Worker::prune`](crate::Worker::prune) does by itself. Fails in an outage.
     pub async fn prune(self, database: &Database) -> Result<()> {
+        self.prune_apps(database, &[]).await
+    }
+
+    /// Like [`prune`](Self::prune), in one pass for the database's own app and these others.
+    #[doc(hidden)]
+    pub async fn prune_apps(self, database: &Database, apps: &[String]) -> Result<()> {
         let mut place = Place::START;
-        while let Some(next) = self.step(database, place).await? {
+        while let Some(next) = self.step(database, apps, place).await? {
             place = next;
         }
         Ok(())
     }
 
     /// A pass walks each table by its key, oldest first, so that writes pay for no index of its own.
-    async fn step(self, database: &Database, place: Place) -> Result<Option<Place>> {
+    async fn step(
+        self,
+        database: &Database,
+        apps: &[String],
+        place: Place,
+    ) -> Result<Option<Place>> {
+        let apps = Batch::of(apps).text("owner", |app| Some(app));
         let cutoff = |age| database.now().as_microsecond() - microseconds(age);
         match place {
             Place::Jobs { after } => {
@@ -94,6 +109,7 @@ impl Retention {
                     .bind(after)
                     .bind(last)
                     .bind(cutoff)
+                    .with_batch(apps)
                     .all()
                     .await?;
                 let gone = gone
@@ -119,6 +135,7 @@ impl Retention {
                     .bind(after)
                     .bind(last)
                     .bind(cutoff)
+                    .with_batch(apps)
                     .execute()
                     .await?;
                 Ok(Some(Place::Events { after: last }))
@@ -128,7 +145,7 @@ impl Retention {
 }
 
 /// The end of the next range of keys, if it holds a row made before `cutoff`. All apps share
-/// the keys; the deletions are what keep to this one.
+/// the keys; the deletions are what keep to ours.
 async fn last_old(
     database: &Database,
     table: &str,
@@ -161,16 +178,22 @@ impl Place {
     const START: Self = Self::Jobs { after: 0 };
 }
 
+/// Names the apps to prune beside the pruner's own.
+type OtherApps =
+    Box<dyn Fn() -> BoxFuture<'static, Result<Vec<String>, HandlerError>> + Send + Sync>;
+
 /// The job that prunes. Its place in a pass is not stored: starting again is harmless.
 pub(crate) struct Pruner {
     retention: Retention,
+    apps: OtherApps,
     place: Mutex<Place>,
 }
 
 impl Pruner {
-    pub(crate) fn new(retention: Retention) -> Self {
+    pub(crate) fn new(retention: Retention, apps: OtherApps) -> Self {
         Self {
             retention,
+            apps,
             place: Mutex::new(Place::START),
         }
     }
@@ -190,9 +213,10 @@ impl Pruner {
 impl Handler for Pruner {
     async fn run(&self, job: Job) -> Result<Outcome, HandlerError> {
         let database = job.database();
+        let apps = (self.apps)().await?;
         let mut place = self.place.lock().await;
         for _ in 0..STEPS_PER_RUN {
-            let Some(next) = self.retention.step(database, *place).await? else {
+            let Some(next) = self.retention.step(database, &apps, *place).await? else {
                 *place = Place::START;
                 return Ok(Outcome::snooze(
                     database.now().checked_add(PASS_INTERVAL)?,

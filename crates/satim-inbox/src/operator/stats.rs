@@ -1,7 +1,9 @@
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::{Database, Result};
+use crate::jobs::{EVERY_QUEUE, first_due};
+use crate::{Database, Result, Row};
 
 /// Hops from kind to kind along the index, so its cost does not grow with the backlog.
 static BACKLOG: LazyLock<String> = LazyLock::new(|| {
@@ -25,8 +27,21 @@ static BACKLOG: LazyLock<String> = LazyLock::new(|| {
 
 const DEAD: &str = "SELECT COUNT(*) AS dead FROM inbox_jobs WHERE app = $1 AND environment = $2 AND state = 'dead'";
 
+static BACKLOG_OF_APPS: LazyLock<String> = LazyLock::new(|| {
+    let waits =
+        [0, 1, 2].map(|priority| format!("{{now}} - {} AS waited_{priority}", first_due(priority)));
+    format!(
+        "{} SELECT owner, name, {} FROM queues ORDER BY name",
+        *EVERY_QUEUE,
+        waits.join(", ")
+    )
+});
+
+const DEAD_OF_APPS: &str = "
+    SELECT app, COUNT(*) AS dead FROM inbox_jobs WHERE environment = $2 AND state = 'dead' GROUP BY app";
+
 /// The health of the queue.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Stats {
     /// Each kind that has an unfinished job, by name.
@@ -48,20 +63,43 @@ pub struct KindStats {
 impl Database {
     /// The health of the queue, cheaply enough for every scrape of metrics. Fails in an outage.
     pub async fn stats(&self) -> Result<Stats> {
-        let mut kinds = Vec::new();
-        for row in self.scoped(BACKLOG.as_str()).with_now().all().await? {
-            let mut longest = 0;
-            for column in ["waited_0", "waited_1", "waited_2"] {
-                longest = row.get::<Option<i64>>(column)?.unwrap_or(0).max(longest);
-            }
-            kinds.push(KindStats {
-                kind: row.get("name")?,
-                oldest_due: Duration::from_micros(longest.unsigned_abs()),
-            });
-        }
+        let kinds = self.scoped(BACKLOG.as_str()).with_now().all().await?;
         Ok(Stats {
-            kinds,
+            kinds: kinds.iter().map(KindStats::read).collect::<Result<_>>()?,
             dead: self.scoped(DEAD).one().await?.get("dead")?,
+        })
+    }
+
+    /// The [`stats`](Self::stats) of each app of this environment that has an unfinished or a dead
+    /// job, in two queries. The apps of another service are among them: show only your own.
+    #[doc(hidden)]
+    pub async fn stats_of_apps(&self) -> Result<BTreeMap<String, Stats>> {
+        let mut apps = BTreeMap::<String, Stats>::new();
+        for row in self
+            .scoped(BACKLOG_OF_APPS.as_str())
+            .with_now()
+            .all()
+            .await?
+        {
+            let stats = apps.entry(row.get("owner")?).or_default();
+            stats.kinds.push(KindStats::read(&row)?);
+        }
+        for row in self.scoped(DEAD_OF_APPS).all().await? {
+            apps.entry(row.get("app")?).or_default().dead = row.get("dead")?;
+        }
+        Ok(apps)
+    }
+}
+
+impl KindStats {
+    fn read(row: &Row) -> Result<Self> {
+        let mut longest = 0;
+        for column in ["waited_0", "waited_1", "waited_2"] {
+            longest = row.get::<Option<i64>>(column)?.unwrap_or(0).max(longest);
+        }
+        Ok(Self {
+            kind: row.get("name")?,
+            oldest_due: Duration::from_micros(longest.unsigned_abs()),
         })
     }
 }

@@ -8,6 +8,8 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::lane::Lane;
+use super::queue::Queue;
+use super::shares::Share;
 use crate::database::{GroupCommit, Grouped};
 use crate::error::with_causes;
 use crate::jobs::Completion;
@@ -23,6 +25,8 @@ const RECORDING_PAUSE: Duration = Duration::from_millis(250);
 #[must_use = "a claim that is dropped leaves its job leased"]
 pub struct Claim {
     lane: Arc<Lane>,
+    queue: Arc<Queue>,
+    _slot: Share,
     job: Job,
 }
 
@@ -32,6 +36,7 @@ macro_rules! about {
         let event = $job.event().ok();
         $($log)::+!(
             $($throttle,)?
+            app = $job.database().scope().app(),
             job = %$job.id(),
             kind = $job.kind(),
             key = $job.key().ok(),
@@ -44,8 +49,13 @@ macro_rules! about {
 }
 
 impl Claim {
-    pub(super) fn new(lane: Arc<Lane>, job: Job) -> Self {
-        Self { lane, job }
+    pub(super) fn new(lane: Arc<Lane>, queue: Arc<Queue>, slot: Share, job: Job) -> Self {
+        Self {
+            lane,
+            queue,
+            _slot: slot,
+            job,
+        }
     }
 
     /// The job.
@@ -115,7 +125,7 @@ impl Claim {
         }
         let _turn = tokio::select! {
             biased;
-            turn = lane.turns.acquire() => turn,
+            turn = self.queue.turn() => turn,
             // A worker that stops puts back what it claimed ahead. A retry would lose its count.
             () = stop.cancelled(), if job.priority() == Priority::Urgent => {
                 return Outcome::snooze(job.database().now(), Priority::Urgent);
@@ -172,7 +182,7 @@ impl Claim {
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        self.lane.release(&self.job);
+        self.queue.release(&self.job);
     }
 }
 

@@ -1,27 +1,40 @@
 //! Claims jobs, runs their handlers and keeps their leases.
 
+mod apps;
 mod claim;
+mod dispatch;
 mod handler;
 mod lane;
+mod lookout;
+mod queue;
 mod rate;
 mod reserve;
+mod shared_rate;
+mod shares;
 
 use std::convert::Infallible;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use futures_util::future::join_all;
+use tokio::sync::mpsc;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
+use self::apps::WorkerOf;
 pub use self::claim::Claim;
+use self::dispatch::Dispatcher;
 pub use self::handler::Handler;
 use self::lane::Lane;
-use crate::database::GroupCommit;
+use self::lookout::Lookout;
+use self::queue::Queues;
+use self::shared_rate::SharedRates;
+use self::shares::Shares;
+use crate::database::QueueId;
+use crate::jobs::{DueQueues, Wanted};
 use crate::operator::Pruner;
 use crate::throttle::{Throttle, throttled_warn};
-use crate::{Database, Error, Intake, Kind, Outbox, Result, Retention, jobs};
+use crate::{Database, Error, HandlerError, Intake, Kind, Outbox, Result, Retention, jobs};
 
 const DEFAULT_LEASE: Duration = Duration::from_secs(30);
 const MIN_LEASE: Duration = Duration::from_millis(100);
@@ -53,7 +66,12 @@ pub struct Worker {
     database: Database,
     lease: Duration,
     lanes: Vec<Arc<Lane>>,
+    worker_of: Option<WorkerOf>,
     prunes: bool,
+    queues: Queues,
+    shares: Shares,
+    rates: SharedRates,
+    closed_apps: Throttle,
     outages: Throttle,
     clock: jobs::ClockWatch,
 }
@@ -65,7 +83,12 @@ impl Worker {
             database,
             lease: DEFAULT_LEASE,
             lanes: Vec::new(),
+            worker_of: None,
             prunes: false,
+            queues: Queues::default(),
+            shares: Shares::default(),
+            rates: SharedRates::default(),
+            closed_apps: Throttle::default(),
             outages: Throttle::default(),
             clock: jobs::ClockWatch::default(),
         }
@@ -131,41 +154,63 @@ impl Worker {
 
     /// Prunes finished work, a few times a day. Fails if called twice.
     pub fn prune(self, retention: Retention) -> Result<Self> {
+        self.prune_apps(retention, || async { Ok(Vec::new()) })
+    }
+
+    /// Like [`prune`](Self::prune), in one pass for this worker's app and those that `apps` names.
+    #[doc(hidden)]
+    pub fn prune_apps<F, Fut>(self, retention: Retention, apps: F) -> Result<Self>
+    where
+        F: Fn() -> Fut + Send + Sync + 'static,
+        Fut: Future<Output = Result<Vec<String>, HandlerError>> + Send + 'static,
+    {
+        let pruner = Pruner::new(retention, Box::new(move || Box::pin(apps())));
         Self {
             prunes: true,
             ..self
         }
-        .register(Pruner::kind(), Pruner::new(retention))
+        .register(Pruner::kind(), pruner)
     }
 
     /// Works until `shutdown` resolves, then finishes the jobs in flight. It outlasts outages.
     ///
     /// Dropping the future abandons those jobs, as a crash would.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let stop = CancellationToken::new();
-        let completions = Arc::new(GroupCommit::default());
-        let lanes = self
-            .lanes
-            .iter()
-            .map(|lane| lane.run(&self.database, self.lease, &completions, &stop));
+        let (worker, stop) = (Arc::new(self), CancellationToken::new());
+        let signals = worker.database.signals().listen();
+        let (found, looks) = mpsc::channel(1);
+        let working = Dispatcher::new(Arc::clone(&worker), stop.clone()).run(&signals, looks);
         let stopping = async {
             shutdown.await;
             stop.cancel();
         };
         tokio::select! {
-            _ = async { tokio::join!(stopping, join_all(lanes)) } => {}
-            never = self.poll() => match never {},
-            never = self.renew_leases() => match never {},
+            _ = async { tokio::join!(stopping, working) } => {}
+            never = worker.poll(found) => match never {},
+            never = worker.watch_the_clock() => match never {},
+            never = worker.renew_leases() => match never {},
         }
     }
 
     /// Leases the due jobs that the limits allow, for a test to run or drop in any order.
     /// Nothing happens in the background. Fails in an outage.
     pub async fn claim(&self) -> Result<Vec<Claim>> {
-        self.clock.look(&self.database, &self.kinds()).await?;
+        self.look_at_the_clock().await?;
+        let mut due: Vec<_> = self
+            .look(&mut Lookout::default())
+            .await?
+            .into_iter()
+            .collect();
+        // The worker's own kinds come first, in the order in which they were registered.
+        let own = self.own_queues();
+        due.sort_by_key(|(id, _)| own.iter().position(|it| it == id).unwrap_or(own.len()));
         let mut claims = Vec::new();
-        for lane in &self.lanes {
-            claims.extend(lane.claim(&self.database, self.lease).await?.claims);
+        for (id, due) in due {
+            if let Some(lane) = self.lane_of(&id).await {
+                self.clock.catch_up(&lane.database, &id).await?;
+                let queue = self.queues.get(&id);
+                claims.extend(queue.claim(self, &lane, due, Wanted::claim).await?.claims);
+            }
         }
         Ok(claims)
     }
@@ -186,31 +231,52 @@ impl Worker {
         }
     }
 
-    async fn poll(&self) -> Infallible {
-        let kinds = self.kinds();
+    async fn poll(&self, found: mpsc::Sender<DueQueues>) -> Infallible {
+        let mut lookout = Lookout::default();
         let mut pruner_unscheduled = self.prunes;
         loop {
             if pruner_unscheduled {
                 pruner_unscheduled = Pruner::schedule(&self.database).await.is_err();
             }
-            sleep(POLL_INTERVAL).await;
-            let due = async {
-                self.clock.look(&self.database, &kinds).await?;
-                jobs::kinds_with_due_jobs(&self.database, &kinds).await
-            };
-            match due.await {
-                Ok(due) => due
-                    .iter()
-                    .for_each(|kind| self.database.signals().raise(kind)),
+            match self.look(&mut lookout).await {
+                Ok(due) => drop(found.send(due).await),
                 Err(error) => throttled_warn!(self.outages, %error, "cannot look for due jobs"),
             }
+            sleep(POLL_INTERVAL).await;
         }
+    }
+
+    /// The queues that need attention.
+    async fn look(&self, lookout: &mut Lookout) -> Result<DueQueues> {
+        let mut due = lookout.look(self).await?;
+        let has_backlog = |queue: &QueueId| due.get(queue).is_some_and(|due| due.background);
+        self.rates.note_look(has_backlog, self.database.now());
+        self.queues.forget_unused();
+        for queue in self.clock.behind() {
+            due.entry(queue).or_default();
+        }
+        Ok(due)
+    }
+
+    /// Apart from the poll, because its first look reads every timer.
+    async fn watch_the_clock(&self) -> Infallible {
+        loop {
+            if let Err(error) = self.look_at_the_clock().await {
+                throttled_warn!(self.outages, %error, "cannot check the clock");
+            }
+            sleep(POLL_INTERVAL).await;
+        }
+    }
+
+    async fn look_at_the_clock(&self) -> Result<()> {
+        let every_app = self.worker_of.is_some();
+        (self.clock.look(&self.database, &self.kinds(), every_app)).await
     }
 
     async fn renew_leases(&self) -> Infallible {
         loop {
             sleep(self.lease / RENEWALS_PER_LEASE).await;
-            let held: Vec<_> = self.lanes.iter().flat_map(|lane| lane.held()).collect();
+            let held = self.queues.held();
             if !held.is_empty()
                 && let Err(error) = jobs::renew(&self.database, held, self.lease).await
             {
@@ -222,6 +288,18 @@ impl Worker {
     fn kinds(&self) -> Vec<&str> {
         self.lanes.iter().map(|lane| lane.kind.name()).collect()
     }
+
+    fn own_queues(&self) -> Vec<QueueId> {
+        let app = self.database.scope().app();
+        self.kinds()
+            .iter()
+            .map(|kind| QueueId::new(app, kind))
+            .collect()
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl fmt::Debug for Worker {

@@ -35,6 +35,20 @@ impl Rate {
         self.tokens -= tokens as f64;
     }
 
+    pub(super) fn refund(&mut self, tokens: usize) {
+        self.tokens += tokens as f64;
+    }
+
+    pub(super) fn set(&mut self, per_second: NonZeroU32) {
+        self.per_second = per_second.get().into();
+    }
+
+    /// Whether a new bucket would be the same.
+    pub(super) fn is_full(&mut self, now: Timestamp) -> bool {
+        self.available(now);
+        self.tokens >= self.burst()
+    }
+
     fn burst(&self) -> f64 {
         (self.per_second * BURST_SECONDS).max(1.0)
     }
