@@ -20,7 +20,7 @@ pub(crate) use exchange::REQUEST_ID_FIELD;
 pub use operations::Accepted;
 
 use crate::address::BaseUrl;
-use crate::transport::AnyTransport;
+use crate::transport::{AnyTransport, HttpsSettings};
 use crate::{Credentials, Endpoint, Environment, Error, Language};
 
 type Observer = Box<dyn Fn(Endpoint, Duration, Option<&Error>) + Send + Sync>;
@@ -45,7 +45,8 @@ struct Shared {
     base_url: BaseUrl,
     timeout: Duration,
     allow_centimes: bool,
-    transport: Box<dyn AnyTransport>,
+    transport: Arc<dyn AnyTransport>,
+    https: HttpsSettings,
     observer: Option<Observer>,
     coalescer: coalescer::Coalescer,
 }
@@ -101,6 +102,12 @@ impl Client {
     /// A lasting name for the gateway account: a hash of the login name. A new password keeps it.
     pub fn account_id(&self) -> String {
         self.shared.credentials.account_id()
+    }
+
+    /// The [`account_id`](Self::account_id) of any client with this login name.
+    #[doc(hidden)]
+    pub fn account_id_of(username: &str) -> String {
+        crate::credentials::account_id_of(username)
     }
 
     /// Where requests go, with no slash at the end.

@@ -58,9 +58,7 @@ impl Credentials {
     }
 
     pub(crate) fn account_id(&self) -> String {
-        let hash =
-            Sha256::new_with_prefix("satim account|").chain_update(self.username.expose_secret());
-        hex::encode(&hash.finalize()[..8])
+        account_id_of(self.username.expose_secret())
     }
 
     pub(crate) fn terminal_id(&self) -> &str {
@@ -87,6 +85,11 @@ impl Credentials {
         }
         text
     }
+}
+
+pub(crate) fn account_id_of(username: &str) -> String {
+    let hash = Sha256::new_with_prefix("satim account|").chain_update(unpad(username));
+    hex::encode(&hash.finalize()[..8])
 }
 
 fn secret(field: &'static str, value: &str) -> Result<SecretString, Error> {

@@ -31,7 +31,8 @@ pub struct ClientBuilder {
     open_for: Duration,
     allow_centimes: bool,
     https: HttpsSettings,
-    transport: Option<Box<dyn AnyTransport>>,
+    transport: Option<Arc<dyn AnyTransport>>,
+    lender: Option<Client>,
     observer: Option<Observer>,
 }
 
@@ -49,6 +50,7 @@ impl ClientBuilder {
             allow_centimes: false,
             https: HttpsSettings::default(),
             transport: None,
+            lender: None,
             observer: None,
         }
     }
@@ -114,7 +116,20 @@ impl ClientBuilder {
     /// Sends requests through `transport` instead of the built-in HTTPS client.
     pub fn transport(self, transport: impl Transport) -> Self {
         Self {
-            transport: Some(Box::new(transport)),
+            transport: Some(Arc::new(transport)),
+            ..self
+        }
+    }
+
+    /// Uses the connections, the `ca_file` and the proxy of `other`, so that many clients cost one
+    /// load of certificates. Credentials, timeout, observer and circuit breaker stay its own.
+    ///
+    /// It gets connections of its own if it sets another `ca_file` or proxy, or needs HTTPS where
+    /// `other` does not.
+    #[doc(hidden)]
+    pub fn sharing_connections(self, other: &Client) -> Self {
+        Self {
+            lender: Some(other.clone()),
             ..self
         }
     }
@@ -147,6 +162,13 @@ impl ClientBuilder {
                 "needs a threshold and a wait above zero",
             ));
         }
+        let lender = self.lender.as_ref().map(|it| &it.shared);
+        let https = match lender {
+            Some(lender) => self.https.clone().or(&lender.https),
+            None => self.https.clone(),
+        };
+        let lender = lender
+            .filter(|it| it.https == https && (it.base_url.is_https() || !base_url.is_https()));
         let transport = match self.transport {
             Some(_) if self.https.ca_file.is_some() || self.https.proxy.is_some() => {
                 return Err(Error::invalid(
@@ -155,7 +177,10 @@ impl ClientBuilder {
                 ));
             }
             Some(transport) => transport,
-            None => Box::new(Https::new(&self.https, self.timeout, base_url.is_https())?),
+            None => match lender {
+                Some(lender) => Arc::clone(&lender.transport),
+                None => Arc::new(Https::new(&https, self.timeout, base_url.is_https())?),
+            },
         };
         Ok(Client {
             shared: Arc::new(Shared {
@@ -165,6 +190,7 @@ impl ClientBuilder {
                 timeout: self.timeout,
                 allow_centimes: self.allow_centimes,
                 transport,
+                https,
                 observer: self.observer,
                 coalescer: Coalescer::default(),
             }),

@@ -12,10 +12,27 @@ use crate::{Error, MAX_REPLY_BYTES};
 
 const IDLE_CONNECTION_LIFE: Duration = Duration::from_secs(30);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct HttpsSettings {
     pub(crate) ca_file: Option<PathBuf>,
     pub(crate) proxy: Option<SecretString>,
+}
+
+impl HttpsSettings {
+    /// These settings, with `other`'s in place of those that are not set.
+    pub(crate) fn or(self, other: &Self) -> Self {
+        Self {
+            ca_file: self.ca_file.or_else(|| other.ca_file.clone()),
+            proxy: self.proxy.or_else(|| other.proxy.clone()),
+        }
+    }
+}
+
+impl PartialEq for HttpsSettings {
+    fn eq(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|it| it.proxy.as_ref().map(|it| it.expose_secret()));
+        self.ca_file == other.ca_file && ours == theirs
+    }
 }
 
 pub(crate) struct Https {
