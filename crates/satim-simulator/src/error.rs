@@ -14,4 +14,10 @@ pub enum Error {
     /// The order's state or balance does not allow it.
     #[error("{0}")]
     Refused(&'static str),
+    /// No login has this name.
+    #[error("no login has the name {0:?}")]
+    UnknownLogin(String),
+    /// The text is not a login. It is not repeated: it may hold a password.
+    #[error("write a login as USER:PASSWORD:TERMINAL, such as bakery:s3cret:E000000002")]
+    MalformedLogin,
 }

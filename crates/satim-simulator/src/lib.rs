@@ -10,8 +10,8 @@ mod simulator;
 #[doc(hidden)]
 pub use bank::PastOrder;
 pub use bank::{
-    Access, CALLBACK_SECRET, Call, Callback, CallbackMode, Delivery, NumberStyle, Order, PASSWORD,
-    Status, Switches, TERMINAL_ID, USERNAME, cards,
+    Access, CALLBACK_SECRET, Call, Callback, CallbackMode, Delivery, Login, NumberStyle, Order,
+    PASSWORD, Status, Switches, TERMINAL_ID, USERNAME, cards,
 };
 pub use endpoint::Endpoint;
 pub use error::Error;

@@ -103,7 +103,9 @@ impl Gateway {
             ]
             .map(|(name, value)| (name.to_owned(), value.to_owned())),
         );
-        if let Some(secret) = &self.switches.callback_secret {
+        let login = self.logins.find(&entry.terms.login).ok();
+        let secret = login.and_then(|it| it.callback_secret.as_ref());
+        if let Some(secret) = secret.or(self.switches.callback_secret.as_ref()) {
             fields.insert("checksum".to_owned(), checksum(secret, &fields));
         }
         let id = self.callbacks.all.len();

@@ -6,6 +6,7 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use tokio::sync::Notify;
 
+use super::Logins;
 use super::api::Held;
 use super::callback::Callbacks;
 use super::clock::Clock;
@@ -17,6 +18,7 @@ use crate::{Error, Order, Switches};
 /// The whole state of the gateway. Its methods do no I/O and never wait.
 pub(crate) struct Gateway {
     pub(crate) ledger: Ledger,
+    pub(crate) logins: Logins,
     pub(crate) switches: Switches,
     pub(crate) faults: Faults,
     pub(crate) held: Vec<Held>,
@@ -31,9 +33,10 @@ pub(crate) struct Gateway {
 }
 
 impl Gateway {
-    pub(crate) fn new(clock: Clock, seed: u64, switches: Switches) -> Self {
+    pub(crate) fn new(clock: Clock, seed: u64, switches: Switches, logins: Logins) -> Self {
         Self {
             ledger: Ledger::default(),
+            logins,
             switches,
             faults: Faults::default(),
             held: Vec::new(),

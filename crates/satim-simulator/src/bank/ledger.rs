@@ -18,8 +18,9 @@ use crate::{Call, Error, Order, Status};
 pub(crate) struct Ledger {
     entries: Vec<Entry>,
     by_id: HashMap<String, Key>,
-    by_number: HashMap<String, Key>,
-    by_request_id: HashMap<String, Key>,
+    /// These two go by the login, then the text.
+    by_number: HashMap<(String, String), Key>,
+    by_request_id: HashMap<(String, String), Key>,
     /// The entries that may have changed since [`take_touched`](Self::take_touched).
     touched: BTreeSet<Key>,
     pub(crate) calls: Vec<Call>,
@@ -31,6 +32,8 @@ pub(crate) struct Key(usize);
 /// What the merchant registered.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Terms {
+    #[serde(default = "super::merchant::default_username")]
+    pub(crate) login: String,
     pub(crate) number: String,
     pub(crate) amount: u64,
     pub(crate) currency: String,
@@ -145,9 +148,13 @@ impl Ledger {
         }
         let key = Key(self.entries.len());
         self.by_id.insert(entry.id.clone(), key);
-        self.by_number.insert(entry.terms.number.clone(), key);
+        let of_its_login = |text: &String| (entry.terms.login.clone(), text.clone());
+        self.by_number
+            .insert(of_its_login(&entry.terms.number), key);
         if let Some(request_id) = &entry.terms.request_id {
-            self.by_request_id.entry(request_id.clone()).or_insert(key);
+            self.by_request_id
+                .entry(of_its_login(request_id))
+                .or_insert(key);
         }
         self.entries.push(entry);
         self.touched.insert(key);
@@ -171,12 +178,14 @@ impl Ledger {
         self.by_id.get(id).copied()
     }
 
-    pub(crate) fn by_number(&self, number: &str) -> Option<Key> {
-        self.by_number.get(number).copied()
+    pub(crate) fn by_number(&self, login: &str, number: &str) -> Option<Key> {
+        self.by_number.get(&(login.into(), number.into())).copied()
     }
 
-    pub(crate) fn by_request_id(&self, request_id: &str) -> Option<Key> {
-        self.by_request_id.get(request_id).copied()
+    pub(crate) fn by_request_id(&self, login: &str, request_id: &str) -> Option<Key> {
+        self.by_request_id
+            .get(&(login.into(), request_id.into()))
+            .copied()
     }
 
     /// Lists a call under an order, unless it is under one already.
@@ -199,6 +208,7 @@ impl Ledger {
         } = entry;
         Order {
             id: entry.id.clone(),
+            login: terms.login.clone(),
             order_number: terms.number.clone(),
             status: standing.status,
             action_code: standing.outcome.codes().action,

@@ -10,6 +10,8 @@ use crate::{Call, Endpoint};
 pub struct Order {
     /// The gateway's id.
     pub id: String,
+    /// The name of the login that registered it.
+    pub login: String,
     /// The merchant's number.
     pub order_number: String,
     /// Where it stands.

@@ -8,7 +8,7 @@ use super::Gateway;
 use super::language::Language;
 use super::ledger::Terms;
 use super::outcome::Outcome;
-use crate::{Error, Status, cards};
+use crate::{Error, Status, USERNAME, cards};
 
 /// An order as its shop remembers it. Amounts are in centimes.
 #[doc(hidden)]
@@ -33,6 +33,7 @@ impl Gateway {
             return Err(Error::Refused("the ledger has this order already"));
         }
         let terms = Terms {
+            login: USERNAME.into(),
             number: order.order_number,
             amount: order.amount,
             currency: order.currency.to_owned(),

@@ -6,6 +6,8 @@ use crate::Endpoint;
 pub(crate) struct Faults(Vec<Armed>);
 
 struct Armed {
+    /// `None` is any.
+    login: Option<String>,
     target: Target,
     fault: Fault,
     /// `None` lasts until cleared.
@@ -13,9 +15,16 @@ struct Armed {
 }
 
 impl Faults {
-    pub(crate) fn arm(&mut self, target: Target, fault: Fault, uses_left: Option<u32>) {
+    pub(crate) fn arm(
+        &mut self,
+        login: Option<&str>,
+        target: Target,
+        fault: Fault,
+        uses_left: Option<u32>,
+    ) {
         if uses_left != Some(0) {
             self.0.push(Armed {
+                login: login.map(String::from),
                 target,
                 fault,
                 uses_left,
@@ -23,8 +32,11 @@ impl Faults {
         }
     }
 
-    pub(crate) fn take(&mut self, endpoint: Endpoint) -> Option<Fault> {
-        let meets = |armed: &Armed| [Target::Any, Target::Only(endpoint)].contains(&armed.target);
+    pub(crate) fn take(&mut self, login: &str, endpoint: Endpoint) -> Option<Fault> {
+        let meets = |armed: &Armed| {
+            armed.login.as_ref().is_none_or(|it| it == login)
+                && [Target::Any, Target::Only(endpoint)].contains(&armed.target)
+        };
         let index = self.0.iter().position(meets)?;
         let armed = &mut self.0[index];
         let fault = armed.fault;
@@ -34,6 +46,10 @@ impl Faults {
             None => {}
         }
         Some(fault)
+    }
+
+    pub(crate) fn clear_for(&mut self, login: &str) {
+        self.0.retain(|it| it.login.as_deref() != Some(login));
     }
 
     pub(crate) fn clear(&mut self) {

@@ -11,10 +11,10 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 use super::orders_file;
-use crate::bank::Gateway;
 use crate::bank::clock::Clock;
+use crate::bank::{Gateway, Logins};
 use crate::http::{Shared, courier};
-use crate::{Simulator, Switches};
+use crate::{Login, Simulator, Switches};
 
 /// A name that never resolves, so a request that misses the router reaches nobody.
 const NO_SOCKET_ORIGIN: &str = "https://simulator.invalid";
@@ -44,6 +44,7 @@ pub struct SimulatorBuilder {
     seed: Option<u64>,
     frozen_at: Option<Timestamp>,
     switches: Switches,
+    logins: Logins,
     latency: Duration,
     orders_file: Option<PathBuf>,
 }
@@ -90,10 +91,16 @@ impl SimulatorBuilder {
     /// Makes [`start`](Self::start) load the orders from this file, and save each change to it
     /// before anybody is told of that change. Only one simulator may use a file at a time.
     ///
-    /// The clock keeps what it was advanced by. Calls, callbacks, faults, misreports and switches
-    /// are not kept.
+    /// The clock keeps what it was advanced by. Calls, callbacks, faults, misreports, logins and
+    /// switches are not kept.
     pub fn orders_file(mut self, path: impl Into<PathBuf>) -> Self {
         self.orders_file = Some(path.into());
+        self
+    }
+
+    /// Adds a login beside the default one, or replaces the one that has its name.
+    pub fn login(mut self, login: Login) -> Self {
+        self.logins.put(login);
         self
     }
 
@@ -119,7 +126,7 @@ impl SimulatorBuilder {
         let address = reachable(listener.local_addr()?);
         let clock = self.frozen_at.map_or_else(Clock::running, Clock::frozen);
         let seed = self.seed.unwrap_or_else(rand::random);
-        let mut gateway = Gateway::new(clock, seed, self.switches);
+        let mut gateway = Gateway::new(clock, seed, self.switches, self.logins);
         let keeper = (self.orders_file)
             .map(|path| orders_file::open(path, &mut gateway))
             .transpose()?;
@@ -155,7 +162,12 @@ impl SimulatorBuilder {
     pub fn without_socket(self) -> Simulator {
         let clock = Clock::frozen(self.frozen_at.unwrap_or(NO_SOCKET_START));
         Simulator::new(Arc::new(Shared {
-            gateway: Mutex::new(Gateway::new(clock, self.seed.unwrap_or(0), self.switches)),
+            gateway: Mutex::new(Gateway::new(
+                clock,
+                self.seed.unwrap_or(0),
+                self.switches,
+                self.logins,
+            )),
             keeper: None,
             follows_host: false,
             origin: self

@@ -1,6 +1,7 @@
 //! The handle that a test holds.
 
 mod builder;
+mod logins;
 mod orders_file;
 
 use std::sync::Arc;
@@ -100,9 +101,12 @@ impl Simulator {
     }
 
     /// The order with this merchant's number, which finds one whose registration reply was lost.
+    /// If several logins have used the number, it is the oldest of their orders.
     pub fn order_by_number(&self, number: &str) -> Option<Order> {
-        let ledger = &self.shared.lock().ledger;
-        ledger.by_number(number).map(|key| ledger.order(key))
+        let Gateway { ledger, logins, .. } = &*self.shared.lock();
+        let logins = logins.all().into_iter();
+        let keys = logins.filter_map(|login| ledger.by_number(&login.username, number));
+        keys.min().map(|key| ledger.order(key))
     }
 
     /// Every call, oldest first, with those that named no order.
@@ -197,12 +201,15 @@ impl Simulator {
 
     /// The next `times` matching calls meet this fault.
     pub fn fault_times(&self, on: impl Into<Target>, fault: Fault, times: u32) {
-        self.shared.lock().faults.arm(on.into(), fault, Some(times));
+        self.shared
+            .lock()
+            .faults
+            .arm(None, on.into(), fault, Some(times));
     }
 
     /// Every matching call meets this fault, until [`clear_faults`](Self::clear_faults).
     pub fn fault_until_cleared(&self, on: impl Into<Target>, fault: Fault) {
-        self.shared.lock().faults.arm(on.into(), fault, None);
+        self.shared.lock().faults.arm(None, on.into(), fault, None);
     }
 
     /// Forgets the faults that no call has met yet. Held and late calls stay.

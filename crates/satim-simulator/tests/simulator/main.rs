@@ -6,6 +6,7 @@ mod callbacks;
 mod card_page;
 mod control;
 mod faults;
+mod logins;
 mod money;
 mod orders_file;
 mod outside;

@@ -6,11 +6,22 @@ use std::net::SocketAddr;
 use anyhow::{Context, anyhow};
 use satim::{Balance, OrderState};
 use satim_payments::{Attempt, Capture, Payment};
-use satim_simulator::{PastOrder, Simulator, Status};
+use satim_simulator::{Login, PASSWORD, PastOrder, Simulator, SimulatorBuilder, Status};
 
 use super::folder::Folder;
 use crate::cli::serve;
 use crate::settings::origin_of;
+
+/// Logins beside the default one, so that a person can add merchants with no set-up.
+pub(super) fn spare_logins() -> [Login; 2] {
+    [2, 3].map(|it| {
+        Login::new(
+            &format!("merchant{it}"),
+            PASSWORD,
+            &format!("E00000000{it}"),
+        )
+    })
+}
 
 /// `service` is where the service listens.
 pub(super) async fn start(folder: &Folder, service: SocketAddr) -> anyhow::Result<Simulator> {
@@ -18,7 +29,8 @@ pub(super) async fn start(folder: &Folder, service: SocketAddr) -> anyhow::Resul
     // On its last port, a card page that is still open in a browser works again.
     let on_port = |port| serve::listen((service.ip(), port).into());
     let last_port = last_run.as_ref().map_or(0, |run| run.simulator_port);
-    let starting = Simulator::builder()
+    let starting = (spare_logins().into_iter())
+        .fold(Simulator::builder(), SimulatorBuilder::login)
         .listener(on_port(last_port).or_else(|_| on_port(0))?)
         .orders_file(folder.orders_file())
         .start();

@@ -6,7 +6,7 @@ use satim_simulator::{Simulator, cards};
 use serde_json::json;
 
 use super::folder::{Folder, OPERATOR};
-use super::fresh_reference;
+use super::{fresh_reference, gateway};
 use crate::cli::Output;
 
 pub(super) fn print(
@@ -30,6 +30,9 @@ pub(super) fn print(
         .context("no test card")?;
     // A reference that is used again gives the same payment. Not every shell has `$RANDOM`.
     let reference = fresh_reference("order");
+    let spare_logins = gateway::spare_logins()
+        .map(|it| format!("{}:{}:{}", it.username, it.password, it.terminal_id));
+    let spare = spare_logins.join(" and ");
     let text = format!(
         r#"satim is running against a simulator. No money moves.
 
@@ -42,6 +45,7 @@ log in as        {OPERATOR}, password {console_password}
 API key          {api_key}
 Webhook secret   {webhook_secret}
 Simulator        {simulator_url}/_simulator/orders
+Spare logins     {spare} (user:password:terminal)
 
 Create another payment:
   curl {url}/v1/payments -H 'Authorization: Bearer {api_key}' -H 'Content-Type: application/json' -d '{{"reference": "{reference}-'$RANDOM'", "amount": "1500.00"}}'
@@ -54,7 +58,7 @@ Events:"#,
     );
     let facts = json!({
         "url": url, "api_key": api_key, "webhook_secret": webhook_secret,
-        "simulator_url": simulator_url, "checkout_url": checkout_url,
+        "simulator_url": simulator_url, "checkout_url": checkout_url, "spare_logins": spare_logins,
         "console_url": console_url, "console_user": OPERATOR, "console_password": console_password,
     });
     Ok(output.print(&facts, text)?)

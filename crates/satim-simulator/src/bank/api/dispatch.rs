@@ -9,7 +9,7 @@ use crate::bank::Gateway;
 use crate::bank::ledger::Key;
 use crate::bank::money::Refusal;
 use crate::bank::outcome::Outcome;
-use crate::{Access, Endpoint, PASSWORD, USERNAME};
+use crate::{Access, Endpoint};
 
 pub(super) const ACCESS_DENIED: Refusal = Refusal(5, "Access denied");
 pub(super) const BAD_AMOUNT: Refusal = Refusal(5, "Amount is invalid");
@@ -23,8 +23,8 @@ impl Gateway {
         } else {
             self.switches.undocumented_endpoints
         };
-        let logged_in = request.form.get("userName") == Some(USERNAME)
-            && request.form.get("password") == Some(PASSWORD);
+        let logged_in = (self.logins.find(request.login()))
+            .is_ok_and(|login| request.form.get("password") == Some(&login.password));
         let result = match access {
             Access::Absent => return Reply::Page(StatusCode::NOT_FOUND),
             Access::Allowed if logged_in => self.dispatch(call, request),
@@ -42,15 +42,18 @@ impl Gateway {
     }
 
     /// Each endpoint reads only its own field, so a client that sends the wrong one finds out.
-    pub(super) fn named_order(&self, Request { endpoint, form, .. }: &Request) -> Option<Key> {
-        match (endpoint, form.get("orderId")) {
+    /// Another login's order is as unknown as one that does not exist.
+    pub(super) fn named_order(&self, request: &Request) -> Option<Key> {
+        let Request { endpoint, form, .. } = request;
+        let key = match (endpoint, form.get("orderId")) {
             (Endpoint::Acknowledge, _) => self.ledger.by_id(form.get("mdOrder")?),
             (Endpoint::Register | Endpoint::RegisterPreAuth, _)
-            | (Endpoint::StatusExtended | Endpoint::Decline, None) => {
-                self.ledger.by_number(form.get("orderNumber")?)
-            }
+            | (Endpoint::StatusExtended | Endpoint::Decline, None) => self
+                .ledger
+                .by_number(request.login(), form.get("orderNumber")?),
             (_, id) => self.ledger.by_id(id?),
-        }
+        };
+        key.filter(|key| self.ledger[*key].terms.login == request.login())
     }
 
     fn dispatch(&mut self, call: usize, request: &Request) -> Result<Value, Refusal> {

@@ -33,7 +33,7 @@ enum Stage {
 
 impl Gateway {
     pub(crate) fn receive(&mut self, request: Request) -> Answer {
-        let fault = self.faults.take(request.endpoint);
+        let fault = self.faults.take(request.login(), request.endpoint);
         let call = self.record(&request, fault);
         Answer::Now(match fault {
             None => self.apply(call, &request),

@@ -18,3 +18,10 @@ pub(crate) struct Request {
     pub(crate) form: Form,
     pub(crate) origin: String,
 }
+
+impl Request {
+    /// The login that it names, rightly or not.
+    fn login(&self) -> &str {
+        self.form.get("userName").unwrap_or_default()
+    }
+}

@@ -10,6 +10,7 @@ use url::Url;
 
 use super::Request;
 use super::dispatch::{ACCESS_DENIED, BAD_AMOUNT};
+use crate::Endpoint;
 use crate::bank::Gateway;
 use crate::bank::api::Form;
 use crate::bank::clock::later;
@@ -17,7 +18,6 @@ use crate::bank::language::Language;
 use crate::bank::ledger::{Key, Terms};
 use crate::bank::money::Refusal;
 use crate::bank::timers::Timer;
-use crate::{Endpoint, TERMINAL_ID};
 
 /// From SATIM's least amount, 50 dinars, to the platform's twelve digits.
 const AMOUNTS: RangeInclusive<u64> = 5000..=999_999_999_999;
@@ -35,7 +35,8 @@ impl Gateway {
     pub(super) fn register(&mut self, request: &Request) -> Result<Key, Refusal> {
         let terms = terms(request, self.now)?;
         if self.switches.strict_fields {
-            check_portal_rules(&request.form, &terms)?;
+            let login = self.logins.find(&terms.login).map_err(|_| ACCESS_DENIED)?;
+            check_portal_rules(&request.form, &terms, &login.terminal_id)?;
         }
         if self.switches.whole_dinars_only && !terms.amount.is_multiple_of(100) {
             return Err(BAD_AMOUNT);
@@ -44,11 +45,11 @@ impl Gateway {
             && let Some(first) = terms
                 .request_id
                 .as_ref()
-                .and_then(|id| self.ledger.by_request_id(id))
+                .and_then(|id| self.ledger.by_request_id(&terms.login, id))
         {
             return Ok(first);
         }
-        if self.ledger.by_number(&terms.number).is_some() {
+        if self.ledger.by_number(&terms.login, &terms.number).is_some() {
             return Err(Refusal(
                 1,
                 "Order number is duplicated, order with given order number is processed already",
@@ -74,14 +75,12 @@ impl Gateway {
 }
 
 /// Reads a registration as leniently as the platform does at other banks.
-fn terms(
-    Request {
+fn terms(request: &Request, now: Timestamp) -> Result<Terms, Refusal> {
+    let Request {
         endpoint,
         form,
         origin,
-    }: &Request,
-    now: Timestamp,
-) -> Result<Terms, Refusal> {
+    } = request;
     let number = form
         .get("orderNumber")
         .ok_or(Refusal(4, "Order number is not specified"))?;
@@ -96,6 +95,7 @@ fn terms(
         .map_or(Ok(DEFAULT_SESSION_SECS), str::parse);
     let session = Duration::from_secs(session.map_err(|_| BAD_SESSION)?.into());
     Ok(Terms {
+        login: request.login().to_owned(),
         number: number.to_owned(),
         amount: amount
             .parse()
@@ -149,7 +149,7 @@ fn params(json: &str) -> Result<BTreeMap<String, String>, Refusal> {
 }
 
 /// The mandatory fields and the lengths that SATIM's portal states.
-fn check_portal_rules(form: &Form, terms: &Terms) -> Result<(), Refusal> {
+fn check_portal_rules(form: &Form, terms: &Terms, terminal_id: &str) -> Result<(), Refusal> {
     let fits = |name, most| {
         form.get(name)
             .is_none_or(|value| value.chars().count() <= most)
@@ -174,7 +174,7 @@ fn check_portal_rules(form: &Form, terms: &Terms) -> Result<(), Refusal> {
         ),
         (param("udf1").is_some(), Refusal(4, "udf1 is not specified")),
         (
-            param("force_terminal_id").is_some_and(|terminal| terminal == TERMINAL_ID),
+            param("force_terminal_id").is_some_and(|terminal| terminal == terminal_id),
             ACCESS_DENIED,
         ),
         (fits("orderNumber", 10), BAD_NUMBER),

@@ -26,6 +26,7 @@ pub(super) fn routes() -> Router<Arc<Shared>> {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Arm {
+    login: Option<String>,
     endpoint: String,
     fault: String,
     #[serde(default, with = "optional_duration")]
@@ -52,15 +53,30 @@ async fn arm(State(shared): App, Input(input): Input<Arm>) -> Answer {
         (None, true) => None,
         (times, false) => Some(times.map_or(1, NonZeroU32::get)),
     };
-    shared.lock().faults.arm(target, fault, times);
+    let (mut gateway, login) = (shared.lock(), input.login.as_deref());
+    login.map(|it| gateway.logins.find(it)).transpose()?;
+    gateway.faults.arm(login, target, fault, times);
     Ok(Json(
         json!({"endpoint": input.endpoint, "fault": fault, "times": times}),
     ))
 }
 
-async fn clear(State(shared): App) -> Json<Value> {
-    shared.lock().faults.clear();
-    Json(json!({"cleared": true}))
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Clear {
+    login: Option<String>,
+}
+
+async fn clear(State(shared): App, Input(Clear { login }): Input<Clear>) -> Answer {
+    let mut gateway = shared.lock();
+    match login {
+        Some(login) => {
+            gateway.logins.find(&login)?;
+            gateway.faults.clear_for(&login);
+        }
+        None => gateway.faults.clear(),
+    }
+    Ok(Json(json!({"cleared": true})))
 }
 
 async fn release(State(shared): App) -> Json<Value> {

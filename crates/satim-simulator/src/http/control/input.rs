@@ -67,8 +67,10 @@ impl Problem {
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         let status = match error {
-            Error::UnknownOrder(_) | Error::UnknownCallback(_) => StatusCode::NOT_FOUND,
-            Error::UnknownCard => StatusCode::UNPROCESSABLE_ENTITY,
+            Error::UnknownOrder(_) | Error::UnknownCallback(_) | Error::UnknownLogin(_) => {
+                StatusCode::NOT_FOUND
+            }
+            Error::UnknownCard | Error::MalformedLogin => StatusCode::UNPROCESSABLE_ENTITY,
             Error::Refused(_) => StatusCode::CONFLICT,
         };
         Self(status, error.to_string())

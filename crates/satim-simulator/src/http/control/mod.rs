@@ -2,6 +2,7 @@
 
 mod faults;
 mod input;
+mod logins;
 mod orders;
 
 use std::sync::Arc;
@@ -25,6 +26,7 @@ type Answer<T = Value> = Result<Json<T>, Problem>;
 pub(crate) fn routes() -> Router<Arc<Shared>> {
     let routes = orders::routes()
         .merge(faults::routes())
+        .merge(logins::routes())
         .route("/calls", get(calls))
         .route("/clock", get(clock).post(advance))
         .route("/switches", get(switches).post(switch))
@@ -44,7 +46,8 @@ pub(crate) fn routes() -> Router<Arc<Shared>> {
 }
 
 async fn unknown() -> Problem {
-    let message = "no such control; there are orders, calls, faults, clock, switches and callbacks";
+    let message =
+        "no such control; there are orders, calls, faults, logins, clock, switches and callbacks";
     Problem(StatusCode::NOT_FOUND, message.into())
 }
 
