@@ -3,6 +3,8 @@ use std::fmt;
 use satim_inbox::MaybeDeadlock;
 
 pub(crate) const REFERENCE_IN_USE: &str = "reference_in_use";
+pub(crate) const ACCOUNT_MISSING: &str = "the order was made with another gateway login: add that \
+    login as a former account, or say that it was renamed";
 
 /// What a caller can do about an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,6 +153,16 @@ impl Error {
         let message = "the books were restored from a backup, and no attempt can start until the \
                        orders made since have been found: try again shortly";
         Self::new(ErrorKind::Gateway, "recovering", message)
+    }
+
+    pub(crate) fn suspended() -> Self {
+        let message = "the merchant is suspended, and takes no new payment";
+        Self::conflict("merchant_suspended", message)
+    }
+
+    /// M4: no other login may stand in for it.
+    pub(crate) fn account_missing() -> Self {
+        Self::gateway_unavailable(ACCOUNT_MISSING)
     }
 
     pub(crate) fn corrupt(column: &str, cause: impl fmt::Display) -> Self {

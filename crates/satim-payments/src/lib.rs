@@ -44,8 +44,12 @@ pub use model::{
     Resolution, Review, ReviewClosure, ReviewId, ReviewReason, SetAside, Status, Terms,
     TimelineEntry, Total, UnpayableReason,
 };
+#[doc(hidden)]
+pub use model::{AppOverview, Takings, Unsettled};
 pub use report::{CsvStyle, Finding, FindingKind, Reconciled};
 pub use service::{
     Adopted, Created, NewOperation, NewPayment, PaymentList, PaymentPage, Payments,
     PaymentsBuilder, Synced,
 };
+#[doc(hidden)]
+pub use store::{app_of_checkout_token, migrate, overview_of_apps, unsettled};

@@ -5,15 +5,22 @@ CREATE TABLE IF NOT EXISTS pay_accounts (
     app            TEXT NOT NULL,
     environment    TEXT NOT NULL,
     account        TEXT NOT NULL,
+    position       BIGINT NOT NULL, -- 0 for the first account that the books knew
     secret         TEXT NOT NULL,
     issued         BIGINT NOT NULL,
     confirmed      BIGINT NOT NULL,
     reuses         BIGINT NOT NULL,
     recovery       TEXT,
     outlived_books BOOLEAN NOT NULL DEFAULT FALSE,
-    PRIMARY KEY (app, environment, account)
+    PRIMARY KEY (app, environment, account),
+    UNIQUE (app, environment, position)
 );
 UPDATE pay_accounts SET confirmed = 0, outlived_books = TRUE;
+
+-- A checkout link does not name its app, so the token comes first.
+DROP INDEX pay_payments_token;
+CREATE UNIQUE INDEX pay_payments_link ON pay_payments (checkout_token, environment, app)
+    WHERE checkout_token IS NOT NULL;
 
 -- V2: the number of a registration that failed may be tried again.
 DROP INDEX pay_attempts_order_number;
@@ -30,6 +37,9 @@ UPDATE pay_attempts SET set_aside = TRUE
     WHERE standing = 'set_aside'
       AND (funds LIKE '%"held"%' OR (funds LIKE '%"taken"%' AND funds NOT LIKE '%"remaining":"0.00"%'));
 CREATE INDEX pay_attempts_set_aside ON pay_attempts (app, environment, payment_id) WHERE set_aside;
+
+-- M4: the gateway account that made the attempt. NULL stands for the account at position 0.
+ALTER TABLE pay_attempts ADD COLUMN account TEXT;
 
 ALTER TABLE pay_operations ADD COLUMN met_an_error BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE pay_operations ADD COLUMN expected_balance BIGINT;

@@ -3,14 +3,20 @@ CREATE TABLE pay_accounts (
     app            TEXT NOT NULL,
     environment    TEXT NOT NULL,
     account        TEXT NOT NULL,
+    position       INTEGER NOT NULL, -- 0 for the first account that the books knew
     secret         TEXT NOT NULL,
     issued         INTEGER NOT NULL,
     confirmed      INTEGER NOT NULL,
     reuses         INTEGER NOT NULL,
     recovery       TEXT,
     outlived_books INTEGER NOT NULL DEFAULT FALSE,
-    PRIMARY KEY (app, environment, account)
+    PRIMARY KEY (app, environment, account),
+    UNIQUE (app, environment, position)
 ) STRICT;
+
+-- A checkout link does not name its app, so the token comes first.
+DROP INDEX pay_payments_token;
+CREATE UNIQUE INDEX pay_payments_link ON pay_payments (checkout_token, environment, app);
 
 -- V2: the number of a registration that failed may be tried again.
 DROP INDEX pay_attempts_order_number;
@@ -26,6 +32,9 @@ UPDATE pay_attempts SET set_aside = TRUE
     WHERE standing = 'set_aside'
       AND (funds LIKE '%"held"%' OR (funds LIKE '%"taken"%' AND funds NOT LIKE '%"remaining":"0.00"%'));
 CREATE INDEX pay_attempts_set_aside ON pay_attempts (app, environment, payment_id) WHERE set_aside;
+
+-- M4: the gateway account that made the attempt. NULL stands for the account at position 0.
+ALTER TABLE pay_attempts ADD COLUMN account TEXT;
 
 ALTER TABLE pay_operations ADD COLUMN met_an_error INTEGER NOT NULL DEFAULT FALSE;
 ALTER TABLE pay_operations ADD COLUMN expected_balance INTEGER;

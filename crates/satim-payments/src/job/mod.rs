@@ -1,16 +1,19 @@
 //! A payment's one job. All calls about its orders are made here, so they never overlap.
 
 mod gateway;
+mod logins;
 mod search;
 
 use std::sync::Arc;
 
-use satim::Client;
+use jiff::Timestamp;
 use satim_inbox::{Handler, HandlerError, Job, Outcome};
 
 use self::gateway::Gateway;
 pub(crate) use self::gateway::is_denial;
-use crate::model::{Payment, PaymentId};
+pub(crate) use self::logins::Logins;
+use crate::error::ACCOUNT_MISSING;
+use crate::model::{Attempt, Operation, Payment, PaymentId};
 use crate::rules::schedule::{self, Task};
 use crate::rules::{Answer, Observation, journal, pages};
 use crate::store::{Lookup, Progress, SEARCH_JOB, Store};
@@ -21,7 +24,7 @@ const STEPS_A_RUN: usize = 16;
 #[derive(Debug)]
 pub(crate) struct PaymentJob {
     store: Arc<Store>,
-    gateway: Gateway,
+    logins: Arc<Logins>,
     reads_per_second: u32,
 }
 
@@ -30,9 +33,7 @@ impl Handler for PaymentJob {
     async fn run(&self, job: Job) -> Result<Outcome, HandlerError> {
         let store = &self.store;
         if job.key()? == SEARCH_JOB {
-            return Ok(
-                search::run(store, &self.gateway.client, self.reads_per_second, &job).await?,
-            );
+            return Ok(search::run(store, &self.logins, self.reads_per_second, &job).await?);
         }
         let id: PaymentId = job.key()?.parse()?;
         let mut observation = self.look(&store.require(Lookup::Id(&id)).await?).await;
@@ -50,7 +51,7 @@ impl Handler for PaymentJob {
                     Observation::Sent(journal::Outcome::NotSent)
                 }
                 Progress::Send(payment, operation) => {
-                    Observation::Sent(self.gateway.send(&payment, &operation).await)
+                    Observation::Sent(self.send(&payment, &operation).await)
                 }
             };
         }
@@ -58,16 +59,46 @@ impl Handler for PaymentJob {
 }
 
 impl PaymentJob {
-    pub(crate) fn new(
-        store: Arc<Store>,
-        client: &Client,
-        reads_per_second: u32,
-        sends_expected_balance: bool,
-    ) -> Self {
+    pub(crate) fn new(store: Arc<Store>, logins: Arc<Logins>, reads_per_second: u32) -> Self {
         Self {
             store,
-            gateway: Gateway::new(client, sends_expected_balance),
+            logins,
             reads_per_second,
+        }
+    }
+
+    /// M4: only the account that made an order is ever asked about it.
+    fn gateway_of(&self, attempt: &Attempt) -> Option<&Gateway> {
+        self.logins.gateway(self.store.keys.account_of(attempt))
+    }
+
+    async fn read(
+        &self,
+        payment: &Payment,
+        attempt: &Attempt,
+        now: Timestamp,
+    ) -> (Answer, Option<pages::Declined>) {
+        let Some(gateway) = self.gateway_of(attempt) else {
+            if attempt.failing_since.is_none() {
+                tracing::warn!(payment = %payment.id, "an attempt cannot be read, because {ACCOUNT_MISSING}");
+            }
+            return (Answer::NoLogin, None);
+        };
+        let answer = gateway.read(payment, attempt, now).await;
+        let declined = match &answer {
+            Answer::Order(reading) if pages::should_decline(payment, attempt, reading) => {
+                gateway.decline(attempt, now).await
+            }
+            _ => None,
+        };
+        (answer, declined)
+    }
+
+    async fn send(&self, payment: &Payment, operation: &Operation) -> journal::Outcome {
+        let attempt = (payment.attempts.iter()).find(|it| it.id == operation.attempt_id);
+        match attempt.and_then(|attempt| self.gateway_of(attempt)) {
+            Some(gateway) => gateway.send(payment, operation).await,
+            None => journal::Outcome::NotSent,
         }
     }
 
@@ -80,13 +111,7 @@ impl PaymentJob {
             )),
             Some(Task::Read(position)) => {
                 let attempt = &payment.attempts[position];
-                let answer = self.gateway.read(payment, attempt, began_at).await;
-                let declined = match &answer {
-                    Answer::Order(reading) if pages::should_decline(payment, attempt, reading) => {
-                        self.gateway.decline(attempt, began_at).await
-                    }
-                    _ => None,
-                };
+                let (answer, declined) = self.read(payment, attempt, began_at).await;
                 Observation::Read {
                     attempt: position,
                     began_at,

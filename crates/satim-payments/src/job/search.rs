@@ -8,37 +8,57 @@ use jiff::SignedDuration;
 use satim::{Client, ErrorKind as GatewayErrorKind, Order};
 use satim_inbox::{Job, Outcome, Priority};
 
-use super::is_denial;
+use super::{Logins, is_denial};
 use crate::Error;
-use crate::model::Found;
+use crate::model::{AccountKey, Accounts, Found};
 use crate::rules::recovery::{self, Stretch};
 use crate::store::Store;
 
 const CALLS_AT_ONCE: usize = 8;
 
+/// Takes each account that is being searched one stretch further.
 pub(super) async fn run(
     store: &Arc<Store>,
-    client: &Client,
+    logins: &Logins,
     reads_per_second: u32,
     job: &Job,
 ) -> Result<Outcome, Error> {
-    let account = store.account().await?;
-    let Some(places) = recovery::next_places(&account) else {
-        return Ok(Outcome::finish());
-    };
     let started = store.database.now();
-    let stretch = ask_about(store, client, places.clone()).await?;
-    let pause = if places.contains(&(stretch.first + stretch.answered)) {
-        store.timing.poll_interval
-    } else {
-        let calls = SignedDuration::from_secs(stretch.answered.cast_signed());
-        calls
+    let (mut stretches, mut any_goes_well) = (Vec::new(), false);
+    for (id, account) in store.accounts().await?.0 {
+        let Some(places) = recovery::next_places(&account) else {
+            continue;
+        };
+        let stretch = match logins.gateway(&id).zip(store.keys.of(&id)) {
+            Some((gateway, key)) => ask_about(store, &gateway.client, key, places.clone()).await?,
+            None => {
+                tracing::warn!(
+                    "lost orders could not be looked for under a former gateway login, so no \
+                     attempt can start: add that login as a former account"
+                );
+                Stretch {
+                    first: *places.start(),
+                    was_refused: true,
+                    ..Stretch::default()
+                }
+            }
+        };
+        any_goes_well |= !places.contains(&(stretch.first + stretch.answered));
+        stretches.push((id, stretch));
+    }
+    let pause = if any_goes_well {
+        let calls: u64 = stretches.iter().map(|(_, it)| it.answered).sum();
+        SignedDuration::from_secs(calls.cast_signed())
             .checked_div(reads_per_second.cast_signed())
             .unwrap_or_default()
+    } else {
+        store.timing.poll_interval
     };
-    let advance = |account: &mut _| {
-        recovery::advance(account, &stretch, started, &store.timing);
-        match recovery::next_places(account) {
+    let advance = |accounts: &mut Accounts| {
+        for (id, stretch) in &stretches {
+            recovery::advance(accounts, id, stretch, started, &store.timing);
+        }
+        match accounts.0.values().find_map(recovery::next_places) {
             Some(_) => Outcome::snooze(started + pause, Priority::Normal),
             None => Outcome::finish(),
         }
@@ -50,12 +70,10 @@ pub(super) async fn run(
 async fn ask_about(
     store: &Arc<Store>,
     client: &Client,
+    key: &AccountKey,
     places: RangeInclusive<u64>,
 ) -> Result<Stretch, Error> {
-    let numbers: Vec<_> = places
-        .clone()
-        .map(|it| store.key.order_number(it))
-        .collect();
+    let numbers: Vec<_> = places.clone().map(|it| key.order_number(it)).collect();
     let known = &store.registered_among(&numbers).await?;
     let ask = |number| async move {
         match known.contains(&number) {
@@ -90,7 +108,7 @@ async fn ask_about(
             }
             Some(Ok(order)) => {
                 stretch.furthest_order = Some(place);
-                keep(store, &order, &mut stretch).await?;
+                keep(store, key, &order, &mut stretch).await?;
             }
             Some(Err(error)) if error.kind() == GatewayErrorKind::UnknownOrder => {}
             Some(Err(error)) => {
@@ -104,11 +122,15 @@ async fn ask_about(
     Ok(stretch)
 }
 
-async fn keep(store: &Arc<Store>, order: &Order, stretch: &mut Stretch) -> Result<(), Error> {
+async fn keep(
+    store: &Arc<Store>,
+    key: &AccountKey,
+    order: &Order,
+    stretch: &mut Stretch,
+) -> Result<(), Error> {
     let order_number = order.order_number();
-    let found = (order.order_id()).and_then(|id| {
-        Found::at_the_gateway(id.clone(), order, &store.key, store.database.now()).ok()
-    });
+    let found = (order.order_id())
+        .and_then(|id| Found::at_the_gateway(id.clone(), order, key, store.database.now()).ok());
     let mut is_placed = false;
     if let Some(found) = found {
         let (payment, is_new) = store.place(&found, None).await?;

@@ -19,15 +19,21 @@ const MOST_ORDERS: u64 = 1_000_000_000;
 const TOKEN_BYTES: usize = 16;
 
 pub(crate) struct AccountKey {
+    /// The account's id, which its client gives.
+    pub account: String,
+    /// The database had no key when this process opened it, so no backup that it holds had one.
+    pub is_new: bool,
     secret: String,
     /// NIST's FF1: a permutation of all the numbers that ten digits can write.
     permutation: FF1<Aes256>,
 }
 
 impl AccountKey {
-    pub(crate) fn new(secret: String) -> Self {
+    pub(crate) fn new(account: String, secret: String, is_new: bool) -> Self {
         let permutation = FF1::new(&derive(&secret, "order numbers"), RADIX);
         Self {
+            account,
+            is_new,
             permutation: permutation.expect("FF1 takes a radix of 36"),
             secret,
         }
@@ -92,9 +98,13 @@ impl fmt::Debug for AccountKey {
 mod tests {
     use super::*;
 
+    fn key(secret: &str) -> AccountKey {
+        AccountKey::new("account".into(), secret.into(), false)
+    }
+
     #[test]
     fn v1_a_number_gives_its_place_back_to_its_own_key_alone() {
-        let [ours, theirs] = ["ours", "theirs"].map(|secret| AccountKey::new(secret.into()));
+        let [ours, theirs] = ["ours", "theirs"].map(|secret| key(secret));
         for place in (0..200).chain([36_u64.pow(10) - 1]) {
             let number = ours.order_number(place);
             assert_eq!(number.as_str().len(), 10);
@@ -105,7 +115,7 @@ mod tests {
 
     #[test]
     fn v1_a_backup_derives_what_the_release_that_wrote_it_did() {
-        let key = AccountKey::new("secret".into());
+        let key = key("secret");
         let payment = format!("pay_{:032}", 7).parse().unwrap();
         assert_eq!(key.order_number(1).as_str(), "tljqggc6i8");
         assert_eq!(

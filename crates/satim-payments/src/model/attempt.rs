@@ -29,6 +29,9 @@ pub struct Attempt {
     pub created_at: Timestamp,
     /// When an acknowledgement first saw its money, paid or held.
     pub approved_at: Option<Timestamp>,
+    /// The gateway account that made it (M4). None stands for the first that the books knew.
+    #[serde(skip)]
+    pub(crate) account: Option<String>,
     #[serde(skip)]
     pub(crate) form_url: Option<String>,
     /// Whether a click on "pay" may be given this attempt. At most one is live (P2).
@@ -137,6 +140,7 @@ impl Attempt {
             approval_code: None,
             created_at: now,
             approved_at: None,
+            account: None,
             form_url: None,
             live: false,
             standing: Standing::Unclaimed,

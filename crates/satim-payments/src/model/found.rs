@@ -7,6 +7,8 @@ use crate::Error;
 /// An order that the gateway has, and the books may lack (V3).
 #[derive(Clone, Debug)]
 pub(crate) struct Found {
+    /// The gateway account that has it.
+    pub account: String,
     pub order_id: OrderId,
     pub order_number: OrderNumber,
     pub names_its_events: bool,
@@ -58,6 +60,7 @@ impl Found {
             payment.description = marks.description;
         }
         Ok(Self {
+            account: key.account.clone(),
             order_id,
             order_number,
             names_its_events,
@@ -68,12 +71,17 @@ impl Found {
     }
 
     /// From the database that a restore replaced. Only the gateway is believed about its money.
-    pub(crate) fn in_other_books(payment: &Payment, attempt: &Attempt) -> Option<Self> {
+    pub(crate) fn in_other_books(
+        payment: &Payment,
+        attempt: &Attempt,
+        account: &str,
+    ) -> Option<Self> {
         let status = match payment.status {
             ended @ (Status::Cancelled | Status::Expired) => ended,
             _ => Status::Open,
         };
         Some(Self {
+            account: account.into(),
             order_id: attempt.order_id.clone()?,
             order_number: attempt.order_number.clone(),
             names_its_events: attempt.watch.names_its_events,

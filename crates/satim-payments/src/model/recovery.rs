@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray, VariantNames};
@@ -12,7 +14,8 @@ use super::stable_names;
 #[strum(serialize_all = "snake_case")]
 pub enum RecoveryObstacle {
     /// The gateway refuses the extended status, which finds an order by its number, or has
-    /// given it no clear answer for the settling period.
+    /// given it no clear answer for the settling period. Or a former account must be searched,
+    /// and its login was not given.
     NoSearch,
     /// The backup is older than the key from which this account's order numbers derive.
     OldBackup,
@@ -61,4 +64,34 @@ pub(crate) struct Account {
     pub search: Option<Search>,
     /// This row stayed in place while older books were loaded around it.
     pub outlived_books: bool,
+}
+
+/// Every gateway account that an app's books know, by its id. Each has its own search, and together
+/// those are one recovery.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Accounts(pub BTreeMap<String, Account>);
+
+impl Accounts {
+    pub(crate) fn of(&mut self, id: &str) -> &mut Account {
+        self.0.entry(id.into()).or_default()
+    }
+
+    pub(crate) fn searches(&mut self) -> impl Iterator<Item = &mut Search> {
+        self.0.values_mut().filter_map(|it| it.search.as_mut())
+    }
+
+    pub(crate) fn are_searched(&self) -> bool {
+        self.0.values().any(|it| it.search.is_some())
+    }
+
+    pub(crate) fn recovery(&self) -> Option<Recovery> {
+        let searches = self.0.values().filter_map(|it| it.search.as_ref());
+        searches
+            .map(|search| search.recovery.clone())
+            .reduce(|one, other| Recovery {
+                since: one.since.min(other.since),
+                orders_found: one.orders_found + other.orders_found,
+                obstacle: one.obstacle.or(other.obstacle),
+            })
+    }
 }

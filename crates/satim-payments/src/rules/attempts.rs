@@ -77,7 +77,7 @@ pub(crate) fn start(draft: &mut Draft, knowledge: Knowledge) -> Result<Option<Ne
 }
 
 /// Stores a new live attempt, to be registered.
-pub(crate) fn begin(draft: &mut Draft, order_number: OrderNumber) {
+pub(crate) fn begin(draft: &mut Draft, account: &str, order_number: OrderNumber) {
     let unregistered = draft
         .payment
         .attempts
@@ -90,6 +90,7 @@ pub(crate) fn begin(draft: &mut Draft, order_number: OrderNumber) {
         earlier.live = false;
     }
     let mut attempt = Attempt::new(&draft.payment.id, order_number, draft.now);
+    attempt.account = Some(account.into());
     attempt.live = true;
     attempt.watch.names_its_events = true;
     let number = attempt.order_number.to_string();

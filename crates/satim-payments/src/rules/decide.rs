@@ -29,6 +29,8 @@ pub(crate) enum Answer {
     NotFound,
     /// No usable reply. It says nothing about the order.
     None,
+    /// Nobody was asked: this process lacks the login of the attempt's account (M4).
+    NoLogin,
 }
 
 /// Brings a payment up to date with one observation.
@@ -50,7 +52,10 @@ pub(crate) fn decide(draft: &mut Draft, observation: Observation) -> Option<Oper
         } => {
             draft.read_began_at = began_at.min(draft.now);
             draft.attempt_mut(attempt).watch.hints_served = hints;
-            if let Answer::None = answer {
+            if let Answer::NoLogin = answer {
+                journal::wait_for_login(draft, attempt);
+            }
+            if let Answer::None | Answer::NoLogin = answer {
                 schedule::after_failed_read(draft, attempt);
             } else {
                 to_send = learn(draft, attempt, &answer);

@@ -7,6 +7,7 @@ use satim::{Amount, Balance};
 
 use super::{Draft, lost_refunds, reversals, reviews, schedule};
 use crate::Error;
+use crate::error::ACCOUNT_MISSING;
 use crate::model::{
     EntryKind, EventType, Funds, Operation, OperationId, OperationKind, ReviewReason, Step,
 };
@@ -153,6 +154,14 @@ pub(super) fn begin_sending(draft: &mut Draft, attempt: usize) -> Option<Operati
     operation.sent_at = Some(draft.now);
     advance(draft, position, Step::Sending, None);
     Some(draft.payment.operations[position].clone())
+}
+
+/// Says why the attempt's queued operation is not sent.
+pub(super) fn wait_for_login(draft: &mut Draft, attempt: usize) {
+    if let Some(position) = find_on(draft, attempt, |step| step == Step::Queued) {
+        draft.payment.operations[position].message =
+            Some(format!("it waits, because {ACCOUNT_MISSING}"));
+    }
 }
 
 /// A hold ends once, so only a refund can have been made twice.

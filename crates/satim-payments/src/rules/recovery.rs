@@ -11,7 +11,8 @@ use super::numbering::{self, LONGEST_GAP};
 use super::{Draft, Timing, requests, reviews, schedule};
 use crate::Error;
 use crate::model::{
-    Account, Attempt, EntryKind, Found, Payment, Recovery, RecoveryObstacle, Search, Status,
+    Account, Accounts, Attempt, EntryKind, Found, Payment, Recovery, RecoveryObstacle, Search,
+    Status,
 };
 
 const NUMBERS_AT_ONCE: u64 = 64;
@@ -46,11 +47,27 @@ pub(crate) fn begin(
 }
 
 /// V4: any reference may have been paid since the backup, so every payment waits.
-pub(crate) fn ensure_over(account: &Account) -> Result<(), Error> {
-    account
-        .search
-        .as_ref()
-        .map_or(Ok(()), |_| Err(Error::recovering()))
+pub(crate) fn ensure_over(accounts: &Accounts) -> Result<(), Error> {
+    match accounts.are_searched() {
+        true => Err(Error::recovering()),
+        false => Ok(()),
+    }
+}
+
+/// Counts orders towards the recovery, if there is one.
+pub(crate) fn count_found(accounts: &mut Accounts, orders: u64) {
+    if let Some(search) = accounts.searches().next() {
+        search.recovery.orders_found += orders;
+    }
+}
+
+/// Ends every search, on a person's word (V5).
+pub(crate) fn end(accounts: &mut Accounts) -> Option<Recovery> {
+    let ended = accounts.recovery();
+    for account in accounts.0.values_mut() {
+        account.search = None;
+    }
+    ended
 }
 
 /// The places that the gateway should be asked about next.
@@ -73,18 +90,31 @@ pub(crate) struct Stretch {
     pub was_refused: bool,
 }
 
-pub(crate) fn advance(account: &mut Account, stretch: &Stretch, now: Timestamp, timing: &Timing) {
+/// What a search that ends has found stays in the count of those that go on.
+pub(crate) fn advance(
+    accounts: &mut Accounts,
+    id: &str,
+    stretch: &Stretch,
+    now: Timestamp,
+    timing: &Timing,
+) {
+    if let Some(ended) = advance_one(accounts.of(id), stretch, now, timing) {
+        count_found(accounts, ended.recovery.orders_found);
+    }
+}
+
+/// Gives the search if it has ended.
+fn advance_one(
+    account: &mut Account,
+    stretch: &Stretch,
+    now: Timestamp,
+    timing: &Timing,
+) -> Option<Search> {
     if let Some(place) = stretch.furthest_order {
         numbering::confirm(account, place);
     }
     // Meanwhile the search may have been ended, or taken back.
-    let Some(search) = account
-        .search
-        .as_mut()
-        .filter(|it| it.next == stretch.first)
-    else {
-        return;
-    };
+    let search = (account.search.as_mut()).filter(|it| it.next == stretch.first)?;
     search.next += stretch.answered;
     search.recovery.orders_found += stretch.orders_found;
     search.has_unplaced_orders |= stretch.has_unplaced_orders;
@@ -110,25 +140,24 @@ pub(crate) fn advance(account: &mut Account, stretch: &Stretch, now: Timestamp, 
     };
     search.recovery.obstacle =
         obstacle.filter(|it| *it != RecoveryObstacle::OldBackup || !search.has_replaced_books);
-    if is_complete {
-        account.search = None;
-    }
+    account.search.take_if(|_| is_complete)
 }
 
 /// The replaced database has been read whole. If it is the one that served until the restore, it
 /// knew every order, and stands in for a search that cannot be made.
 pub(crate) fn read_replaced_books(
-    account: &mut Account,
+    accounts: &mut Accounts,
     orders_found: u64,
-    theirs: Option<&Account>,
+    theirs: Option<&Accounts>,
 ) {
-    let served_last = theirs.is_some_and(|it| it.search.is_none() && it.issued >= account.issued);
-    if let Some(search) = &mut account.search {
-        search.recovery.orders_found += orders_found;
-        if served_last {
-            search.has_replaced_books = true;
-            search.recovery.obstacle = None;
-        }
+    let served_last = theirs.is_some_and(|theirs| {
+        let issued = |id| theirs.0.get(id).map_or(0, |it: &Account| it.issued);
+        !theirs.are_searched() && accounts.0.iter().all(|(id, it)| issued(id) >= it.issued)
+    });
+    count_found(accounts, orders_found);
+    for search in accounts.searches().filter(|_| served_last) {
+        search.has_replaced_books = true;
+        search.recovery.obstacle = None;
     }
 }
 
@@ -159,6 +188,7 @@ pub(crate) fn join(draft: &mut Draft, found: &Found, is_orphan: bool) -> bool {
     let was_rebuilt =
         !payment.attempts.is_empty() && payment.attempts.iter().all(|it| it.watch.orphan);
     let mut attempt = Attempt::new(&payment.id, found.order_number.clone(), now);
+    attempt.account = Some(found.account.clone());
     attempt.order_id = Some(found.order_id.clone());
     attempt.restored_at = Some(now);
     attempt.watch.names_its_events = found.names_its_events;

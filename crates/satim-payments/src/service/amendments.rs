@@ -44,7 +44,7 @@ impl Payments {
     ///
     /// # Errors
     /// `invalid_field`, `not_found`, `payment_not_open`, `payment_in_review`, `reference_in_use`,
-    /// `gateway_unavailable`; `too_many_attempts` at
+    /// `merchant_suspended`, `gateway_unavailable`; `too_many_attempts` at
     /// [`MAX_ATTEMPTS_WITH_RENEWALS`](crate::limits::MAX_ATTEMPTS_WITH_RENEWALS).
     pub async fn renew(
         &self,
@@ -52,6 +52,10 @@ impl Payments {
         expires_at: Option<Timestamp>,
         actor: Option<&str>,
     ) -> Result<Created, Error> {
+        if self.is_suspended() {
+            self.get(id).await?;
+            return Err(Error::suspended());
+        }
         let (mut id, actor) = (id.clone(), text::actor(actor)?);
         let expires_at = expires_at.map(as_stored);
         for _ in 0..MAX_HOLDERS {

@@ -7,7 +7,6 @@ use crate::job::is_denial;
 use crate::model::{Attempt, AttemptId, Capture, Marks, Payment, PaymentId};
 use crate::rules::attempts::{self, Failure, Knowledge, Next};
 use crate::rules::numbering::{self, Drawn};
-use crate::rules::recovery;
 use crate::rules::schedule::PAGE_LIFE;
 use crate::{Error, Payments};
 
@@ -47,8 +46,14 @@ impl Payments {
     ///
     /// # Errors
     /// `payment_not_open`, `payment_in_review`, `payment_expired`, `too_many_attempts`,
-    /// `holds_unavailable`, `gateway_unavailable`; `recovering` during a [`Recovery`](crate::Recovery).
+    /// `holds_unavailable`, `merchant_suspended`, `gateway_unavailable`;
+    /// `recovering` during a [`Recovery`](crate::Recovery).
     pub async fn start_attempt(&self, id: &PaymentId) -> Result<PaymentPage, Error> {
+        if self.is_suspended() {
+            // A customer who has paid must hear that, rather than this.
+            self.get(id).await?.check_payable(self.now())?;
+            return Err(Error::suspended());
+        }
         // A double click drops the first request. Its registration goes on, for the second to share.
         let (payments, id) = (self.clone(), id.clone());
         let click = tokio::spawn(async move { payments.click(&id).await });
@@ -73,7 +78,10 @@ impl Payments {
                     }
                     Err(error) => return Err(error),
                 },
-                Next::Share(position) => return PaymentPage::of(&payment.attempts[position]),
+                Next::Share(position) => {
+                    self.inner.ensure_login_for(&payment.attempts[position])?;
+                    return PaymentPage::of(&payment.attempts[position]);
+                }
                 Next::AwaitRegistration(attempt) => {
                     self.await_registration(payment, &attempt).await?
                 }
@@ -162,7 +170,7 @@ impl Payments {
         let is_taken = error.kind() == GatewayErrorKind::DuplicateOrder;
         let never_left = error.outcome() == satim::Outcome::NotSent;
         let failure = match (is_taken, drawn.is_fresh) {
-            (true, true) => self.look_for_lost_order(attempt, drawn).await?,
+            (true, true) => self.look_for_lost_order(attempt).await?,
             (true, false) => {
                 self.note_used_number(attempt, drawn).await?;
                 Failure::DoesNotCount
@@ -195,8 +203,9 @@ impl Payments {
                 Ok(())
             }
             _ => {
+                let account = &store.keys.present().account;
                 store
-                    .change_account(|account| numbering::confirm(account, drawn.place))
+                    .change_accounts(|all| numbering::confirm(all.of(account), drawn.place))
                     .await
             }
         }
@@ -204,7 +213,7 @@ impl Payments {
 
     /// The gateway has a number that the books never used, so they may have been put back to an
     /// earlier state (V5). Code 1 has other meanings too, hence the second question.
-    async fn look_for_lost_order(&self, attempt: &Attempt, drawn: Drawn) -> Result<Failure, Error> {
+    async fn look_for_lost_order(&self, attempt: &Attempt) -> Result<Failure, Error> {
         match self
             .inner
             .client
@@ -215,11 +224,8 @@ impl Payments {
             Err(error) if is_denial(&error) => Ok(Failure::LostOrder),
             _ => {
                 tracing::warn!(order_number = %attempt.order_number, "the books have lost orders, so a recovery begins");
-                let now = self.now();
-                let begin =
-                    |account: &mut _| recovery::begin(account, now, Some(drawn.place), true);
-                self.inner.store.change_account(begin).await?;
-                self.inner.store.mark_restored().await?;
+                self.begin_recovery(std::slice::from_ref(&attempt.order_number), false)
+                    .await?;
                 Ok(Failure::DoesNotCount)
             }
         }

@@ -7,6 +7,7 @@ use satim_inbox::Outbox;
 
 use super::Inner;
 use super::visitors::Visitors;
+use crate::job::Logins;
 use crate::model::Links;
 use crate::rules::Timing;
 use crate::store::Store;
@@ -22,12 +23,16 @@ const LONGEST_SETTLING_PERIOD: Duration = Duration::from_secs(24 * 3600);
 #[must_use = "call `open` to get the payments"]
 pub struct PaymentsBuilder {
     client: Client,
+    /// Account ids, oldest first, each with the client that answers for it.
+    former: Vec<(String, Client)>,
+    is_suspended: bool,
     public_url: String,
     callback_url: Option<String>,
     allow_private_urls: bool,
     poll_interval: Duration,
     settling_period: Duration,
     reads_per_second: u32,
+    reads_per_second_on_host: u32,
     max_wait: Duration,
     sends_expected_balance: bool,
 }
@@ -38,12 +43,15 @@ impl Payments {
     pub fn builder(client: Client, public_url: impl Into<String>) -> PaymentsBuilder {
         PaymentsBuilder {
             client,
+            former: Vec::new(),
+            is_suspended: false,
             public_url: public_url.into(),
             callback_url: None,
             allow_private_urls: false,
             poll_interval: Duration::from_secs(15),
             settling_period: Duration::from_secs(15 * 60),
             reads_per_second: 50,
+            reads_per_second_on_host: 0,
             max_wait: Duration::from_secs(5),
             sends_expected_balance: false,
         }
@@ -51,6 +59,34 @@ impl Payments {
 }
 
 impl PaymentsBuilder {
+    /// Adds a gateway account that made orders before the present one. Call it once for each,
+    /// oldest first.
+    ///
+    /// Every call about an order uses the login that made it. Without that login the order cannot
+    /// be read or refunded, and waits. A new password or terminal id for the same login is not a
+    /// new account.
+    pub fn former_account(mut self, client: Client) -> Self {
+        self.former.push((client.account_id(), client));
+        self
+    }
+
+    /// Says that the present login used to have this name, so that it answers for the orders that
+    /// were made under it. If the gateway does not know them, each goes to review.
+    pub fn renamed_from(mut self, username: &str) -> Self {
+        let account = Client::account_id_of(username);
+        self.former.push((account, self.client.clone()));
+        self
+    }
+
+    /// Whether new payments, renewals and attempts are refused with `merchant_suspended`. Existing
+    /// orders are still read, captured and refunded. No by default.
+    pub fn suspended(self, is_suspended: bool) -> Self {
+        Self {
+            is_suspended,
+            ..self
+        }
+    }
+
     /// Where the gateway should send callbacks. Hand each to [`Payments::wake`]. None by default.
     pub fn callback_url(self, url: impl Into<String>) -> Self {
         Self {
@@ -88,6 +124,15 @@ impl PaymentsBuilder {
     pub fn reads_per_second(self, reads_per_second: u32) -> Self {
         Self {
             reads_per_second,
+            ..self
+        }
+    }
+
+    /// The cap on the timed reads that one worker makes of this gateway's host, for all its apps
+    /// together. 0, the default, lifts it.
+    pub fn reads_per_second_on_host(self, reads_per_second_on_host: u32) -> Self {
+        Self {
+            reads_per_second_on_host,
             ..self
         }
     }
@@ -130,7 +175,10 @@ impl PaymentsBuilder {
                 LONGEST_SETTLING_PERIOD,
             )?,
         };
-        let store = Store::open(outbox, timing, links.clone(), self.client.account_id()).await?;
+        let former: Vec<_> = self.former.iter().map(|(id, _)| id.clone()).collect();
+        let account = self.client.account_id();
+        let store = Store::open(outbox, timing, links.clone(), &former, &account).await?;
+        let logins = Logins::new(&self.client, &self.former, self.sends_expected_balance);
         let inner = Inner {
             store: Arc::new(store),
             // A registration that got no reply costs a new order number, not a second request.
@@ -139,7 +187,9 @@ impl PaymentsBuilder {
             reads_per_second: self.reads_per_second,
             max_wait: self.max_wait,
             visitors: Visitors::new(),
-            sends_expected_balance: self.sends_expected_balance,
+            logins: Arc::new(logins),
+            reads_per_second_on_host: self.reads_per_second_on_host,
+            is_suspended: self.is_suspended,
         };
         Ok(Payments {
             inner: Arc::new(inner),

@@ -29,8 +29,9 @@ pub use queries::PaymentList;
 pub use reads::Synced;
 pub use recovery::Adopted;
 
-use crate::job::PaymentJob;
-use crate::model::Links;
+use crate::Error;
+use crate::job::{Logins, PaymentJob};
+use crate::model::{Attempt, Links};
 use crate::store::{JOB_KIND, Store};
 
 /// A job mostly waits for the gateway, so many run at once.
@@ -52,12 +53,25 @@ pub struct Payments {
 #[derive(Debug)]
 pub(crate) struct Inner {
     pub store: Arc<Store>,
+    /// The present account's, which makes every new order.
     pub client: Client,
     pub reads_per_second: u32,
-    pub sends_expected_balance: bool,
+    logins: Arc<Logins>,
+    reads_per_second_on_host: u32,
+    is_suspended: bool,
     links: Links,
     max_wait: Duration,
     visitors: visitors::Visitors,
+}
+
+impl Inner {
+    /// M4: an order whose account this process lacks can be neither acknowledged nor refunded.
+    fn ensure_login_for(&self, attempt: &Attempt) -> Result<(), Error> {
+        match self.logins.has(self.store.keys.account_of(attempt)) {
+            true => Ok(()),
+            false => Err(Error::account_missing()),
+        }
+    }
 }
 
 impl Payments {
@@ -75,11 +89,15 @@ impl Payments {
             .timeout(RUN_TIMEOUT);
         let job = PaymentJob::new(
             Arc::clone(&inner.store),
-            &inner.client,
+            Arc::clone(&inner.logins),
             inner.reads_per_second,
-            inner.sends_expected_balance,
         );
         worker.register(kind, job)
+    }
+
+    /// Whether it was opened as [`suspended`](PaymentsBuilder::suspended).
+    pub fn is_suspended(&self) -> bool {
+        self.inner.is_suspended
     }
 
     /// The time by the clock that payments go by.

@@ -85,14 +85,15 @@ impl Payments {
     /// One that is found may have a link that [cannot be paid](Payment::unpayable_reason).
     ///
     /// # Errors
-    /// `invalid_field`; `reference_in_use` if the reference has a payment with other terms.
+    /// `invalid_field`; `reference_in_use` if the reference has a payment with other terms;
+    /// `merchant_suspended`, unless the payment was there already.
     pub async fn create(&self, new: NewPayment) -> Result<Created, Error> {
         let names_expiry = new.expires_at.is_some();
         let payment = self.check(new)?;
         let still_payable = payment.expires_at > payment.created_at;
         // The holder of the reference may let go of it between our insert and our lookup.
         for _ in 0..3 {
-            if still_payable && self.inner.store.insert(&payment).await? {
+            if still_payable && !self.is_suspended() && self.inner.store.insert(&payment).await? {
                 return Ok(Created {
                     payment,
                     is_new: true,
@@ -106,6 +107,7 @@ impl Payments {
                 .await?
             {
                 Some(holder) => return same_terms(holder, &payment, names_expiry),
+                None if self.is_suspended() => return Err(Error::suspended()),
                 None if still_payable => {}
                 None => return Err(Error::invalid("expires_at", "must be in the future")),
             }

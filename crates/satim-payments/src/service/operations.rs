@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use satim::{Amount, Balance};
 
 use super::reads::Ticket;
@@ -86,7 +88,8 @@ impl Payments {
     ///
     /// # Errors
     /// `idempotency_key_reused`, `operation_open`, `payment_not_paid`, `amount_over_balance`,
-    /// `too_many_operations`, `payment_changed`, `payment_in_review`.
+    /// `too_many_operations`, `payment_changed`, `payment_in_review`; `gateway_unavailable` if the
+    /// order's [former account](crate::PaymentsBuilder::former_account) was not given.
     /// A refusal by the gateway is no error, but a failed operation.
     pub async fn refund(&self, id: &PaymentId, request: NewOperation) -> Result<Operation, Error> {
         self.operate(id, OperationKind::Refund, request).await
@@ -161,8 +164,8 @@ impl Payments {
             &request.idempotency_key,
             MAX_IDEMPOTENCY_KEY_CHARS,
         )?;
-        let key = key.to_owned();
-        let journal = move |draft: &mut _| {
+        let (key, inner) = (key.to_owned(), Arc::clone(&self.inner));
+        let journal = move |draft: &mut Draft| {
             let asked = Request {
                 kind,
                 amount: request.amount,
@@ -170,7 +173,14 @@ impl Payments {
                 attempt: request.attempt.as_ref(),
                 expected_balance: request.expected_balance,
             };
-            requests::operate(draft, asked)
+            let earlier = draft.payment.operations.len();
+            let id = requests::operate(draft, asked)?;
+            // A repeat gets its answer, whatever has become of the login.
+            let new = draft.payment.operations.get(earlier);
+            if let Some(attempt) = new.and_then(|it| draft.position_of(&it.attempt_id)) {
+                inner.ensure_login_for(&draft.payment.attempts[attempt])?;
+            }
+            Ok(id)
         };
         let actor = text::actor(request.actor.as_deref())?;
         let (_, operation) = self.inner.store.change(id, actor, journal).await?;

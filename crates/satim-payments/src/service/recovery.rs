@@ -1,9 +1,9 @@
 //! What follows a restore: the search for lost orders, and what a person can do to help it.
 
-use satim::{ErrorKind as GatewayErrorKind, OrderId};
+use satim::{Client, ErrorKind as GatewayErrorKind, Order, OrderId, OrderNumber};
 
-use super::text;
-use crate::model::{Found, Payment, PaymentId, Recovery};
+use super::{Inner, text};
+use crate::model::{Accounts, Found, Payment, PaymentId, Recovery};
 use crate::rules::{Draft, journal, numbering, recovery};
 use crate::store::Lookup;
 use crate::{Error, Payments};
@@ -30,19 +30,7 @@ impl Payments {
     pub async fn after_restore(&self) -> Result<usize, Error> {
         let store = &self.inner.store;
         let under_way = store.being_registered().await?;
-        let earliest = under_way
-            .iter()
-            .filter_map(|it| store.key.own_place_of(it))
-            .min();
-        let now = self.now();
-        store
-            .change_account(|account| {
-                let has_the_key = !store.key_is_new || account.issued > 0;
-                recovery::begin(account, now, earliest, has_the_key);
-            })
-            .await?;
-
-        store.mark_restored().await?;
+        self.begin_recovery(&under_way, true).await?;
         let doubtful = store.with_open_operations().await?;
         for id in &doubtful {
             let doubt = |draft: &mut Draft| {
@@ -52,6 +40,30 @@ impl Payments {
             store.change(id, None, doubt).await?;
         }
         Ok(doubtful.len())
+    }
+
+    /// Starts a search of every account that may have lost orders, from no later than the numbers
+    /// in `doubtful`. One whose login was not given is searched only if the books were using it,
+    /// so that an account which was closed long ago does not hold up every restore.
+    pub(super) async fn begin_recovery(
+        &self,
+        doubtful: &[OrderNumber],
+        follows_a_restore: bool,
+    ) -> Result<(), Error> {
+        let Inner { store, logins, .. } = &*self.inner;
+        let (last_used, now) = (store.last_account_used().await?, self.now());
+        let begin = |accounts: &mut Accounts| {
+            for key in store.keys.all() {
+                if logins.has(&key.account) || last_used.as_ref() == Some(&key.account) {
+                    let account = accounts.of(&key.account);
+                    let earliest = doubtful.iter().filter_map(|it| key.own_place_of(it)).min();
+                    let has_the_key = !follows_a_restore || !key.is_new || account.issued > 0;
+                    recovery::begin(account, now, earliest, has_the_key);
+                }
+            }
+        };
+        store.change_accounts(begin).await?;
+        store.mark_restored().await
     }
 
     /// After [`after_restore`](Self::after_restore), takes the orders that these books lack from
@@ -80,7 +92,9 @@ impl Payments {
                     .iter()
                     .filter(|it| it.order_number == *number);
                 let found: Vec<_> = attempts
-                    .filter_map(|it| Found::in_other_books(&payment, it))
+                    .filter_map(|it| {
+                        Found::in_other_books(&payment, it, theirs.keys.account_of(it))
+                    })
                     .collect();
                 for found in found {
                     orders_found += u64::from(ours.place(&found, None).await?.1);
@@ -91,14 +105,18 @@ impl Payments {
                 break;
             }
         }
-        let same_series = ours.key == theirs.key;
-        let same_line = same_series || ours.born_at().await? == theirs.born_at().await?;
-        let their_account = theirs.account().await?;
-        ours.change_account(|account| {
-            let successor = Some(&their_account).filter(|_| same_line);
-            recovery::read_replaced_books(account, orders_found, successor);
-            if same_series {
-                numbering::confirm(account, their_account.confirmed);
+        let same_series = (ours.keys.all().iter()).filter(|key| theirs.keys.all().contains(key));
+        let same_series: Vec<_> = same_series.map(|key| &key.account).collect();
+        let same_line =
+            !same_series.is_empty() || ours.born_at().await? == theirs.born_at().await?;
+        let their_accounts = theirs.accounts().await?;
+        ours.change_accounts(|accounts| {
+            let successor = Some(&their_accounts).filter(|_| same_line);
+            recovery::read_replaced_books(accounts, orders_found, successor);
+            for (id, their_account) in &their_accounts.0 {
+                if same_series.contains(&id) {
+                    numbering::confirm(accounts.of(id), their_account.confirmed);
+                }
             }
         })
         .await?;
@@ -110,8 +128,7 @@ impl Payments {
     /// # Errors
     /// If the database fails.
     pub async fn recovery(&self) -> Result<Option<Recovery>, Error> {
-        let account = self.inner.store.account().await?;
-        Ok(account.search.map(|search| search.recovery))
+        Ok(self.inner.store.accounts().await?.recovery())
     }
 
     /// Lets attempts start again, on a person's word that every order paid since the backup is in
@@ -120,12 +137,7 @@ impl Payments {
     /// # Errors
     /// If the database fails.
     pub async fn end_recovery(&self) -> Result<Option<Recovery>, Error> {
-        let ended = self
-            .inner
-            .store
-            .change_account(|it| it.search.take())
-            .await?;
-        Ok(ended.map(|search| search.recovery))
+        self.inner.store.change_accounts(recovery::end).await
     }
 
     /// Brings an order that the gateway has into the books, and has it read (V5). Repeating it is
@@ -166,15 +178,14 @@ impl Payments {
             Some(named) => store.join(named, &found, false, actor).await?,
             None => store.place(&found, actor).await?,
         };
-        let place = store.key.own_place_of(&found.order_number);
         store
-            .change_account(|account| {
-                if let Some(place) = place {
-                    numbering::confirm(account, place);
+            .change_accounts(|accounts| {
+                for key in store.keys.all() {
+                    if let Some(place) = key.own_place_of(&found.order_number) {
+                        numbering::confirm(accounts.of(&key.account), place);
+                    }
                 }
-                if let Some(search) = &mut account.search {
-                    search.recovery.orders_found += u64::from(is_new);
-                }
+                recovery::count_found(accounts, u64::from(is_new));
             })
             .await?;
         self.adopted(&id, is_new).await
@@ -185,23 +196,31 @@ impl Payments {
         Ok(Adopted { payment, is_new })
     }
 
-    /// The extended status changes nothing and tells the most, but a terminal may lack it.
+    /// Asks each account in turn. The order is unknown only if every one of them says so.
     async fn ask_about(&self, order_id: &OrderId) -> Result<Found, Error> {
-        let client = &self.inner.client;
-        let order = match client.status_extended(order_id).await {
-            Err(error) if error.kind() != GatewayErrorKind::UnknownOrder => {
-                client.acknowledge(order_id).await
+        let Inner { store, logins, .. } = &*self.inner;
+        let mut failure = Error::not_found("order at the gateway");
+        for (account, client) in logins.clients() {
+            match (look_up(client, order_id).await, store.keys.of(account)) {
+                (Ok(order), Some(key)) => {
+                    return Found::at_the_gateway(order_id.clone(), &order, key, self.now());
+                }
+                (Err(error), _) if error.kind() != GatewayErrorKind::UnknownOrder => {
+                    failure = Error::gateway_unavailable(error);
+                }
+                _ => {}
             }
-            answer => answer,
-        };
-        match order {
-            Ok(order) => {
-                Found::at_the_gateway(order_id.clone(), &order, &self.inner.store.key, self.now())
-            }
-            Err(error) if error.kind() == GatewayErrorKind::UnknownOrder => {
-                Err(Error::not_found("order at the gateway"))
-            }
-            Err(error) => Err(Error::gateway_unavailable(error)),
         }
+        Err(failure)
+    }
+}
+
+/// The extended status changes nothing and tells the most, but a terminal may lack it.
+async fn look_up(client: &Client, order_id: &OrderId) -> Result<Order, satim::Error> {
+    match client.status_extended(order_id).await {
+        Err(error) if error.kind() != GatewayErrorKind::UnknownOrder => {
+            client.acknowledge(order_id).await
+        }
+        answer => answer,
     }
 }

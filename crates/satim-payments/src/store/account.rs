@@ -1,101 +1,165 @@
-//! The gateway account's row: its key, its counter, and any search for lost orders.
+//! The rows of an app's gateway accounts: each has a key, a counter, and any search for lost orders.
 //!
-//! It is locked after a payment and before a job (J9).
+//! They are few, and are locked together, after a payment and before a job (J9).
 
-use satim_inbox::{Database, Executor, Job, Outcome, Transaction, retry_on_deadlock};
+use satim_inbox::{Database, Executor, Job, Outcome, Row, Transaction, retry_on_deadlock};
 
 use super::columns::{Columns, to_json};
 use super::{JOB_KIND, Store};
 use crate::Error;
-use crate::model::{Account, AccountKey, random_hex};
+use crate::model::{Account, AccountKey, Accounts, Attempt, random_hex};
 
 /// The key of the job that searches. No payment has it as its id.
 pub(crate) const SEARCH_JOB: &str = "recovery";
 
 const SELECT: &str =
-    "SELECT * FROM pay_accounts WHERE app = $1 AND environment = $2 AND account = $3";
+    "SELECT * FROM pay_accounts WHERE app = $1 AND environment = $2 ORDER BY position";
+const INSERT: &str = "
+    INSERT INTO pay_accounts (app, environment, account, position, secret, issued, confirmed, reuses)
+    VALUES ($1, $2, $3, $4, $5, 0, 0, 0) ON CONFLICT DO NOTHING";
 const UPDATE: &str = "
     UPDATE pay_accounts SET issued = $4, confirmed = $5, reuses = $6, recovery = $7, outlived_books = $8
     WHERE app = $1 AND environment = $2 AND account = $3";
 
-/// Gives the account's key, and whether it was made just now. It is stored before any number is
-/// drawn from it, so every backup has it (V1).
-pub(super) async fn open(database: &Database, id: &str) -> Result<(AccountKey, bool), Error> {
-    let insert = database.scoped(
-        "INSERT INTO pay_accounts (app, environment, account, secret, issued, confirmed, reuses)
-         VALUES ($1, $2, $3, $4, 0, 0, 0) ON CONFLICT DO NOTHING",
-    );
-    let is_new = insert.bind(id).bind(random_hex::<32>()).execute().await? == 1;
-    let row = database
-        .scoped(SELECT)
-        .planned_once()
-        .bind(id)
-        .one()
-        .await?;
-    Ok((AccountKey::new(row.get("secret")?), is_new))
+/// The keys of the accounts that the books knew when they were opened, oldest first.
+#[derive(Debug)]
+pub(crate) struct Keys {
+    all: Vec<AccountKey>,
+    present: usize,
+}
+
+impl Keys {
+    /// Stores a key for each account that has none, before any number is drawn from it, so every
+    /// backup has it (V1). The former accounts are older, so they go first.
+    pub(super) async fn open(
+        database: &Database,
+        former: &[String],
+        present: &String,
+    ) -> Result<Self, Error> {
+        let mut made = Vec::new();
+        // Each round stores one account, unless another instance has taken its position.
+        loop {
+            let rows = database.scoped(SELECT).planned_once().all().await?;
+            let key = |row: &Row| {
+                let account: String = row.get("account")?;
+                let is_new = made.contains(&&account);
+                Ok(AccountKey::new(account, row.get("secret")?, is_new))
+            };
+            let all: Vec<_> = rows.iter().map(key).collect::<Result<_, Error>>()?;
+            let place = |id: &String| all.iter().position(|key| key.account == *id);
+            let missing = match (former.iter().find(|id| place(id).is_none()), place(present)) {
+                (None, Some(present)) => return Ok(Self { all, present }),
+                (missing, _) => missing.unwrap_or(present),
+            };
+            let last = rows.last().map(|row| row.get::<i64>("position"));
+            let position = last.transpose()?.map_or(0, |last| last + 1);
+            let insert = database.scoped(INSERT).bind(missing).bind(position);
+            if insert.bind(random_hex::<32>()).execute().await? == 1 {
+                made.push(missing);
+            }
+        }
+    }
+
+    /// The key of the account that makes new orders.
+    pub(crate) fn present(&self) -> &AccountKey {
+        &self.all[self.present]
+    }
+
+    /// The key of the first account that the books knew. It makes every checkout token, so that a
+    /// payment which is rebuilt gets its link back whichever account has its order.
+    pub(crate) fn first(&self) -> &AccountKey {
+        &self.all[0]
+    }
+
+    pub(crate) fn all(&self) -> &[AccountKey] {
+        &self.all
+    }
+
+    pub(crate) fn of(&self, account: &str) -> Option<&AccountKey> {
+        self.all.iter().find(|key| key.account == account)
+    }
+
+    /// The account that made the attempt (M4).
+    pub(crate) fn account_of<'a>(&'a self, attempt: &'a Attempt) -> &'a str {
+        attempt.account.as_ref().unwrap_or(&self.first().account)
+    }
 }
 
 impl Store {
-    pub(crate) async fn account(&self) -> Result<Account, Error> {
-        self.read_account((&self.database).into(), false).await
+    pub(crate) async fn accounts(&self) -> Result<Accounts, Error> {
+        self.read_accounts((&self.database).into(), false).await
     }
 
-    pub(super) async fn read_account(
+    pub(super) async fn read_accounts(
         &self,
         mut on: Executor<'_>,
         lock: bool,
-    ) -> Result<Account, Error> {
-        let query = on.scoped(SELECT).planned_once().bind(&self.account_id);
-        let row = if lock { query.for_update() } else { query }.one().await?;
-        Ok(Account {
-            issued: row.get("issued")?,
-            confirmed: row.get("confirmed")?,
-            reuses: row.get("reuses")?,
-            search: row.json("recovery")?,
-            outlived_books: row.get("outlived_books")?,
-        })
+    ) -> Result<Accounts, Error> {
+        let query = on.scoped(SELECT).planned_once();
+        let rows = if lock { query.for_update() } else { query }.all().await?;
+        let read = |row: &Row| {
+            let account = Account {
+                issued: row.get("issued")?,
+                confirmed: row.get("confirmed")?,
+                reuses: row.get("reuses")?,
+                search: row.json("recovery")?,
+                outlived_books: row.get("outlived_books")?,
+            };
+            Ok((row.get("account")?, account))
+        };
+        let accounts = Accounts(rows.iter().map(read).collect::<Result<_, Error>>()?);
+        // Without its counter, the same numbers would be drawn again and again.
+        match accounts.0.contains_key(&self.keys.present().account) {
+            true => Ok(accounts),
+            false => Err(Error::corrupt("gateway account", "it has been removed")),
+        }
     }
 
-    /// Applies a rule to the account, in a transaction that the caller commits.
-    async fn change_account_in<T>(
+    /// Applies a rule to the accounts, in a transaction that the caller commits.
+    async fn change_accounts_in<T>(
         &self,
         tx: &mut Transaction,
-        rule: impl FnOnce(&mut Account) -> Result<T, Error>,
+        rule: impl FnOnce(&mut Accounts) -> T,
     ) -> Result<T, Error> {
-        let mut account = self.read_account(tx.into(), true).await?;
-        let result = rule(&mut account)?;
-        self.write_account(tx, &account).await?;
+        let stored = self.read_accounts(tx.into(), true).await?;
+        let mut accounts = stored.clone();
+        let result = rule(&mut accounts);
+        self.write_accounts(tx, &stored, &accounts).await?;
         Ok(result)
     }
 
-    /// The transaction must have read the account with a lock.
-    pub(super) async fn write_account(
+    /// Writes those that differ from `stored`, which the transaction must have read with a lock.
+    pub(super) async fn write_accounts(
         &self,
         tx: &mut Transaction,
-        account: &Account,
+        stored: &Accounts,
+        accounts: &Accounts,
     ) -> Result<(), Error> {
-        let update = tx.scoped(UPDATE).planned_once();
-        let counter = [account.issued, account.confirmed, account.reuses].map(u64::cast_signed);
-        let update = counter
-            .into_iter()
-            .fold(update.bind(&self.account_id), |it, value| it.bind(value));
-        update
-            .bind(account.search.as_ref().map(to_json).transpose()?)
-            .bind(account.outlived_books)
-            .execute()
-            .await?;
+        for (id, account) in &accounts.0 {
+            if stored.0.get(id) == Some(account) {
+                continue;
+            }
+            let update = tx.scoped(UPDATE).planned_once().bind(id);
+            let counter = [account.issued, account.confirmed, account.reuses].map(u64::cast_signed);
+            let update = counter.into_iter().fold(update, |it, value| it.bind(value));
+            update
+                .bind(account.search.as_ref().map(to_json).transpose()?)
+                .bind(account.outlived_books)
+                .execute()
+                .await?;
+        }
         Ok(())
     }
 
-    /// Applies a rule to the account, and wakes the search if there is one.
-    pub(crate) async fn change_account<T>(
+    /// Applies a rule to the accounts, and wakes the search if there is one.
+    pub(crate) async fn change_accounts<T>(
         &self,
-        rule: impl Fn(&mut Account) -> T,
+        rule: impl Fn(&mut Accounts) -> T,
     ) -> Result<T, Error> {
         retry_on_deadlock(|| async {
             let mut tx = self.database.begin().await?;
-            let apply = |account: &mut Account| Ok((rule(account), account.search.is_some()));
-            let (result, is_searching) = self.change_account_in(&mut tx, apply).await?;
+            let apply = |accounts: &mut Accounts| (rule(accounts), accounts.are_searched());
+            let (result, is_searching) = self.change_accounts_in(&mut tx, apply).await?;
             if is_searching {
                 tx.wake(JOB_KIND, SEARCH_JOB).await?;
             }
@@ -109,15 +173,26 @@ impl Store {
     pub(crate) async fn complete_search(
         &self,
         job: &Job,
-        rule: impl Fn(&mut Account) -> Outcome,
+        rule: impl Fn(&mut Accounts) -> Outcome,
     ) -> Result<Outcome, Error> {
         retry_on_deadlock(|| async {
             let mut tx = self.database.begin().await?;
-            let outcome = self
-                .change_account_in(&mut tx, |account| Ok(rule(account)))
-                .await?;
+            let outcome = self.change_accounts_in(&mut tx, &rule).await?;
             Ok(job.complete(tx, outcome).await?)
         })
         .await
+    }
+
+    /// The account that made the latest attempt.
+    pub(crate) async fn last_account_used(&self) -> Result<Option<String>, Error> {
+        let latest = self.database.scoped(
+            "SELECT account FROM pay_attempts WHERE app = $1 AND environment = $2
+             AND created_at IS NOT NULL ORDER BY created_at DESC LIMIT 1",
+        );
+        let Some(row) = latest.optional().await? else {
+            return Ok(None);
+        };
+        let account: Option<String> = row.get("account")?;
+        Ok(account.or_else(|| Some(self.keys.first().account.clone())))
     }
 }

@@ -13,10 +13,10 @@ use super::Store;
 use super::commit::Ruling;
 use super::load::IfLocked;
 use crate::Error;
-use crate::model::{Account, Payment, PaymentId};
+use crate::model::{Accounts, Payment, PaymentId};
 use crate::rules::Draft;
 
-/// What a rule may do with the gateway account.
+/// What a rule may do with the gateway accounts.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum AccountUse {
     None,
@@ -26,7 +26,7 @@ pub(super) enum AccountUse {
 
 /// What a rule gives its caller. Rules that share a commit give different types.
 type Answer = Box<dyn Any + Send + Sync>;
-type Rule = Box<dyn Fn(Draft, &mut Account) -> Result<(Ruling, Answer), Error> + Send + Sync>;
+type Rule = Box<dyn Fn(Draft, &mut Accounts) -> Result<(Ruling, Answer), Error> + Send + Sync>;
 /// None if the change did not get its payment.
 type Receipt = Option<Result<(Payment, Answer), Error>>;
 
@@ -48,7 +48,7 @@ impl Store {
         rule: impl Fn(&mut Draft) -> Result<T, Error> + Send + Sync + 'static,
     ) -> Result<(Payment, T), Error> {
         let actor = actor.map(String::from);
-        let rule = move |mut draft: Draft, _: &mut Account| {
+        let rule = move |mut draft: Draft, _: &mut Accounts| {
             draft.actor.clone_from(&actor);
             let answer = rule(&mut draft)?;
             Ok((Ruling::on_request(draft), answer))
@@ -61,7 +61,7 @@ impl Store {
         self: &Arc<Self>,
         id: &PaymentId,
         account_use: AccountUse,
-        rule: impl Fn(Draft, &mut Account) -> Result<(Ruling, T), Error> + Send + Sync + 'static,
+        rule: impl Fn(Draft, &mut Accounts) -> Result<(Ruling, T), Error> + Send + Sync + 'static,
     ) -> Result<(Payment, T), Error> {
         let rule: Rule = Box::new(move |draft, account| {
             rule(draft, account).map(|(ruling, answer)| (ruling, Box::new(answer) as Answer))
@@ -100,8 +100,8 @@ impl Store {
         let any_will = |account_use| changes.iter().any(|it| it.0.account_use == account_use);
         let will_change = any_will(AccountUse::Change);
         let stored_account = match will_change || any_will(AccountUse::Read) {
-            true => self.read_account((&mut tx).into(), will_change).await?,
-            false => Account::default(),
+            true => self.read_accounts((&mut tx).into(), will_change).await?,
+            false => Accounts::default(),
         };
 
         // The time is taken once the locks are won, so a payment's changes are dated in order.
@@ -114,9 +114,8 @@ impl Store {
             Some(ruled.inspect(|_| account = changed_account))
         };
         let ruled: Vec<_> = changes.iter().map(rule).collect();
-        if account != stored_account {
-            self.write_account(&mut tx, &account).await?;
-        }
+        self.write_accounts(&mut tx, &stored_account, &account)
+            .await?;
         let rulings = ruled.iter().flatten().flatten().map(|(ruling, _)| ruling);
         self.commit(tx, &Vec::from_iter(rulings)).await?;
 

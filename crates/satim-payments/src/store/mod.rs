@@ -2,6 +2,7 @@
 
 mod account;
 mod active;
+mod apps;
 mod change;
 mod clicks;
 mod columns;
@@ -23,6 +24,7 @@ use satim_inbox::{Database, GroupCommit, Migration, Outbox};
 
 pub(crate) use account::SEARCH_JOB;
 pub(crate) use active::{Activity, Place};
+pub use apps::{app_of_checkout_token, overview_of_apps, unsettled};
 pub(crate) use columns::as_stored;
 pub(crate) use commit::JOB_KIND;
 pub(crate) use load::Lookup;
@@ -30,7 +32,7 @@ pub(crate) use observe::Progress;
 pub(crate) use watchers::Reach;
 
 use crate::Error;
-use crate::model::{AccountKey, Links, Payment};
+use crate::model::{Links, Payment};
 use crate::rules::Timing;
 
 /// The condition that keeps a scoped query within its app and environment (J2).
@@ -46,15 +48,20 @@ const MIGRATIONS: &[Migration] = &[
     ),
 ];
 
+/// Creates or migrates the `pay_…` tables, which all apps share.
+///
+/// # Errors
+/// If the database fails, or was written by a newer release.
+pub async fn migrate(database: &Database) -> Result<(), Error> {
+    Ok(database.migrate("pay_migrations", MIGRATIONS).await?)
+}
+
 #[derive(Debug)]
 pub(crate) struct Store {
     pub database: Database,
     pub outbox: Outbox,
     pub timing: Timing,
-    pub key: AccountKey,
-    /// The database had no key when this process opened it, so no backup that it holds had one.
-    pub key_is_new: bool,
-    account_id: String,
+    pub keys: account::Keys,
     links: Links,
     /// How many payments this process has created.
     created: AtomicUsize,
@@ -69,18 +76,17 @@ impl Store {
         outbox: Outbox,
         timing: Timing,
         links: Links,
-        account_id: String,
+        former_accounts: &[String],
+        account: &String,
     ) -> Result<Self, Error> {
         let database = outbox.database().clone();
-        database.migrate("pay_migrations", MIGRATIONS).await?;
-        let (key, key_is_new) = account::open(&database, &account_id).await?;
+        migrate(&database).await?;
+        let keys = account::Keys::open(&database, former_accounts, account).await?;
         let store = Self {
             database,
             outbox,
             timing,
-            key,
-            key_is_new,
-            account_id,
+            keys,
             links,
             created: AtomicUsize::default(),
             creations: GroupCommit::default(),
@@ -95,7 +101,7 @@ impl Store {
     /// Gives a payment that has no checkout link its own.
     pub(crate) fn linked(&self, mut payment: Payment) -> Payment {
         if payment.checkout_token.is_empty() {
-            payment.checkout_token = self.key.checkout_token(&payment.id);
+            payment.checkout_token = self.keys.first().checkout_token(&payment.id);
         }
         payment.checkout_url = self.links.checkout(&payment.checkout_token);
         payment

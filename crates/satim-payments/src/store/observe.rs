@@ -8,7 +8,7 @@ use super::Store;
 use super::change::AccountUse;
 use super::commit::{Ruling, priority};
 use crate::Error;
-use crate::model::{Account, Operation, Payment, PaymentId, Status};
+use crate::model::{Accounts, Operation, Payment, PaymentId, Status};
 use crate::rules::{Decision, Draft, Observation, Timing, decide, schedule};
 
 /// Where a job's run stands after a commit.
@@ -32,9 +32,9 @@ impl Store {
         may_go_on: bool,
     ) -> Result<Progress, Error> {
         let (job, timing) = (job.clone(), self.timing);
-        let rule = move |mut draft: Draft, account: &mut Account| {
+        let rule = move |mut draft: Draft, accounts: &mut Accounts| {
             if draft.payment.status == Status::Open && draft.now >= draft.payment.expires_at {
-                draft.orders_may_be_missing = account.search.is_some();
+                draft.orders_may_be_missing = accounts.are_searched();
             }
             let to_send = decide(&mut draft, observation.clone());
             let decision = draft.finish();

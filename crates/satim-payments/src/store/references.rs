@@ -57,6 +57,14 @@ impl Store {
 
     /// Gives the number of blocks that it made.
     async fn pack_oldest(&self) -> Result<usize, Error> {
+        // Most openings have nothing to pack, and should not wait for the writer to learn that.
+        let a_block = format!(
+            "SELECT payment_id FROM pay_search_queue WHERE {OURS} LIMIT 1 OFFSET {}",
+            BLOCK - 1
+        );
+        if self.database.scoped(a_block).optional().await?.is_none() {
+            return Ok(0);
+        }
         let mut tx = self.database.begin().await?;
         let oldest = format!(
             "SELECT payment_id, reference FROM pay_search_queue WHERE {OURS}

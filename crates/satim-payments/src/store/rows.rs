@@ -121,6 +121,7 @@ pub(super) async fn write_attempts(
         id: attempt.id.as_str(),
         order_number: attempt.order_number.as_str(),
         order_id: attempt.order_id.as_ref().map(|id| id.as_str()),
+        account: &attempt.account,
         form_url: &attempt.form_url,
         state: attempt.state.as_str(),
         refusal: attempt.refusal.map(|cause| cause.as_str()),
@@ -161,13 +162,14 @@ pub(super) async fn delete_attempt(
 pub(super) const ATTEMPT_COLUMNS: &str = "
     payment_id, position, id AS attempt_id, order_number, order_id, form_url, state, refusal, message,
     approval_code, created_at AS attempt_created_at, approved_at, live, standing, funds, watch,
-    failing_since, restored_at";
+    failing_since, restored_at, account";
 
 pub(super) fn read_attempt(row: &Row) -> Result<Attempt, Error> {
     Ok(Attempt {
         id: row.parsed("attempt_id")?,
         order_number: row.parsed("order_number")?,
         order_id: row.parsed_option("order_id")?,
+        account: row.get("account")?,
         form_url: row.get("form_url")?,
         state: row.parsed("state")?,
         refusal: row.parsed_option("refusal")?,

@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use satim::RefusalCause;
 use satim_inbox::Transaction;
 
-use super::Store;
 use super::columns::{Columns, OnConflict, centimes, insert};
+use super::{OURS, Store};
 use crate::Error;
 use crate::model::{ALGIERS, Attention, DayTotals, Payment, Period, Status, Total};
 use crate::rules::Decision;
@@ -120,23 +120,28 @@ impl Store {
     }
 
     pub(crate) async fn attention(&self) -> Result<Attention, Error> {
-        let query = self.database.scoped(
-            "SELECT COUNT(*) AS unreadable, MIN(failing_since) AS since,
-                (SELECT COUNT(*) FROM pay_reviews
-                 WHERE app = $1 AND environment = $2 AND closure IS NULL) AS reviews,
-                (SELECT COUNT(*) FROM pay_operations
-                 WHERE app = $1 AND environment = $2 AND step = 'unknown') AS operations,
-                (SELECT COUNT(*) FROM pay_attempts
-                 WHERE app = $1 AND environment = $2 AND set_aside) AS set_aside
-             FROM pay_attempts WHERE app = $1 AND environment = $2 AND failing_since IS NOT NULL",
-        );
-        let counts = query.one().await?;
-        Ok(Attention {
-            open_reviews: counts.get("reviews")?,
-            unknown_operations: counts.get("operations")?,
-            unreadable_attempts: counts.get("unreadable")?,
-            unreadable_since: counts.get("since")?,
-            charges_set_aside: counts.get("set_aside")?,
-        })
+        let sql = format!("SELECT {}", attention_columns(OURS));
+        read_attention(&self.database.scoped(sql).one().await?)
     }
+}
+
+/// What [`read_attention`] needs, for the rows that `scope` picks. Each has an index of its own.
+pub(super) fn attention_columns(scope: &str) -> String {
+    let failing = format!("FROM pay_attempts WHERE {scope} AND failing_since IS NOT NULL");
+    format!(
+        "(SELECT COUNT(*) {failing}) AS unreadable, (SELECT MIN(failing_since) {failing}) AS since,
+         (SELECT COUNT(*) FROM pay_reviews WHERE {scope} AND closure IS NULL) AS reviews,
+         (SELECT COUNT(*) FROM pay_operations WHERE {scope} AND step = 'unknown') AS operations,
+         (SELECT COUNT(*) FROM pay_attempts WHERE {scope} AND set_aside) AS set_aside"
+    )
+}
+
+pub(super) fn read_attention(counts: &satim_inbox::Row) -> Result<Attention, Error> {
+    Ok(Attention {
+        open_reviews: counts.get("reviews")?,
+        unknown_operations: counts.get("operations")?,
+        unreadable_attempts: counts.get("unreadable")?,
+        unreadable_since: counts.get("since")?,
+        charges_set_aside: counts.get("set_aside")?,
+    })
 }

@@ -5,7 +5,9 @@ use std::pin::pin;
 use futures_util::{StreamExt, TryStreamExt};
 use jiff::civil::date;
 use satim_inbox::{Clock, Outbox};
-use satim_payments::{Capture, CsvStyle, Filter, Period, Resolution, Status};
+use satim_payments::{
+    Capture, CsvStyle, Filter, Period, Resolution, Status, app_of_checkout_token, overview_of_apps,
+};
 use satim_simulator::{Endpoint, Fault};
 use testkit::{TestDatabase, on_both_engines};
 
@@ -20,7 +22,7 @@ const FILL: [&str; 5] = [
     "INSERT INTO pay_payments SELECT $1, $2, 'pay_' || key, 'old' || n, 'partially_refunded', 100000, 100000, 100,
         'DZD', NULL, 'fr', 'automatic', NULL, '{}', key, 1, $3 + n, $3, $3 + n FROM numbers",
     r#"INSERT INTO pay_attempts SELECT $1, $2, 'pay_' || key, 0, 'att_' || key, 'o' || n, 'old' || n, 'form', 'refunded',
-        NULL, NULL, 'AB' || n % 2, $3 + n, $3, TRUE, 'paying', '{"state":"none"}', '{}', NULL, NULL, FALSE FROM numbers"#,
+        NULL, NULL, 'AB' || n % 2, $3 + n, $3, TRUE, 'paying', '{"state":"none"}', '{}', NULL, NULL, FALSE, NULL FROM numbers"#,
     "INSERT INTO pay_operations SELECT $1, $2, 'pay_' || key, 0, 'op_' || key, 'att_' || key, 'refund', 100,
         NULL, 'succeeded', NULL, $3, NULL, NULL, FALSE, FALSE, NULL FROM numbers",
     r#"INSERT INTO pay_reviews SELECT $1, $2, 'pay_' || key, 0, 'rev_' || key, 'att_' || key, NULL, 'unknown_status',
@@ -72,6 +74,13 @@ async fn costly_steps(shop: &Shop, meter: &Meter) -> Vec<(&'static str, i64)> {
         payments.get_by_checkout_token(&payment.checkout_token)
     )
     .unwrap();
+    let database = shop.outbox.database();
+    step!(
+        "app by token",
+        app_of_checkout_token(database, &payment.checkout_token)
+    )
+    .unwrap();
+    step!("overview", overview_of_apps(database, date(2027, 3, 1))).unwrap();
     step!("by order", payments.get_by_order_id(&order_id)).unwrap();
     shop.gateway.fault(Endpoint::Refund, Fault::Http(503));
     step!("refund", shop.refund(&id, "key", Some(100))).unwrap();

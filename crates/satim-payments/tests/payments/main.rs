@@ -1,6 +1,7 @@
 //! Payments against the simulator, on both databases. The simulator's ledger is the judge.
 #![allow(clippy::unwrap_used)]
 
+mod accounts;
 mod amendments;
 mod attempts;
 mod clocks;
@@ -13,6 +14,7 @@ mod example;
 mod holds;
 mod indexes;
 mod lost_orders;
+mod merchants;
 mod meter;
 mod old_pages;
 mod paying;

@@ -7,9 +7,10 @@ use jiff::Timestamp;
 use satim::{Amount, Client, ClientBuilder, Credentials, Environment};
 use satim_inbox::{Clock, Database, Outbox, Scope, Worker};
 use satim_payments::{
-    Capture, Error, NewOperation, NewPayment, Operation, Payment, PaymentId, Payments, Resolution,
+    Capture, Error, NewOperation, NewPayment, Operation, Payment, PaymentId, Payments,
+    PaymentsBuilder, Resolution,
 };
-use satim_simulator::{Endpoint, Fault, PASSWORD, Simulator, TERMINAL_ID, USERNAME, cards};
+use satim_simulator::{Endpoint, Fault, Login, Simulator, cards};
 use testkit::TestDatabase;
 
 use crate::rows::Rows;
@@ -31,10 +32,22 @@ pub(crate) fn opening_time() -> Timestamp {
 
 /// A client whose circuit never opens, since that would follow the real clock.
 pub(crate) fn client(gateway: &Simulator) -> ClientBuilder {
-    let credentials = Credentials::new(USERNAME, PASSWORD, TERMINAL_ID).unwrap();
+    client_of(gateway, &Login::default())
+}
+
+pub(crate) fn client_of(gateway: &Simulator, login: &Login) -> ClientBuilder {
+    let credentials =
+        Credentials::new(&login.username, &login.password, &login.terminal_id).unwrap();
     Client::builder(Environment::Test, credentials)
         .base_url(gateway.base_url())
         .circuit_breaker(u32::MAX, Duration::from_secs(30))
+}
+
+pub(crate) fn payments_of(client: ClientBuilder) -> PaymentsBuilder {
+    Payments::builder(client.build().unwrap(), "https://pay.example.dz")
+        .poll_interval(POLL_INTERVAL)
+        .reads_per_second(0)
+        .max_wait(Duration::ZERO)
 }
 
 pub(crate) async fn simulator() -> Simulator {
@@ -78,11 +91,19 @@ impl Shop {
         client: ClientBuilder,
         gateway: Simulator,
     ) -> Self {
-        let builder = Payments::builder(client.build().unwrap(), "https://pay.example.dz");
-        let builder = builder
-            .poll_interval(POLL_INTERVAL)
-            .reads_per_second(0)
-            .max_wait(Duration::ZERO);
+        Self::built_by(payments_of(client), outbox, gateway).await
+    }
+
+    /// The same books, opened with other settings.
+    pub(crate) async fn with(&self, builder: PaymentsBuilder) -> Self {
+        Self::built_by(builder, self.outbox.clone(), self.gateway.clone()).await
+    }
+
+    pub(crate) async fn built_by(
+        builder: PaymentsBuilder,
+        outbox: Outbox,
+        gateway: Simulator,
+    ) -> Self {
         let payments = builder.open(outbox.clone()).await.unwrap();
         let worker = Worker::new(outbox.database().clone()).lease(LEASE).unwrap();
         let worker = payments.register_job(worker).unwrap();

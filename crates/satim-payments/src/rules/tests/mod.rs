@@ -50,7 +50,7 @@ impl Desk {
             events: Vec::new(),
         };
         desk.apply(|draft| {
-            attempts::begin(draft, OrderNumber::random());
+            attempts::begin(draft, "account", OrderNumber::random());
             let id = draft.attempt(0).id.clone();
             attempts::registered(draft, &id, &"order-1".parse().unwrap(), "form")
         })

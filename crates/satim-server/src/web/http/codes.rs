@@ -20,6 +20,7 @@ const CODES: &[&str] = &[
     "job_not_dead",
     "job_running",
     "malformed_json",
+    "merchant_suspended",
     "method_not_allowed",
     "missing_idempotency_key",
     "not_found",
