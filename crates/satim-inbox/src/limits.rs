@@ -16,6 +16,8 @@ pub const MAX_PAGE_BYTES: usize = 2 * 1024 * 1024;
 pub const MAX_PAGE_SIZE: usize = 100;
 /// The largest payload of a one-off job, in bytes of JSON.
 pub const MAX_PAYLOAD_BYTES: usize = 16 * 1024;
+/// The most event patterns of a stored webhook. Each is tried on every event of its app.
+pub const MAX_STORED_PATTERNS: usize = 100;
 
 pub(crate) fn check_name(what: &str, name: &str) -> Result<()> {
     let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);

@@ -20,3 +20,20 @@ CREATE TABLE IF NOT EXISTS inbox_pings (
     padding     BYTEA NOT NULL, -- empty, except while a ping looks for room on the disk
     PRIMARY KEY (app, environment)
 );
+
+-- M5: the webhooks that are managed while the service runs. Every publish reads this table.
+CREATE TABLE IF NOT EXISTS inbox_webhooks (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    kind        TEXT COLLATE "C" NOT NULL, -- of its deliveries: webhook:<name>
+    patterns    TEXT NOT NULL,             -- a JSON array: the events that it wants
+    PRIMARY KEY (app, environment, kind)
+);
+
+-- Nobody would run a delivery to one of these, so none is replayed.
+CREATE TABLE IF NOT EXISTS inbox_removed_webhooks (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    kind        TEXT COLLATE "C" NOT NULL,
+    PRIMARY KEY (app, environment, kind)
+);

@@ -13,3 +13,18 @@ CREATE TABLE inbox_pings (
     padding     BLOB NOT NULL,
     PRIMARY KEY (app, environment)
 ) STRICT;
+
+CREATE TABLE inbox_webhooks (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    kind        TEXT NOT NULL,
+    patterns    TEXT NOT NULL,
+    PRIMARY KEY (app, environment, kind)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE inbox_removed_webhooks (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    kind        TEXT NOT NULL,
+    PRIMARY KEY (app, environment, kind)
+) STRICT, WITHOUT ROWID;

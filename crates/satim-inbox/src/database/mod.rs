@@ -12,6 +12,7 @@ mod query;
 mod row;
 mod scope;
 mod setbacks;
+mod shared;
 mod signals;
 mod sqlite;
 mod time;
@@ -36,6 +37,7 @@ pub use self::query::{Executor, Query};
 pub use self::row::{Column, Row};
 pub use self::scope::{Environment, Scope};
 use self::setbacks::Setbacks;
+use self::shared::Shared;
 use self::signals::Signals;
 pub(crate) use self::time::follow_the_clock;
 use self::transaction::Access;
@@ -87,6 +89,7 @@ pub struct Database {
     clock: Clock,
     signals: Arc<Signals>,
     setbacks: Arc<Setbacks>,
+    shared: Arc<Shared>,
 }
 
 #[derive(Clone)]
@@ -163,6 +166,7 @@ impl Database {
             clock: Clock::system(),
             signals: Arc::default(),
             setbacks,
+            shared: Arc::default(),
         };
         database.migrate("inbox_migrations", MIGRATIONS).await?;
         Ok(database)
@@ -171,7 +175,13 @@ impl Database {
     /// Replaces the clock. Do this before making clones.
     #[must_use]
     pub fn with_clock(self, clock: Clock) -> Self {
-        Self { clock, ..self }
+        // Writes that share a transaction share its clock.
+        let shared = Arc::default();
+        Self {
+            clock,
+            shared,
+            ..self
+        }
     }
 
     /// The same database and environment, as another app sees it. It shares these connections

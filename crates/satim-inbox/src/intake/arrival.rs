@@ -114,7 +114,7 @@ impl<'a> Arrival<'a> {
         event.request_id = Some(request_id.to_owned());
         let entry = match &source.reread {
             Some(reread) if reread.filter.matches(&self.event_type) => {
-                Entry::new(event, vec![super::reread_kind(source).name], database.now()).unlisted()
+                Entry::new(event, vec![super::reread_kind(source).name], database).unlisted()
             }
             _ => outbox.address(event),
         };

@@ -11,7 +11,9 @@ use super::arrival::Forwarded;
 use crate::endpoint::{self, Endpoint};
 use crate::limits::{MAX_BODY_BYTES, MAX_ID_BYTES, check_id};
 use crate::outbox::Filter;
-use crate::{Error, Handler, HandlerError, Job, NewEvent, Outbox, Outcome, Result, Scheme, json};
+use crate::{
+    Database, Error, Handler, HandlerError, Job, NewEvent, Outbox, Outcome, Result, Scheme, json,
+};
 
 /// `{id}`, as it stands in a parsed URL's path.
 const PLACEHOLDER: &str = "%7Bid%7D";
@@ -139,7 +141,7 @@ impl Rereader {
         Ok(Self {
             source: source.name.clone(),
             reader: (source.reread.as_ref())
-                .map(|reread| Reader::new(reread, source.verifier.scheme))
+                .map(|reread| Reader::new(reread, source.verifier.scheme, outbox.database()))
                 .transpose()?,
             outbox: outbox.clone(),
         })
@@ -160,9 +162,9 @@ struct Reader {
 }
 
 impl Reader {
-    fn new(reread: &Reread, scheme: Scheme) -> Result<Self> {
+    fn new(reread: &Reread, scheme: Scheme, database: &Database) -> Result<Self> {
         Ok(Self {
-            client: reread.template.client()?,
+            client: reread.template.client(database)?,
             reread: reread.clone(),
             scheme,
         })

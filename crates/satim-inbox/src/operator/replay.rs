@@ -28,6 +28,8 @@ pub enum Replay {
     AlreadyApplied,
     /// There is no such job.
     NotFound,
+    /// Nothing: it is a delivery to a stored webhook that has been removed.
+    WebhookRemoved,
 }
 
 impl Database {
@@ -44,6 +46,9 @@ impl Database {
         }
         if job.get("applied")? {
             return Ok(Replay::AlreadyApplied);
+        }
+        if tx.has_lost_its_webhook(&job.get::<String>("kind")?).await? {
+            return Ok(Replay::WebhookRemoved);
         }
         tx.scoped(format!("{REQUEUE} AND id = $3"))
             .bind(id.0)

@@ -2,7 +2,7 @@ use reqwest::Client;
 use reqwest::header::CONTENT_TYPE;
 
 use super::Webhook;
-use crate::{Handler, HandlerError, Job, Outcome, Result, endpoint};
+use crate::{Database, Handler, HandlerError, Job, Outcome, Result, endpoint};
 
 /// How much of an answer is read, for the excerpt in the job's log.
 const MAX_ANSWER_BYTES: usize = 4096;
@@ -14,9 +14,9 @@ pub(crate) struct Delivery {
 }
 
 impl Delivery {
-    pub(super) fn new(webhook: &Webhook) -> Result<Self> {
+    pub(super) fn new(webhook: &Webhook, database: &Database) -> Result<Self> {
         Ok(Self {
-            client: webhook.endpoint.client()?,
+            client: webhook.endpoint.client(database)?,
             webhook: webhook.clone(),
         })
     }
@@ -44,8 +44,7 @@ impl Handler for Delivery {
         // The status decides, even if the body then breaks off. Reading it frees the connection.
         let mut answer = Vec::new();
         let _ = endpoint::read_past(&mut response, MAX_ANSWER_BYTES, &mut answer).await;
-        // An error page may repeat our secret headers, in any encoding.
-        if !self.webhook.headers.is_empty() {
+        if !self.webhook.keeps_excerpts {
             answer.clear();
         }
         let status = response.status();

@@ -1,51 +1,89 @@
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 use jiff::Timestamp;
 
 use super::NewEvent;
 use crate::database::{Batch, Grouped};
-use crate::{Database, Engine, Executor, Result};
+use crate::{Database, Engine, Executor, Result, Scope, json};
 
 /// J2: the unique constraint, not a look beforehand, stops duplicates. (SQLite's grammar needs
-/// the `WHERE`.) On SQLite a trigger adds the jobs.
-const INSERT: &str = "
-    INSERT INTO inbox_events
-        (app, environment, source, source_id, id, type, subject, request_id, recipients, position, created_at, body)
-    SELECT $1, $2, source, source_id, id, type, subject, request_id, recipients, batch.position, created_at, body
-    FROM {batch} WHERE TRUE
-    ON CONFLICT (app, environment, source, source_id) DO NOTHING";
+/// the `WHERE`.)
+///
+/// M5: the stored `webhooks` that want a listed event join the recipients that it came with,
+/// unless they are among them. Kinds need no escaping in JSON.
+fn insert(webhooks: &str, patterns: &str) -> String {
+    format!(
+        r#"INSERT INTO inbox_events
+               (app, environment, source, source_id, id, type, subject, request_id, position, created_at, body, recipients)
+           SELECT app, $1, source, source_id, id, type, subject, request_id, batch.position, created_at, body, COALESCE(
+               (SELECT rtrim(batch.recipients, ']') || CASE batch.recipients WHEN '[]' THEN '"' ELSE ',"' END
+                       || string_agg(hook.kind, '","') || '"]'
+                FROM {webhooks} AS hook
+                WHERE hook.app = batch.app AND hook.environment = $1 AND batch.position IS NOT NULL
+                  AND replace(batch.recipients, '"' || hook.kind || '"', '') = batch.recipients
+                  AND EXISTS (SELECT 1 FROM {patterns} WHERE pattern.value IN
+                      (batch.type, substr(batch.type, 1, length(pattern.value) - 1) || '*'))),
+               batch.recipients)
+           FROM {{batch}} WHERE TRUE
+           ON CONFLICT (app, environment, source, source_id) DO NOTHING"#
+    )
+}
 
-const POSTGRES_FAN_OUT: &str = "
-    queued AS (
-        INSERT INTO inbox_jobs (app, environment, kind, event, priority, run_at, created_at)
-        SELECT $1, $2, kind, seq, 0, {now}, created_at
-        FROM added, json_array_elements_text(recipients::json) AS kind)";
+/// A trigger adds the jobs.
+static ON_SQLITE: LazyLock<String> = LazyLock::new(|| {
+    let insert = insert("inbox_webhooks", "json_each(hook.patterns) AS pattern");
+    format!("{insert} RETURNING app, recipients")
+});
+
+/// The lock makes the removal of a webhook wait for these jobs, which it must discard.
+static ON_POSTGRES: LazyLock<String> = LazyLock::new(|| {
+    let insert = insert(
+        "held",
+        "json_array_elements_text(hook.patterns::json) AS pattern (value)",
+    );
+    format!(
+        "WITH held AS MATERIALIZED (
+             SELECT app, environment, kind, patterns FROM inbox_webhooks
+             WHERE app {{in batch}} AND environment = $1 ORDER BY app, kind FOR KEY SHARE),
+         added AS ({insert} RETURNING app, seq, recipients, created_at),
+         queued AS (
+             INSERT INTO inbox_jobs (app, environment, kind, event, priority, run_at, created_at)
+             SELECT app, $1, kind, seq, 0, {{now}}, created_at
+             FROM added, json_array_elements_text(recipients::json) AS kind)
+         SELECT app, recipients FROM added"
+    )
+});
 
 /// An event as it is stored, with the kinds of job to make for it.
 pub(crate) struct Entry {
+    scope: Scope,
     source: String,
     source_id: String,
     id: String,
     event_type: String,
     subject: Option<String>,
     request_id: Option<String>,
-    recipients: Vec<String>,
-    recipients_json: String,
+    /// A JSON array. Stored webhooks are not in it.
+    recipients: String,
     listed: bool,
     created_at: Timestamp,
     body: String,
 }
 
 impl Entry {
-    pub(crate) fn new(event: NewEvent, recipients: Vec<String>, now: Timestamp) -> Self {
+    pub(crate) fn new(event: NewEvent, recipients: Vec<String>, database: &Database) -> Self {
+        let (scope, now) = (database.scope().clone(), database.now());
         Self {
-            body: event.body(now),
+            body: event.body(&scope, now),
+            scope,
             source: String::new(),
             source_id: event.id.clone(),
             id: event.id,
             event_type: event.event_type,
             subject: event.subject,
             request_id: event.request_id,
-            recipients_json: serde_json::Value::from(recipients.as_slice()).to_string(),
-            recipients,
+            recipients: serde_json::Value::from(recipients).to_string(),
             listed: true,
             created_at: now,
         }
@@ -60,7 +98,7 @@ impl Entry {
         }
     }
 
-    /// Keeps it out of the feed.
+    /// Keeps it out of the feed, and from the stored webhooks that it does not name.
     pub(crate) fn unlisted(self) -> Self {
         Self {
             listed: false,
@@ -80,32 +118,36 @@ pub(super) async fn store<'a>(
 ) -> Result<u64> {
     let entries: Vec<_> = entries.into_iter().collect();
     let batch = Batch::of(&entries)
+        .text("app", |entry| Some(entry.scope.app()))
         .text("source", |entry| Some(&entry.source))
         .text("source_id", |entry| Some(&entry.source_id))
         .text("id", |entry| Some(&entry.id))
         .text("type", |entry| Some(&entry.event_type))
         .text("subject", |entry| entry.subject.as_deref())
         .text("request_id", |entry| entry.request_id.as_deref())
-        .text("recipients", |entry| Some(&entry.recipients_json))
+        .text("recipients", |entry| Some(&entry.recipients))
         .integer("position", |entry| entry.listed.then_some(0))
         .integer("created_at", |entry| {
             Some(entry.created_at.as_microsecond())
         })
         .long_text("body", |entry| &entry.body);
-    let query = match on.database().engine() {
-        Engine::Sqlite => on.scoped(INSERT),
-        Engine::Postgres => on.scoped(format!(
-            "WITH added AS ({INSERT} RETURNING seq, recipients, created_at), {POSTGRES_FAN_OUT} SELECT FROM added"
-        )),
+    let sql = match on.database().engine() {
+        Engine::Sqlite => ON_SQLITE.as_str(),
+        Engine::Postgres => ON_POSTGRES.as_str(),
     };
-    let added = query.with_batch(batch).with_now().execute().await?;
-    if added > 0 {
-        let mut kinds: Vec<_> = entries.iter().flat_map(|entry| &entry.recipients).collect();
-        kinds.sort();
-        kinds.dedup();
-        kinds.into_iter().for_each(|kind| on.signal(kind));
+    let environment = on.database().scope().environment().as_str();
+    let query = on.query(sql).planned_once().bind(environment);
+    let added = query.with_batch(batch).with_now().writing().all().await?;
+    let mut audiences: BTreeSet<(String, String)> = BTreeSet::new();
+    for row in &added {
+        audiences.insert((row.get("app")?, row.get("recipients")?));
     }
-    Ok(added)
+    for (_app, recipients) in audiences {
+        for kind in json::read::<Vec<String>>("an event's recipients", &recipients)? {
+            on.signal(&kind);
+        }
+    }
+    Ok(added.len() as u64)
 }
 
 impl Grouped for Entry {

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
 use crate::limits::check_id;
-use crate::{Error, Result, Row, json};
+use crate::{Error, Result, Row, Scope, json};
 
 /// Derives an event's id from what it reports, so that the same fact has the same id even after a
 /// restore (J5).
@@ -78,13 +78,15 @@ impl NewEvent {
         }
     }
 
-    pub(super) fn body(&self, timestamp: Timestamp) -> String {
+    pub(super) fn body(&self, scope: &Scope, timestamp: Timestamp) -> String {
         let (id, event_type) = (
             serde_json::Value::from(&*self.id),
             serde_json::Value::from(&*self.event_type),
         );
         format!(
-            r#"{{"id":{id},"type":{event_type},"timestamp":"{timestamp}","data":{}}}"#,
+            r#"{{"id":{id},"type":{event_type},"timestamp":"{timestamp}","merchant":"{}","data":{}}}"#,
+            // An app's name needs no escaping.
+            scope.app(),
             self.data
         )
     }
@@ -135,7 +137,8 @@ impl Event {
         self.timestamp
     }
 
-    /// The JSON that webhooks receive: `{"id", "type", "timestamp", "data"}`.
+    /// The JSON that webhooks receive: `{"id", "type", "timestamp", "merchant", "data"}`.
+    /// The merchant is the app's name. Events that an earlier release stored do not have it.
     pub fn body(&self) -> &str {
         &self.body
     }

@@ -36,6 +36,10 @@ impl Filter {
         Ok(Self(patterns))
     }
 
+    pub(super) fn patterns(&self) -> &[String] {
+        &self.0
+    }
+
     pub(crate) fn matches(&self, event_type: &str) -> bool {
         self.0.iter().any(|pattern| covers(pattern, event_type))
     }

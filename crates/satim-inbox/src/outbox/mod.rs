@@ -6,6 +6,7 @@ mod event;
 mod failing;
 mod feed;
 mod filter;
+mod stored;
 mod subscription;
 mod timeline;
 mod webhook;
@@ -27,7 +28,8 @@ use crate::{Database, Error, Kind, Result, Transaction};
 /// Publishes events to webhooks, to subscriptions and to the feed. Cheap to clone.
 ///
 /// An event's jobs are made when it is published, so give every process the same webhooks and
-/// subscriptions, whether or not it runs a worker.
+/// subscriptions, whether or not it runs a worker. [Stored webhooks](Self::with_stored_webhook)
+/// need no such care.
 ///
 /// ```
 /// use satim_inbox::{Database, Environment, NewEvent, Outbox, Scope, event_id};
@@ -50,7 +52,7 @@ use crate::{Database, Error, Kind, Result, Transaction};
 pub struct Outbox {
     database: Database,
     webhooks: Arc<Vec<Webhook>>,
-    /// Those of the webhooks included.
+    /// Those of the webhooks included, unless they are stored.
     subscriptions: Arc<Vec<Subscription>>,
 }
 
@@ -71,18 +73,28 @@ impl Outbox {
         Ok(outbox)
     }
 
+    /// Adds a webhook whose events the database chooses: it gets none until
+    /// [`Transaction::store_webhook`] has stored it. This outbox can then deliver to it and test it.
+    /// Do this before making clones. Fails if its name is taken.
+    pub fn with_stored_webhook(mut self, webhook: Webhook) -> Result<Self> {
+        self.check_new(&webhook.subscription)?;
+        Arc::make_mut(&mut self.webhooks).push(webhook);
+        Ok(self)
+    }
+
     /// Adds a subscription. Do this before making clones. Fails if its name is taken.
     pub fn with_subscription(mut self, subscription: &Subscription) -> Result<Self> {
-        let name = subscription.kind.name();
-        if self
-            .subscriptions
-            .iter()
-            .any(|known| known.kind.name() == name)
-        {
-            return Err(Error::invalid(format_args!("{name} is defined twice")));
-        }
+        self.check_new(subscription)?;
         Arc::make_mut(&mut self.subscriptions).push(subscription.clone());
         Ok(self)
+    }
+
+    fn check_new(&self, subscription: &Subscription) -> Result<()> {
+        let name = subscription.kind.name();
+        if self.recipients().any(|known| known.kind.name() == name) {
+            return Err(Error::invalid(format_args!("{name} is defined twice")));
+        }
+        Ok(())
     }
 
     /// The database it writes to.
@@ -126,20 +138,22 @@ impl Outbox {
     /// Fails in an outage, or if no webhook has this name.
     pub async fn send_test(&self, webhook: &str) -> Result<String> {
         let found = self.webhooks.iter().find(|known| known.name() == webhook);
-        let found =
-            found.ok_or_else(|| Error::invalid(format_args!("no webhook is named {webhook:?}")))?;
+        let unknown = || Error::invalid(format_args!("no webhook is named {webhook:?}"));
+        let kind = found.ok_or_else(unknown)?.subscription.kind.name();
+        let is_stored = self.subscriptions.iter().all(|it| it.kind.name() != kind);
+        let mut tx = self.database.begin().await?;
+        if is_stored && !tx.hold_webhook(kind).await? {
+            return Err(unknown());
+        }
         let id = format!("evt_{:032x}", rand::random::<u128>());
         let event = NewEvent::new(
             &id,
             "webhook.test",
             &serde_json::json!({ "webhook": webhook }),
         )?;
-        let entry = Entry::new(
-            event,
-            vec![found.subscription.kind.name.clone()],
-            self.database.now(),
-        );
-        entry::store((&self.database).into(), &[entry.unlisted()]).await?;
+        let entry = Entry::new(event, vec![kind.to_owned()], &self.database);
+        entry::store((&mut tx).into(), &[entry.unlisted()]).await?;
+        tx.commit().await?;
         Ok(id)
     }
 
@@ -149,20 +163,25 @@ impl Outbox {
             .iter()
             .filter(|each| each.filter.matches(&event.event_type));
         let recipients = wanting.map(|each| each.kind.name.clone()).collect();
-        Entry::new(event, recipients, self.database.now())
+        Entry::new(event, recipients, &self.database)
     }
 
     /// Whether anyone wants any of the events that `filter` lets in from `source`.
     pub(crate) fn wants_any(&self, source: &str, filter: &Filter) -> bool {
-        self.subscriptions
-            .iter()
+        self.recipients()
             .any(|each| each.filter.overlaps(source, filter))
+    }
+
+    /// All that it was given, some of them twice.
+    fn recipients(&self) -> impl Iterator<Item = &Subscription> {
+        let webhooks = self.webhooks.iter().map(|webhook| &webhook.subscription);
+        self.subscriptions.iter().chain(webhooks)
     }
 
     pub(crate) fn deliveries(&self) -> Result<Vec<(Kind, Delivery)>> {
         let delivery = |webhook: &Webhook| {
             let kind = webhook.subscription.kind().claiming_ahead();
-            Ok((kind, Delivery::new(webhook)?))
+            Ok((kind, Delivery::new(webhook, &self.database)?))
         };
         self.webhooks.iter().map(delivery).collect()
     }

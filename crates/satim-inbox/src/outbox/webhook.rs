@@ -35,6 +35,7 @@ pub struct Webhook {
     pub(super) endpoint: Endpoint,
     pub(super) signer: Signer,
     pub(super) headers: HeaderMap,
+    pub(super) keeps_excerpts: bool,
     pub(super) subscription: Subscription,
 }
 
@@ -54,6 +55,7 @@ impl Webhook {
             endpoint: Endpoint::parse(url)?,
             signer: Signer::new(secrets)?,
             headers: HeaderMap::new(),
+            keeps_excerpts: true,
             subscription: Subscription {
                 kind: Kind::built_in("webhook", name),
                 filter: Filter::everything(),
@@ -80,9 +82,32 @@ impl Webhook {
         } else if self.headers.insert(parsed, value).is_some() {
             "is given twice"
         } else {
-            return Ok(self);
+            return Ok(self.without_excerpts());
         };
         Err(Error::invalid(format_args!("the header {name:?} {fault}")))
+    }
+
+    /// For a URL that somebody else typed: it is called only at a public address (M6). Its name is
+    /// resolved at each connection, private addresses are left out, and no proxy is used.
+    ///
+    /// Fails unless the URL uses HTTPS, or if its host is plainly private.
+    pub fn public_only(mut self) -> Result<Self> {
+        self.endpoint = self.endpoint.public_only()?;
+        Ok(self)
+    }
+
+    /// Fails if it is [`public_only`](Self::public_only), and its name now resolves to private
+    /// addresses alone. A name that does not resolve passes.
+    #[doc(hidden)]
+    pub async fn check_address(&self) -> Result<()> {
+        self.endpoint.check_address().await
+    }
+
+    /// Keeps only the status of an answer in the job's attempts, and never the start of its body.
+    #[must_use]
+    pub fn without_excerpts(mut self) -> Self {
+        self.keeps_excerpts = false;
+        self
     }
 
     /// The waits between tries, after which a delivery is dead. About three days by default.

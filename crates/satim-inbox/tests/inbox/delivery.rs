@@ -26,7 +26,7 @@ testkit::on_both_engines!(
         assert_eq!(request.header("content-type"), "application/json");
         assert_eq!(
             request.json(),
-            json!({ "id": "evt_1", "type": "order.shipped", "timestamp": database.now(), "data": { "item": "thé" } })
+            json!({ "id": "evt_1", "type": "order.shipped", "timestamp": database.now(), "merchant": "shop", "data": { "item": "thé" } })
         );
     }
 

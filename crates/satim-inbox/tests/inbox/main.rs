@@ -22,4 +22,5 @@ mod scopes;
 mod sender;
 mod settings;
 mod signatures;
+mod stored_webhooks;
 mod worker;

@@ -21,6 +21,10 @@ pub struct PaymentEvent {
     pub kind: EventType,
     /// When it was recorded.
     pub timestamp: Timestamp,
+    /// The merchant's name. Events that an earlier release recorded do not have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(nullable = false))]
+    pub merchant: Option<String>,
     /// The payment as the change left it. Events may arrive out of order: compare `version`.
     pub data: PaymentSnapshot,
 }

@@ -191,6 +191,7 @@ fn describe(job: &JobRecord) -> String {
 async fn replay(database: &Database, id: JobId, output: Output) -> anyhow::Result<()> {
     match database.replay(id).await? {
         Replay::Running => bail!("{id} is running now"),
+        Replay::WebhookRemoved => bail!("{id} is a delivery to a webhook that has been removed"),
         Replay::AlreadyApplied => bail!("{id} has had its effect, which must not happen twice"),
         _ => Ok(output.print(
             &JobView::from(find(database, id).await?),

@@ -85,6 +85,9 @@ pub(super) struct Event {
     /// `payment.…`, or `<source>.<its type>`.
     r#type: String,
     timestamp: Timestamp,
+    /// The merchant's name. Events that an earlier release recorded do not have it.
+    #[schema(nullable = false)]
+    merchant: Option<String>,
     /// The payment. From a source: `event`, the original, and `resource`, if it is read again.
     #[schema(value_type = Object)]
     data: (),

@@ -1,5 +1,8 @@
 //! The servers that jobs call: webhooks, and sources that are read again.
 
+mod clients;
+mod public;
+
 use std::net::IpAddr;
 use std::time::Duration;
 
@@ -9,10 +12,10 @@ use reqwest::header::{HeaderName, HeaderValue, RETRY_AFTER};
 use reqwest::{Client, Response};
 use url::{Host, Url};
 
+use self::clients::{Clients, Route};
 use crate::error::with_causes;
-use crate::{Error, Outcome, Result};
+use crate::{Database, Error, Outcome, Result};
 
-const REQUEST_TIMEOUT: Duration = Duration::from_secs(15);
 /// The longest `Retry-After` that is heeded in full.
 const MAX_RETRY_AFTER: Duration = Duration::from_secs(24 * 3600);
 /// Names that public DNS does not answer for.
@@ -20,7 +23,10 @@ const PRIVATE_SUFFIXES: [&str; 4] = [".localhost", ".local", ".internal", ".home
 
 /// A URL that secrets and customers' data may be sent to.
 #[derive(Clone)]
-pub(crate) struct Endpoint(Url);
+pub(crate) struct Endpoint {
+    url: Url,
+    route: Route,
+}
 
 impl Endpoint {
     /// Errors do not quote the URL, whose path or query may be a secret.
@@ -31,50 +37,62 @@ impl Endpoint {
             _ if !url.username().is_empty() || url.password().is_some() => {
                 "must not hold a user name or password: send them in an Authorization header"
             }
-            "https" => return Ok(Self(url)),
-            "http" if is_private(&url) => return Ok(Self(url)),
+            "https" if is_private(&url) => return Ok(Self::by(Route::Private, url)),
+            "https" => return Ok(Self::by(Route::Trusted, url)),
+            "http" if is_private(&url) => return Ok(Self::by(Route::Plain, url)),
             "http" => "must use https: plain http is allowed only to a private host",
             _ => "must start with https://",
         };
         Err(Error::invalid(format_args!("the URL {fault}")))
     }
 
-    pub(crate) fn url(&self) -> &Url {
-        &self.0
+    fn by(route: Route, url: Url) -> Self {
+        Self { url, route }
     }
 
-    /// A client that sends each request once, and only to this host.
-    pub(crate) fn client(&self) -> Result<Client> {
-        let mut builder = Client::builder()
-            .user_agent(concat!("satim/", env!("CARGO_PKG_VERSION")))
-            .redirect(reqwest::redirect::Policy::none())
-            .retry(reqwest::retry::never())
-            .timeout(REQUEST_TIMEOUT);
-        if is_private(&self.0) {
-            builder = builder.no_proxy();
+    /// M6: an address is judged here, and a name at each connection.
+    pub(crate) fn public_only(self) -> Result<Self> {
+        let may_be_public = match self.url.host() {
+            Some(Host::Domain(name)) => !is_private_name(name.trim_end_matches('.')),
+            Some(Host::Ipv4(address)) => public::is_public(address.into()),
+            Some(Host::Ipv6(address)) => public::is_public(address.into()),
+            None => false,
+        };
+        if !may_be_public || self.url.scheme() != "https" {
+            return Err(Error::invalid(
+                "the URL must use https and a host on the public internet: private addresses are not allowed",
+            ));
         }
-        if self.0.scheme() == "http" {
-            // Spares loading the system's certificates, which may not be there.
-            builder = builder.tls_certs_only([]);
+        Ok(Self::by(Route::PublicOnly, self.url))
+    }
+
+    pub(crate) async fn check_address(&self) -> Result<()> {
+        match self.url.domain() {
+            Some(name) if self.route == Route::PublicOnly => public::check(name).await,
+            _ => Ok(()),
         }
-        builder
-            .build()
-            .map_err(|error| Error::invalid(with_causes(&error)).context("cannot set up TLS"))
+    }
+
+    pub(crate) fn url(&self) -> &Url {
+        &self.url
+    }
+
+    /// The client of all the endpoints that are reached as this one is, whatever their app.
+    pub(crate) fn client(&self, database: &Database) -> Result<Client> {
+        database.shared::<Clients>().by(self.route)
     }
 }
 
 impl std::fmt::Debug for Endpoint {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0.origin().ascii_serialization())
+        f.write_str(&self.url.origin().ascii_serialization())
     }
 }
 
 fn is_private(url: &Url) -> bool {
     let address = match url.host() {
-        // A name with no dot is a neighbour, such as another container.
         Some(Host::Domain(name)) => {
-            return !name.contains('.')
-                || PRIVATE_SUFFIXES.iter().any(|suffix| name.ends_with(suffix));
+            return is_private_name(name);
         }
         Some(Host::Ipv4(address)) => IpAddr::V4(address),
         Some(Host::Ipv6(address)) => address.to_canonical(),
@@ -84,6 +102,11 @@ fn is_private(url: &Url) -> bool {
         IpAddr::V4(address) => address.is_loopback() || address.is_private(),
         IpAddr::V6(address) => address.is_loopback() || address.is_unique_local(),
     }
+}
+
+/// A name with no dot is a neighbour, such as another container.
+fn is_private_name(name: &str) -> bool {
+    !name.contains('.') || PRIVATE_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
 }
 
 /// A header whose value never prints. An invalid name is not quoted: it may be a whole header.
