@@ -52,4 +52,4 @@ pub use service::{
     PaymentsBuilder, Synced,
 };
 #[doc(hidden)]
-pub use store::{app_of_checkout_token, migrate, overview_of_apps, unsettled};
+pub use store::{app_of_checkout_token, has_orders, migrate, overview_of_apps, unsettled};

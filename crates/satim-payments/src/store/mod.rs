@@ -11,6 +11,7 @@ mod create;
 mod found;
 mod list;
 mod load;
+mod logins;
 mod matching;
 mod observe;
 mod references;
@@ -28,6 +29,7 @@ pub use apps::{app_of_checkout_token, overview_of_apps, unsettled};
 pub(crate) use columns::as_stored;
 pub(crate) use commit::JOB_KIND;
 pub(crate) use load::Lookup;
+pub use logins::has_orders;
 pub(crate) use observe::Progress;
 pub(crate) use watchers::Reach;
 

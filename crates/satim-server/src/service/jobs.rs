@@ -24,7 +24,13 @@ impl Service {
         let (home, service) = (self.home(), self.clone());
         // What is wrong in the settings file must stop the start, and not the first job.
         self.work_of(&home)?;
-        let worker = self.idle_worker(&home)?.prune(self.retention()?)?;
+        let ours = self.clone();
+        let worker = self
+            .idle_worker(&home)?
+            .prune_apps(self.retention()?, move || {
+                let names = ours.listing().stored().map(|it| it.name.clone()).collect();
+                async { Ok(names) }
+            })?;
         Ok(worker.serve_apps(move |name| {
             let service = service.clone();
             async move {

@@ -21,8 +21,8 @@ impl Document {
         let older = former(before).filter(|it| !is_replaced || has_orders(login(it)));
         let mut kept: Vec<Table> = Vec::new();
         for account in former(gateway).chain([before]).chain(older) {
-            let mut named = kept.iter().chain([&*gateway]).map(login);
-            if !named.any(|name| name == login(account)) {
+            let is_same = |other: &Table| login(other) == login(account);
+            if !is_same(gateway) && !kept.iter().any(is_same) {
                 let mut account = account.clone();
                 account.retain(|key, _| ACCOUNT_KEYS.contains(&key));
                 kept.push(account);
