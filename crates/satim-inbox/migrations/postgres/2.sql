@@ -10,7 +10,6 @@ ALTER TABLE inbox_attempts ALTER app SET (n_distinct = 1), ALTER environment SET
 
 -- Who last gave up the job as a dead letter, and when. Its state is then 'discarded'.
 ALTER TABLE inbox_jobs ADD COLUMN discarded_by TEXT, ADD COLUMN discarded_at BIGINT;
-CREATE INDEX inbox_jobs_discarded ON inbox_jobs (app, environment, id) WHERE state = 'discarded';
 
 -- The row that a ping writes. Restoring a dump of format 1 leaves this table in place.
 CREATE TABLE IF NOT EXISTS inbox_pings (
@@ -19,4 +18,21 @@ CREATE TABLE IF NOT EXISTS inbox_pings (
     pings       BIGINT NOT NULL,
     padding     BYTEA NOT NULL, -- empty, except while a ping looks for room on the disk
     PRIMARY KEY (app, environment)
+);
+
+-- M5: the webhooks that are managed while the service runs. Every publish reads this table.
+CREATE TABLE IF NOT EXISTS inbox_webhooks (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    kind        TEXT COLLATE "C" NOT NULL, -- of its deliveries: webhook:<name>
+    patterns    TEXT NOT NULL,             -- a JSON array: the events that it wants
+    PRIMARY KEY (app, environment, kind)
+);
+
+-- Nobody would run a delivery to one of these, so none is replayed.
+CREATE TABLE IF NOT EXISTS inbox_removed_webhooks (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    kind        TEXT COLLATE "C" NOT NULL,
+    PRIMARY KEY (app, environment, kind)
 );
