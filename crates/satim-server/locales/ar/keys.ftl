@@ -76,4 +76,6 @@ console-done-replay-removed = لا يمكن إعادة إرسال هذا الإ�
 ## The audit log
 console-action-key-created = إنشاء مفتاح API
 console-action-key-revoked = إلغاء مفتاح API
+console-action-webhook-added = إضافة وجهة
+console-action-webhook-removed = حذف وجهة
 console-action-webhook-rotated = استبدال سر وجهة

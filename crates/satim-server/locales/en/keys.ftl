@@ -76,4 +76,6 @@ console-done-replay-removed = This delivery cannot be sent again, because its we
 ## The audit log
 console-action-key-created = API key made
 console-action-key-revoked = API key revoked
+console-action-webhook-added = Webhook added
+console-action-webhook-removed = Webhook removed
 console-action-webhook-rotated = Webhook’s secret replaced

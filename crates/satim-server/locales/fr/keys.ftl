@@ -24,7 +24,7 @@ console-keys-status-revoked = Révoquée
 console-keys-revoke = Révoquer
 console-keys-revoke-title = Révoquer cette clé ?
 console-keys-revoke-warning = Tout programme qui utilise cette clé sera refusé immédiatement. Cette action est définitive.
-console-keys-actor = Clé API
+console-keys-actor = Clé d’API
 console-keys-fault-name = Donnez à la clé un nom court, sur une seule ligne.
 console-keys-fault-scopes = Choisissez au moins un droit.
 console-keys-fault-expires = Choisissez un jour après aujourd’hui, ou laissez la date vide.
@@ -74,6 +74,8 @@ console-done-webhook-rotated = Le secret a déjà été remplacé et ne peut plu
 console-done-replay-removed = Cette notification ne peut pas être renvoyée, car son webhook a été supprimé.
 
 ## The audit log
-console-action-key-created = Clé API créée
-console-action-key-revoked = Clé API révoquée
+console-action-key-created = Clé d’API créée
+console-action-key-revoked = Clé d’API révoquée
+console-action-webhook-added = Webhook ajouté
+console-action-webhook-removed = Webhook supprimé
 console-action-webhook-rotated = Secret du webhook remplacé

@@ -177,6 +177,10 @@ async fn replay_job(
     let conflict = |code, detail| Err(Problem::new(StatusCode::CONFLICT, code, detail));
     match caller.merchant().database.replay(id).await? {
         Replay::Running => conflict("job_running", "the job is running now"),
+        Replay::WebhookRemoved => conflict(
+            "webhook_removed",
+            "the job is a delivery to a webhook that has been removed",
+        ),
         Replay::AlreadyApplied => conflict(
             "job_applied",
             "the job has had its effect, which must not happen twice",

@@ -110,6 +110,7 @@ pub(super) async fn replay(Extension(visit): Extension<Visit>, Path(id): Path<St
     let done = match visit.merchant()?.database.replay(id).await? {
         Replay::Queued => "replayed",
         Replay::Running => "running",
+        Replay::WebhookRemoved => "removed",
         Replay::AlreadyApplied => "applied",
         _ => return Err(Failure::NotFound),
     };
@@ -162,6 +163,7 @@ pub(super) async fn failing_webhooks(
 fn outcome_of_request(frame: &Frame, job: &JobRecord) -> Option<Notice> {
     let (name, tone) = match (frame.visit.field("done"), job.state) {
         ("applied", _) => ("applied", "bad"),
+        ("removed", _) => ("replay-removed", "bad"),
         ("discarded", JobState::Discarded) => ("discarded", "wait"),
         ("running", JobState::Running) => ("running", "wait"),
         ("replayed", JobState::Done) => ("replay-succeeded", "good"),

@@ -7,7 +7,7 @@ use axum::routing::{get, post};
 use super::access::{self, login};
 use super::failure::Failure;
 use super::payments::{cancel, detail, export, link, list, operations, review};
-use super::{Console, jobs, today, visit};
+use super::{Console, jobs, keys, today, visit, webhooks};
 use crate::settings::Role;
 
 pub(super) fn all(console: &Console) -> Router {
@@ -51,6 +51,20 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/deliveries/replay", post(jobs::replay_dead))
         .route("/console/deliveries/test", post(jobs::send_test));
     let for_owners = Router::new()
+        .route("/console/keys", get(keys::list).post(keys::create))
+        .route(
+            "/console/keys/{id}/revoke",
+            get(keys::ask_revoke).post(keys::revoke),
+        )
+        .route("/console/webhooks", get(webhooks::list).post(webhooks::add))
+        .route(
+            "/console/webhooks/{id}/rotate",
+            get(webhooks::ask_rotate).post(webhooks::rotate),
+        )
+        .route(
+            "/console/webhooks/{id}/remove",
+            get(webhooks::ask_remove).post(webhooks::remove),
+        )
         // The merchant's people.
         .route("/console/people", get(async || Failure::NotFound));
     let for_administrators = Router::new()

@@ -48,6 +48,7 @@ const CODES: &[&str] = &[
     "unauthorized",
     "waiting_period",
     "webhook_in_settings",
+    "webhook_removed",
 ];
 
 /// Not an `enum`, because a generated client would then refuse the codes of a later release.
