@@ -1,6 +1,7 @@
 # Example Prometheus alert rules. docs/reference/operations.md says what to do about each.
 # They expect the scrape job to be named "satim". Figures that come from the database are the same
-# on every instance, hence `max`.
+# on every instance, hence `max`. Those of a stored merchant have the label `merchant`, and exist
+# only while they are above zero.
 #
 # `increase` needs two samples, so it misses what a counter had counted when it first appeared.
 # `(x unless x offset 15m) or increase(x[15m])` takes the whole value of a series that is new.
@@ -22,7 +23,7 @@ groups:
           summary: "{{ $labels.instance }} cannot read or write its database."
 
       - alert: SatimRecovering
-        expr: max(satim_recovering) > 0
+        expr: max by (merchant) (satim_recovering) > 0
         for: 5m
         labels: { severity: critical }
         annotations:
@@ -36,28 +37,28 @@ groups:
           summary: "The clocks of {{ $labels.instance }} and of its database are {{ $value | humanizeDuration }} apart."
 
       - alert: SatimPaymentsStalled
-        expr: max(satim_oldest_due_job_age_seconds{kind="payment"}) > 120
+        expr: max by (merchant) (satim_oldest_due_job_age_seconds{kind="payment"}) > 120
         for: 2m
         labels: { severity: critical }
         annotations:
           summary: A payment has waited {{ $value | humanizeDuration }} to be read.
 
       - alert: SatimJobsStalled
-        expr: max by (kind) (satim_oldest_due_job_age_seconds{kind!="payment"}) > 600
+        expr: max by (merchant, kind) (satim_oldest_due_job_age_seconds{kind!="payment"}) > 600
         for: 5m
         labels: { severity: warning }
         annotations:
           summary: A {{ $labels.kind }} job has waited {{ $value | humanizeDuration }} for a worker.
 
       - alert: SatimGatewayDown
-        expr: satim_gateway_circuit_open == 1 and on (instance) satim_unreadable_attempts > 0
+        expr: satim_gateway_circuit_open == 1 and on (instance) satim_unreadable_attempts{merchant=""} > 0
         for: 3m
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.instance }} is holding back its calls to a failing gateway."
 
       - alert: SatimOrdersUnreadable
-        expr: max(satim_unreadable_attempts) > 0
+        expr: max by (merchant) (satim_unreadable_attempts) > 0
         for: 10m
         labels: { severity: warning }
         annotations:
@@ -103,32 +104,37 @@ groups:
 
       # After a system error, an operation settles by itself: keep `for` at twice gateway.settling_period.
       - alert: SatimUnknownOperations
-        expr: max(satim_unknown_operations) > 0
+        expr: max by (merchant) (satim_unknown_operations) > 0
         for: 30m
         labels: { severity: warning }
         annotations:
           summary: "{{ $value }} refunds, captures or reversals may or may not have moved money."
 
       - alert: SatimOpenReviews
-        expr: max(satim_open_reviews) > 0
+        expr: max by (merchant) (satim_open_reviews) > 0
         for: 15m
         labels: { severity: warning }
         annotations:
           summary: "{{ $value }} reviews wait for a person."
 
       # A charge that the shop chooses to keep stays set aside, so a rise is reported for a week only.
-      # What was there at the first scrape counts as a rise.
+      # What was there at the first scrape counts as a rise. So does a stored merchant's series that
+      # some scrapes of the week lacked, since it was then at zero.
       - alert: SatimChargesSetAside
         expr: |
-          max(satim_charges_set_aside) > min(min_over_time(satim_charges_set_aside[7d]))
-            or (max(satim_charges_set_aside) > 0 unless max(last_over_time(satim_charges_set_aside[7d] offset 7d)))
+          max by (merchant) (satim_charges_set_aside) > min by (merchant) (min_over_time(satim_charges_set_aside[7d]))
+            or (max by (merchant) (satim_charges_set_aside) > 0
+              unless max by (merchant) (last_over_time(satim_charges_set_aside[7d] offset 7d)))
+            or (max by (merchant) (satim_charges_set_aside{merchant!=""})
+              and max by (merchant) (count_over_time(satim_charges_set_aside[7d]))
+                < scalar(max(count_over_time(satim_dead_jobs{merchant=""}[7d]))))
         for: 1h
         labels: { severity: warning }
         annotations:
           summary: "{{ $value }} charges are counted by no payment, and have not been given back."
 
       - alert: SatimDeadLetters
-        expr: max(satim_dead_jobs) > 0
+        expr: max by (merchant) (satim_dead_jobs) > 0
         labels: { severity: warning }
         annotations:
           summary: "{{ $value }} jobs have used up their tries."

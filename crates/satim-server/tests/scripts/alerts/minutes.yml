@@ -96,3 +96,53 @@ tests:
             exp_annotations: { summary: 1 jobs have used up their tries. }
       - { alertname: SatimDatabaseDown, eval_time: 10m }
       - { alertname: SatimDeadLetters, eval_time: 10m }
+
+  - name: one stored merchant is in every kind of trouble, and the home merchant in none
+    interval: 1m
+    input_series:
+      - { series: satim_dead_jobs, values: 0x40 }
+      - { series: satim_open_reviews, values: 0x40 }
+      - { series: 'satim_dead_jobs{merchant="books",instance="a"}', values: 3x40 }
+      - { series: 'satim_dead_jobs{merchant="books",instance="b"}', values: 3x40 }
+      - { series: 'satim_open_reviews{merchant="books"}', values: 2x40 }
+      - { series: 'satim_unknown_operations{merchant="books"}', values: 2x40 }
+      - { series: 'satim_unreadable_attempts{merchant="books"}', values: 2x40 }
+      - { series: 'satim_recovering{merchant="books"}', values: 1x40 }
+      - { series: 'satim_oldest_due_job_age_seconds{kind="payment",merchant="books"}', values: 180x40 }
+      - { series: 'satim_oldest_due_job_age_seconds{kind="webhook",merchant="books"}', values: 900x40 }
+    alert_rule_test:
+      - alertname: SatimDeadLetters
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: { severity: warning, merchant: books }
+            exp_annotations: { summary: "3 jobs have used up their tries." }
+      - alertname: SatimOpenReviews
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: { severity: warning, merchant: books }
+            exp_annotations: { summary: "2 reviews wait for a person." }
+      - alertname: SatimUnknownOperations
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: { severity: warning, merchant: books }
+            exp_annotations: { summary: "2 refunds, captures or reversals may or may not have moved money." }
+      - alertname: SatimOrdersUnreadable
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: { severity: warning, merchant: books }
+            exp_annotations: { summary: "The gateway does not answer about 2 orders." }
+      - alertname: SatimRecovering
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: { severity: critical, merchant: books }
+            exp_annotations: { summary: "No customer can start paying until the orders that a restore lost have been found." }
+      - alertname: SatimPaymentsStalled
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: { severity: critical, merchant: books }
+            exp_annotations: { summary: "A payment has waited 3m 0s to be read." }
+      - alertname: SatimJobsStalled
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: { severity: warning, merchant: books, kind: webhook }
+            exp_annotations: { summary: "A webhook job has waited 15m 0s for a worker." }
