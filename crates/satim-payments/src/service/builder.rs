@@ -161,20 +161,7 @@ impl PaymentsBuilder {
     /// `invalid_field` for a bad URL or duration; a storage error if the database fails, or was
     /// written by a newer release.
     pub async fn open(self, outbox: Outbox) -> Result<Payments, Error> {
-        let links = Links::new(
-            &self.public_url,
-            self.callback_url.as_deref(),
-            self.allow_private_urls,
-        )?;
-        let timing = Timing {
-            poll_interval: within("poll_interval", self.poll_interval, LONGEST_POLL_INTERVAL)?,
-            gateway_timeout: within("timeout", self.client.timeout(), LONGEST_SETTLING_PERIOD)?,
-            settling_period: within(
-                "settling_period",
-                self.settling_period,
-                LONGEST_SETTLING_PERIOD,
-            )?,
-        };
+        let (links, timing) = self.checked()?;
         let former: Vec<_> = self.former.iter().map(|(id, _)| id.clone()).collect();
         let account = self.client.account_id();
         let store = Store::open(outbox, timing, links.clone(), &former, &account).await?;
@@ -194,6 +181,30 @@ impl PaymentsBuilder {
         Ok(Payments {
             inner: Arc::new(inner),
         })
+    }
+
+    /// Fails as [`open`](Self::open) would on these settings, and touches no database.
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<(), Error> {
+        self.checked().map(drop)
+    }
+
+    fn checked(&self) -> Result<(Links, Timing), Error> {
+        let links = Links::new(
+            &self.public_url,
+            self.callback_url.as_deref(),
+            self.allow_private_urls,
+        )?;
+        let timing = Timing {
+            poll_interval: within("poll_interval", self.poll_interval, LONGEST_POLL_INTERVAL)?,
+            gateway_timeout: within("timeout", self.client.timeout(), LONGEST_SETTLING_PERIOD)?,
+            settling_period: within(
+                "settling_period",
+                self.settling_period,
+                LONGEST_SETTLING_PERIOD,
+            )?,
+        };
+        Ok((links, timing))
     }
 }
 

@@ -6,9 +6,10 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Context;
 use satim::Client;
 use satim_inbox::Outbox;
-use satim_payments::Payments;
+use satim_payments::{Payments, PaymentsBuilder};
 
 use super::Commons;
+use crate::settings::merchant::Fault;
 use crate::settings::{self, Settings, Wait};
 
 /// Where, under `public_url`, the gateway is told to send its callbacks. A stored merchant's name
@@ -35,13 +36,39 @@ impl Gateway {
         outbox: &Outbox,
         is_suspended: bool,
     ) -> anyhow::Result<Self> {
+        let (client, payments) = Self::prepare(commons, settings, account)?;
+        Ok(Self {
+            client,
+            payments: payments
+                .suspended(is_suspended)
+                .open(outbox.clone())
+                .await?,
+        })
+    }
+
+    /// Finds what would keep these settings from opening, and stores nothing.
+    pub(super) fn check(commons: &Commons, settings: &Settings) -> Result<(), Fault> {
+        let Some(account) = &settings.gateway else {
+            return Ok(());
+        };
+        let prepared = Self::prepare(commons, settings, account);
+        let (_, payments) = prepared.map_err(|error| Fault::new("", format_args!("{error:#}")))?;
+        payments
+            .check()
+            .map_err(|error| Fault::new("gateway", error))
+    }
+
+    fn prepare(
+        commons: &Commons,
+        settings: &Settings,
+        account: &settings::Gateway,
+    ) -> anyhow::Result<(Client, PaymentsBuilder)> {
         let client = commons.client(account).context("[gateway]")?;
         let public_url = settings.public_url();
         let ours = commons.settings.gateway.as_ref();
         let host_cap = ours.and_then(|it| it.reads_per_second);
         let host_cap = host_cap.unwrap_or(DEFAULT_READS_PER_SECOND);
         let mut payments = Payments::builder(client.clone(), &public_url)
-            .suspended(is_suspended)
             .allow_private_urls(settings.allow_private_urls)
             .reads_per_second(account.reads_per_second.unwrap_or(host_cap))
             .reads_per_second_on_host(host_cap)
@@ -62,10 +89,7 @@ impl Gateway {
         if let Some(Wait(period)) = account.settling_period {
             payments = payments.settling_period(period);
         }
-        Ok(Self {
-            client,
-            payments: payments.open(outbox.clone()).await?,
-        })
+        Ok((client, payments))
     }
 }
 

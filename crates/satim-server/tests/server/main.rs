@@ -18,3 +18,4 @@ mod outages;
 mod paying;
 mod refunds;
 mod stored_data;
+mod stored_merchants;

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::Status;
 use super::merchant::{SETTINGS_SECRET, read_document};
-use crate::service::{Change, Refusal, Service};
+use crate::service::{Change, Gateway, Refusal, Service};
 use crate::settings::Settings;
 use crate::settings::merchant::{Document, Fault};
 
@@ -50,6 +50,7 @@ impl Service {
             document.check(&name, &service)
         });
         let settings = checked.await?.map_err(Refusal::Invalid)?;
+        Gateway::check(self, &settings).map_err(|fault| Refusal::Invalid(vec![fault]))?;
         for declared in &settings.webhooks {
             let webhook = declared.build_stored(&self.settings)?;
             if let Err(error) = webhook.check_address().await {

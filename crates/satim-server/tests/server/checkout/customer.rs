@@ -21,7 +21,7 @@ pub(crate) struct Customer<'a> {
 pub(crate) struct Answers(pub Database);
 
 /// What stands between two marks in a page.
-pub(super) fn between<'a>(page: &'a str, before: &str, after: &str) -> &'a str {
+pub(crate) fn between<'a>(page: &'a str, before: &str, after: &str) -> &'a str {
     let rest = page
         .split_once(before)
         .unwrap_or_else(|| panic!("no {before} in {page}"))
@@ -30,7 +30,7 @@ pub(super) fn between<'a>(page: &'a str, before: &str, after: &str) -> &'a str {
 }
 
 /// The name of the result that a page tells.
-pub(super) fn result(page: &Reply) -> String {
+pub(crate) fn result(page: &Reply) -> String {
     between(&page.text(), "data-result=\"", "\"").into()
 }
 
