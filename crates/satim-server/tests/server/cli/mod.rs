@@ -46,7 +46,7 @@ fn closed_port() -> (TcpSocket, u16) {
 }
 
 /// Runs a command line, split at spaces, which must end with this exit code.
-async fn run(folder: &Folder, line: &str, code: i32) -> Ran {
+pub(crate) async fn run(folder: &Folder, line: &str, code: i32) -> Ran {
     let ran = folder
         .run(&line.split_whitespace().collect::<Vec<_>>())
         .await;
@@ -59,7 +59,7 @@ async fn json(folder: &Folder, line: &str, code: i32) -> Value {
 }
 
 #[track_caller]
-fn assert_says(text: &str, parts: &[&str]) {
+pub(crate) fn assert_says(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "no {part:?} in:\n{text}");
     }

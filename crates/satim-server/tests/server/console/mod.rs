@@ -28,7 +28,7 @@ use self::tab::Tab;
 use crate::checkout::mishaps::pay_late;
 use crate::harness::{Shop, WEBHOOK_SECRET, text};
 
-const PASSWORD: &str = "corail du cap Rosa";
+pub(crate) const PASSWORD: &str = "corail du cap Rosa";
 pub(crate) const FULL: &str = "comptabilite";
 const READ_ONLY: &str = "audit";
 
@@ -38,11 +38,11 @@ pub(crate) static OPERATORS: LazyLock<String> = LazyLock::new(|| {
     operator(FULL, &hash, "full") + &operator(READ_ONLY, &hash, "read-only")
 });
 
-fn operator(name: &str, hash: &str, role: &str) -> String {
+pub(crate) fn operator(name: &str, hash: &str, role: &str) -> String {
     format!("[[operators]]\nname = {name:?}\npassword_hash = {hash:?}\nrole = {role:?}\n")
 }
 
-fn quick_hash(password: &str) -> String {
+pub(crate) fn quick_hash(password: &str) -> String {
     let argon2 = Argon2::from(Params::new(64, 1, 1, None).unwrap());
     argon2
         .hash_password(password.as_bytes())
@@ -69,7 +69,7 @@ async fn give_up_quickly(shop: &mut Shop) {
 }
 
 /// Waits until this many jobs are dead, and gives their ids.
-async fn dead_letters(shop: &Shop, count: usize) -> Vec<String> {
+pub(crate) async fn dead_letters(shop: &Shop, count: usize) -> Vec<String> {
     eventually_some("the dead letters", || async {
         let page = shop.server.get("/v1/jobs?state=dead").await.json(200);
         let ids: Vec<_> = page["data"]
@@ -83,14 +83,14 @@ async fn dead_letters(shop: &Shop, count: usize) -> Vec<String> {
 }
 
 /// A payment whose money came after it was cancelled: its id, its order's and its review's.
-async fn paid_late(shop: &Shop, reference: &str) -> (String, String, String) {
+pub(crate) async fn paid_late(shop: &Shop, reference: &str) -> (String, String, String) {
     let id = shop.create(reference).await;
     let (order, review) = pay_late(shop, &id).await;
     (id, order, review)
 }
 
 /// A hold of 1500 dinars: its payment's id, and its order's.
-async fn held(shop: &Shop, reference: &str) -> (String, String) {
+pub(crate) async fn held(shop: &Shop, reference: &str) -> (String, String) {
     let payment = shop
         .create_with(json!({ "reference": reference, "amount": "1500", "capture": "manual" }))
         .await;

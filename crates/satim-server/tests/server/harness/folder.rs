@@ -102,6 +102,7 @@ impl Folder {
             process,
             url: text(&facts, "url").into(),
             http: client(),
+            key: API_KEY.into(),
         };
         (server, facts)
     }

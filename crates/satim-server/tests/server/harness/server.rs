@@ -27,6 +27,8 @@ pub(crate) struct Server {
     pub url: String,
     /// It follows no redirect, and sends no key by itself.
     pub http: Client,
+    /// What [`api`](Self::api) sends. With a stored merchant's key, a `Shop` is that merchant.
+    pub key: String,
 }
 
 impl Process {
@@ -155,6 +157,7 @@ impl Server {
             url: format!("http://{}", super::text(&line, "address")),
             process,
             http: client(),
+            key: API_KEY.into(),
         }
     }
 
@@ -170,7 +173,7 @@ impl Server {
 
     /// A request with the API key.
     pub(crate) fn api(&self, method: Method, path: &str) -> RequestBuilder {
-        self.request(method, path).bearer_auth(API_KEY)
+        self.request(method, path).bearer_auth(&self.key)
     }
 
     pub(crate) async fn get(&self, path: &str) -> Reply {
