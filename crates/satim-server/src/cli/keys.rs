@@ -16,6 +16,9 @@ use crate::text::dates;
 
 /// Make, list and revoke named API keys. A running service follows at once
 #[derive(clap::Subcommand)]
+#[command(
+    after_help = "Example:\n  satim keys create --name website --scope read --scope payments"
+)]
 pub(super) enum Command {
     /// Make a key, and print it this once
     ///

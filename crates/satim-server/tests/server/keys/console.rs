@@ -5,7 +5,7 @@ use testkit::{Receiver, TestDatabase};
 use super::cancel_one;
 use crate::console::tab::{Tab, assert_says, field, html};
 use crate::console::{PASSWORD, operator, quick_hash};
-use crate::harness::{ENCRYPTION_KEY, Reply, Shop, text};
+use crate::harness::{ENCRYPTION_KEY, Reply, Shop, browse, text};
 
 async fn open(database: &TestDatabase) -> (Shop, Tab) {
     let owner = operator("gerante", &quick_hash(PASSWORD), "owner");
@@ -137,4 +137,16 @@ async fn an_owner_adds_tests_rotates_and_removes_a_webhook_and_no_reload_makes_a
     let asked = tab.page(&format!("/webhooks/{id}/remove")).await;
     let after = tab.follow(tab.confirm(&asked).await).await;
     assert!(after.contains("is removed") && !after.contains(id));
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium and Node.js"]
+async fn an_owner_manages_keys_and_webhooks_in_arabic_on_a_phone() {
+    let database = TestDatabase::sqlite();
+    let (shop, _) = open(&database).await;
+    let service = serde_json::json!({
+        "url": shop.server.url, "shop_url": shop.webhook.url(),
+        "operators": { "owner": "gerante", "password": PASSWORD },
+    });
+    browse("keys", "ar", service).await;
 }

@@ -179,7 +179,7 @@ async fn wrong_keys_and_the_files_key_need_no_table_and_prometheus_outlives_an_o
 
     hide("server_services").await;
     assert_eq!(
-        status(&ours.key[..70].replace("sk", "ks"), "/v1/account").await,
+        status(&ours.key.replace("test", "live"), "/v1/account").await,
         401
     );
     assert_eq!(status(API_KEY, "/v1/account").await, 200);

@@ -38,7 +38,7 @@ pub(super) struct Scene {
     /// The merchant that the walk is made at.
     pub ours: Merchant,
     pub theirs: Merchant,
-    tables: satim_inbox::Database,
+    pub tables: satim_inbox::Database,
 }
 
 impl Ids {

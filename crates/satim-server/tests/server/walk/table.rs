@@ -85,7 +85,7 @@ pub(super) const ROWS: &[Row] = &[
     Row("ANY /pay/", Anybody, "", 404),
 
     Row("GET /console/login", Anybody, "", 200),
-    Row("POST /console/login", Anybody, "name=nobody&password=nothing", 422),
+    Row("POST /console/login", Anybody, "name=nobody&password=nothing", 403),
     Row("GET /console/login/code", Anybody, "", 303),
     Row("POST /console/login/code", Anybody, "code=000000", 303),
     Row("GET /console/join/{nothing}", Anybody, "", 404),

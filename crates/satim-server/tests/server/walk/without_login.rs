@@ -65,7 +65,7 @@ async fn m2_a_link_or_a_callback_reaches_only_its_own_payment_and_a_stranger_see
             assert_eq!(replies, [404; 2], "{}", row.0);
         }
         let reply = ask(&scene, row, &caller.ids).await;
-        assert_eq!(reply.status, row.3, "{}: {}", row.0, reply.text());
+        assert_eq!(reply.status, row.3, "{}", row.0);
         for other in others {
             other.assert_absent_from(&reply, row);
         }
