@@ -7,6 +7,7 @@ use anyhow::Context;
 use satim_inbox::{Database, Executor, Intake, Outbox, Worker};
 use satim_payments::Payments;
 use secrecy::ExposeSecret;
+use tokio::sync::Semaphore;
 
 use super::once::Once;
 use super::{Record, Status};
@@ -18,6 +19,8 @@ use crate::text::i18n::Texts;
 
 /// The name of a stored merchant's [`Document`] in the vault.
 pub(super) const SETTINGS_SECRET: &str = "settings";
+/// Reading one decodes its logo, and after a restart every merchant may have work due.
+static READING: Semaphore = Semaphore::const_new(4);
 
 /// All that a request or a job may reach of one merchant, and nothing of another (M2).
 pub(crate) struct Merchant {
@@ -127,10 +130,13 @@ impl Commons {
     }
 
     async fn stored_settings(&self, name: &str) -> anyhow::Result<Settings> {
+        let turn = READING.acquire().await?;
         let document = self.document(name).await?;
         let (name, service) = (name.to_owned(), Arc::clone(&self.settings));
-        // It decodes the shop's logo.
-        let read = tokio::task::spawn_blocking(move || document.settings(&name, &service));
+        let read = tokio::task::spawn_blocking(move || {
+            let _until_read = turn;
+            document.settings(&name, &service)
+        });
         Ok(read.await??)
     }
 }

@@ -9,6 +9,8 @@ use crate::settings::{Gateway, Settings, Wait};
 use crate::text::i18n::LANGUAGES;
 
 const MAX_TEXT_CHARS: usize = 2000;
+/// Fluent parses them by recursion, so deep ones would overflow the stack.
+const MAX_TEXT_BRACKETS: usize = 32;
 /// Each call holds a connection for this long when the gateway hangs.
 const MAX_GATEWAY_TIMEOUT: Duration = Duration::from_secs(120);
 const MAX_FORMER_ACCOUNTS: usize = 16;
@@ -58,7 +60,9 @@ pub(super) fn check_former_accounts(count: usize) -> Result<(), Fault> {
 fn is_satims(base_url: &str) -> bool {
     Url::parse(base_url.trim()).is_ok_and(|url| {
         let host = url.domain().unwrap_or_default().trim_end_matches('.');
-        url.scheme() == "https" && host.ends_with(".satim.dz")
+        // The host goes into the pages' security policy, where a semicolon would mean something.
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || ".-".contains(c);
+        url.scheme() == "https" && host.chars().all(is_plain) && host.ends_with(".satim.dz")
     })
 }
 
@@ -70,6 +74,10 @@ fn texts(settings: &Settings) -> Vec<Fault> {
                 "is a text of the console, which all merchants share".into()
             } else if text.chars().count() > MAX_TEXT_CHARS {
                 format!("is longer than {MAX_TEXT_CHARS} characters (MAX_TEXT_CHARS)")
+            } else if text.matches(['{', '(']).count() > MAX_TEXT_BRACKETS {
+                format!(
+                    "opens more than {MAX_TEXT_BRACKETS} braces and brackets (MAX_TEXT_BRACKETS)"
+                )
             } else {
                 continue;
             };

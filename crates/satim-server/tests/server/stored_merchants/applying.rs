@@ -16,7 +16,9 @@ async fn names(folder: &Folder) -> Vec<Value> {
 }
 
 fn webhook(name: &str, url: &str) -> String {
-    format!("[[webhooks]]\nname = '{name}'\nurl = '{url}'\nsecrets = ['{WEBHOOK_SECRET}']\n")
+    format!(
+        "[[webhooks]]\nname = '{name}'\nurl = '{url}'\nsecrets = [{{ value = '{WEBHOOK_SECRET}', expires = 2099-01-01 }}]\n"
+    )
 }
 
 on_both_engines!(
@@ -57,6 +59,7 @@ async fn a_file_cannot_reach_the_host_and_a_refused_one_stores_nothing() {
     folder.write("heavy.png", [png(8, 8), vec![0; 512 * 1024]].concat());
     let at_satim = "gateway.base_url = 'https://test2.satim.dz/payment/rest'\n";
     let long_text = format!("checkout.texts.fr.try-again = '{}'", "a".repeat(2001));
+    let deep_text = format!("checkout.texts.fr.try-again = '{}'", "{".repeat(2000));
     let many = String::from_iter((0..17).map(|n| webhook(&format!("w{n}"), "https://example.dz/")));
 
     for (line, key, cause) in [
@@ -126,6 +129,7 @@ async fn a_file_cannot_reach_the_host_and_a_refused_one_stores_nothing() {
             "console-logout",
             "all merchants share",
         ),
+        (&deep_text, "try-again", "MAX_TEXT_BRACKETS"),
         (&long_text, "try-again", "MAX_TEXT_CHARS"),
         ("public_url = 'https://localhost'", "public_url", "private"),
         (
@@ -163,6 +167,7 @@ async fn a_file_cannot_reach_the_host_and_a_refused_one_stores_nothing() {
     for base_url in [
         &*gateway.base_url(),
         "https://satim.dz.example/",
+        "https://a;b.satim.dz/",
         "http://test2.satim.dz/",
     ] {
         let ran = folder

@@ -6,48 +6,34 @@ mod pages;
 mod trading;
 mod upgraded;
 
-use reqwest::{Method, RequestBuilder};
 use satim_simulator::cards;
 use serde_json::{Value, json};
 use testkit::eventually_some;
 use url::Url;
 
 use crate::checkout::customer::Customer;
-use crate::harness::{Agency, Reply, text};
+use crate::harness::{Agency, Api, Reply, text};
 
 const NO_CAPTCHA: &str = "checkout.captcha = false\n";
 
 /// One merchant's shop, with a key that may do everything.
 struct Trader<'a> {
     agency: &'a Agency,
-    key: String,
+    api: Api,
 }
 
 impl<'a> Trader<'a> {
     async fn join(agency: &'a Agency, name: &str, more: &str) -> Self {
         agency.add(name, more).await;
-        let line = format!(
-            "--json --merchant {name} keys create --name shop --scope read --scope payments --scope refunds"
-        );
-        let made = agency.folder.run(&Vec::from_iter(line.split(' '))).await;
         Self {
             agency,
-            key: text(&made.json(), "key").into(),
+            api: agency.api(name).await,
         }
-    }
-
-    fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        let request = self.agency.server.request(method, path);
-        request.bearer_auth(&self.key)
-    }
-
-    async fn post(&self, path: &str, body: Value) -> Reply {
-        Reply::to(self.request(Method::POST, path).json(&body)).await
     }
 
     async fn try_to_create(&self, reference: &str) -> Reply {
         let request = json!({ "reference": reference, "amount": "1500", "language": "en" });
-        self.post("/v1/payments", request).await
+        self.api.post("/v1/payments", request).await
     }
 
     async fn customer(&self, reference: &str) -> Customer<'a> {
@@ -62,7 +48,7 @@ impl<'a> Trader<'a> {
 
     async fn payment(&self, customer: &Customer<'_>) -> Value {
         let path = format!("/v1/payments/{}", customer.id);
-        Reply::to(self.request(Method::GET, &path)).await.json(200)
+        self.api.get(&path).await.json(200)
     }
 
     /// Clicks "pay", and gives the order's id.

@@ -124,7 +124,7 @@ on_both_engines!(
 
         books.pay(&at_the_bank, &order).await;
         assert_eq!(result(&at_the_bank.come_back("").await), "paid");
-        let refund = books.request(
+        let refund = books.api.request(
             Method::POST,
             &format!("/v1/payments/{}/refunds", at_the_bank.id),
         );
