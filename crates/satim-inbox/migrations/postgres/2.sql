@@ -4,6 +4,7 @@ ALTER TABLE inbox_jobs ADD COLUMN timed_at BIGINT;
 
 -- Every row may have the same scope. From a sample of a few rows, the planner would conclude that a
 -- scope holds only a few however large the table grows, and would read all of it by any index.
+-- With many apps it overrates a small one instead, which leads to the plans that suit a large one.
 ALTER TABLE inbox_events ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
 ALTER TABLE inbox_jobs ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
 ALTER TABLE inbox_attempts ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);

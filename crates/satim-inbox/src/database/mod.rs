@@ -3,6 +3,7 @@
 mod batch;
 mod deadlock;
 mod group_commit;
+mod indexes;
 mod migrations;
 mod param;
 mod ping;
@@ -29,6 +30,7 @@ use sqlx::{PgPool, SqlitePool};
 pub use self::batch::Batch;
 pub use self::deadlock::{MaybeDeadlock, retry_on_deadlock};
 pub use self::group_commit::{GroupCommit, Grouped};
+use self::migrations::Migrated;
 pub use self::migrations::Migration;
 pub use self::param::{Param, Value};
 pub use self::postgres_url::ignored_option;
@@ -59,8 +61,10 @@ const MIGRATIONS: &[Migration] = &[
     )
     .with_indexes(&[
         "inbox_jobs_discarded ON inbox_jobs (app, environment, id) WHERE state = 'discarded'",
-        // What has just come due, in any app. A job is not in it while it runs.
-        "inbox_jobs_pending ON inbox_jobs (environment, run_at) WHERE state = 'pending'",
+        // What has just come due, in any app. A job is not in it while it runs. The second
+        // condition keeps away a query for one app's pending jobs, which would read every app's.
+        "inbox_jobs_pending ON inbox_jobs (environment, run_at)
+         WHERE state = 'pending' AND run_at IS NOT NULL",
     ]),
 ];
 
@@ -91,6 +95,7 @@ pub struct Database {
     pools: Pools,
     scope: Scope,
     clock: Clock,
+    migrated: Arc<Migrated>,
     signals: Arc<Signals>,
     setbacks: Arc<Setbacks>,
 }
@@ -167,6 +172,7 @@ impl Database {
             pools,
             scope,
             clock: Clock::system(),
+            migrated: Arc::default(),
             signals: Arc::default(),
             setbacks,
         };

@@ -97,6 +97,7 @@ impl Database {
     /// Call this once a backup has been restored, before any worker starts. It voids the feed's
     /// cursors and releases the leases that the backup held. Fails in an outage.
     pub async fn after_restore(&self) -> Result<()> {
+        self.forget_migrations();
         let mut tx = self.begin().await?;
         void_cursors(&mut tx).await?;
         tx.scoped(RELEASE_LEASES).with_now().execute().await?;

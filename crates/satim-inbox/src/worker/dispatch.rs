@@ -79,9 +79,7 @@ impl Dispatcher {
                     }
                 }
                 Some(mut found) = looks.recv() => {
-                    lock(&shared.resting).retain(|queue, since| {
-                        since.elapsed() < REST && { found.remove(queue); true }
-                    });
+                    shared.leave_out_resting(&mut found);
                     found.into_iter().for_each(|(queue, due)| self.tell(queue, due));
                 }
                 Some(ended) = self.tasks.join_next_with_id() => self.retire(ended),
@@ -114,6 +112,12 @@ impl Dispatcher {
 }
 
 impl Shared {
+    fn leave_out_resting(&self, found: &mut DueQueues) {
+        let mut resting = lock(&self.resting);
+        resting.retain(|_, since| since.elapsed() < REST);
+        found.retain(|queue, _| !resting.contains_key(queue));
+    }
+
     /// Claims and runs the jobs of one queue, until it holds none and has heard of no more.
     async fn work(self: Arc<Self>, queue: Arc<Queue>, mailbox: Arc<Mailbox>) {
         let mut running = JoinSet::new();
@@ -130,15 +134,16 @@ impl Shared {
             if running.is_empty() {
                 return;
             }
-            tokio::select! {
-                () = self.stop.cancelled() => {}
-                () = mailbox.bell.notified() => {}
-                _ = running.join_next() => if short_of_slots { mailbox.put(SIGNALLED) },
-            }
+            let mut has_freed_a_slot = tokio::select! {
+                () = self.stop.cancelled() => false,
+                () = mailbox.bell.notified() => false,
+                _ = running.join_next() => true,
+            };
             while running.try_join_next().is_some() {
-                if short_of_slots {
-                    mailbox.put(SIGNALLED);
-                }
+                has_freed_a_slot = true;
+            }
+            if has_freed_a_slot && short_of_slots {
+                mailbox.put(SIGNALLED);
             }
         }
         while running.join_next().await.is_some() {}

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, Weak};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::lane::Lane;
+use super::shares::Share;
 use super::{Claim, Worker, lock};
 use crate::database::QueueId;
 use crate::jobs::{Due, Room, Wanted, assured_slots};
@@ -79,7 +80,11 @@ impl Queue {
             (held.len(), count_background(held.values()))
         };
         let most = kind.concurrency.saturating_add(ahead);
-        let mut share = worker.shares.take(&self.id.app, holds, most);
+        let mut share = if self.id.app == worker.database.scope().app() {
+            Share::outside_the_bound(most.saturating_sub(holds))
+        } else {
+            worker.shares.take(&self.id.app, holds, most)
+        };
         let free = room(kind.concurrency, holds, in_background, share.slots());
 
         let mut tokens = free.background.min(own_tokens);

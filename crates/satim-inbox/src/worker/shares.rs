@@ -1,4 +1,4 @@
-//! The bound on the jobs that all apps hold together (M7).
+//! The bound on the jobs that a worker holds for all the apps that it serves (M7).
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -11,8 +11,6 @@ const SHARED_SLOTS: usize = 4096;
 const FREE_PER_HELD: usize = 4;
 /// What a queue may hold even when its app has had its share.
 const ASSURED_SLOTS: usize = 4;
-/// A kind with very many slots raises the bound, so that an app that is alone gets them all.
-const SHARED_PER_KIND_SLOT: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Shares(Arc<Mutex<Held>>);
@@ -25,8 +23,7 @@ struct Held {
 
 /// Slots that an app holds until this is dropped.
 pub(super) struct Share {
-    held: Arc<Mutex<Held>>,
-    app: Arc<str>,
+    counted: Option<(Arc<Mutex<Held>>, Arc<str>)>,
     slots: usize,
 }
 
@@ -35,10 +32,9 @@ impl Shares {
     pub(super) fn take(&self, app: &str, holds: usize, most: usize) -> Share {
         let app = Arc::<str>::from(app);
         let mut held = lock(&self.0);
-        let bound = SHARED_SLOTS.max(most.saturating_mul(SHARED_PER_KIND_SLOT));
         let of_app = held.by_app.get(&app).copied().unwrap_or(0);
-        let spare =
-            (bound.saturating_sub(held.total)).saturating_sub(of_app.saturating_mul(FREE_PER_HELD));
+        let spare = (SHARED_SLOTS.saturating_sub(held.total))
+            .saturating_sub(of_app.saturating_mul(FREE_PER_HELD));
         let slots = (spare / (FREE_PER_HELD + 1))
             .max(ASSURED_SLOTS.saturating_sub(holds))
             .min(most.saturating_sub(holds));
@@ -47,14 +43,21 @@ impl Shares {
             held.by_app.insert(Arc::clone(&app), of_app + slots);
         }
         Share {
-            held: Arc::clone(&self.0),
-            app,
+            counted: Some((Arc::clone(&self.0), app)),
             slots,
         }
     }
 }
 
 impl Share {
+    /// For the worker's own app, which only its kinds limit.
+    pub(super) fn outside_the_bound(slots: usize) -> Self {
+        Self {
+            counted: None,
+            slots,
+        }
+    }
+
     pub(super) fn slots(&self) -> usize {
         self.slots
     }
@@ -63,8 +66,7 @@ impl Share {
         let slots = self.slots.min(1);
         self.slots -= slots;
         Self {
-            held: Arc::clone(&self.held),
-            app: Arc::clone(&self.app),
+            counted: self.counted.clone(),
             slots,
         }
     }
@@ -72,12 +74,15 @@ impl Share {
 
 impl Drop for Share {
     fn drop(&mut self) {
-        let mut held = lock(&self.held);
+        let Some((held, app)) = &self.counted else {
+            return;
+        };
+        let mut held = lock(held);
         held.total -= self.slots;
-        if let Some(of_app) = held.by_app.get_mut(&self.app) {
+        if let Some(of_app) = held.by_app.get_mut(app) {
             *of_app -= self.slots;
             if *of_app == 0 {
-                held.by_app.remove(&self.app);
+                held.by_app.remove(app);
             }
         }
     }

@@ -1,12 +1,14 @@
 //! Databases, handlers and workers as most tests want them.
 
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use jiff::Timestamp;
 use satim_inbox::{
     Clock, Database, Environment, Handler, HandlerError, Job, JobFilter, JobId, JobRecord,
-    JobState, Kind, Migration, NewEvent, Outbox, Outcome, Scope, SigningSecret, Transaction,
-    Webhook, Worker,
+    JobState, Kind, Migration, NewEvent, Outbox, Outcome, Priority, Scope, SigningSecret,
+    Transaction, Webhook, Worker,
 };
 use testkit::{Receiver, TestDatabase, eventually};
 use tokio::sync::oneshot;
@@ -157,6 +159,62 @@ pub(crate) async fn publish(outbox: &Outbox, event: NewEvent) -> bool {
     let is_new = outbox.publish(&mut tx, event).await.unwrap();
     tx.commit().await.unwrap();
     is_new
+}
+
+/// The workers of the apps that a service knows.
+#[derive(Clone, Default)]
+pub(crate) struct Apps(Arc<Mutex<HashMap<String, Arc<Worker>>>>);
+
+impl Apps {
+    /// Opens an app, or opens it anew, and gives its database.
+    pub(crate) fn open(
+        &self,
+        database: &Database,
+        app: &str,
+        kind: Kind,
+        handler: impl Handler,
+    ) -> Database {
+        let database = database.for_app(app).unwrap();
+        let worker = Arc::new(worker(&database, kind, handler));
+        self.0.lock().unwrap().insert(app.to_owned(), worker);
+        database
+    }
+
+    pub(crate) fn get(&self, app: &str) -> Option<Arc<Worker>> {
+        self.0.lock().unwrap().get(app).cloned()
+    }
+
+    pub(crate) fn close(&self, app: &str) {
+        self.0.lock().unwrap().remove(app);
+    }
+
+    pub(crate) fn served_by(&self, database: &Database) -> Worker {
+        let apps = self.clone();
+        Worker::new(database.clone()).serve_apps(move |app| std::future::ready(Ok(apps.get(&app))))
+    }
+}
+
+/// Makes `jobs` keyed jobs of the kind `work`, due after `wait`.
+pub(crate) async fn schedule(database: &Database, jobs: usize, wait: Duration, priority: Priority) {
+    let mut tx = database.begin().await.unwrap();
+    let keys: Vec<_> = (0..jobs)
+        .map(|job| format!("{priority:?}-{wait:?}-{job}"))
+        .collect();
+    let timers: Vec<_> = keys
+        .iter()
+        .map(|key| (key.as_str(), tx.now() + wait, priority))
+        .collect();
+    tx.schedule_all("work", &timers).await.unwrap();
+    tx.commit().await.unwrap();
+}
+
+/// Waits until this many rows of `inbox_jobs` meet the condition.
+pub(crate) async fn wait_for_jobs(database: &Database, jobs: i64, condition: &str) {
+    let matching = format!("inbox_jobs WHERE {condition}");
+    eventually(&format!("{jobs} {matching}"), || async {
+        count(database, &matching).await == jobs
+    })
+    .await;
 }
 
 /// A worker in the background. Dropping it is a crash.

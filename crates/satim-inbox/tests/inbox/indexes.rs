@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use jiff::Timestamp;
-use satim_inbox::{Database, JobFilter, JobState, Outbox, Priority, Retention, Transaction};
+use satim_inbox::{Clock, Database, JobFilter, JobState, Outbox, Priority, Retention, Transaction};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
 use testkit::{Receiver, TestDatabase, eventually};
+use tokio::sync::mpsc;
 
 use crate::fixtures::*;
 use crate::sender::Sender;
@@ -175,61 +176,158 @@ async fn take_step(step: &str, round: usize, outbox: &Outbox, sender: &Sender) {
 
 testkit::on_both_engines!(
     async fn no_frequent_query_reads_a_whole_table(place: &TestDatabase) {
-        let (metered, receiver) = (Metered::open(place).await, Receiver::start().await);
-        let database = &metered.database;
-        let outbox = outbox_to(database, webhook("shop", &receiver));
-        let sender = Sender::to_monedo_source(&outbox).await;
-        if place.is_postgres() {
-            for table in ["inbox_events", "inbox_jobs", "inbox_attempts"] {
-                let no_surprises = format!("ALTER TABLE {table} SET (autovacuum_enabled = false)");
-                database.query(no_surprises).execute().await.unwrap();
-            }
+        take_every_step(place, "$1").await;
+    }
+
+    async fn m7_no_frequent_query_of_a_small_app_reads_the_rows_of_others(place: &TestDatabase) {
+        take_every_step(
+            place,
+            "CASE WHEN n % 4 < 2 THEN 'large' ELSE 'app' || n % 100 END",
+        )
+        .await;
+    }
+
+    async fn m7_neither_idle_apps_nor_backlogs_make_the_worker_s_looks_costly(
+        place: &TestDatabase,
+    ) {
+        const IDLE_APPS: i64 = 200;
+        let metered = Metered::open(place).await;
+        let database = metered
+            .database
+            .clone()
+            .with_clock(Clock::manual(Timestamp::now()));
+        let (apps, (started, mut starts)) = (Apps::default(), mpsc::unbounded_channel());
+        for app in ["bakery", "hung0", "hung1", "hung2", "hung3"] {
+            let started = started.clone();
+            apps.open(&database, app, work().concurrency(2), move |job| {
+                started.send(()).unwrap();
+                async move {
+                    if app != "bakery" {
+                        std::future::pending::<()>().await;
+                    }
+                    finish(job).await
+                }
+            });
         }
-        // PostgreSQL settles on a plan after five runs of a statement.
-        for round in 0..7 {
-            if round == 1 && place.is_postgres() {
-                // The worst that autovacuum can do: note that the tables hold a row or two.
-                database.query("ANALYZE").execute().await.unwrap();
+        let bakery = database.for_app("bakery").unwrap();
+        let _running = Running::start(apps.served_by(&database).lease(DAY).unwrap());
+        // The work from one look that finds a timer to the next.
+        let cheapest_of_timers = async |starts: &mut mpsc::UnboundedReceiver<()>, timers| {
+            let mut cheapest = i64::MAX;
+            for _ in 0..timers {
+                let before = metered.work(place).await;
+                schedule(&bakery, 1, SECOND, Priority::Normal).await;
+                database.clock().advance(SECOND);
+                starts.recv().await.unwrap();
+                cheapest = cheapest.min(metered.work(place).await - before);
             }
-            for step in STEPS {
-                take_step(step, round, &outbox, &sender).await;
-            }
-        }
-        for insert in FILL {
-            let numbers = format!(
-                "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {ROWS})"
+            cheapest
+        };
+        let with_no_other_app = cheapest_of_timers(&mut starts, 7).await;
+
+        let others = [
+            (format!("'idle' || n % {IDLE_APPS}"), DAY),
+            ("'hung' || n % 4".to_owned(), HOUR),
+            ("'stranger'".to_owned(), HOUR),
+        ];
+        for (app, wait) in others {
+            let jobs = format!(
+                "INSERT INTO inbox_jobs (app, environment, kind, priority, run_at, created_at)
+                 SELECT {app}, $2, 'work', n / 4 % 3, $3 + n, 0 FROM numbers"
             );
+            fill(&database, &jobs, database.now() + wait).await;
+        }
+        let before = metered.work(place).await;
+        database.clock().advance(HOUR * 2);
+        for _ in 0..8 {
+            starts.recv().await.unwrap();
+        }
+        let sweep_and_claims = metered.work(place).await - before;
+        eprintln!("CAL sweep {sweep_and_claims}");
+        assert!(sweep_and_claims < ROWS / 2, "{sweep_and_claims}");
+        for statistics in ["stale", "fresh"] {
+            let added = cheapest_of_timers(&mut starts, 3).await - with_no_other_app;
+            eprintln!("CAL {statistics} {added} {with_no_other_app}");
+            // Each of the five backlogs costs a few entries. An idle app must not cost even one.
+            let allowed = if place.is_postgres() {
+                IDLE_APPS
+            } else {
+                IDLE_APPS * 5
+            };
+            assert!(added < allowed, "{statistics}: {added}");
             database
-                .scoped(format!("{numbers} {insert}"))
-                .bind(database.now())
+                .query("ANALYZE")
                 .timeout(HOUR)
                 .execute()
                 .await
                 .unwrap();
         }
-
-        let mut costly = Vec::new();
-        // A new connection makes its plans from the same old figures.
-        let plan_again = if place.is_postgres() {
-            "DISCARD PLANS"
-        } else {
-            "SELECT 1"
-        };
-        for (round, statistics, then) in [
-            (7, "stale", plan_again),
-            (8, "stale, with new plans", "ANALYZE"),
-            (9, "fresh", "SELECT 1"),
-        ] {
-            for step in STEPS {
-                let before = metered.work(place).await;
-                take_step(step, round, &outbox, &sender).await;
-                let work = metered.work(place).await - before;
-                if !(0..ROWS / 2).contains(&work) {
-                    costly.push((statistics, step, work));
-                }
-            }
-            database.query(then).timeout(HOUR).execute().await.unwrap();
-        }
-        assert_eq!(costly, []);
+        let before = metered.work(place).await;
+        assert_eq!(
+            database.stats_of_apps().await.unwrap().len() as i64 / IDLE_APPS,
+            1
+        );
+        let overview = metered.work(place).await - before;
+        eprintln!("CAL overview {overview}");
+        assert!(overview < ROWS, "{overview}");
     }
 );
+
+async fn fill(database: &Database, insert: &str, time: Timestamp) {
+    let numbers = format!(
+        "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {ROWS})"
+    );
+    let query = database.scoped(format!("{numbers} {insert}")).bind(time);
+    query.timeout(HOUR).execute().await.unwrap();
+}
+
+/// `app` is the SQL for the owner of each of the many rows.
+async fn take_every_step(place: &TestDatabase, app: &str) {
+    let (metered, receiver) = (Metered::open(place).await, Receiver::start().await);
+    let database = &metered.database;
+    let outbox = outbox_to(database, webhook("shop", &receiver));
+    let sender = Sender::to_monedo_source(&outbox).await;
+    if place.is_postgres() {
+        for table in ["inbox_events", "inbox_jobs", "inbox_attempts"] {
+            let no_surprises = format!("ALTER TABLE {table} SET (autovacuum_enabled = false)");
+            database.query(no_surprises).execute().await.unwrap();
+        }
+    }
+    // PostgreSQL settles on a plan after five runs of a statement.
+    for round in 0..7 {
+        if round == 1 && place.is_postgres() {
+            // The worst that autovacuum can do: note that the tables hold a row or two.
+            database.query("ANALYZE").execute().await.unwrap();
+        }
+        for step in STEPS {
+            take_step(step, round, &outbox, &sender).await;
+        }
+    }
+    for insert in FILL {
+        fill(database, &insert.replace("$1", app), database.now()).await;
+    }
+
+    let mut costly = Vec::new();
+    // A new connection makes its plans from the same old figures.
+    let plan_again = if place.is_postgres() {
+        "DISCARD PLANS"
+    } else {
+        "SELECT 1"
+    };
+    for (round, statistics, then) in [
+        (7, "stale", plan_again),
+        (8, "stale, with new plans", "ANALYZE"),
+        (9, "fresh", "SELECT 1"),
+    ] {
+        for step in STEPS {
+            let before = metered.work(place).await;
+            take_step(step, round, &outbox, &sender).await;
+            let work = metered.work(place).await - before;
+            if !(0..ROWS / 2).contains(&work) {
+                costly.push((statistics, step, work));
+            }
+        }
+        database.query(then).timeout(HOUR).execute().await.unwrap();
+    }
+    assert_eq!(costly, []);
+}

@@ -1,6 +1,7 @@
 //! One suite for both engines. A test of an invariant starts with its name.
 #![allow(clippy::unwrap_used)]
 
+mod apps;
 mod claiming_ahead;
 mod clocks;
 mod database;
@@ -14,6 +15,7 @@ mod indexes;
 mod intake;
 mod jobs;
 mod logs;
+mod migrations;
 mod operator;
 mod outages;
 mod pings;
@@ -21,5 +23,6 @@ mod reread;
 mod scopes;
 mod sender;
 mod settings;
+mod sharing;
 mod signatures;
 mod worker;

@@ -17,8 +17,6 @@ UPDATE pay_accounts SET confirmed = 0, outlived_books = TRUE;
 
 -- V2: the number of a registration that failed may be tried again.
 DROP INDEX pay_attempts_order_number;
-CREATE INDEX pay_attempts_order_number ON pay_attempts (app, environment, order_number)
-    WHERE order_number IS NOT NULL;
 
 ALTER TABLE pay_attempts ADD COLUMN restored_at BIGINT;
 UPDATE pay_attempts SET restored_at = created_at WHERE restored;
@@ -29,7 +27,6 @@ ALTER TABLE pay_attempts ADD COLUMN set_aside BOOLEAN NOT NULL DEFAULT FALSE;
 UPDATE pay_attempts SET set_aside = TRUE
     WHERE standing = 'set_aside'
       AND (funds LIKE '%"held"%' OR (funds LIKE '%"taken"%' AND funds NOT LIKE '%"remaining":"0.00"%'));
-CREATE INDEX pay_attempts_set_aside ON pay_attempts (app, environment, payment_id) WHERE set_aside;
 
 ALTER TABLE pay_operations ADD COLUMN met_an_error BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE pay_operations ADD COLUMN expected_balance BIGINT;
@@ -41,9 +38,6 @@ INSERT INTO pay_takings
            currency, 0, 0, 0, 0, COUNT(*)
     FROM pay_payments WHERE status = 'reversed' AND paid_at IS NOT NULL GROUP BY 1, 2, 3, 4
     ON CONFLICT (app, environment, day, currency, slot) DO UPDATE SET reversed = excluded.reversed;
-
-CREATE INDEX pay_attempts_approval_code ON pay_attempts (app, environment, approval_code, payment_id)
-    WHERE approval_code IS NOT NULL;
 
 -- The index of references. Each payment is in the queue, or in one block. What pg_restore has left
 -- of it describes other books.

@@ -25,7 +25,6 @@ ALTER TABLE pay_attempts ADD COLUMN set_aside INTEGER NOT NULL DEFAULT FALSE;
 UPDATE pay_attempts SET set_aside = TRUE
     WHERE standing = 'set_aside'
       AND (funds LIKE '%"held"%' OR (funds LIKE '%"taken"%' AND funds NOT LIKE '%"remaining":"0.00"%'));
-CREATE INDEX pay_attempts_set_aside ON pay_attempts (app, environment, payment_id) WHERE set_aside;
 
 ALTER TABLE pay_operations ADD COLUMN met_an_error INTEGER NOT NULL DEFAULT FALSE;
 ALTER TABLE pay_operations ADD COLUMN expected_balance INTEGER;
@@ -36,9 +35,6 @@ INSERT INTO pay_takings
     SELECT app, environment, date(paid_at / 1000000 + 3600, 'unixepoch'), currency, 0, 0, 0, 0, COUNT(*)
     FROM pay_payments WHERE status = 'reversed' AND paid_at IS NOT NULL GROUP BY 1, 2, 3, 4
     ON CONFLICT DO UPDATE SET reversed = excluded.reversed;
-
-CREATE INDEX pay_attempts_approval_code ON pay_attempts (app, environment, approval_code, payment_id)
-    WHERE approval_code IS NOT NULL;
 
 -- The index of references. Each payment is in the queue, or in one block.
 CREATE TABLE pay_search_queue (

@@ -43,7 +43,15 @@ const MIGRATIONS: &[Migration] = &[
     Migration::new(
         include_str!("../../migrations/sqlite/2.sql"),
         include_str!("../../migrations/postgres/2.sql"),
-    ),
+    )
+    .with_indexes(&[
+        // SQLite's script makes its own index of this name.
+        "pay_attempts_order_number ON pay_attempts (app, environment, order_number)
+         WHERE order_number IS NOT NULL",
+        "pay_attempts_set_aside ON pay_attempts (app, environment, payment_id) WHERE set_aside",
+        "pay_attempts_approval_code ON pay_attempts (app, environment, approval_code, payment_id)
+         WHERE approval_code IS NOT NULL",
+    ]),
 ];
 
 #[derive(Debug)]
