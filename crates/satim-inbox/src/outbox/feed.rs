@@ -7,20 +7,22 @@ use std::sync::LazyLock;
 
 use super::{Event, Outbox};
 use crate::limits::{MAX_PAGE_BYTES, check_page_size};
-use crate::{Database, Error, ErrorKind, Result, Transaction, retry_on_deadlock};
+use crate::{Database, Engine, Error, ErrorKind, Result, Transaction, retry_on_deadlock};
 
 /// How many events one transaction numbers.
 const NUMBERING_BATCH: i64 = 250;
 
+/// An event that has no place yet has the position 0. Asked for `position = 0` in the order of
+/// `seq`, PostgreSQL would walk the primary key through the events of every other app.
 const STATE: &str = "
     SELECT COALESCE(MAX(epoch), 0) AS epoch, COALESCE(MAX(last_position), 0) AS last_position,
-           (SELECT seq FROM inbox_events WHERE app = $1 AND environment = $2 AND position = 0
-            ORDER BY seq LIMIT 1) AS oldest_unnumbered
+           (SELECT seq FROM inbox_events WHERE app = $1 AND environment = $2 AND position <= 0
+            ORDER BY position, seq LIMIT 1) AS oldest_unnumbered
     FROM inbox_feeds WHERE app = $1 AND environment = $2";
 
 const NEWEST_UNNUMBERED: &str = "
-    SELECT seq FROM inbox_events WHERE app = $1 AND environment = $2 AND position = 0
-    ORDER BY seq DESC LIMIT 1";
+    SELECT seq FROM inbox_events WHERE app = $1 AND environment = $2 AND position <= 0
+    ORDER BY position DESC, seq DESC LIMIT 1";
 
 /// Also the lock that lets one reader number at a time.
 const LOCK: &str = "
@@ -55,14 +57,19 @@ static PAGE: LazyLock<String> = LazyLock::new(|| {
 });
 
 /// Bounded in bytes too, since SQLite writes the whole row again.
-static NUMBER: LazyLock<String> = LazyLock::new(|| {
+fn numbering(engine: Engine) -> String {
+    // For a join alone, PostgreSQL may read the primary key from its start.
+    let by_key = match engine {
+        Engine::Sqlite => "",
+        Engine::Postgres => "AND seq = ANY (ARRAY(SELECT waiting_seq FROM waiting))",
+    };
     format!(
-        "UPDATE inbox_events SET position = $3 + waiting.place
-         FROM (SELECT seq AS waiting_seq, place FROM ({}) AS oldest) AS waiting
-         WHERE seq = waiting_seq",
-        first_few("position = 0", "seq"),
+        "WITH waiting AS (SELECT seq AS waiting_seq, place FROM ({}) AS oldest)
+         UPDATE inbox_events SET position = $3 + waiting.place
+         FROM waiting WHERE seq = waiting_seq {by_key}",
+        first_few("position <= 0", "position, seq"),
     )
-});
+}
 
 /// To the last place given, not by their number: an event pruned meanwhile leaves a gap.
 const ADVANCE: &str = "
@@ -177,7 +184,7 @@ async fn number(database: &Database) -> Result<()> {
     let mut tx = database.begin().await?;
     let last: i64 = tx.scoped(LOCK).one().await?.get("last_position")?;
     let numbered = tx
-        .scoped(NUMBER.as_str())
+        .scoped(numbering(database.engine()))
         .planned_once()
         .bind(last)
         .bind(NUMBERING_BATCH);

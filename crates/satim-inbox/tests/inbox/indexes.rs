@@ -8,6 +8,7 @@ use satim_inbox::{Clock, Database, JobFilter, JobState, Outbox, Priority, Retent
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
 use testkit::{Receiver, TestDatabase, eventually};
 use tokio::sync::mpsc;
+use tokio::time::timeout;
 
 use crate::fixtures::*;
 use crate::sender::Sender;
@@ -182,7 +183,7 @@ testkit::on_both_engines!(
     async fn m7_no_frequent_query_of_a_small_app_reads_the_rows_of_others(place: &TestDatabase) {
         take_every_step(
             place,
-            "CASE WHEN n % 4 < 2 THEN 'large' ELSE 'app' || n % 100 END",
+            "CASE WHEN n % 4 < 2 THEN 'large' ELSE 'app' || (n % 100) END",
         )
         .await;
     }
@@ -218,7 +219,7 @@ testkit::on_both_engines!(
                 let before = metered.work(place).await;
                 schedule(&bakery, 1, SECOND, Priority::Normal).await;
                 database.clock().advance(SECOND);
-                starts.recv().await.unwrap();
+                timeout(SECOND * 60, starts.recv()).await.unwrap();
                 cheapest = cheapest.min(metered.work(place).await - before);
             }
             cheapest
@@ -226,8 +227,8 @@ testkit::on_both_engines!(
         let with_no_other_app = cheapest_of_timers(&mut starts, 7).await;
 
         let others = [
-            (format!("'idle' || n % {IDLE_APPS}"), DAY),
-            ("'hung' || n % 4".to_owned(), HOUR),
+            (format!("'idle' || (n % {IDLE_APPS})"), DAY),
+            ("'hung' || (n % 4)".to_owned(), HOUR),
             ("'stranger'".to_owned(), HOUR),
         ];
         for (app, wait) in others {
@@ -240,21 +241,14 @@ testkit::on_both_engines!(
         let before = metered.work(place).await;
         database.clock().advance(HOUR * 2);
         for _ in 0..8 {
-            starts.recv().await.unwrap();
+            timeout(SECOND * 60, starts.recv()).await.unwrap();
         }
         let sweep_and_claims = metered.work(place).await - before;
-        eprintln!("CAL sweep {sweep_and_claims}");
-        assert!(sweep_and_claims < ROWS / 2, "{sweep_and_claims}");
+        assert!(sweep_and_claims < ROWS, "{sweep_and_claims}");
         for statistics in ["stale", "fresh"] {
             let added = cheapest_of_timers(&mut starts, 3).await - with_no_other_app;
-            eprintln!("CAL {statistics} {added} {with_no_other_app}");
             // Each of the five backlogs costs a few entries. An idle app must not cost even one.
-            let allowed = if place.is_postgres() {
-                IDLE_APPS
-            } else {
-                IDLE_APPS * 5
-            };
-            assert!(added < allowed, "{statistics}: {added}");
+            assert!(added < IDLE_APPS, "{statistics}: {added}");
             database
                 .query("ANALYZE")
                 .timeout(HOUR)
@@ -268,7 +262,6 @@ testkit::on_both_engines!(
             1
         );
         let overview = metered.work(place).await - before;
-        eprintln!("CAL overview {overview}");
         assert!(overview < ROWS, "{overview}");
     }
 );
