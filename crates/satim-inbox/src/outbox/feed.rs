@@ -58,17 +58,21 @@ static PAGE: LazyLock<String> = LazyLock::new(|| {
 
 /// Bounded in bytes too, since SQLite writes the whole row again.
 fn numbering(engine: Engine) -> String {
-    // For a join alone, PostgreSQL may read the primary key from its start.
-    let by_key = match engine {
-        Engine::Sqlite => "",
-        Engine::Postgres => "AND seq = ANY (ARRAY(SELECT waiting_seq FROM waiting))",
-    };
-    format!(
-        "WITH waiting AS (SELECT seq AS waiting_seq, place FROM ({}) AS oldest)
-         UPDATE inbox_events SET position = $3 + waiting.place
-         FROM waiting WHERE seq = waiting_seq {by_key}",
-        first_few("position <= 0", "position, seq"),
-    )
+    let oldest = first_few("position <= 0", "position, seq");
+    match engine {
+        Engine::Sqlite => format!(
+            "UPDATE inbox_events SET position = $3 + waiting.place
+             FROM (SELECT seq AS waiting_seq, place FROM ({oldest}) AS oldest) AS waiting
+             WHERE seq = waiting_seq"
+        ),
+        // For a join, PostgreSQL may read the primary key from its start.
+        Engine::Postgres => format!(
+            "WITH waiting AS MATERIALIZED (SELECT seq, place FROM ({oldest}) AS oldest)
+             UPDATE inbox_events
+             SET position = $3 + array_position(ARRAY(SELECT seq FROM waiting ORDER BY place), seq)
+             WHERE seq = ANY (ARRAY(SELECT seq FROM waiting))"
+        ),
+    }
 }
 
 /// To the last place given, not by their number: an event pruned meanwhile leaves a gap.

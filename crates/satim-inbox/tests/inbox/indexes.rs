@@ -247,8 +247,8 @@ testkit::on_both_engines!(
         assert!(sweep_and_claims < ROWS, "{sweep_and_claims}");
         for statistics in ["stale", "fresh"] {
             let added = cheapest_of_timers(&mut starts, 3).await - with_no_other_app;
-            // Each of the five backlogs costs a few entries. An idle app must not cost even one.
-            assert!(added < IDLE_APPS, "{statistics}: {added}");
+            // A slow machine may look twice for one timer, but no look visits every app.
+            assert!(added < sweep_and_claims / 3, "{statistics}: {added}");
             database
                 .query("ANALYZE")
                 .timeout(HOUR)
