@@ -63,6 +63,9 @@ const MIGRATIONS: &[Migration] = &[
     )
     .with_indexes(&[
         "inbox_jobs_discarded ON inbox_jobs (app, environment, id) WHERE state = 'discarded'",
+        // One app's jobs, newest first. The primary key cannot give this order, so no planner
+        // walks it past every other app's jobs. The condition keeps all other queries away.
+        "inbox_jobs_listed ON inbox_jobs (app, environment, (-id)) WHERE -id < 0",
         // What has just come due, in any app. A job is not in it while it runs. The second
         // condition keeps away a query for one app's pending jobs, which would read every app's.
         "inbox_jobs_pending ON inbox_jobs (environment, run_at)

@@ -120,9 +120,12 @@ impl Database {
             Some(kind) if kind.ends_with(':') => "AND substr(job.kind, 1, length($5)) = $5",
             Some(_) => "AND job.kind = $5",
         };
-        let sql = select(&format!(
-            "job.id < $3 {state} {kind} ORDER BY job.id DESC LIMIT $4"
-        ));
+        // The other states have an index of their own, which holds few jobs.
+        let newest_first = match filter.state {
+            None | Some(JobState::Done) => "-id > 0 - $3 AND -id < 0 ORDER BY -id",
+            Some(_) => "job.id < $3 ORDER BY job.id DESC",
+        };
+        let sql = select(&format!("TRUE {state} {kind} AND {newest_first} LIMIT $4"));
         let before = cursor.map_or(i64::MAX, |cursor| cursor.0);
 
         let mut tx = self.snapshot().await?;

@@ -95,7 +95,7 @@ impl Metered {
     }
 }
 
-const STEPS: [&str; 10] = [
+const STEPS: [&str; 11] = [
     "intake",
     "delivery",
     "keyed job",
@@ -104,6 +104,7 @@ const STEPS: [&str; 10] = [
     "timeline",
     "failing webhook",
     "dead jobs",
+    "all jobs",
     "stats",
     "retention",
 ];
@@ -169,6 +170,12 @@ async fn take_step(step: &str, round: usize, outbox: &Outbox, sender: &Sender) {
                 filter.state = Some(state);
                 database.jobs(&filter, None, 100).await.unwrap();
             }
+        }
+        "all jobs" => {
+            let first = database.jobs(&JobFilter::default(), None, 2).await.unwrap();
+            let all = JobFilter::default();
+            let next = database.jobs(&all, first.next_cursor, 10).await;
+            assert!(next.unwrap().jobs[0].id < first.jobs[1].id);
         }
         "stats" => drop(database.stats().await.unwrap()),
         _ => Retention::default().prune(database).await.unwrap(),

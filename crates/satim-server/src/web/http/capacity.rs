@@ -8,6 +8,8 @@ const MIN_CONNECTIONS: u64 = 16;
 const FILES_PER_CONNECTION: u64 = 2;
 /// For the database, and the jobs' calls to the gateway, the webhooks and the mail server.
 const RESERVED_FILES: u64 = 256;
+/// One for each job that stored merchants may run at once. A single shop needs none of these.
+const MERCHANTS_FILES: u64 = 4096;
 
 /// How many connections were open when a request arrived.
 #[derive(Clone, Copy)]
@@ -21,7 +23,7 @@ pub(crate) fn max_connections() -> usize {
 
 fn within_the_file_limit() -> usize {
     let wanted = RESERVED_FILES + MAX_CONNECTIONS * FILES_PER_CONNECTION;
-    let files = raise_file_limit(wanted).unwrap_or(wanted);
+    let files = raise_file_limit(wanted + MERCHANTS_FILES).unwrap_or(wanted);
     let connections = (files.saturating_sub(RESERVED_FILES) / FILES_PER_CONNECTION)
         .clamp(MIN_CONNECTIONS, MAX_CONNECTIONS);
     if connections < MAX_CONNECTIONS {
