@@ -17,11 +17,6 @@ CREATE TABLE IF NOT EXISTS pay_accounts (
 );
 UPDATE pay_accounts SET confirmed = 0, outlived_books = TRUE;
 
--- A checkout link does not name its app, so the token comes first.
-DROP INDEX pay_payments_token;
-CREATE UNIQUE INDEX pay_payments_link ON pay_payments (checkout_token, environment, app)
-    WHERE checkout_token IS NOT NULL;
-
 -- V2: the number of a registration that failed may be tried again.
 DROP INDEX pay_attempts_order_number;
 CREATE INDEX pay_attempts_order_number ON pay_attempts (app, environment, order_number)

@@ -14,9 +14,8 @@ CREATE TABLE pay_accounts (
     UNIQUE (app, environment, position)
 ) STRICT;
 
--- A checkout link does not name its app, so the token comes first.
+-- pay_payments_link takes its place. PostgreSQL keeps it, to serve while the other is being built.
 DROP INDEX pay_payments_token;
-CREATE UNIQUE INDEX pay_payments_link ON pay_payments (checkout_token, environment, app);
 
 -- V2: the number of a registration that failed may be tried again.
 DROP INDEX pay_attempts_order_number;

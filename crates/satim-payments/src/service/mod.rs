@@ -82,9 +82,11 @@ impl Payments {
     pub fn register_job(&self, worker: Worker) -> Result<Worker, satim_inbox::Error> {
         let inner = &self.inner;
         worker.check_scope(&inner.store.database)?;
+        let host = inner.client.base_url().split('/').nth(2);
         let kind = Kind::new(JOB_KIND)?
             .concurrency(JOBS_AT_ONCE)
             .rate_cap(inner.reads_per_second)
+            .shared_rate_cap(host.unwrap_or_default(), inner.reads_per_second_on_host)
             .retries(Retries::forever(RETRY_WAITS.0, RETRY_WAITS.1))
             .timeout(RUN_TIMEOUT);
         let job = PaymentJob::new(

@@ -45,7 +45,12 @@ const MIGRATIONS: &[Migration] = &[
     Migration::new(
         include_str!("../../migrations/sqlite/2.sql"),
         include_str!("../../migrations/postgres/2.sql"),
-    ),
+    )
+    .with_indexes(&[
+        // A checkout link does not name its app, so the token comes first.
+        "UNIQUE pay_payments_link ON pay_payments (checkout_token, environment, app)
+         WHERE checkout_token IS NOT NULL",
+    ]),
 ];
 
 /// Creates or migrates the `pay_…` tables, which all apps share.
