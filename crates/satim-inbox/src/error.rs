@@ -66,6 +66,12 @@ impl Error {
         Self::new(ErrorKind::Database, message)
     }
 
+    /// A write that found no room, and was not made.
+    #[doc(hidden)]
+    pub fn outage(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Outage, message)
+    }
+
     pub(crate) fn context(self, context: impl fmt::Display) -> Self {
         let message = format!("{context}: {}", self.message);
         Self { message, ..self }

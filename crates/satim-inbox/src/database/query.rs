@@ -54,6 +54,10 @@ impl Executor<'_> {
         self.query(sql).bind_scope()
     }
 
+    pub(crate) fn across_apps(&mut self, sql: impl Into<Cow<'static, str>>) -> Query<'_> {
+        self.query(sql).bind_environment()
+    }
+
     /// The database behind it.
     pub fn database(&self) -> &Database {
         match &self.0 {
@@ -62,10 +66,10 @@ impl Executor<'_> {
         }
     }
 
-    pub(crate) fn signal(&mut self, kind: &str) {
+    pub(crate) fn signal(&mut self, app: &str, kind: &str) {
         match &mut self.0 {
-            Target::Pool(database) => database.signals.raise(database.scope.app(), kind),
-            Target::Transaction(transaction) => transaction.signal_on_commit(kind),
+            Target::Pool(database) => database.signals.raise(app, kind),
+            Target::Transaction(transaction) => transaction.signal_app_on_commit(app, kind),
         }
     }
 }
@@ -166,6 +170,11 @@ impl<'a> Query<'a> {
     pub(super) fn bind_scope(self) -> Self {
         let scope = self.executor.database().scope.clone();
         self.bind(scope.app()).bind(scope.environment().as_str())
+    }
+
+    pub(super) fn bind_environment(self) -> Self {
+        let environment = self.executor.database().scope.environment();
+        self.bind(environment.as_str())
     }
 
     /// Marks a statement that both writes and returns rows.

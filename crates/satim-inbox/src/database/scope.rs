@@ -52,6 +52,10 @@ impl Scope {
         &self.app
     }
 
+    pub(super) fn shared_app(&self) -> Arc<str> {
+        Arc::clone(&self.app)
+    }
+
     /// The environment.
     pub fn environment(&self) -> Environment {
         self.environment

@@ -74,6 +74,12 @@ impl Transaction {
         self.query(sql).bind_scope()
     }
 
+    /// For a statement whose rows each name their app. The environment is bound as `$1`.
+    #[doc(hidden)]
+    pub fn across_apps(&mut self, sql: impl Into<Cow<'static, str>>) -> Query<'_> {
+        self.query(sql).bind_environment()
+    }
+
     /// The database this transaction is on.
     pub fn database(&self) -> &Database {
         &self.database

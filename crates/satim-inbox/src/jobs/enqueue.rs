@@ -9,7 +9,7 @@ use crate::{Database, Error, Executor, Result, Transaction};
 /// A running job keeps its lease; its completion sees the counter and makes it due again (J4).
 const WAKE: &str = "
     INSERT INTO inbox_jobs AS job (app, environment, kind, key, priority, run_at, created_at)
-    SELECT $1, $2, $3, batch.name, 0, {now}, {now} FROM {batch} WHERE TRUE
+    SELECT batch.owner, $1, $2, batch.name, 0, {now}, {now} FROM {batch} WHERE TRUE
     ON CONFLICT (app, environment, kind, key) WHERE key IS NOT NULL DO UPDATE SET
         wakes = job.wakes + 1,
         priority = 0,
@@ -25,7 +25,7 @@ const WAKE: &str = "
 /// A running job keeps its lease; its completion honours `due_by`.
 const SCHEDULE: &str = "
     INSERT INTO inbox_jobs AS job (app, environment, kind, key, priority, run_at, created_at)
-    SELECT $1, $2, $3, batch.name, batch.rank, {now} + batch.wait, {now} FROM {batch} WHERE TRUE
+    SELECT batch.owner, $1, $2, batch.name, batch.rank, {now} + batch.wait, {now} FROM {batch} WHERE TRUE
     ON CONFLICT (app, environment, kind, key) WHERE key IS NOT NULL DO UPDATE SET
         priority = CASE
             WHEN (job.state = 'pending' OR job.due_by IS NOT NULL) AND job.priority < excluded.priority
@@ -48,17 +48,21 @@ const ENQUEUE: &str = "
     VALUES ($1, $2, $3, $4, 1, {now}, {now})
     RETURNING id";
 
+/// An app, and the key of one of its jobs.
+type Key<'a> = (&'a str, &'a str);
+
 /// Making jobs. Lock your own rows first (J9). Each fails on a bad kind or key, or in an outage.
 impl Transaction {
     /// Makes the one job of this kind and key run soon after the commit, urgently. It is created
     /// or revived if need be; if it is running, it runs again (J4).
     pub async fn wake(&mut self, kind: &str, key: &str) -> Result<()> {
-        wake(self.into(), kind, &[key]).await
+        let scope = self.database().scope().clone();
+        wake(self.into(), kind, &[(scope.app(), key)]).await
     }
 
-    /// [`wake`](Self::wake) for several keys, none given twice, in one statement.
+    /// [`wake`](Self::wake) for keys of any apps, none given twice, in one statement.
     #[doc(hidden)]
-    pub async fn wake_all(&mut self, kind: &str, keys: &[&str]) -> Result<()> {
+    pub async fn wake_all(&mut self, kind: &str, keys: &[Key<'_>]) -> Result<()> {
         wake(self.into(), kind, keys).await
     }
 
@@ -71,15 +75,17 @@ impl Transaction {
         at: Timestamp,
         priority: Priority,
     ) -> Result<()> {
-        self.schedule_all(kind, &[(key, at, priority)]).await
+        let scope = self.database().scope().clone();
+        self.schedule_all(kind, &[((scope.app(), key), at, priority)])
+            .await
     }
 
-    /// [`schedule`](Self::schedule) for several keys, none given twice, in one statement.
+    /// [`schedule`](Self::schedule) for keys of any apps, none given twice, in one statement.
     #[doc(hidden)]
     pub async fn schedule_all(
         &mut self,
         kind: &str,
-        timers: &[(&str, Timestamp, Priority)],
+        timers: &[(Key<'_>, Timestamp, Priority)],
     ) -> Result<()> {
         check_name("kind", kind)?;
         let began_at = self.began_at;
@@ -111,32 +117,41 @@ impl Transaction {
 impl Database {
     /// [`Transaction::wake`], as one statement that commits by itself.
     pub async fn wake(&self, kind: &str, key: &str) -> Result<()> {
-        wake(self.into(), kind, &[key]).await
+        wake(self.into(), kind, &[(self.scope().app(), key)]).await
     }
 
     pub(crate) async fn schedule_now(&self, kind: &str, key: &str) -> Result<()> {
         let now = self.now();
-        schedule(self.into(), kind, &[(key, now, Priority::Low)], now).await
+        schedule(
+            self.into(),
+            kind,
+            &[((self.scope().app(), key), now, Priority::Low)],
+            now,
+        )
+        .await
     }
 }
 
-async fn wake(mut on: Executor<'_>, kind: &str, keys: &[&str]) -> Result<()> {
+async fn wake(mut on: Executor<'_>, kind: &str, keys: &[Key<'_>]) -> Result<()> {
     check_name("kind", kind)?;
     if keys.is_empty() {
         return Ok(());
     }
-    keys.iter().try_for_each(|key| check_id("job's key", key))?;
-    let batch = Batch::of(keys).text("name", |key| Some(key));
-    let query = on.scoped(WAKE).bind(kind).with_batch(batch);
+    keys.iter()
+        .try_for_each(|(_, key)| check_id("job's key", key))?;
+    let batch = Batch::of(keys)
+        .text("owner", |(app, _)| Some(app))
+        .text("name", |(_, key)| Some(key));
+    let query = on.across_apps(WAKE).bind(kind).with_batch(batch);
     query.with_now().execute().await?;
-    on.signal(kind);
+    keys.iter().for_each(|(app, _)| on.signal(app, kind));
     Ok(())
 }
 
 async fn schedule(
     mut on: Executor<'_>,
     kind: &str,
-    timers: &[(&str, Timestamp, Priority)],
+    timers: &[(Key<'_>, Timestamp, Priority)],
     began_at: Timestamp,
 ) -> Result<()> {
     if timers.is_empty() {
@@ -144,7 +159,7 @@ async fn schedule(
     }
     let mut waits = Vec::new();
     for &(key, at, priority) in timers {
-        check_id("job's key", key)?;
+        check_id("job's key", key.1)?;
         waits.push((
             key,
             on.database().clock().until(at, began_at),
@@ -152,13 +167,14 @@ async fn schedule(
         ));
     }
     let batch = Batch::of(&waits)
-        .text("name", |(key, ..)| Some(key))
+        .text("owner", |((app, _), ..)| Some(app))
+        .text("name", |((_, key), ..)| Some(key))
         .integer("wait", |(_, wait, _)| Some(*wait))
         .integer("rank", |(.., priority)| Some(*priority));
-    let query = on.scoped(SCHEDULE).bind(kind).with_batch(batch);
+    let query = on.across_apps(SCHEDULE).bind(kind).with_batch(batch);
     query.with_now().execute().await?;
-    if waits.iter().any(|(_, wait, _)| *wait == 0) {
-        on.signal(kind);
+    for ((app, _), ..) in waits.iter().filter(|(_, wait, _)| *wait == 0) {
+        on.signal(app, kind);
     }
     Ok(())
 }

@@ -112,6 +112,7 @@ impl Entry {
 }
 
 /// J1, J5: stores the entries that are new, and their jobs, in one statement. Gives their number.
+/// They may be of several apps.
 pub(super) async fn store<'a>(
     mut on: Executor<'_>,
     entries: impl IntoIterator<Item = &'a Entry>,
@@ -135,16 +136,15 @@ pub(super) async fn store<'a>(
         Engine::Sqlite => ON_SQLITE.as_str(),
         Engine::Postgres => ON_POSTGRES.as_str(),
     };
-    let environment = on.database().scope().environment().as_str();
-    let query = on.query(sql).planned_once().bind(environment);
+    let query = on.across_apps(sql).planned_once();
     let added = query.with_batch(batch).with_now().writing().all().await?;
     let mut audiences: BTreeSet<(String, String)> = BTreeSet::new();
     for row in &added {
         audiences.insert((row.get("app")?, row.get("recipients")?));
     }
-    for (_app, recipients) in audiences {
+    for (app, recipients) in audiences {
         for kind in json::read::<Vec<String>>("an event's recipients", &recipients)? {
-            on.signal(&kind);
+            on.signal(&app, &kind);
         }
     }
     Ok(added.len() as u64)

@@ -112,24 +112,31 @@ impl Outbox {
     ///
     /// Fails in an outage, on a bad subject, or if `tx` is of another app or environment.
     pub async fn publish(&self, tx: &mut Transaction, event: NewEvent) -> Result<bool> {
-        Ok(self.publish_all(tx, vec![event]).await? == 1)
-    }
-
-    /// As [`publish`](Self::publish), in their order and in one statement. Gives how many were new.
-    #[doc(hidden)]
-    pub async fn publish_all(&self, tx: &mut Transaction, events: Vec<NewEvent>) -> Result<u64> {
         if tx.database().scope() != self.database.scope() {
             return Err(Error::invalid(
                 "the transaction is of another app or environment than the outbox",
             ));
         }
-        for subject in events.iter().filter_map(|event| event.subject.as_ref()) {
-            check_id("event's subject", subject)?;
+        Ok(Self::publish_together(tx, vec![(self, event)]).await? == 1)
+    }
+
+    /// As [`publish`](Self::publish), in their order and in one statement. Each event goes to the
+    /// app of its own outbox, which must be on the transaction's pool. Gives how many were new.
+    #[doc(hidden)]
+    pub async fn publish_together(
+        tx: &mut Transaction,
+        events: Vec<(&Self, NewEvent)>,
+    ) -> Result<u64> {
+        let mut entries = Vec::new();
+        for (outbox, event) in events {
+            if let Some(subject) = &event.subject {
+                check_id("event's subject", subject)?;
+            }
+            entries.push(outbox.address(event));
         }
-        if events.is_empty() {
+        if entries.is_empty() {
             return Ok(0);
         }
-        let entries: Vec<_> = events.into_iter().map(|it| self.address(it)).collect();
         entry::store(tx.into(), &entries).await
     }
 

@@ -2,12 +2,11 @@
 //!
 //! They are few, and are locked together, after a payment and before a job (J9).
 
-use satim_inbox::{Database, Executor, Job, Outcome, Row, Transaction, retry_on_deadlock};
+use satim_inbox::{Database, Job, Outcome, Row, Transaction, retry_on_deadlock};
 
-use super::columns::{Columns, to_json};
-use super::{JOB_KIND, Store};
+use super::{JOB_KIND, Store, account_rows};
 use crate::Error;
-use crate::model::{Account, AccountKey, Accounts, Attempt, random_hex};
+use crate::model::{AccountKey, Accounts, Attempt, random_hex};
 
 /// The key of the job that searches. No payment has it as its id.
 pub(crate) const SEARCH_JOB: &str = "recovery";
@@ -17,9 +16,6 @@ const SELECT: &str =
 const INSERT: &str = "
     INSERT INTO pay_accounts (app, environment, account, position, secret, issued, confirmed, reuses)
     VALUES ($1, $2, $3, $4, $5, 0, 0, 0) ON CONFLICT DO NOTHING";
-const UPDATE: &str = "
-    UPDATE pay_accounts SET issued = $4, confirmed = $5, reuses = $6, recovery = $7, outlived_books = $8
-    WHERE app = $1 AND environment = $2 AND account = $3";
 
 /// The keys of the accounts that the books knew when they were opened, oldest first.
 #[derive(Debug)]
@@ -87,32 +83,9 @@ impl Keys {
 
 impl Store {
     pub(crate) async fn accounts(&self) -> Result<Accounts, Error> {
-        self.read_accounts((&self.database).into(), false).await
-    }
-
-    pub(super) async fn read_accounts(
-        &self,
-        mut on: Executor<'_>,
-        lock: bool,
-    ) -> Result<Accounts, Error> {
-        let query = on.scoped(SELECT).planned_once();
-        let rows = if lock { query.for_update() } else { query }.all().await?;
-        let read = |row: &Row| {
-            let account = Account {
-                issued: row.get("issued")?,
-                confirmed: row.get("confirmed")?,
-                reuses: row.get("reuses")?,
-                search: row.json("recovery")?,
-                outlived_books: row.get("outlived_books")?,
-            };
-            Ok((row.get("account")?, account))
-        };
-        let accounts = Accounts(rows.iter().map(read).collect::<Result<_, Error>>()?);
-        // Without its counter, the same numbers would be drawn again and again.
-        match accounts.0.contains_key(&self.keys.present().account) {
-            true => Ok(accounts),
-            false => Err(Error::corrupt("gateway account", "it has been removed")),
-        }
+        let rows = self.database.scoped(SELECT).planned_once().all().await?;
+        let mut accounts = account_rows::decode(&rows, &[self])?;
+        Ok(accounts.remove(self.app()).unwrap_or_default())
     }
 
     /// Applies a rule to the accounts, in a transaction that the caller commits.
@@ -121,34 +94,11 @@ impl Store {
         tx: &mut Transaction,
         rule: impl FnOnce(&mut Accounts) -> T,
     ) -> Result<T, Error> {
-        let stored = self.read_accounts(tx.into(), true).await?;
+        let stored = account_rows::read(tx, &[self], true).await?;
         let mut accounts = stored.clone();
-        let result = rule(&mut accounts);
-        self.write_accounts(tx, &stored, &accounts).await?;
+        let result = rule(accounts.entry(self.app().to_owned()).or_default());
+        account_rows::write(tx, &stored, &accounts).await?;
         Ok(result)
-    }
-
-    /// Writes those that differ from `stored`, which the transaction must have read with a lock.
-    pub(super) async fn write_accounts(
-        &self,
-        tx: &mut Transaction,
-        stored: &Accounts,
-        accounts: &Accounts,
-    ) -> Result<(), Error> {
-        for (id, account) in &accounts.0 {
-            if stored.0.get(id) == Some(account) {
-                continue;
-            }
-            let update = tx.scoped(UPDATE).planned_once().bind(id);
-            let counter = [account.issued, account.confirmed, account.reuses].map(u64::cast_signed);
-            let update = counter.into_iter().fold(update, |it, value| it.bind(value));
-            update
-                .bind(account.search.as_ref().map(to_json).transpose()?)
-                .bind(account.outlived_books)
-                .execute()
-                .await?;
-        }
-        Ok(())
     }
 
     /// Applies a rule to the accounts, and wakes the search if there is one.

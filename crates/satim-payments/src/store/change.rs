@@ -1,20 +1,27 @@
 //! Changing a payment: lock it, apply a rule, and commit the result (P1).
 //!
-//! Changes that arrive together share one transaction, so a crowd costs less for each payment.
-//! One whose payment is locked, or that the database refuses, is run again alone (J9).
+//! Changes that arrive together share one transaction, whatever their apps, so a crowd costs less
+//! for each payment. One whose payment is locked, or that the database refuses, is run again alone (J9).
 
 use std::any::Any;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
+use std::time::Duration;
 
-use satim_inbox::{Engine, Grouped, MaybeDeadlock, retry_on_deadlock};
+use satim_inbox::{Database, Engine, Grouped, MaybeDeadlock, Scope, retry_on_deadlock};
+use tokio::time::timeout;
 
-use super::Store;
-use super::commit::Ruling;
-use super::load::IfLocked;
+use super::commit::{Ruling, commit};
+use super::whole::{self, IfLocked};
+use super::{Store, account_rows};
 use crate::Error;
 use crate::model::{Accounts, Payment, PaymentId};
 use crate::rules::Draft;
+
+/// A change that goes alone takes a connection for itself. One app may not take them all.
+pub(super) const ALONE_AT_ONCE: usize = 8;
+/// As long as a statement waits for a connection.
+const PATIENCE_ALONE: Duration = Duration::from_secs(4);
 
 /// What a rule may do with the gateway accounts.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +41,7 @@ type Receipt = Option<Result<(Payment, Answer), Error>>;
 pub(super) struct Change(Arc<Parts>);
 
 struct Parts {
+    store: Arc<Store>,
     id: PaymentId,
     account_use: AccountUse,
     rule: Rule,
@@ -67,19 +75,19 @@ impl Store {
             rule(draft, account).map(|(ruling, answer)| (ruling, Box::new(answer) as Answer))
         });
         let change = Change(Arc::new(Parts {
+            store: Arc::clone(self),
             id: id.clone(),
             account_use,
             rule,
         }));
         // All instances want the account's row, and no acknowledgement should wait for that.
         let writer = match (account_use, self.database.engine()) {
-            (AccountUse::Change, Engine::Postgres) => &self.account_changes,
-            _ => &self.changes,
+            (AccountUse::Change, Engine::Postgres) => &self.commons.account_changes,
+            _ => &self.commons.changes,
         };
-        let mut receipt = writer.write(self, change.clone()).await?;
+        let mut receipt = writer.write(&self.database, change.clone()).await?;
         if receipt.is_none() {
-            let alone = || self.commit_changes(std::slice::from_ref(&change), IfLocked::Wait);
-            receipt = retry_on_deadlock(alone).await?.pop().flatten();
+            receipt = self.commit_alone(change).await?;
         }
         let (payment, answer) = receipt.ok_or_else(|| Error::not_found("payment"))??;
         let answer = answer
@@ -88,49 +96,81 @@ impl Store {
         Ok((payment, *answer))
     }
 
-    async fn commit_changes(
-        &self,
-        changes: &[Change],
-        if_locked: IfLocked,
-    ) -> Result<Vec<Receipt>, Error> {
-        let mut tx = self.database.begin().await?;
-        let ids: Vec<_> = changes.iter().map(|change| &change.0.id).collect();
-        let locked = self.lock(&mut tx, &ids, if_locked).await?;
-        let mut locked: HashMap<_, _> = locked.into_iter().map(|it| (it.id.clone(), it)).collect();
-        let any_will = |account_use| changes.iter().any(|it| it.0.account_use == account_use);
-        let will_change = any_will(AccountUse::Change);
-        let stored_account = match will_change || any_will(AccountUse::Read) {
-            true => self.read_accounts((&mut tx).into(), will_change).await?,
-            false => Accounts::default(),
+    async fn commit_alone(&self, change: Change) -> Result<Receipt, Error> {
+        let Ok(_turn) = timeout(PATIENCE_ALONE, self.turns_alone.acquire()).await else {
+            let cause = "too many changes are waiting for their payments (ALONE_AT_ONCE)";
+            return Err(satim_inbox::Error::outage(cause).into());
         };
-
-        // The time is taken once the locks are won, so a payment's changes are dated in order.
-        let (now, mut account) = (tx.now(), stored_account.clone());
-        // A payment is given out once, so a second change of it goes alone.
-        let rule = |Change(change): &Change| {
-            let draft = Draft::new(locked.remove(&change.id)?, now, self.timing);
-            let mut changed_account = account.clone();
-            let ruled = (change.rule)(draft, &mut changed_account);
-            Some(ruled.inspect(|_| account = changed_account))
-        };
-        let ruled: Vec<_> = changes.iter().map(rule).collect();
-        self.write_accounts(&mut tx, &stored_account, &account)
-            .await?;
-        let rulings = ruled.iter().flatten().flatten().map(|(ruling, _)| ruling);
-        self.commit(tx, &Vec::from_iter(rulings)).await?;
-
-        let receipt = |(ruling, answer): (Ruling, Answer)| (ruling.decision.payment, answer);
-        Ok(ruled.into_iter().map(|it| Some(it?.map(receipt))).collect())
+        let changes = [change];
+        let alone = || commit_changes(&self.database, &changes, IfLocked::Wait);
+        Ok(retry_on_deadlock(alone).await?.pop().flatten())
     }
 }
 
+/// J9: a group never waits for a payment, and then locks the accounts in the order of their apps.
+async fn commit_changes(
+    database: &Database,
+    changes: &[Change],
+    if_locked: IfLocked,
+) -> Result<Vec<Receipt>, Error> {
+    let mut tx = database.begin().await?;
+    let keys: BTreeSet<_> = changes
+        .iter()
+        .map(|Change(it)| (it.store.app(), &it.id))
+        .collect();
+    let locked = whole::lock(&mut tx, &Vec::from_iter(keys), if_locked).await?;
+    let (apps, payments): (Vec<_>, Vec<_>) = locked.into_iter().unzip();
+    let keyed = apps.iter().zip(payments);
+    let mut locked: HashMap<_, _> = keyed
+        .map(|(app, it)| ((app.as_str(), it.id.clone()), it))
+        .collect();
+
+    let users = changes
+        .iter()
+        .filter(|it| it.0.account_use != AccountUse::None);
+    let users: Vec<_> = users.map(|it| &*it.0.store).collect();
+    let will_change = changes
+        .iter()
+        .any(|it| it.0.account_use == AccountUse::Change);
+    let stored_accounts = account_rows::read(&mut tx, &users, will_change).await?;
+
+    // The time is taken once the locks are won, so a payment's changes are dated in order.
+    let (now, mut accounts) = (tx.now(), stored_accounts.clone());
+    // A payment is given out once, so a second change of it goes alone.
+    let ruled = changes.iter().map(|Change(change)| {
+        let store = &change.store;
+        let payment = locked.remove(&(store.app(), change.id.clone()))?;
+        let draft = Draft::new(store.with_url(payment), now, store.timing);
+        let own = accounts.entry(store.app().to_owned()).or_default();
+        let mut changed = own.clone();
+        let ruled = (change.rule)(draft, &mut changed);
+        Some(ruled.inspect(|_| *own = changed))
+    });
+    let ruled: Vec<_> = ruled.collect();
+    account_rows::write(&mut tx, &stored_accounts, &accounts).await?;
+    let mut rulings = Vec::new();
+    for (Change(change), ruled) in changes.iter().zip(&ruled) {
+        if let Some(Ok((ruling, _))) = ruled {
+            rulings.push((&*change.store, ruling));
+        }
+    }
+    commit(tx, &rulings).await?;
+
+    let receipt = |(ruling, answer): (Ruling, Answer)| (ruling.decision.payment, answer);
+    Ok(ruled.into_iter().map(|it| Some(it?.map(receipt))).collect())
+}
+
 impl Grouped for Change {
-    type Target = Arc<Store>;
+    type Target = Database;
     type Receipt = Receipt;
     const MAX_GROUP: usize = 128;
 
-    async fn commit(store: &Arc<Store>, group: &[Self]) -> satim_inbox::Result<Vec<Receipt>> {
-        match store.commit_changes(group, IfLocked::Skip).await {
+    fn scope(&self) -> Option<&Scope> {
+        Some(self.0.store.database.scope())
+    }
+
+    async fn commit(database: &Database, group: &[Self]) -> satim_inbox::Result<Vec<Receipt>> {
+        match commit_changes(database, group, IfLocked::Skip).await {
             Ok(receipts) => Ok(receipts),
             // P8: a commit that failed in an outage may have happened, so nothing is run again.
             Err(error) if error.is_outage() || error.is_deadlock() => Err(error.for_the_group()),

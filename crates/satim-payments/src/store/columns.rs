@@ -71,8 +71,8 @@ impl Columns for Row {
     }
 }
 
-/// One `INSERT` in the transaction's scope for all of `$rows`, in their order, from
-/// `column: value` pairs and a conflict clause. With no rows it runs nothing.
+/// One `INSERT` in the transaction's environment for all of `$rows`, in their order, from
+/// `column: value` pairs and a conflict clause. Each row names its `app`. With no rows it runs nothing.
 macro_rules! insert {
     ($tx:expr, $table:literal, $conflict:expr, $rows:expr, |$row:pat_param| { $($column:ident: $value:expr,)+ }) => {{
         let names = [$(stringify!($column)),+];
@@ -83,7 +83,7 @@ macro_rules! insert {
             true => Ok(Vec::new()),
             false => {
                 let sql = $crate::store::columns::insert_sql($table, &names, $conflict);
-                $tx.scoped(sql).with_batch(batch).all().await
+                $tx.across_apps(sql).with_batch(batch).all().await
             }
         }
     }};
@@ -94,7 +94,7 @@ pub(super) use insert;
 /// What an insert does when its row is there already. Keys follow the app and the environment.
 pub(super) enum OnConflict {
     Fail,
-    /// Skips a row that breaks any unique constraint, and returns the `id` of each other one.
+    /// Skips a row that breaks any unique constraint, and returns the `app` and `id` of each other one.
     Skip,
     Replace {
         key: &'static [&'static str],
@@ -112,12 +112,12 @@ pub(super) enum OnConflict {
 pub(super) fn insert_sql(table: &str, columns: &[&str], conflict: OnConflict) -> String {
     // SQLite's grammar needs the `WHERE`.
     let insert = format!(
-        "INSERT INTO {table} (app, environment, {}) SELECT $1, $2, batch.* FROM {{batch}} WHERE TRUE",
+        "INSERT INTO {table} (environment, {}) SELECT $1, batch.* FROM {{batch}} WHERE TRUE",
         columns.join(", ")
     );
     let (key, columns, adds) = match conflict {
         OnConflict::Fail => return insert,
-        OnConflict::Skip => return format!("{insert} ON CONFLICT DO NOTHING RETURNING id"),
+        OnConflict::Skip => return format!("{insert} ON CONFLICT DO NOTHING RETURNING app, id"),
         OnConflict::Replace { key } => (key, columns, false),
         OnConflict::Update { key, columns } => (key, columns, false),
         OnConflict::Add { key } => (key, columns, true),
@@ -128,7 +128,7 @@ pub(super) fn insert_sql(table: &str, columns: &[&str], conflict: OnConflict) ->
     };
     let updates: Vec<_> = columns
         .iter()
-        .filter(|column| !key.contains(column))
+        .filter(|column| **column != "app" && !key.contains(column))
         .map(assign)
         .collect();
     format!(

@@ -1,7 +1,7 @@
 //! Committing what the rules decided: write what changed, then touch each payment's job (J5, J9).
 
 use jiff::Timestamp;
-use satim_inbox::{Job, NewEvent, Outcome, Priority, Transaction};
+use satim_inbox::{Job, NewEvent, Outbox, Outcome, Priority, Transaction};
 
 use super::rows::{self, Part};
 use super::{Store, totals};
@@ -29,83 +29,89 @@ impl Ruling {
     }
 }
 
-impl Store {
-    /// Each ruling is about another payment. It all fails if one's job has lost its lease (J3).
-    pub(super) async fn commit(
-        &self,
-        mut tx: Transaction,
-        rulings: &[&Ruling],
-    ) -> Result<(), Error> {
-        let decisions: Vec<_> = rulings.iter().map(|it| &it.decision).collect();
-        self.write(&mut tx, &decisions).await?;
-        let requested = rulings.iter().filter(|it| it.run.is_none());
-        let requested: Vec<_> = requested.map(|it| &it.decision).collect();
-        self.call_the_jobs(&mut tx, &requested).await?;
-        let runs = rulings.iter().filter_map(|it| it.run.as_ref());
-        let runs: Vec<_> = runs.map(|(job, outcome)| (job, outcome.as_ref())).collect();
-        Job::commit_together(tx, &runs).await?;
-        decisions
-            .iter()
-            .for_each(|it| self.watchers.tell(&it.payment));
-        Ok(())
+/// Each ruling is about another payment, and comes with the store that asked for it. It all fails
+/// if one's job has lost its lease (J3).
+pub(super) async fn commit(
+    mut tx: Transaction,
+    rulings: &[(&Store, &Ruling)],
+) -> Result<(), Error> {
+    let decisions: Vec<_> = rulings
+        .iter()
+        .map(|(store, it)| (store.app(), &it.decision))
+        .collect();
+    write(&mut tx, &decisions).await?;
+    publish(&mut tx, rulings).await?;
+    totals::add(&mut tx, &decisions).await?;
+    call_the_jobs(&mut tx, rulings).await?;
+    let runs = rulings.iter().filter_map(|(_, it)| it.run.as_ref());
+    let runs: Vec<_> = runs.map(|(job, outcome)| (job, outcome.as_ref())).collect();
+    Job::commit_together(tx, &runs).await?;
+    for (store, ruling) in rulings {
+        store
+            .commons
+            .watchers
+            .tell(store.app(), &ruling.decision.payment);
     }
+    Ok(())
+}
 
-    /// One statement a table, however many payments there are.
-    async fn write(&self, tx: &mut Transaction, decisions: &[&Decision]) -> Result<(), Error> {
-        let (mut payments, mut history, mut events) = (Vec::new(), Vec::new(), Vec::new());
-        for decision in decisions {
-            let (before, payment) = (&decision.before, &decision.payment);
-            // Every column of this row is in the payment's JSON, which the version follows.
-            if payment.version != before.version {
-                payments.push(payment);
-            }
-            if let Some(last) = before.attempts.last()
-                && payment.attempts.iter().all(|attempt| attempt.id != last.id)
-            {
-                rows::delete_attempt(tx, &payment.id, last).await?;
-            }
-            history.extend(decision.history.iter().map(|entry| (&payment.id, entry)));
-            for event in &decision.events {
-                let event = NewEvent::new(&event.id, event.kind.as_str(), &event.payment)?;
-                events.push(event.subject(payment.id.as_str()));
-            }
+/// One statement a table, however many payments and apps there are.
+async fn write(tx: &mut Transaction, decisions: &[(&str, &Decision)]) -> Result<(), Error> {
+    let (mut payments, mut history) = (Vec::new(), Vec::new());
+    for &(app, decision) in decisions {
+        let (before, payment) = (&decision.before, &decision.payment);
+        let key = (app, &payment.id);
+        // Every column of this row is in the payment's JSON, which the version follows.
+        if payment.version != before.version {
+            payments.push((app, payment));
         }
-        rows::write_payments(tx, &payments).await?;
-        // An attempt that stops being live or paying goes first, to make room under the constraint.
-        let mut attempts = changed(decisions, |it| &it.attempts);
-        attempts.sort_by_key(|(.., attempt)| (attempt.standing.pays(), attempt.live));
-        rows::write_attempts(tx, &attempts).await?;
-        rows::write_operations(tx, &changed(decisions, |it| &it.operations)).await?;
-        rows::write_reviews(tx, &changed(decisions, |it| &it.reviews)).await?;
-        rows::write_entries(tx, &history).await?;
-        self.outbox.publish_all(tx, events).await?;
-        totals::add(tx, decisions).await
-    }
-
-    /// A new hint wakes the job. Any other change at most brings its timer forward.
-    async fn call_the_jobs(
-        &self,
-        tx: &mut Transaction,
-        decisions: &[&Decision],
-    ) -> Result<(), Error> {
-        let hints = |it: &Payment| it.attempts.iter().map(|it| it.watch.hints).sum::<u64>();
-        let appointment = |payment| schedule::next_appointment(payment, &self.timing);
-        let (mut woken, mut timers) = (Vec::new(), Vec::<(_, Timestamp, _)>::new());
-        for Decision {
-            before, payment, ..
-        } in decisions
+        if let Some(last) = before.attempts.last()
+            && payment.attempts.iter().all(|attempt| attempt.id != last.id)
         {
-            if hints(payment) > hints(before) {
-                woken.push(payment.id.as_str());
-            } else if let Some(next) =
-                appointment(payment).filter(|next| Some(*next) != appointment(before))
-            {
-                timers.push((payment.id.as_str(), next.at, priority(next)));
-            }
+            rows::delete_attempt(tx, key, last).await?;
         }
-        tx.wake_all(JOB_KIND, &woken).await?;
-        Ok(tx.schedule_all(JOB_KIND, &timers).await?)
+        history.extend(decision.history.iter().map(|entry| (key, entry)));
     }
+    rows::write_payments(tx, &payments).await?;
+    // An attempt that stops being live or paying goes first, to make room under the constraint.
+    let mut attempts = changed(decisions, |it| &it.attempts);
+    attempts.sort_by_key(|(.., attempt)| (attempt.standing.pays(), attempt.live));
+    rows::write_attempts(tx, &attempts).await?;
+    rows::write_operations(tx, &changed(decisions, |it| &it.operations)).await?;
+    rows::write_reviews(tx, &changed(decisions, |it| &it.reviews)).await?;
+    rows::write_entries(tx, &history).await
+}
+
+async fn publish(tx: &mut Transaction, rulings: &[(&Store, &Ruling)]) -> Result<(), Error> {
+    let mut events = Vec::new();
+    for (store, Ruling { decision, .. }) in rulings {
+        for event in &decision.events {
+            let event = NewEvent::new(&event.id, event.kind.as_str(), &event.payment)?;
+            events.push((&store.outbox, event.subject(decision.payment.id.as_str())));
+        }
+    }
+    Outbox::publish_together(tx, events).await?;
+    Ok(())
+}
+
+/// A request's new hint wakes the job. Any other change at most brings its timer forward.
+async fn call_the_jobs(tx: &mut Transaction, rulings: &[(&Store, &Ruling)]) -> Result<(), Error> {
+    let hints = |it: &Payment| it.attempts.iter().map(|it| it.watch.hints).sum::<u64>();
+    let (mut woken, mut timers) = (Vec::new(), Vec::<(_, Timestamp, _)>::new());
+    for (store, ruling) in rulings.iter().filter(|(_, it)| it.run.is_none()) {
+        let (before, payment) = (&ruling.decision.before, &ruling.decision.payment);
+        let appointment = |payment| schedule::next_appointment(payment, &store.timing);
+        let job = (store.app(), payment.id.as_str());
+        if hints(payment) > hints(before) {
+            woken.push(job);
+        } else if let Some(next) =
+            appointment(payment).filter(|next| Some(*next) != appointment(before))
+        {
+            timers.push((job, next.at, priority(next)));
+        }
+    }
+    tx.wake_all(JOB_KIND, &woken).await?;
+    Ok(tx.schedule_all(JOB_KIND, &timers).await?)
 }
 
 pub(super) fn priority(appointment: Appointment) -> Priority {
@@ -118,17 +124,15 @@ pub(super) fn priority(appointment: Appointment) -> Priority {
 
 /// The parts that are new or differ.
 fn changed<'a, T: PartialEq>(
-    decisions: &[&'a Decision],
+    decisions: &[(&'a str, &'a Decision)],
     parts_of: fn(&Payment) -> &Vec<T>,
 ) -> Vec<Part<'a, T>> {
     let mut changed = Vec::new();
-    for Decision {
-        before, payment, ..
-    } in decisions
-    {
+    for &(app, decision) in decisions {
+        let (before, payment) = (&decision.before, &decision.payment);
         for (position, part) in parts_of(payment).iter().enumerate() {
             if parts_of(before).get(position) != Some(part) {
-                changed.push((&payment.id, position as i64, part));
+                changed.push(((app, &payment.id), position as i64, part));
             }
         }
     }

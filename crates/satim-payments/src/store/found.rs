@@ -9,7 +9,7 @@ use satim::OrderNumber;
 use satim_inbox::{Query, retry_on_deadlock};
 
 use super::columns::Columns;
-use super::commit::Ruling;
+use super::commit::{Ruling, commit};
 use super::load::rows_of;
 use super::{Lookup, OURS, Store, rows};
 use crate::Error;
@@ -74,7 +74,7 @@ impl Store {
         let payment = self.linked(found.payment.clone());
         retry_on_deadlock(|| async {
             let mut tx = self.database.begin().await?;
-            if rows::insert_payments(&mut tx, &[&payment])
+            if rows::insert_payments(&mut tx, &[(self.app(), &payment)])
                 .await?
                 .is_empty()
             {
@@ -90,7 +90,7 @@ impl Store {
                 Some(terms),
             );
             recovery::join(&mut draft, found, true);
-            self.commit(tx, &[&Ruling::on_request(draft)]).await
+            commit(tx, &[(self, &Ruling::on_request(draft))]).await
         })
         .await
     }

@@ -1,12 +1,14 @@
 //! Payments in the database. The SQL is written once and runs on both engines.
 
 mod account;
+mod account_rows;
 mod active;
 mod apps;
 mod change;
 mod clicks;
 mod columns;
 mod commit;
+mod commons;
 mod create;
 mod found;
 mod list;
@@ -17,10 +19,13 @@ mod references;
 mod rows;
 mod totals;
 mod watchers;
+mod whole;
 
-use std::sync::atomic::AtomicUsize;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use satim_inbox::{Database, GroupCommit, Migration, Outbox};
+use satim_inbox::{Database, Migration, Outbox};
+use tokio::sync::Semaphore;
 
 pub(crate) use account::SEARCH_JOB;
 pub(crate) use active::{Activity, Place};
@@ -31,6 +36,7 @@ pub(crate) use load::Lookup;
 pub(crate) use observe::Progress;
 pub(crate) use watchers::Reach;
 
+use self::commons::Commons;
 use crate::Error;
 use crate::model::{Links, Payment};
 use crate::rules::Timing;
@@ -58,7 +64,10 @@ const MIGRATIONS: &[Migration] = &[
 /// # Errors
 /// If the database fails, or was written by a newer release.
 pub async fn migrate(database: &Database) -> Result<(), Error> {
-    Ok(database.migrate("pay_migrations", MIGRATIONS).await?)
+    database.migrate("pay_migrations", MIGRATIONS).await?;
+    let commons = database.shared::<Commons>();
+    commons.is_migrated.store(true, Ordering::Relaxed);
+    Ok(())
 }
 
 #[derive(Debug)]
@@ -68,12 +77,11 @@ pub(crate) struct Store {
     pub timing: Timing,
     pub keys: account::Keys,
     links: Links,
-    /// How many payments this process has created.
+    /// How many payments it has created.
     created: AtomicUsize,
-    creations: GroupCommit<create::Creation>,
-    changes: GroupCommit<change::Change>,
-    account_changes: GroupCommit<change::Change>,
-    watchers: watchers::Watchers,
+    commons: Arc<Commons>,
+    /// For the changes that have left their group.
+    turns_alone: Semaphore,
 }
 
 impl Store {
@@ -85,7 +93,10 @@ impl Store {
         account: &String,
     ) -> Result<Self, Error> {
         let database = outbox.database().clone();
-        migrate(&database).await?;
+        let commons = database.shared::<Commons>();
+        if !commons.is_migrated.load(Ordering::Relaxed) {
+            migrate(&database).await?;
+        }
         let keys = account::Keys::open(&database, former_accounts, account).await?;
         let store = Self {
             database,
@@ -94,13 +105,15 @@ impl Store {
             keys,
             links,
             created: AtomicUsize::default(),
-            creations: GroupCommit::default(),
-            changes: GroupCommit::default(),
-            account_changes: GroupCommit::default(),
-            watchers: watchers::Watchers::default(),
+            commons,
+            turns_alone: Semaphore::new(change::ALONE_AT_ONCE),
         };
         store.pack_references().await;
         Ok(store)
+    }
+
+    fn app(&self) -> &str {
+        self.database.scope().app()
     }
 
     /// Gives a payment that has no checkout link its own.
@@ -108,6 +121,11 @@ impl Store {
         if payment.checkout_token.is_empty() {
             payment.checkout_token = self.keys.first().checkout_token(&payment.id);
         }
+        self.with_url(payment)
+    }
+
+    /// Rows do not hold the link's address, which each opening of an app has in its settings.
+    fn with_url(&self, mut payment: Payment) -> Payment {
         payment.checkout_url = self.links.checkout(&payment.checkout_token);
         payment
     }

@@ -80,6 +80,7 @@ impl Store {
                 Vec::from_iter(block.iter().map(part)).join(&SEPARATOR.to_string())
             };
             insert!(tx, "pay_search_blocks", OnConflict::Fail, &blocks, |block| {
+                app: self.app(),
                 last_id: &block[BLOCK - 1].id,
                 first_id: &block[0].id,
                 folded: joined(block, |it| &it.folded),

@@ -5,34 +5,35 @@ use std::collections::HashSet;
 use satim::{Amount, Balance};
 use satim_inbox::{Row, Transaction};
 
-use super::OURS;
 use super::columns::{Columns, OnConflict, centimes, insert, to_json};
+use super::commons::Key;
 use crate::Error;
-use crate::model::{
-    Attempt, Links, Operation, Payment, PaymentId, Review, Step, Terms, TimelineEntry,
-};
+use crate::model::{Attempt, Operation, Payment, PaymentId, Review, Step, Terms, TimelineEntry};
 
 const BY_POSITION: OnConflict = OnConflict::Replace {
     key: &["payment_id", "position"],
 };
 
-/// A part of a payment, with the payment's id and its position there.
-pub(super) type Part<'a, T> = (&'a PaymentId, i64, &'a T);
+/// A part of a payment, with the payment's key and its position there.
+pub(super) type Part<'a, T> = (Key<'a>, i64, &'a T);
 
 /// Gives those that were stored: the id or the reference of each other one is taken.
 pub(super) async fn insert_payments(
     tx: &mut Transaction,
-    payments: &[&Payment],
-) -> Result<HashSet<PaymentId>, Error> {
+    payments: &[(&str, &Payment)],
+) -> Result<HashSet<(String, PaymentId)>, Error> {
     let inserted = put_payments(tx, payments, OnConflict::Skip).await?;
-    inserted.iter().map(|row| row.parsed("id")).collect()
+    inserted
+        .iter()
+        .map(|row| Ok((row.get("app")?, row.parsed("id")?)))
+        .collect()
 }
 
 /// Writes the columns that can change. An upsert finds each row by its key, whatever the planner
 /// believes of the table.
 pub(super) async fn write_payments(
     tx: &mut Transaction,
-    payments: &[&Payment],
+    payments: &[(&str, &Payment)],
 ) -> Result<(), Error> {
     let update = OnConflict::Update {
         key: &["id"],
@@ -52,10 +53,11 @@ pub(super) async fn write_payments(
 
 async fn put_payments(
     tx: &mut Transaction,
-    payments: &[&Payment],
+    payments: &[(&str, &Payment)],
     conflict: OnConflict,
 ) -> Result<Vec<Row>, Error> {
-    let written = insert!(tx, "pay_payments", conflict, payments, |payment| {
+    let written = insert!(tx, "pay_payments", conflict, payments, |(app, payment)| {
+        app: app,
         id: payment.id.as_str(),
         reference: &payment.reference,
         status: payment.status.as_str(),
@@ -82,9 +84,8 @@ async fn put_payments(
     }
 }
 
-/// The payment without its attempts, operations and reviews.
-pub(super) fn read_payment(row: &Row, links: &Links) -> Result<Payment, Error> {
-    let checkout_token: String = row.get("checkout_token")?;
+/// The payment without its attempts, operations and reviews, or its link's address.
+pub(super) fn read_payment(row: &Row) -> Result<Payment, Error> {
     Ok(Payment {
         id: row.parsed("id")?,
         reference: row.get("reference")?,
@@ -98,8 +99,8 @@ pub(super) fn read_payment(row: &Row, links: &Links) -> Result<Payment, Error> {
         capture: row.parsed("capture")?,
         return_url: row.get("return_url")?,
         metadata: row.parsed("metadata")?,
-        checkout_url: links.checkout(&checkout_token),
-        checkout_token,
+        checkout_url: String::new(),
+        checkout_token: row.get("checkout_token")?,
         unpayable_reason: None,
         version: row.get("version")?,
         created_at: row.get("created_at")?,
@@ -115,7 +116,8 @@ pub(super) async fn write_attempts(
     tx: &mut Transaction,
     attempts: &[Part<'_, Attempt>],
 ) -> Result<(), Error> {
-    insert!(tx, "pay_attempts", BY_POSITION, attempts, |(payment, position, attempt)| {
+    insert!(tx, "pay_attempts", BY_POSITION, attempts, |((app, payment), position, attempt)| {
+        app: app,
         payment_id: payment.as_str(),
         position: position,
         id: attempt.id.as_str(),
@@ -143,13 +145,16 @@ pub(super) async fn write_attempts(
 /// Its lines in the timeline go with it, so that no number of tries makes a payment grow.
 pub(super) async fn delete_attempt(
     tx: &mut Transaction,
-    payment: &PaymentId,
+    (app, payment): Key<'_>,
     attempt: &Attempt,
 ) -> Result<(), Error> {
     for (table, column) in [("pay_attempts", "id"), ("pay_history", "subject")] {
-        let sql = format!("DELETE FROM {table} WHERE {OURS} AND payment_id = $3 AND {column} = $4");
-        tx.scoped(sql)
+        let sql = format!(
+            "DELETE FROM {table} WHERE environment = $1 AND app = $2 AND payment_id = $3 AND {column} = $4"
+        );
+        tx.across_apps(sql)
             .planned_once()
+            .bind(app)
             .bind(payment.as_str())
             .bind(attempt.id.as_str())
             .execute()
@@ -190,7 +195,8 @@ pub(super) async fn write_operations(
     tx: &mut Transaction,
     operations: &[Part<'_, Operation>],
 ) -> Result<(), Error> {
-    insert!(tx, "pay_operations", BY_POSITION, operations, |(payment, position, operation)| {
+    insert!(tx, "pay_operations", BY_POSITION, operations, |((app, payment), position, operation)| {
+        app: app,
         payment_id: payment.as_str(),
         position: position,
         id: operation.id.as_str(),
@@ -238,7 +244,8 @@ pub(super) async fn write_reviews(
     tx: &mut Transaction,
     reviews: &[Part<'_, Review>],
 ) -> Result<(), Error> {
-    insert!(tx, "pay_reviews", BY_POSITION, reviews, |(payment, position, review)| {
+    insert!(tx, "pay_reviews", BY_POSITION, reviews, |((app, payment), position, review)| {
+        app: app,
         payment_id: payment.as_str(),
         position: position,
         id: review.id.as_str(),
@@ -270,9 +277,10 @@ pub(super) fn read_review(row: &Row, payment: &Payment) -> Result<Review, Error>
 
 pub(super) async fn write_entries(
     tx: &mut Transaction,
-    entries: &[(&PaymentId, &TimelineEntry)],
+    entries: &[(Key<'_>, &TimelineEntry)],
 ) -> Result<(), Error> {
-    insert!(tx, "pay_history", OnConflict::Fail, entries, |(payment, entry)| {
+    insert!(tx, "pay_history", OnConflict::Fail, entries, |((app, payment), entry)| {
+        app: app,
         payment_id: payment.as_str(),
         at: entry.at,
         kind: entry.kind.as_str(),

@@ -15,27 +15,27 @@ use crate::rules::Decision;
 const SLOTS: u32 = 8;
 
 /// The rows are written in the order of their keys, so that two instances do not deadlock (J9).
-pub(super) async fn add(tx: &mut Transaction, decisions: &[&Decision]) -> Result<(), Error> {
+pub(super) async fn add(
+    tx: &mut Transaction,
+    decisions: &[(&str, &Decision)],
+) -> Result<(), Error> {
     let day = |time: Timestamp| ALGIERS.to_datetime(time).date().to_string();
     let reversals = |it: &Payment| i64::from(it.paid_at.is_some() && it.status == Status::Reversed);
     // One slot for the whole commit, which then touches few rows.
-    let first_id = decisions.first().map_or("", |it| it.payment.id.as_str());
+    let first_id = decisions
+        .first()
+        .map_or("", |(_, it)| it.payment.id.as_str());
     let slot = first_id.bytes().map(u32::from).sum::<u32>() % SLOTS;
 
     let mut takings = BTreeMap::<_, (i64, i64, i64, i64)>::new();
     let mut refusals = BTreeMap::<_, i64>::new();
-    for Decision {
-        before,
-        payment,
-        at,
-        ..
-    } in decisions
-    {
+    for &(app, decision) in decisions {
+        let (before, payment, at) = (&decision.before, &decision.payment, decision.at);
         let captured = centimes(payment.amount_captured) - centimes(before.amount_captured);
         let refunded = centimes(payment.amount_refunded) - centimes(before.amount_refunded);
         if let Some(paid_at) = payment.paid_at.filter(|_| captured != 0 || refunded != 0) {
             let total = takings
-                .entry((day(paid_at), payment.currency.as_str()))
+                .entry((app, day(paid_at), payment.currency.as_str()))
                 .or_default();
             total.0 += i64::from(before.paid_at.is_none());
             total.1 += captured;
@@ -44,7 +44,7 @@ pub(super) async fn add(tx: &mut Transaction, decisions: &[&Decision]) -> Result
         }
         for (earlier, attempt) in before.attempts.iter().zip(&payment.attempts) {
             if let Some(cause) = attempt.refusal.filter(|it| earlier.refusal != Some(*it)) {
-                *refusals.entry((day(*at), cause.as_str())).or_default() += 1;
+                *refusals.entry((app, day(at), cause.as_str())).or_default() += 1;
             }
         }
     }
@@ -53,7 +53,8 @@ pub(super) async fn add(tx: &mut Transaction, decisions: &[&Decision]) -> Result
     let by_currency = OnConflict::Add {
         key: &["day", "currency", "slot"],
     };
-    insert!(tx, "pay_takings", by_currency, &takings, |((day, currency), (payments, captured, refunded, reversed))| {
+    insert!(tx, "pay_takings", by_currency, &takings, |((app, day, currency), (payments, captured, refunded, reversed))| {
+        app: app,
         day: day,
         currency: currency,
         slot: slot,
@@ -65,7 +66,8 @@ pub(super) async fn add(tx: &mut Transaction, decisions: &[&Decision]) -> Result
     let by_cause = OnConflict::Add {
         key: &["day", "cause", "slot"],
     };
-    insert!(tx, "pay_refusals", by_cause, &refusals, |((day, cause), count)| {
+    insert!(tx, "pay_refusals", by_cause, &refusals, |((app, day, cause), count)| {
+        app: app,
         day: day,
         cause: cause,
         slot: slot,

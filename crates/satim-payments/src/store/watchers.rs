@@ -2,16 +2,19 @@
 //!
 //! A commit in this process tells them at once. Those of other instances are found by one task,
 //! which looks at all the awaited payments together. So waiting costs the database almost nothing.
+//! All the stores on a pool share the watchers, so one opening of an app hears of another's commit.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use satim_inbox::Database;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep};
 
-use super::Store;
+use super::commons::Commons;
+use super::{Store, whole};
 use crate::model::{Payment, PaymentId};
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
@@ -32,7 +35,7 @@ pub(super) struct Watchers(Mutex<State>);
 
 #[derive(Debug, Default)]
 struct State {
-    payments: HashMap<PaymentId, Watched>,
+    payments: HashMap<(String, PaymentId), Watched>,
     looker: Option<JoinHandle<()>>,
 }
 
@@ -47,25 +50,29 @@ struct Watched {
 /// One waiter's place among the watchers.
 pub(crate) struct Watch<'a> {
     watchers: &'a Watchers,
-    id: &'a PaymentId,
+    key: (String, PaymentId),
     reach: Reach,
     latest: watch::Receiver<Option<Payment>>,
 }
 
 impl Store {
-    pub(crate) fn watch<'a>(self: &'a Arc<Self>, id: &'a PaymentId, reach: Reach) -> Watch<'a> {
-        let mut state = self.watchers.state();
-        let watched = state.payments.entry(id.clone()).or_default();
+    pub(crate) fn watch(&self, id: &PaymentId, reach: Reach) -> Watch<'_> {
+        let (watchers, key) = (&self.commons.watchers, (self.app().to_owned(), id.clone()));
+        let mut state = watchers.state();
+        let watched = state.payments.entry(key.clone()).or_default();
         watched.waiters += 1;
         watched.far_reaching += usize::from(reach == Reach::AnyInstance);
         let latest = watched.latest.subscribe();
         if reach == Reach::AnyInstance && state.looker.as_ref().is_none_or(JoinHandle::is_finished)
         {
-            state.looker = Some(tokio::spawn(look(Arc::downgrade(self))));
+            state.looker = Some(tokio::spawn(look(
+                Arc::clone(&self.commons),
+                self.database.clone(),
+            )));
         }
         Watch {
-            watchers: &self.watchers,
-            id,
+            watchers,
+            key,
             reach,
             latest,
         }
@@ -87,19 +94,20 @@ impl Watch<'_> {
 impl Drop for Watch<'_> {
     fn drop(&mut self) {
         let payments = &mut self.watchers.state().payments;
-        if let Some(watched) = payments.get_mut(self.id) {
+        if let Some(watched) = payments.get_mut(&self.key) {
             watched.waiters -= 1;
             watched.far_reaching -= usize::from(self.reach == Reach::AnyInstance);
             if watched.waiters == 0 {
-                payments.remove(self.id);
+                payments.remove(&self.key);
             }
         }
     }
 }
 
 impl Watchers {
-    pub(super) fn tell(&self, payment: &Payment) {
-        if let Some(watched) = self.state().payments.get(&payment.id) {
+    pub(super) fn tell(&self, app: &str, payment: &Payment) {
+        let key = (app.to_owned(), payment.id.clone());
+        if let Some(watched) = self.state().payments.get(&key) {
             let is_news = |latest: &mut Option<Payment>| {
                 latest.replace(payment.clone()).as_ref() != Some(payment)
             };
@@ -108,14 +116,14 @@ impl Watchers {
     }
 
     /// The payments to look at. If there is none, the task that asks must end.
-    fn to_look_at(&self) -> Vec<PaymentId> {
+    fn to_look_at(&self) -> Vec<(String, PaymentId)> {
         let mut state = self.state();
         let wanted = state.payments.iter().filter(|(_, it)| it.far_reaching > 0);
-        let ids: Vec<_> = wanted.map(|(id, _)| id.clone()).collect();
-        if ids.is_empty() {
+        let keys: Vec<_> = wanted.map(|(key, _)| key.clone()).collect();
+        if keys.is_empty() {
             state.looker = None;
         }
-        ids
+        keys
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -123,23 +131,20 @@ impl Watchers {
     }
 }
 
-async fn look(store: Weak<Store>) {
+async fn look(commons: Arc<Commons>, database: Database) {
     let mut pause = SHORTEST_PAUSE;
     loop {
         sleep(pause).await;
-        let Some(store) = store.upgrade() else {
-            return;
-        };
-        let (began, ids) = (Instant::now(), store.watchers.to_look_at());
-        if ids.is_empty() {
+        let (began, keys) = (Instant::now(), commons.watchers.to_look_at());
+        if keys.is_empty() {
             return;
         }
-        for ids in Vec::from_iter(&ids).chunks(PAYMENTS_AT_ONCE) {
+        let keys: Vec<_> = keys.iter().map(|(app, id)| (app.as_str(), id)).collect();
+        for keys in keys.chunks(PAYMENTS_AT_ONCE) {
             // A waiter reads its payment when its patience ends, and meets any fault then.
-            let found = store.find_all(ids).await.unwrap_or_default();
-            found
-                .iter()
-                .for_each(|payment| store.watchers.tell(payment));
+            for (app, payment) in whole::find_all(&database, keys).await.unwrap_or_default() {
+                commons.watchers.tell(&app, &payment);
+            }
         }
         pause = (began.elapsed() * REST_PER_WORK).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
     }

@@ -1,4 +1,5 @@
-use std::collections::VecDeque;
+mod lines;
+
 use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -8,11 +9,10 @@ use futures_util::FutureExt;
 use tokio::sync::oneshot;
 use tokio::time::Instant;
 
+use self::lines::Lines;
 use super::retry_on_deadlock;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, Scope};
 
-/// The most writes that may wait. Past it, they are refused at once.
-const MAX_WAITING: usize = 4096;
 const MAX_GROUP_BYTES: usize = 1024 * 1024;
 /// A write that has waited this long behind an outage is not made to wait for a second one.
 const PATIENCE_IN_AN_OUTAGE: Duration = Duration::from_secs(1);
@@ -26,6 +26,12 @@ pub trait Grouped: Sized + Send + Sync + 'static {
     type Receipt: Send;
     /// The most that share one commit.
     const MAX_GROUP: usize = 512;
+
+    /// Whose it is, if the writes of several apps share the writer. Each app then has its own
+    /// bounded line, and groups are filled from the lines in turn.
+    fn scope(&self) -> Option<&Scope> {
+        None
+    }
 
     /// About how much memory it holds.
     fn bytes(&self) -> usize {
@@ -48,7 +54,7 @@ pub trait Grouped: Sized + Send + Sync + 'static {
 pub struct GroupCommit<T: Grouped>(Arc<Mutex<Queue<T>>>);
 
 struct Queue<T: Grouped> {
-    waiting: VecDeque<(T, Caller<T>)>,
+    waiting: Lines<(T, Caller<T>)>,
     has_writer: bool,
 }
 
@@ -58,17 +64,15 @@ struct Caller<T: Grouped> {
 }
 
 impl<T: Grouped> GroupCommit<T> {
-    /// Returns once the item is on disk. Give the same target at every call.
+    /// Returns once the item is on disk. Any caller's target may serve for the whole group.
     pub async fn write(&self, target: &T::Target, item: T) -> Result<T::Receipt> {
         let (reply, receipt) = oneshot::channel();
         let since = Instant::now();
+        let app = item.scope().map(Scope::shared_app).unwrap_or_default();
         let had_writer = {
             let mut queue = self.queue();
-            if queue.waiting.len() >= MAX_WAITING {
-                let message = format!("{MAX_WAITING} writes are waiting already (MAX_WAITING)");
-                return Err(Error::new(ErrorKind::Outage, message));
-            }
-            queue.waiting.push_back((item, Caller { reply, since }));
+            queue.waiting.check_room(&app)?;
+            queue.waiting.push(app, (item, Caller { reply, since }));
             std::mem::replace(&mut queue.has_writer, true)
         };
         if !had_writer {
@@ -91,7 +95,7 @@ impl<T: Grouped> GroupCommit<T> {
 impl<T: Grouped> Default for GroupCommit<T> {
     fn default() -> Self {
         Self(Arc::new(Mutex::new(Queue {
-            waiting: VecDeque::new(),
+            waiting: Lines::default(),
             has_writer: false,
         })))
     }
@@ -120,7 +124,7 @@ impl<T: Grouped> Writer<T> {
         let (mut group, mut callers, mut bytes) = (Vec::new(), Vec::new(), 0);
         while group.len() < T::MAX_GROUP
             && bytes < MAX_GROUP_BYTES
-            && let Some((item, caller)) = queue.waiting.pop_front()
+            && let Some((item, caller)) = queue.waiting.pop()
         {
             // Whoever stopped waiting was promised nothing.
             if !caller.reply.is_closed() {
@@ -160,8 +164,8 @@ impl<T: Grouped> Writer<T> {
 
     fn overdue(&self) -> Vec<Caller<T>> {
         let waiting = &mut self.shared.queue().waiting;
-        let count = waiting.partition_point(|(_, it)| it.since.elapsed() >= PATIENCE_IN_AN_OUTAGE);
-        waiting.drain(..count).map(|(_, caller)| caller).collect()
+        let overdue = waiting.take_oldest(|(_, it)| it.since.elapsed() >= PATIENCE_IN_AN_OUTAGE);
+        overdue.into_iter().map(|(_, caller)| caller).collect()
     }
 }
 
@@ -170,7 +174,7 @@ impl<T: Grouped> Drop for Writer<T> {
     fn drop(&mut self) {
         if !self.is_done {
             let mut queue = self.shared.queue();
-            queue.waiting.clear();
+            queue.waiting = Lines::default();
             queue.has_writer = false;
         }
     }
