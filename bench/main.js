@@ -7,6 +7,7 @@ import { intake } from "./measures/intake.js";
 import { kills } from "./measures/kills.js";
 import { largeEvents } from "./measures/large-events.js";
 import { latency } from "./measures/latency.js";
+import { merchants } from "./measures/merchants.js";
 import { morning } from "./measures/morning.js";
 import { cappedAttempts, openAttempts } from "./measures/open-attempts.js";
 import { pages } from "./measures/pages.js";
@@ -20,6 +21,7 @@ const MEASURES = {
   "default-delivery": defaultDelivery,
   latency,
   payments,
+  merchants,
   pages,
   morning,
   flood,
@@ -39,12 +41,15 @@ const { values, positionals } = parseArgs({
     kills: { type: "string", default: "1000" },
     rounds: { type: "string", default: "3" },
     customers: { type: "string", multiple: true, default: ["5000", "20000"] },
+    merchants: { type: "string", default: "1000" },
+    payments: { type: "string", default: "2000" },
+    seconds: { type: "string", default: "15" },
     seed: { type: "string", default: "1" },
   },
 });
 const unknown = positionals.find((name) => !Object.hasOwn(MEASURES, name));
 if (unknown) throw new Error(`no measure is named ${unknown}: choose among ${Object.keys(MEASURES).join(", ")}`);
-for (const name of ["kills", "rounds", "customers"]) {
+for (const name of ["kills", "rounds", "customers", "merchants", "payments", "seconds"]) {
   if (![values[name]].flat().every((value) => /^[1-9]\d*$/.test(value))) throw new Error(`--${name} takes a whole number, from 1`);
 }
 

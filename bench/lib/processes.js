@@ -1,14 +1,15 @@
 // Starts satim, its simulator and the baseline. Their output goes to a file, as a service's would.
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { uniqueName } from "./scope.js";
 import { until } from "./time.js";
 
 export const API_KEY = "sk_benchmark";
 export const SOURCE_SECRET = "the benchmark's signing secret";
-const WEBHOOK_SECRET = `whsec_${btoa("the benchmark's webhook secret")}`;
+export const WEBHOOK_SECRET = `whsec_${btoa("the benchmark's webhook secret")}`;
 /** Nothing listens there. It serves a run with no worker, which must still store each delivery job. */
 const NOWHERE = "http://127.0.0.1:9/";
 
@@ -38,8 +39,8 @@ export function startBaseline(scope, database, mode) {
 }
 
 /** Every setting that is not given is at its default. With no receiver, it runs no worker. */
-export function startSatim(scope, database, options = {}) {
-  const { receiver, simulator, callbacks = true, concurrency, gateway = "", more = "", binary = process.env.SATIM_BINARY } = options;
+export async function startSatim(scope, database, options = {}) {
+  const { receiver, simulator, callbacks = true, concurrency, service = "", gateway = "", more = "", binary = process.env.SATIM_BINARY } = options;
   const webhook = concurrency ? `, concurrency = ${concurrency}` : "";
   const account = simulator && `
     [gateway]
@@ -56,12 +57,16 @@ export function startSatim(scope, database, options = {}) {
     database = "${database.url}"
     api_keys = ["${API_KEY}"]
     allow_private_urls = true
+    ${service}
     sources = [{ name = "monedo", scheme = "monedo", secrets = ["${SOURCE_SECRET}"] }]
     webhooks = [{ name = "shop", url = "${receiver?.url ?? NOWHERE}", secrets = ["${WEBHOOK_SECRET}"]${webhook} }]
     ${account ?? ""}
     ${more}`);
-  return start(scope, binary, ["serve", "--config", config, ...(receiver ? [] : ["--no-worker"])]);
+  return { config, ...(await start(scope, binary, ["serve", "--config", config, ...(receiver ? [] : ["--no-worker"])])) };
 }
+
+/** Runs a command with the settings of a running satim, and gives what it printed. */
+export const command = async ({ config }, words) => (await promisify(execFile)(process.env.SATIM_BINARY, ["--config", config, ...words])).stdout;
 
 const mibOf = (pid, field) => Number(readFileSync(`/proc/${pid}/status`, "utf8").match(`${field}:\\s*(\\d+)`)[1]) / 1024;
 export const residentMiB = ({ pid }) => mibOf(pid, "VmRSS");

@@ -11,7 +11,7 @@ const agent = new Agent({ keepAlive: true });
 export async function startReceiver(scope) {
   const paid = new EventEmitter().setMaxListeners(0);
   const paidEventIds = new Map();
-  const receiver = { count: 0, mostConnections: 0, paidEventIds, whenPaid: (id) => once(paid, id) };
+  const receiver = { count: 0, mostConnections: 0, hangs: false, paidEventIds, whenPaid: (id) => once(paid, id) };
   function hearPaid({ id, data: payment }) {
     paidEventIds.set(payment.id, (paidEventIds.get(payment.id) ?? new Set()).add(id));
     paid.emit(payment.id, payment);
@@ -20,6 +20,7 @@ export async function startReceiver(scope) {
     const chunks = [];
     delivery.on("data", (chunk) => chunks.push(chunk));
     delivery.on("end", () => {
+      if (receiver.hangs) return;
       receiver.count += 1;
       const body = Buffer.concat(chunks);
       if (body.includes('"payment.paid"')) hearPaid(JSON.parse(body));

@@ -149,3 +149,35 @@ async fn look(commons: Arc<Commons>, database: Database) {
         pause = (began.elapsed() * REST_PER_WORK).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+    use satim::{Amount, Client, Credentials, Environment};
+    use satim_inbox::{Outbox, Scope};
+
+    use super::*;
+    use crate::{NewPayment, Payments};
+
+    #[tokio::test]
+    async fn a_commit_is_heard_by_another_opening_of_its_app_and_by_no_other_app() {
+        let place = testkit::TestDatabase::sqlite();
+        let scope = Scope::new("shop", satim_inbox::Environment::Test).unwrap();
+        let database = Database::open(place.url(), scope).await.unwrap();
+        let open = async |app| {
+            let login = Credentials::new("user", "password", "E000000001").unwrap();
+            let client = Client::builder(Environment::Test, login).base_url("http://127.0.0.1:9");
+            let builder = Payments::builder(client.build().unwrap(), "https://pay.example.dz");
+            let outbox = Outbox::new(database.for_app(app).unwrap());
+            builder.open(outbox).await.unwrap()
+        };
+        let (old, new, other) = (open("shop").await, open("shop").await, open("other").await);
+        let sale = NewPayment::new("cart", Amount::from_dinars(1000).unwrap());
+        let id = old.create(sale).await.unwrap().payment.id;
+
+        let watches = [&old, &other].map(|it| it.inner.store.watch(&id, Reach::ThisProcess));
+        new.cancel(&id, None).await.unwrap();
+        let heard = watches.map(|mut it| it.hear(|_| true).now_or_never().is_some());
+        assert_eq!(heard, [true, false]);
+    }
+}

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use futures_util::future::join_all;
-use satim_inbox::Claim;
+use satim_inbox::{Claim, Outbox};
 use satim_payments::{Capture, NewOperation, NewPayment, Payments, Status};
 use satim_simulator::{Endpoint, cards};
 use testkit::{TestDatabase, eventually, on_both_engines};
 
-use crate::shop::{Shop, client, dinars, minutes};
+use crate::shop::{Shop, client, dinars, minutes, open_database};
 
 async fn wakes(shop: &Shop) -> i64 {
     let job = shop.outbox.database().query("SELECT wakes FROM inbox_jobs");
@@ -126,9 +126,11 @@ on_both_engines!(
             client(&shop.gateway).build().unwrap(),
             "https://pay.example.dz",
         );
+        let clock = shop.outbox.database().clock().clone();
+        let elsewhere = open_database(database.url(), clock).await;
         let patient = builder
             .max_wait(minutes(1))
-            .open(shop.outbox.clone())
+            .open(Outbox::new(elsewhere))
             .await
             .unwrap();
 

@@ -135,6 +135,8 @@ async fn costly_steps(shop: &Shop, meter: &Meter) -> Vec<(&'static str, i64)> {
         .await;
     shop.gateway.fault(Endpoint::Register, Fault::Http(503));
     step!("failed registration", shop.click(&unsent)).unwrap_err();
+    let together = async { tokio::join!(payments.sync(&id), payments.sync(&unsent)) };
+    step!("changes that share a commit", together).0.unwrap();
     step!("timeline", payments.timeline(&id)).unwrap();
 
     let year = Period::new(date(2027, 1, 1), date(2027, 12, 31)).unwrap();

@@ -25,6 +25,7 @@ mod reviews;
 mod rows;
 mod searching;
 mod set_aside;
+mod shared_commits;
 mod shop;
 mod simulation;
 mod types;

@@ -18,7 +18,10 @@ pub(crate) struct Meter {
 }
 
 enum Gauge {
-    Sqlite(Arc<AtomicI64>),
+    Sqlite {
+        rows: Arc<AtomicI64>,
+        commits: Arc<AtomicI64>,
+    },
     Postgres {
         _other_connections: Vec<Transaction>,
     },
@@ -46,15 +49,18 @@ impl Meter {
             .max_connections(1)
             .connect_lazy_with(file.create_if_missing(true));
         let rows = Arc::<AtomicI64>::default();
-        let gauge = Gauge::Sqlite(Arc::clone(&rows));
+        let commits = Arc::<AtomicI64>::default();
+        let gauge = Gauge::Sqlite {
+            rows: Arc::clone(&rows),
+            commits: Arc::clone(&commits),
+        };
         let mut connection = pool.acquire().await.unwrap();
         // Scanning a row takes SQLite at least three instructions.
         let count = move || rows.fetch_add(10, Ordering::Relaxed) >= 0;
-        connection
-            .lock_handle()
-            .await
-            .unwrap()
-            .set_progress_handler(30, count);
+        let mut handle = connection.lock_handle().await.unwrap();
+        handle.set_progress_handler(30, count);
+        handle.set_commit_hook(move || commits.fetch_add(1, Ordering::Relaxed) >= 0);
+        drop(handle);
         drop(connection);
         Self {
             database: Database::from_sqlite_pool(pool, scope()).await.unwrap(),
@@ -62,9 +68,64 @@ impl Meter {
         }
     }
 
+    /// Has PostgreSQL note each statement that writes to one of the tables of a payment.
+    pub(crate) async fn count_commits(&self) {
+        if let Gauge::Sqlite { .. } = self.gauge {
+            return;
+        }
+        let mut script = vec![
+            "CREATE TABLE writes (commit TEXT, target TEXT)".to_owned(),
+            "CREATE FUNCTION note_write() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                 INSERT INTO writes VALUES (pg_current_xact_id(), TG_TABLE_NAME || ' ' || TG_OP);
+                 RETURN NULL;
+             END $$"
+                .to_owned(),
+        ];
+        for table in [
+            "pay_accounts",
+            "pay_payments",
+            "pay_attempts",
+            "pay_history",
+            "pay_takings",
+            "inbox_events",
+            "inbox_jobs",
+        ] {
+            script.push(format!(
+                "CREATE TRIGGER note AFTER INSERT OR UPDATE ON {table} EXECUTE FUNCTION note_write()"
+            ));
+        }
+        for sql in script {
+            self.database.query(sql).execute().await.unwrap();
+        }
+    }
+
+    /// How many commits have written something. It needs [`count_commits`](Self::count_commits).
+    pub(crate) async fn commits(&self) -> i64 {
+        match &self.gauge {
+            Gauge::Sqlite { commits, .. } => commits.load(Ordering::Relaxed),
+            Gauge::Postgres { .. } => {
+                self.total("SELECT COUNT(DISTINCT commit) AS total FROM writes")
+                    .await
+            }
+        }
+    }
+
+    /// Only on PostgreSQL, whose triggers see statements.
+    pub(crate) async fn most_writes_to_a_table_in_a_commit(&self) -> i64 {
+        self.total(
+            "SELECT COUNT(*) AS total FROM writes GROUP BY commit, target ORDER BY 1 DESC LIMIT 1",
+        )
+        .await
+    }
+
+    async fn total(&self, sql: &'static str) -> i64 {
+        let row = self.database.query(sql).one().await;
+        row.unwrap().get("total").unwrap()
+    }
+
     /// No fewer than the rows and index pages read so far.
     pub(crate) async fn rows_read(&self) -> i64 {
-        if let Gauge::Sqlite(rows) = &self.gauge {
+        if let Gauge::Sqlite { rows, .. } = &self.gauge {
             return rows.load(Ordering::Relaxed);
         }
         self.database
