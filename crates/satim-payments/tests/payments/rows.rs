@@ -6,11 +6,13 @@ use std::sync::Mutex;
 use satim_inbox::{Database, Engine, Transaction};
 
 /// Those of the inbox and of the payments, each after the tables that it refers to.
-const TABLES: [&str; 12] = [
+const TABLES: [&str; 14] = [
     "inbox_events",
     "inbox_feeds",
     "inbox_jobs",
     "inbox_attempts",
+    "inbox_webhooks",
+    "inbox_removed_webhooks",
     "pay_accounts",
     "pay_payments",
     "pay_attempts",

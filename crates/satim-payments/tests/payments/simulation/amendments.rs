@@ -35,6 +35,10 @@ impl Story {
             Ok(renewed) => renewed,
             Err(error) => return format!("renewal: {}", error.code()),
         };
+        assert!(
+            !self.view().is_suspended,
+            "M8: a suspended merchant renewed a payment"
+        );
         assert_eq!(
             renewed.payment.unpayable_reason, None,
             "a renewal gave a link that cannot be paid"

@@ -35,9 +35,7 @@ impl Story {
     pub(super) async fn skewed_instance(&mut self) -> String {
         let skew = SignedDuration::from_mins(self.pick(&[-30, 30, 600]));
         let clock = self.database.clock().on_a_machine_off_by(skew);
-        self.shop = self
-            .wire
-            .serve(self.database.clone().with_clock(clock))
+        self.serve(self.database.clone().with_clock(clock), self.whole_view())
             .await;
         assert_eq!(
             self.shop.payments.now(),
@@ -67,6 +65,7 @@ impl Story {
             };
             // Such a terminal cannot find a lost order, and a lie can close a page too soon.
             let is_excused = (self.troubles.three_calls && self.restores > 0)
+                || self.lost_a_key
                 || self.memory.misreported.contains(order);
             waiting.extend((needs_a_read && !is_excused).then_some(ledger));
         }

@@ -57,6 +57,15 @@ const MUST_BE_REACHED: &[&str] = &[
     "stale confirmation refused",
     "stale cancellation refused",
     "money set aside refunded",
+    "paid at another merchant",
+    "paid under a later login",
+    "paid despite a wrong password",
+    "paid at a suspended merchant",
+    "refunded under a former login",
+    "click refused for a suspension",
+    "restored after a new terminal",
+    "event for a stored endpoint",
+    "endpoint removed",
 ];
 
 pub(super) fn missing(reached: &BTreeMap<String, u64>) -> Vec<&'static str> {

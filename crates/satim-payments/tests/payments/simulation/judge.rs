@@ -14,8 +14,23 @@ pub(super) const SETTLING_PERIOD: Duration = minutes(15);
 
 pub(super) async fn judge(story: &mut Story) {
     judge_runs(story).await;
+    story.judge_deliveries().await;
+    story.judge_logins();
+    let mut attempts = 0;
+    for merchant in 0..story.merchants.len() {
+        story.turn_to(merchant);
+        attempts += judge_merchant(story).await;
+    }
+    assert!(
+        attempts <= story.registrations(),
+        "a try that never left was counted"
+    );
+}
+
+/// Gives the number of its attempts.
+async fn judge_merchant(story: &mut Story) -> usize {
     let payments = story.memory.take_in(&story.shop).await;
-    let mut orders = story.shop.gateway.orders();
+    let mut orders = story.own_orders();
     for ledger in &orders {
         judge_requests(story, ledger);
     }
@@ -25,6 +40,7 @@ pub(super) async fn judge(story: &mut Story) {
             .push(format!("{} ends {}", payment.reference, summary(payment)));
         story.reached.extend(endings::of(payment));
         judge_expiry(story, payment).await;
+        story.judge_fences(payment).await;
         for attempt in &payment.attempts {
             let Some(order_id) = &attempt.order_id else {
                 continue;
@@ -32,7 +48,7 @@ pub(super) async fn judge(story: &mut Story) {
             let ledger = orders
                 .extract_if(.., |it| it.id == order_id.as_str())
                 .next()
-                .unwrap();
+                .expect("M1: a merchant's books hold only its own orders");
             judge_money(&story.memory, payment, attempt, &ledger);
             for operation in payment
                 .operations
@@ -42,20 +58,12 @@ pub(super) async fn judge(story: &mut Story) {
                 judge_operation(story, payment, operation, &ledger);
             }
             note_turns(story, payment, &ledger);
+            story.note_merchant_turns(&ledger);
         }
     }
     orders.retain(|order| order.paid_at.is_some());
     assert_eq!(orders, [], "every paid order belongs to a payment");
-
-    let calls = story.shop.gateway.calls();
-    let registrations = calls
-        .iter()
-        .filter(|it| matches!(it.endpoint, Endpoint::Register | Endpoint::RegisterPreAuth));
-    let attempts: usize = payments.iter().map(|it| it.attempts.len()).sum();
-    assert!(
-        attempts <= registrations.count(),
-        "a try that never left was counted"
-    );
+    payments.iter().map(|it| it.attempts.len()).sum()
 }
 
 fn summary(payment: &Payment) -> String {
@@ -89,9 +97,9 @@ async fn judge_expiry(story: &Story, payment: &Payment) {
 
 /// A run that fails is retried, which would hide a broken constraint or a panic.
 pub(super) async fn judge_runs(story: &Story) {
-    let failed = story.shop.outbox.database().scoped(
-        "SELECT error FROM inbox_attempts WHERE app = $1 AND environment = $2 AND error IS NOT NULL",
-    );
+    let failed = story
+        .database
+        .query("SELECT error FROM inbox_attempts WHERE error IS NOT NULL LIMIT 1");
     let error = failed
         .optional()
         .await

@@ -26,6 +26,8 @@ pub(super) struct Memory {
     pub operations: HashSet<(OperationId, Request)>,
     /// The orders of which a person was told that an operation may have been made twice.
     pub suspected: HashSet<String>,
+    /// Those that a person asked to adopt.
+    pub adopted: HashSet<String>,
     /// The order behind each `payment.paid` that the shop was sent, by the event's id.
     charges: HashMap<String, String>,
 }

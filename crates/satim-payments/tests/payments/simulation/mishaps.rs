@@ -10,13 +10,14 @@ use satim_payments::limits::MAX_ATTEMPTS;
 use satim_simulator::{Endpoint, Fault, Misreport, Order, Target};
 
 use super::judge::{SETTLING_PERIOD, requests_to_move_money};
-use super::story::Story;
+use super::merchants;
+use super::story::{JobName, Story};
 use super::wire::Wire;
 use crate::shop::minutes;
 
 /// A worker stopped in the middle of a call, with its clock: it cannot tell that time passes.
 pub(super) struct Frozen {
-    payment: String,
+    job: JobName,
     since: Timestamp,
     claims_before: usize,
     wire: Wire,
@@ -178,12 +179,12 @@ impl Story {
             .database
             .clone()
             .with_clock(Clock::manual(self.database.now()));
-        let other = wire.serve(database).await;
+        let view = self.pick(&[self.whole_view(), self.earlier.clone()]);
+        let (other, _) = merchants::start(&wire, &database, &view).await;
         let mut claims = other.worker.claim().await.unwrap();
         let counted: Vec<_> = claims.iter().map(|claim| self.count(claim)).collect();
         // Its other claims are dropped: their leases lapse.
-        let Some((claim, (payment, claims_before))) = claims.pop().zip(counted.last().cloned())
-        else {
+        let Some((claim, (job, claims_before))) = claims.pop().zip(counted.last().cloned()) else {
             return "nothing is due".into();
         };
         let moment = self.dice.random_range(0..6);
@@ -194,7 +195,7 @@ impl Story {
             () = wire.frozen() => {}
         }
         self.frozen = Some(Frozen {
-            payment,
+            job,
             since: self.shop.gateway.now(),
             claims_before,
             wire,
@@ -205,7 +206,7 @@ impl Story {
 
     pub(super) async fn thaw(&mut self) -> String {
         let Some(Frozen {
-            payment,
+            job,
             since,
             claims_before,
             wire,
@@ -218,8 +219,16 @@ impl Story {
             return "the frozen worker is killed".into();
         }
         // The search for lost orders is the one job that has no payment.
-        let id = payment.parse().ok();
-        let state = async |story: &Self| Some(story.shop.get(id.as_ref()?).await);
+        let id = job.1.parse().ok();
+        let state = async |story: &Self| {
+            Some(
+                story.merchants[job.0]
+                    .payments
+                    .get(id.as_ref()?)
+                    .await
+                    .unwrap(),
+            )
+        };
         let before = state(self).await;
         let ledgers = self.shop.gateway.orders();
         wire.thaw();
@@ -231,7 +240,7 @@ impl Story {
             let held_up = ledgers.into_iter().filter(got_one).map(|it| it.id);
             self.memory.held_up.extend(held_up);
         }
-        let overtaken = self.claims[&payment] > claims_before;
+        let overtaken = self.claims[&job] > claims_before;
         assert!(
             !overtaken || state(self).await == before,
             "J3: a worker that lost its lease changed the payment"
@@ -244,7 +253,7 @@ impl Story {
         for claim in self.shop.worker.claim().await.unwrap() {
             self.count(&claim);
         }
-        self.shop = self.wire.serve(self.database.clone()).await;
+        self.serve_as_set().await;
         "the service is killed just after claiming, and starts again".into()
     }
 }

@@ -1,14 +1,17 @@
-//! Random mixes of customers, faults, lapsed leases, restarts, restores and wrong clocks, played
-//! against the real store, worker and rules. A seed always plays the same story.
+//! Random mixes of customers, faults, lapsed leases, restarts, restores, wrong clocks and changing
+//! merchants, played against the real store, worker and rules. A seed always plays the same story.
 //!
 //! `SATIM_SEEDS=0..10000` chooses the seeds; `SATIM_SEEDS=17` replays one. With `--nocapture` a
 //! run prints how often it reached each ending, and how many seeds it played a second.
 
 mod amendments;
+mod changes;
 mod clocks;
 mod endings;
+mod fences;
 mod judge;
 mod memory;
+mod merchants;
 mod mishaps;
 mod operators;
 mod people;

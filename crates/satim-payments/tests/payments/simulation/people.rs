@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use rand::RngExt;
 use satim_payments::limits::MAX_ATTEMPTS;
-use satim_payments::{NewOperation, OperationStatus, Payment, Status};
+use satim_payments::{NewOperation, OperationStatus, Status};
 use satim_simulator::cards;
 
 use super::operators::STALE_DINARS;
@@ -21,6 +21,7 @@ impl Story {
         {
             payment = self.new_payment(cart).await;
         }
+        let registrations = self.view().is_suspended.then(|| self.registrations());
         // During a recovery the click comes first, so that it races the search.
         let page = if self.shop.payments.recovery().await.unwrap().is_some() {
             tokio::time::timeout(
@@ -35,6 +36,14 @@ impl Story {
             self.shop.click(&payment.id).await
         };
         let page = page.map_err(|error| error.code());
+        if let Some(before) = registrations {
+            let took_none = page.is_err() && self.registrations() == before;
+            assert!(took_none, "M8: a suspended merchant took an attempt");
+        }
+        self.reach(
+            "click refused for a suspension",
+            page == Err("merchant_suspended"),
+        );
         self.reach("click held for a recovery", page == Err("recovering"));
         let pages: HashSet<_> = self.carts[cart].orders.iter().collect();
         assert!(
@@ -42,6 +51,12 @@ impl Story {
             "an outage used the payment up"
         );
         if let Ok(page) = &page {
+            let is_new = !self.carts[cart].orders.contains(page);
+            let login = self.shop.gateway.order(page).unwrap().login;
+            assert!(
+                !is_new || login == self.view().login.username,
+                "M4: a former login made an order"
+            );
             self.ensure_no_charge_is_lost(cart).await;
             order.clone_from(page);
             self.carts[cart].orders.push(page.clone());
@@ -106,11 +121,11 @@ impl Story {
     async fn crowd(&mut self) {
         let mut seen = Vec::new();
         for cart in 0..self.carts.len() {
-            seen.push(self.payment_of(cart).await);
+            seen.push((self.payment_of(cart).await, self.shop.payments.clone()));
         }
-        seen.retain(Payment::may_be_paid);
+        seen.retain(|(payment, _)| payment.may_be_paid());
         let tabs = seen.iter().cycle().take(3 * seen.len());
-        for visit in join_all(tabs.map(|it| self.shop.payments.sync_for_visitor(it))).await {
+        for visit in join_all(tabs.map(|(it, payments)| payments.sync_for_visitor(it))).await {
             visit.unwrap();
         }
     }

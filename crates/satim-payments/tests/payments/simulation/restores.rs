@@ -4,12 +4,14 @@ use satim_payments::ErrorKind;
 use satim_simulator::{Endpoint, Fault, Status};
 
 use super::judge::judge_runs;
+use super::merchants::{self, Merchant};
 use super::story::Story;
 use crate::shop::minutes;
 
 impl Story {
     pub(super) async fn back_up(&mut self) -> String {
-        self.backup = self.shop.back_up().await;
+        self.judge_deliveries().await;
+        self.backup = (self.shop.back_up().await, self.deliveries.clone());
         "a backup is made".into()
     }
 
@@ -17,44 +19,76 @@ impl Story {
         // Every instance is stopped first.
         self.frozen = None;
         judge_runs(self).await;
-        self.memory.take_in(&self.shop).await;
+        self.judge_deliveries().await;
+        for merchant in 0..self.merchants.len() {
+            self.turn_to(merchant);
+            self.memory.take_in(&self.shop).await;
+        }
         let is_kept = self.pick(&[true, false, false]);
         if is_kept {
             self.shop.back_up().await.put_back(&self.replaced).await;
         }
-        self.backup.put_back(&self.database).await;
+        self.backup.0.put_back(&self.database).await;
+        self.deliveries = self.backup.1.clone();
         self.restores += 1;
-        self.shop = self.wire.serve(self.database.clone()).await;
-        self.shop.mark_restored().await;
+        let keys = self.database.query("SELECT account FROM pay_accounts");
+        let logins: usize = self.settings.iter().map(|it| 1 + it.former.len()).sum();
+        self.lost_a_key |= keys.all().await.unwrap().len() < logins;
+        self.reach(
+            "restored after a new terminal",
+            logins > self.settings.len(),
+        );
+
+        self.serve_as_set().await;
+        for Merchant {
+            payments, outbox, ..
+        } in &self.merchants
+        {
+            payments.after_restore().await.unwrap();
+            outbox.database().after_restore().await.unwrap();
+        }
         if is_kept {
-            let replaced = self.wire.serve(self.replaced.clone()).await;
-            let found = self.shop.payments.recover_from(&replaced.payments).await;
-            self.reach("order found in the replaced database", found.unwrap() > 0);
+            let (_, replaced) = merchants::start(&self.wire, &self.replaced, &self.settings).await;
+            let mut found = 0;
+            for (ours, theirs) in self.merchants.iter().zip(&replaced) {
+                found += ours.payments.recover_from(&theirs.payments).await.unwrap();
+            }
+            self.reach("order found in the replaced database", found > 0);
         }
         format!("the backup is restored; the replaced database is kept: {is_kept}")
     }
 
-    /// Where the search cannot end by itself, the operator waits for the pages of lost orders to
-    /// end, adopts each order that SATIM's console shows as paid, and ends the recovery.
     pub(super) async fn recover(&mut self) -> String {
         if self.restores == 0 {
             return "there is nothing to recover from".into();
         }
         self.stop_the_faults().await;
         self.clear_the_way().await;
+        let mut lines = Vec::new();
+        for merchant in 0..self.merchants.len() {
+            self.turn_to(merchant);
+            lines.push(self.recover_one().await);
+        }
+        lines.join("; ")
+    }
+
+    /// Where the search cannot end by itself, the operator waits for the pages of lost orders to
+    /// end, adopts each order that SATIM's console shows as paid, and ends the recovery.
+    async fn recover_one(&mut self) -> &'static str {
         if self.shop.payments.recovery().await.unwrap().is_some() {
             self.shop.pass(minutes(25)).await;
         }
         let Some(recovery) = self.shop.payments.recovery().await.unwrap() else {
-            return "the recovery has ended by itself".into();
+            return "the recovery has ended by itself";
         };
         assert!(
-            self.troubles.three_calls,
+            self.troubles.three_calls || self.lost_a_key,
             "V2: the search did not end: {recovery:?}"
         );
         assert!(recovery.obstacle.is_some(), "V5: nobody was asked to help");
-        for order in self.shop.gateway.orders() {
+        for order in self.own_orders() {
             if order.paid_at.is_some() || order.status == Status::Authenticating {
+                self.memory.adopted.insert(order.id.clone());
                 let adopted = self
                     .shop
                     .payments
@@ -64,7 +98,7 @@ impl Story {
             }
         }
         self.shop.payments.end_recovery().await.unwrap();
-        "the operator adopts the paid orders, and ends the recovery".into()
+        "the operator adopts the paid orders, and ends the recovery"
     }
 
     /// V4: the search gets no answer until the time to pay has run out.

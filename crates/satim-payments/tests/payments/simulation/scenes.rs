@@ -51,6 +51,13 @@ pub(super) enum Act {
     Restore,
     Recover,
     StalledRecovery,
+    NewTerminal,
+    NewPassword,
+    Suspend,
+    Resume,
+    ToggleEndpoint,
+    Follow,
+    Lag,
 }
 
 /// Acts with no run of the worker between them, unless one is `Work`.
@@ -62,6 +69,8 @@ pub(super) struct Troubles {
     pub restores: bool,
     pub clocks: bool,
     pub three_calls: bool,
+    /// Logins, passwords, endpoints and suspensions.
+    pub changes: bool,
 }
 
 const BEFORE_MONEY: &[Scene] = &[
@@ -219,17 +228,112 @@ const RESTORES_WITH_MONEY: &[Scene] = &[
     &[Recover],
 ];
 
+const CHANGES_BEFORE_MONEY: &[Scene] = &[
+    &[NewTerminal, Follow, Pay, Callbacks],
+    &[NewTerminal, Follow, Click, Customer],
+    &[Refusal, NewTerminal, Follow, Click, PayEveryPage],
+    &[
+        Refusal,
+        NewTerminal,
+        Follow,
+        Click,
+        Lag,
+        Pay,
+        Callbacks,
+        Work,
+        Click,
+    ],
+    &[
+        Refusal,
+        NewTerminal,
+        Follow,
+        Click,
+        Lag,
+        Cancel,
+        Settle,
+        Settle,
+        Follow,
+    ],
+    &[NewPassword, Pay, Callbacks, Work, Click, Follow],
+    &[NewPassword, Wait],
+    &[Suspend, Click, Pay, Callbacks],
+    &[Suspend, Change, Wait, Renew],
+    &[ToggleEndpoint, Pay, Callbacks],
+    &[Pay, Callbacks, Freeze, ToggleEndpoint, Thaw],
+    &[Follow],
+    &[Resume],
+];
+
+const CHANGES_WITH_MONEY: &[Scene] = &[
+    &[NewTerminal, Follow, Operate],
+    &[OperationFault, Operate, Work, NewTerminal, Follow, Calm],
+    &[Operate, Lag, Work, Settle, Follow],
+    &[Operate, Freeze, NewPassword, Thaw],
+    &[NewPassword, Operate, Work, Follow],
+    &[Suspend, Operate],
+    &[ToggleEndpoint, RefundPart, Work, ToggleEndpoint, RefundPart],
+    &[Follow],
+];
+
+const CHANGES_WITH_RESTORES: &[Scene] = &[
+    &[
+        NewTerminal,
+        Follow,
+        Backup,
+        Lag,
+        Refusal,
+        Click,
+        Pay,
+        Restore,
+        Click,
+    ],
+    &[
+        Backup,
+        NewTerminal,
+        Follow,
+        Refusal,
+        Click,
+        Pay,
+        Restore,
+        Recover,
+        Click,
+    ],
+    &[
+        Backup,
+        Refusal,
+        Click,
+        Pay,
+        Restore,
+        NewTerminal,
+        Follow,
+        Click,
+    ],
+];
+
 pub(super) fn scenes(payment: &Payment, troubles: Troubles) -> Vec<Scene> {
-    let (usual, clocks, restores) = match (payment.status, payment.review()) {
-        (Status::Open | Status::Cancelled | Status::Expired, None) => {
-            (BEFORE_MONEY, CLOCKS_BEFORE_MONEY, RESTORES_BEFORE_MONEY)
-        }
-        _ => (WITH_MONEY, CLOCKS_WITH_MONEY, RESTORES_WITH_MONEY),
+    let (usual, clocks, restores, changes) = match (payment.status, payment.review()) {
+        (Status::Open | Status::Cancelled | Status::Expired, None) => (
+            BEFORE_MONEY,
+            CLOCKS_BEFORE_MONEY,
+            RESTORES_BEFORE_MONEY,
+            CHANGES_BEFORE_MONEY,
+        ),
+        _ => (
+            WITH_MONEY,
+            CLOCKS_WITH_MONEY,
+            RESTORES_WITH_MONEY,
+            CHANGES_WITH_MONEY,
+        ),
     };
     let kinds = [
         (usual, true),
         (clocks, troubles.clocks),
         (restores, troubles.restores),
+        (changes, troubles.changes),
+        (
+            CHANGES_WITH_RESTORES,
+            troubles.changes && troubles.restores && payment.status == Status::Open,
+        ),
         (WITH_A_HOLD, payment.status == Status::Authorized),
         (
             RESTORES_WITH_THREE_CALLS,

@@ -2,12 +2,10 @@
 //! tables and compiled statements, is most of what makes a seed cheap.
 
 use satim_inbox::{Database, Engine};
-use satim_simulator::Simulator;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteLockingMode, SqlitePoolOptions};
 use sqlx::{ConnectOptions, SqlitePool};
 use testkit::TestDatabase;
 
-use super::wire::Wire;
 use crate::shop::scope;
 
 pub(super) struct Stage {
@@ -34,9 +32,7 @@ impl Stage {
                 }
             };
             let database = database.unwrap();
-            // Opening the payments makes their tables.
-            let wire = Wire::to(&Simulator::builder().without_socket());
-            wire.serve(database.clone()).await;
+            satim_payments::migrate(&database).await.unwrap();
             (place, database)
         };
         let ((first, live), (second, replaced)) = (open().await, open().await);

@@ -11,7 +11,9 @@ use satim_inbox::{Claim, Clock, Database};
 use satim_payments::{Capture, ErrorKind, Filter, NewOperation, NewPayment, Payment, PaymentId};
 use satim_simulator::{Access, Misreport, Simulator, cards};
 
+use super::fences::Deliveries;
 use super::memory::Memory;
+use super::merchants::{self, APPS, Merchant, Settings};
 use super::mishaps::Frozen;
 use super::scenes::{Act, Troubles, scenes};
 use super::stage::Stage;
@@ -21,6 +23,7 @@ use crate::shop::{LEASE, Shop, dinars, minutes, opening_time};
 
 /// Something that the shop sells, and the payment that it last made for it.
 pub(super) struct Cart {
+    pub merchant: usize,
     pub reference: String,
     capture: Capture,
     pub payment: Option<PaymentId>,
@@ -30,8 +33,19 @@ pub(super) struct Cart {
     pub request: Option<NewOperation>,
 }
 
+/// A job's merchant and key.
+pub(super) type JobName = (usize, String);
+
 pub(super) struct Story {
+    /// The merchant whose turn it is, with the worker of them all.
     pub shop: Shop,
+    pub turn: usize,
+    /// As the serving instance opened them, perhaps before the last change.
+    pub merchants: Vec<Merchant>,
+    pub settings: Vec<Settings>,
+    /// As they were before the last change.
+    pub earlier: Vec<Settings>,
+    pub deliveries: Deliveries,
     /// On the database's own clock, whatever the clock of the instance that serves.
     pub database: Database,
     pub replaced: Database,
@@ -43,9 +57,11 @@ pub(super) struct Story {
     pub dice: Xoshiro256PlusPlus,
     pub wire: Wire,
     pub frozen: Option<Frozen>,
-    pub claims: HashMap<String, usize>,
-    pub backup: Rows,
+    pub claims: HashMap<JobName, usize>,
+    pub backup: (Rows, Deliveries),
     pub restores: usize,
+    /// A backup was restored that is older than a login, and so lacks the key to its numbers.
+    pub lost_a_key: bool,
     /// What last went wrong with a clock.
     pub clock_trouble: Option<&'static str>,
     pub troubles: Troubles,
@@ -67,14 +83,29 @@ impl Story {
             restores: dice.random_ratio(if has_three_calls { 2 } else { 1 }, 3),
             clocks: dice.random_ratio(1, 3),
             three_calls: has_three_calls,
+            changes: dice.random_ratio(1, 2),
         };
-        let count = if dice.random_ratio(1, 4) { 2 } else { 1 };
-        let cart = |number| Cart {
-            // The gateway carries a short reference in a field, and a long one in the description.
-            reference: format!(
-                "cart-{number}{}",
-                [" of [many] & more", ""][dice.random_range(0..2)]
-            ),
+        let shapes = [
+            (1, 1),
+            (1, 1),
+            (1, 1),
+            (1, 1),
+            (1, 2),
+            (2, 2),
+            (2, 2),
+            (3, 3),
+        ];
+        let (merchants, count) = *shapes.choose(&mut dice).unwrap();
+        let settings: Vec<_> = APPS.into_iter().take(merchants).map(Settings::of).collect();
+        for merchant in &settings {
+            gateway.add_login(merchant.login.clone());
+        }
+        // The gateway carries a short reference in a field, and a long one in the description.
+        let endings = [(); 2].map(|()| *[" of [many] & more", ""].choose(&mut dice).unwrap());
+        let cart = |number: usize| Cart {
+            merchant: number % merchants,
+            // Every merchant uses the same references.
+            reference: format!("cart-{}{}", number / merchants, endings[number / merchants]),
             capture: match !has_three_calls && dice.random_ratio(1, 3) {
                 true => Capture::Manual,
                 false => Capture::Automatic,
@@ -88,14 +119,19 @@ impl Story {
         let database = stage.live.clone().with_clock(Clock::manual(opening_time()));
         Rows::default().put_back(&database).await;
         let wire = Wire::to(&gateway);
-        let shop = wire.serve(database.clone()).await;
+        let (shop, merchants) = merchants::start(&wire, &database, &settings).await;
         Self {
             backup: if troubles.restores {
-                shop.back_up().await
+                (shop.back_up().await, Deliveries::default())
             } else {
-                Rows::default()
+                Default::default()
             },
             shop,
+            turn: 0,
+            merchants,
+            earlier: settings.clone(),
+            settings,
+            deliveries: Deliveries::default(),
             database,
             replaced: stage.replaced.clone(),
             carts,
@@ -107,6 +143,7 @@ impl Story {
             frozen: None,
             claims: HashMap::new(),
             restores: 0,
+            lost_a_key: false,
             clock_trouble: None,
             troubles,
         }
@@ -131,6 +168,7 @@ impl Story {
 
     /// A shop whose payment is gone, as after a restore, asks for it again.
     pub(super) async fn payment_of(&mut self, cart: usize) -> Payment {
+        self.turn_to(self.carts[cart].merchant);
         if let Some(id) = &self.carts[cart].payment {
             match self.shop.payments.get(id).await {
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
@@ -143,9 +181,17 @@ impl Story {
     pub(super) async fn new_payment(&mut self, cart: usize) -> Payment {
         // Ids made in the same microsecond would sort at random.
         self.shop.skip(Duration::from_millis(1));
+        let mut new = NewPayment::new(&self.carts[cart].reference, dinars(1000));
+        new.capture = self.carts[cart].capture;
+        if self.view().is_suspended {
+            let created = self.shop.payments.create(new.clone()).await;
+            assert!(
+                !created.is_ok_and(|it| it.is_new),
+                "M8: a suspended merchant took a payment"
+            );
+            self.suspend(false).await;
+        }
         let cart = &mut self.carts[cart];
-        let mut new = NewPayment::new(&cart.reference, dinars(1000));
-        new.capture = cart.capture;
         let payment = match self.shop.payments.create(new).await {
             // It was rebuilt from an order that the gateway showed in another currency.
             Err(error) if error.code() == "reference_in_use" => {
@@ -167,6 +213,7 @@ impl Story {
 
     /// `order` is the page that the customer is on. A click leads to another.
     async fn act(&mut self, act: Act, cart: usize, order: &mut String) {
+        self.turn_to(self.carts[cart].merchant);
         let line = match act {
             Act::Click => self.click(cart, order).await,
             Act::Customer => self.customer(order),
@@ -225,6 +272,13 @@ impl Story {
             Act::Restore => self.restore().await,
             Act::Recover => self.recover().await,
             Act::StalledRecovery => self.stall_the_recovery(cart).await,
+            Act::NewTerminal => self.new_terminal(),
+            Act::NewPassword => self.new_password(),
+            Act::Suspend => self.suspend(true).await,
+            Act::Resume => self.suspend(false).await,
+            Act::ToggleEndpoint => self.toggle_endpoint().await,
+            Act::Follow => self.follow().await,
+            Act::Lag => self.lag().await,
         };
         self.log
             .push(format!("{} cart {cart}: {line}", self.shop.gateway.now()));
@@ -238,6 +292,7 @@ impl Story {
         }
         self.memory.in_euros.clear();
         self.thaw().await;
+        self.follow().await;
     }
 
     /// No hint is given: the timers alone must bring the books up to date.
@@ -255,7 +310,7 @@ impl Story {
     /// Runs the jobs on time for as long as a settling period can need.
     async fn follow_the_timers(&mut self) {
         for _ in 0..6 * self.carts.len() {
-            let next = "SELECT MIN(run_at) AS at FROM inbox_jobs WHERE finished_at IS NULL";
+            let next = "SELECT MIN(run_at) AS at FROM inbox_jobs WHERE finished_at IS NULL AND kind = 'payment'";
             let at = self
                 .database
                 .query(next)
@@ -282,11 +337,13 @@ impl Story {
         self.reached.extend(is_reached.then(|| turn.into()));
     }
 
-    pub(super) fn count(&mut self, claim: &Claim) -> (String, usize) {
-        let payment = claim.job().key().unwrap().to_owned();
-        let claims = self.claims.entry(payment.clone()).or_default();
+    pub(super) fn count(&mut self, claim: &Claim) -> (JobName, usize) {
+        let app = claim.job().database().scope().app();
+        let merchant = APPS.iter().position(|it| *it == app).unwrap();
+        let job = (merchant, claim.job().key().unwrap().to_owned());
+        let claims = self.claims.entry(job.clone()).or_default();
         *claims += 1;
-        (payment, *claims)
+        (job, *claims)
     }
 
     pub(super) async fn work(&mut self) {

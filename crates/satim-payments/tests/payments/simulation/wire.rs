@@ -55,6 +55,10 @@ impl Wire {
         Shop::assemble(Outbox::new(database), client, gateway).await
     }
 
+    pub(crate) fn gateway(&self) -> &Simulator {
+        &self.0.gateway
+    }
+
     /// The next `times` registrations, refunds, captures or reversals get no connection.
     pub(crate) fn refuse_connections(&self, times: u32) {
         self.0.refusals_left.store(times, Ordering::SeqCst);
