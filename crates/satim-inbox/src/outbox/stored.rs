@@ -6,7 +6,7 @@
 
 use super::Webhook;
 use crate::limits::{MAX_STORED_PATTERNS, check_id};
-use crate::{Error, Kind, Result, Transaction};
+use crate::{Engine, Error, Kind, Result, Transaction};
 
 const STORE: &str = "
     INSERT INTO inbox_webhooks (app, environment, kind, patterns) VALUES ($1, $2, $3, $4)
@@ -23,15 +23,15 @@ const NOTE_REMOVAL: &str = "
 const DISCARD_DELIVERIES: &str = "
     UPDATE inbox_jobs SET state = 'discarded', discarded_by = $4, discarded_at = {now},
         finished_at = COALESCE(finished_at, {now}), due_by = NULL
-    WHERE id IN (
+    WHERE id {among}(
         SELECT id FROM inbox_jobs
-        WHERE state IN ('pending', 'running', 'dead') AND id IN (
+        WHERE state IN ('pending', 'running', 'dead') AND id {among}(
             SELECT id FROM inbox_jobs
             WHERE app = $1 AND environment = $2 AND kind = $3 AND finished_at IS NULL
             UNION ALL
             SELECT id FROM inbox_jobs
-            WHERE app = $1 AND environment = $2 AND kind = $3 AND state = 'dead')
-        ORDER BY id {lock})";
+            WHERE app = $1 AND environment = $2 AND kind = $3 AND state = 'dead'){end}
+        ORDER BY id {lock}){end}";
 
 impl Transaction {
     /// Stores the name of `webhook` and the events that it wants, or replaces them. From the
@@ -93,8 +93,48 @@ impl Transaction {
     }
 
     async fn discard_deliveries(&mut self, kind: &str, actor: &str) -> Result<()> {
-        let discard = self.scoped(DISCARD_DELIVERIES).bind(kind).bind(actor);
+        // Given an array, PostgreSQL uses the primary key however short it believes the table to be.
+        let (among, end) = match self.database().engine() {
+            Engine::Sqlite => ("IN ", ""),
+            Engine::Postgres => ("= ANY (ARRAY", ")"),
+        };
+        let sql = DISCARD_DELIVERIES
+            .replace("{among}", among)
+            .replace("{end}", end);
+        let discard = self.scoped(sql).bind(kind).bind(actor);
         let discard = discard.with_now().with_lock("FOR UPDATE");
         discard.execute().await.map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use crate::database::QueueId;
+    use crate::{Database, Environment, NewEvent, Outbox, Scope, SigningSecret, Webhook};
+
+    #[tokio::test]
+    async fn m5_the_worker_is_told_at_the_commit_even_by_an_outbox_that_lacks_the_webhook() {
+        let place = testkit::TestDatabase::sqlite();
+        let scope = Scope::new("home", Environment::Test).unwrap();
+        let home = Database::open(place.url(), scope).await.unwrap();
+        let outbox = Outbox::new(home.for_app("bakery").unwrap());
+        let secret = SigningSecret::new("whsec_b25lLXNlY3JldC1mb3ItdGhlLXRlc3Rz");
+        let webhook = Webhook::new("shop", "http://localhost/", [secret]).unwrap();
+        let mut tx = outbox.database().begin().await.unwrap();
+        tx.store_webhook(&webhook).await.unwrap();
+        tx.commit().await.unwrap();
+
+        let worker = home.signals().listen();
+        let mut tx = home.begin().await.unwrap();
+        let event = NewEvent::new("evt_1", "order.shipped", &()).unwrap();
+        Outbox::publish_together(&mut tx, vec![(&outbox, event)])
+            .await
+            .unwrap();
+        assert_eq!(worker.next().now_or_never(), None);
+        tx.commit().await.unwrap();
+        let told = Vec::from_iter(worker.next().now_or_never().unwrap());
+        assert_eq!(told, [QueueId::new("bakery", "webhook:shop")]);
     }
 }

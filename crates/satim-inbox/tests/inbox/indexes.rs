@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use jiff::Timestamp;
-use satim_inbox::{Database, JobFilter, JobState, Outbox, Priority, Retention, Transaction};
+use satim_inbox::{
+    Database, JobFilter, JobState, Outbox, Priority, Retention, SigningSecret, Transaction, Webhook,
+};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
 use testkit::{Receiver, TestDatabase, eventually};
 
@@ -93,7 +95,7 @@ impl Metered {
     }
 }
 
-const STEPS: [&str; 10] = [
+const STEPS: [&str; 11] = [
     "intake",
     "delivery",
     "keyed job",
@@ -101,6 +103,7 @@ const STEPS: [&str; 10] = [
     "feed",
     "timeline",
     "failing webhook",
+    "removed webhook",
     "dead jobs",
     "stats",
     "retention",
@@ -160,6 +163,17 @@ async fn take_step(step: &str, round: usize, outbox: &Outbox, sender: &Sender) {
         "timeline" => assert_eq!(outbox.timeline(&id).await.unwrap().len(), 1),
         "failing webhook" => {
             outbox.failing_since(&outbox.webhooks()[0]).await.unwrap();
+        }
+        "removed webhook" => {
+            let secrets = [SigningSecret::new(WEBHOOK_SECRET)];
+            let webhook = Webhook::new("stored", "http://localhost/", secrets).unwrap();
+            let mut tx = database.begin().await.unwrap();
+            tx.store_webhook(&webhook).await.unwrap();
+            outbox
+                .publish(&mut tx, event(&format!("{id}_stored")))
+                .await
+                .unwrap();
+            assert!(tx.remove_webhook("stored", "owner").await.unwrap());
         }
         "dead jobs" => {
             for state in [JobState::Dead, JobState::Discarded] {

@@ -5,7 +5,7 @@ use jiff::civil::date;
 use satim_inbox::{Claim, Clock, Database, Outbox};
 use satim_payments::{Capture, NewPayment, PaymentId, Period, Status};
 use satim_simulator::{Login, Simulator, cards};
-use testkit::{TestDatabase, eventually, on_both_engines};
+use testkit::{TestDatabase, eventually};
 
 use crate::meter::Meter;
 use crate::shop::{Shop, client, client_of, dinars, opening_time, simulator};
@@ -82,7 +82,29 @@ async fn commits_to_sell(meter: &Meter, sellers: &[&Shop]) -> [i64; 4] {
     ]
 }
 
-on_both_engines!(
+/// On one thread, requests that are made together are all in line before the writer runs.
+macro_rules! on_both_engines_and_one_thread {
+    ($(async fn $name:ident($place:ident: &TestDatabase) $body:block)*) => {$(
+        mod $name {
+            use super::*;
+
+            async fn run($place: &TestDatabase) $body
+
+            #[tokio::test]
+            async fn sqlite() {
+                run(&TestDatabase::sqlite()).await;
+            }
+
+            #[tokio::test]
+            #[ignore = "needs PostgreSQL, named by SATIM_TEST_POSTGRES"]
+            async fn postgres() {
+                run(&TestDatabase::postgres().await).await;
+            }
+        }
+    )*};
+}
+
+on_both_engines_and_one_thread!(
     async fn many_merchants_share_commits_and_statements_as_one_does(place: &TestDatabase) {
         const SALES: usize = 30;
         let (meter, gateway) = (Meter::open(place).await, simulator().await);
@@ -124,7 +146,6 @@ on_both_engines!(
         let unpaid = shop.create("unpaid", Capture::Automatic).await;
         let twin = twin_of(&shop, &shop.gateway).await;
 
-        // All are in line before the writer runs, so they are one group.
         let (hints, cancelled, hinted) = tokio::join!(
             join_all(
                 [(&shop, &both), (&twin, &both), (&shop, &ours)]
