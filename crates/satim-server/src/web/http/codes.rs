@@ -23,6 +23,8 @@ const CODES: &[&str] = &[
     "merchant_suspended",
     "method_not_allowed",
     "missing_idempotency_key",
+    "missing_scope",
+    "no_encryption_key",
     "not_found",
     "operation_open",
     "payment_changed",
@@ -40,8 +42,13 @@ const CODES: &[&str] = &[
     "too_many_attempts",
     "too_many_callbacks",
     "too_many_operations",
+    "too_many_requests",
+    "too_many_secrets",
+    "too_many_webhooks",
     "unauthorized",
     "waiting_period",
+    "webhook_in_settings",
+    "webhook_removed",
 ];
 
 /// Not an `enum`, because a generated client would then refuse the codes of a later release.
