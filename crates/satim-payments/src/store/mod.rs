@@ -58,6 +58,12 @@ const MIGRATIONS: &[Migration] = &[
         // A checkout link does not name its app, so the token comes first.
         "UNIQUE pay_payments_link ON pay_payments (checkout_token, environment, app)
          WHERE checkout_token IS NOT NULL",
+        // SQLite's script makes its own index of this name.
+        "pay_attempts_order_number ON pay_attempts (app, environment, order_number)
+         WHERE order_number IS NOT NULL",
+        "pay_attempts_set_aside ON pay_attempts (app, environment, payment_id) WHERE set_aside",
+        "pay_attempts_approval_code ON pay_attempts (app, environment, approval_code, payment_id)
+         WHERE approval_code IS NOT NULL",
     ]),
 ];
 
