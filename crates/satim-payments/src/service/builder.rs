@@ -26,6 +26,7 @@ pub struct PaymentsBuilder {
     /// Account ids, oldest first, each with the client that answers for it.
     former: Vec<(String, Client)>,
     is_suspended: bool,
+    is_trial: bool,
     public_url: String,
     callback_url: Option<String>,
     allow_private_urls: bool,
@@ -45,6 +46,7 @@ impl Payments {
             client,
             former: Vec::new(),
             is_suspended: false,
+            is_trial: false,
             public_url: public_url.into(),
             callback_url: None,
             allow_private_urls: false,
@@ -85,6 +87,13 @@ impl PaymentsBuilder {
             is_suspended,
             ..self
         }
+    }
+
+    /// For a check of settings that may be wrong: opening does not make the login known to the
+    /// books. Use the result only to read them.
+    #[doc(hidden)]
+    pub fn trial(self, is_trial: bool) -> Self {
+        Self { is_trial, ..self }
     }
 
     /// Where the gateway should send callbacks. Hand each to [`Payments::wake`]. None by default.
@@ -177,7 +186,15 @@ impl PaymentsBuilder {
         };
         let former: Vec<_> = self.former.iter().map(|(id, _)| id.clone()).collect();
         let account = self.client.account_id();
-        let store = Store::open(outbox, timing, links.clone(), &former, &account).await?;
+        let store = Store::open(
+            outbox,
+            timing,
+            links.clone(),
+            &former,
+            &account,
+            self.is_trial,
+        )
+        .await?;
         let logins = Logins::new(&self.client, &self.former, self.sends_expected_balance);
         let inner = Inner {
             store: Arc::new(store),

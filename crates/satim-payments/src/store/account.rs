@@ -29,6 +29,14 @@ pub(crate) struct Keys {
 }
 
 impl Keys {
+    /// Keys that are stored nowhere, and so can make no order.
+    pub(super) fn for_a_trial(present: &str) -> Self {
+        Self {
+            all: vec![AccountKey::new(present.into(), random_hex::<32>(), true)],
+            present: 0,
+        }
+    }
+
     /// Stores a key for each account that has none, before any number is drawn from it, so every
     /// backup has it (V1). The former accounts are older, so they go first.
     pub(super) async fn open(
@@ -109,7 +117,7 @@ impl Store {
         };
         let accounts = Accounts(rows.iter().map(read).collect::<Result<_, Error>>()?);
         // Without its counter, the same numbers would be drawn again and again.
-        match accounts.0.contains_key(&self.keys.present().account) {
+        match !lock || accounts.0.contains_key(&self.keys.present().account) {
             true => Ok(accounts),
             false => Err(Error::corrupt("gateway account", "it has been removed")),
         }

@@ -85,10 +85,14 @@ impl Store {
         links: Links,
         former_accounts: &[String],
         account: &String,
+        is_trial: bool,
     ) -> Result<Self, Error> {
         let database = outbox.database().clone();
         migrate(&database).await?;
-        let keys = account::Keys::open(&database, former_accounts, account).await?;
+        let keys = match is_trial {
+            true => account::Keys::for_a_trial(account),
+            false => account::Keys::open(&database, former_accounts, account).await?,
+        };
         let store = Self {
             database,
             outbox,

@@ -9,6 +9,15 @@ CREATE TABLE IF NOT EXISTS server_keys (
     PRIMARY KEY (app, environment, purpose)
 );
 
+-- Each gateway login and terminal that a settings file has been served with, as a digest of the two.
+CREATE TABLE IF NOT EXISTS server_terminals (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    fingerprint TEXT COLLATE "C" NOT NULL,
+    seen_at     BIGINT NOT NULL, -- the first time
+    PRIMARY KEY (app, environment, fingerprint)
+);
+
 -- Captchas that were answered and have not expired. Nothing adds to `server_captchas` any more.
 CREATE TABLE IF NOT EXISTS server_spent_captchas (
     app         TEXT COLLATE "C" NOT NULL,

@@ -8,6 +8,14 @@ CREATE TABLE server_keys (
     PRIMARY KEY (app, environment, purpose)
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE server_terminals (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    seen_at     INTEGER NOT NULL,
+    PRIMARY KEY (app, environment, fingerprint)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE server_spent_captchas (
     app         TEXT NOT NULL,
     environment TEXT NOT NULL,

@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::signals::stop_requested;
 use crate::cli::logs;
-use crate::service::Service;
+use crate::service::{Service, terminals};
 use crate::settings::Settings;
 use crate::web;
 
@@ -38,6 +38,7 @@ pub(super) async fn run(arguments: Arguments, config: &Path) -> anyhow::Result<E
             "every secret is now encrypted under the first of encryption_keys"
         ),
     }
+    terminals::note_at_start(&service.home()).await;
     prepare(&service, listener, !arguments.no_worker)?.await;
     Ok(ExitCode::SUCCESS)
 }

@@ -42,12 +42,16 @@ impl Gateway {
         let host_cap = host_cap.unwrap_or(DEFAULT_READS_PER_SECOND);
         let mut payments = Payments::builder(client.clone(), &public_url)
             .suspended(is_suspended)
+            .trial(account.is_trial)
             .allow_private_urls(settings.allow_private_urls)
             .reads_per_second(account.reads_per_second.unwrap_or(host_cap))
             .reads_per_second_on_host(host_cap)
             .send_expected_deposited_amount(account.send_expected_deposited_amount);
         for former in account.former_accounts() {
             payments = payments.former_account(commons.client(&former).context("gateway.former")?);
+        }
+        for username in &account.renamed_from {
+            payments = payments.renamed_from(username.expose());
         }
         if account.callback_modes() > 0 {
             let mut url = format!("{public_url}{CALLBACK_PATH}");

@@ -10,6 +10,7 @@ mod jobs;
 pub(crate) mod merchants;
 mod metrics;
 pub(crate) mod tables;
+pub(crate) mod terminals;
 mod vault;
 pub(crate) mod webhooks;
 

@@ -35,6 +35,13 @@ pub(crate) struct Gateway {
     pub allow_unverified_callbacks: bool,
     #[serde(default)]
     pub former: Vec<FormerAccount>,
+    #[serde(default)]
+    pub renamed_from: Vec<Secret>,
+    #[serde(default)]
+    pub retired_terminals: Vec<String>,
+    /// `check` sets it, so that a wrong login leaves no trace in the books.
+    #[serde(skip)]
+    pub is_trial: bool,
 }
 
 /// An account that takes no new order, and whose orders are still read and refunded (M4).

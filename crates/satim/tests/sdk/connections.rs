@@ -367,3 +367,31 @@ async fn a_reply_without_end_is_cut_off() {
     let error = reverse(client_at("http", endless.await)).await;
     assert!(error.to_string().contains("MAX_REPLY_BYTES"), "{error}");
 }
+
+#[tokio::test]
+async fn clients_that_share_connections_keep_their_own_login_and_breaker() {
+    let gateway = Simulator::start().await.expect("a simulator");
+    let (address, authority) = with_tls(&gateway, "127.0.0.1").await.expect("TLS");
+    let file = file_of(authority.pem());
+    let lender = client_at("https", address).ca_file(file.path()).build();
+    let lender = lender.expect("a client");
+    // Connections of its own would have to read this file again.
+    drop(file);
+
+    let credentials = satim::Credentials::new("other", "wrong", "E2").expect("credentials");
+    let borrower = Client::builder(satim::Environment::Test, credentials)
+        .base_url(lender.base_url())
+        .circuit_breaker(1, std::time::Duration::from_secs(3600))
+        .sharing_connections(&lender)
+        .build()
+        .expect("a client");
+    let kind_of = async |client: &Client| client.reverse(&id("abc")).await.map_err(|it| it.kind());
+    assert_eq!(kind_of(&borrower).await.err(), Some(InvalidCredentials));
+    gateway.fault(
+        satim_simulator::Target::Any,
+        satim_simulator::Fault::Http(503),
+    );
+    kind_of(&borrower).await.expect_err("an outage");
+    assert_eq!(kind_of(&borrower).await.err(), Some(CircuitOpen));
+    assert_eq!(kind_of(&lender).await.err(), Some(UnknownOrder));
+}

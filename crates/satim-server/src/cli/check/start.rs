@@ -13,6 +13,9 @@ pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, repo
     if settings.scope().is_err() {
         return;
     }
+    if let Some(gateway) = &mut settings.gateway {
+        gateway.is_trial = true;
+    }
     let file = settings.database.sqlite_file().map(ToOwned::to_owned);
     if file.is_none()
         && let Some(warning) = ignored_option(settings.database.expose())

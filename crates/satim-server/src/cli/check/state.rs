@@ -1,4 +1,4 @@
-//! What only the open database can tell: its room for a write, its clock, and any search for lost orders.
+//! What only the open database can tell: its room for a write, its clock, its terminals, and any search for lost orders.
 
 use jiff::SignedDuration;
 use satim_inbox::{Database, Engine};
@@ -6,12 +6,15 @@ use satim_payments::Recovery;
 
 use super::Report;
 use crate::cli::recovery;
-use crate::service::Service;
+use crate::service::{Service, terminals};
 
 const HARMLESS_DIFFERENCE: SignedDuration = SignedDuration::from_secs(5);
 
 pub(super) async fn check(service: &Service, report: &mut Report) -> anyhow::Result<()> {
     service.database.ping().await?;
+    for other in terminals::unannounced(&service.home()).await? {
+        report.fail("terminal", &other, other.advice());
+    }
     clock(&service.database, report).await?;
     if let Ok(payments) = service.home().payments()
         && let Some(recovery) = payments.recovery().await?

@@ -42,6 +42,10 @@ fn check_gateway(gateway: &Gateway, allows_any_host: bool, faults: &mut Vec<Faul
         faults.push(Fault::new("gateway.timeout", message));
     }
     faults.extend(check_former_accounts(gateway.former.len()).err());
+    if gateway.renamed_from.len() > MAX_FORMER_ACCOUNTS {
+        let message = format!("takes {MAX_FORMER_ACCOUNTS} names at most (MAX_FORMER_ACCOUNTS)");
+        faults.push(Fault::new("gateway.renamed_from", message));
+    }
 }
 
 pub(super) fn check_former_accounts(count: usize) -> Result<(), Fault> {

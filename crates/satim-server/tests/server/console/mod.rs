@@ -13,6 +13,7 @@ mod recovery;
 mod reviews;
 mod set_aside;
 pub(crate) mod tab;
+mod terminals;
 mod today;
 mod upgraded;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use satim::CircuitState;
 use satim_payments::Recovery;
 
-use crate::service::Merchant;
+use crate::service::{Merchant, terminals};
 use crate::web::console::ADOPT_COMMAND;
 use crate::web::console::failure::Failure;
 use crate::web::console::frame::Frame;
@@ -51,6 +51,15 @@ pub(super) async fn all(merchant: &Merchant, frame: &Frame<'_>) -> Result<Vec<Al
     if longest_wait >= STALLED_AFTER {
         let figure = since(now.saturating_sub(longest_wait).unwrap_or(now));
         alerts.push(alert("worker", figure, Some("/deliveries?show=waiting")));
+    }
+    if !terminals::unannounced(merchant).await?.is_empty() {
+        let command = [("check", "satim check")];
+        alerts.push(Alert {
+            cause: "terminal",
+            figure: String::new(),
+            advice: frame.t.with("console-advice-terminal", &command),
+            page: None,
+        });
     }
     if let Some(gateway) = &merchant.gateway {
         if let Some(recovery) = gateway.payments.recovery().await? {
