@@ -1,4 +1,5 @@
-//! What only the open database can tell: its room for a write, its clock, its terminals, and any search for lost orders.
+//! What only the open database can tell: its room for a write, its clock, the terminals that have
+//! used it, and any search for lost orders.
 
 use jiff::SignedDuration;
 use satim_inbox::{Database, Engine};
