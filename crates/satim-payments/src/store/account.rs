@@ -25,6 +25,14 @@ pub(crate) struct Keys {
 }
 
 impl Keys {
+    /// Keys that are stored nowhere, and so can make no order.
+    pub(super) fn for_a_trial(present: &str) -> Self {
+        Self {
+            all: vec![AccountKey::new(present.into(), random_hex::<32>(), true)],
+            present: 0,
+        }
+    }
+
     /// Stores a key for each account that has none, before any number is drawn from it, so every
     /// backup has it (V1). The former accounts are older, so they go first.
     pub(super) async fn open(
@@ -84,7 +92,7 @@ impl Keys {
 impl Store {
     pub(crate) async fn accounts(&self) -> Result<Accounts, Error> {
         let rows = self.database.scoped(SELECT).planned_once().all().await?;
-        let mut accounts = account_rows::decode(&rows, &[self])?;
+        let mut accounts = account_rows::decode(&rows, &[])?;
         Ok(accounts.remove(self.app()).unwrap_or_default())
     }
 

@@ -99,13 +99,17 @@ impl Store {
         links: Links,
         former_accounts: &[String],
         account: &String,
+        is_trial: bool,
     ) -> Result<Self, Error> {
         let database = outbox.database().clone();
         let commons = database.shared::<Commons>();
         if !commons.is_migrated.load(Ordering::Relaxed) {
             migrate(&database).await?;
         }
-        let keys = account::Keys::open(&database, former_accounts, account).await?;
+        let keys = match is_trial {
+            true => account::Keys::for_a_trial(account),
+            false => account::Keys::open(&database, former_accounts, account).await?,
+        };
         let store = Self {
             database,
             outbox,

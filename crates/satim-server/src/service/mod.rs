@@ -12,6 +12,7 @@ pub(crate) mod merchants;
 mod metrics;
 mod pace;
 pub(crate) mod tables;
+pub(crate) mod terminals;
 mod vault;
 pub(crate) mod webhooks;
 
