@@ -202,7 +202,13 @@ pub(crate) async fn schedule(database: &Database, jobs: usize, wait: Duration, p
         .collect();
     let timers: Vec<_> = keys
         .iter()
-        .map(|key| (key.as_str(), tx.now() + wait, priority))
+        .map(|key| {
+            (
+                (database.scope().app(), key.as_str()),
+                tx.now() + wait,
+                priority,
+            )
+        })
         .collect();
     tx.schedule_all("work", &timers).await.unwrap();
     tx.commit().await.unwrap();
