@@ -58,7 +58,7 @@ async function throughput(busy, { atOnce, payments, rounds }) {
 }
 
 async function isolation(agency, merchant, neighbour, seconds) {
-  const [{ secret }] = await agency.database.query("SELECT secret FROM server_keys WHERE name = 'captcha'");
+  const [{ secret }] = await agency.database.query("SELECT secret FROM server_keys WHERE purpose = 'captcha'");
   const watch = () => timeCustomers(merchant, secret, seconds);
   const alone = await watch();
   const beside_a_healthy_one = await whileSelling(neighbour, watch);
