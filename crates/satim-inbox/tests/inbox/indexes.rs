@@ -172,10 +172,6 @@ async fn take_step(step: &str, round: usize, outbox: &Outbox, sender: &Sender) {
             let webhook = Webhook::new("stored", "http://localhost/", secrets).unwrap();
             let mut tx = database.begin().await.unwrap();
             tx.store_webhook(&webhook).await.unwrap();
-            outbox
-                .publish(&mut tx, event(&format!("{id}_stored")))
-                .await
-                .unwrap();
             assert!(tx.remove_webhook("stored", "owner").await.unwrap());
         }
         "dead jobs" => {
