@@ -4,7 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use jiff::Timestamp;
-use satim_inbox::{Clock, Database, JobFilter, JobState, Outbox, Priority, Retention, Transaction};
+use satim_inbox::{
+    Clock, Database, JobFilter, JobState, Outbox, Priority, Retention, SigningSecret, Transaction,
+    Webhook,
+};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
 use testkit::{Receiver, TestDatabase, eventually};
 use tokio::sync::mpsc;
@@ -103,6 +106,7 @@ const STEPS: [&str; 11] = [
     "feed",
     "timeline",
     "failing webhook",
+    "removed webhook",
     "dead jobs",
     "all jobs",
     "stats",
@@ -163,6 +167,13 @@ async fn take_step(step: &str, round: usize, outbox: &Outbox, sender: &Sender) {
         "timeline" => assert_eq!(outbox.timeline(&id).await.unwrap().len(), 1),
         "failing webhook" => {
             outbox.failing_since(&outbox.webhooks()[0]).await.unwrap();
+        }
+        "removed webhook" => {
+            let secrets = [SigningSecret::new(WEBHOOK_SECRET)];
+            let webhook = Webhook::new("stored", "http://localhost/", secrets).unwrap();
+            let mut tx = database.begin().await.unwrap();
+            tx.store_webhook(&webhook).await.unwrap();
+            assert!(tx.remove_webhook("stored", "owner").await.unwrap());
         }
         "dead jobs" => {
             for state in [JobState::Dead, JobState::Discarded] {
