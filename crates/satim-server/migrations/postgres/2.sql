@@ -90,3 +90,86 @@ CREATE TABLE IF NOT EXISTS server_audit (
 CREATE INDEX IF NOT EXISTS server_audit_service ON server_audit (app, environment, id);
 CREATE INDEX IF NOT EXISTS server_audit_merchant ON server_audit (app, environment, merchant, id)
     WHERE merchant IS NOT NULL;
+
+-- The rows below belong to the service. An `operator` is the id of a row in `server_operators`, or
+-- one that stands for a name in the settings file.
+ALTER TABLE server_sessions ADD COLUMN IF NOT EXISTS operator TEXT;
+
+CREATE TABLE IF NOT EXISTS server_login_rules (
+    app           TEXT COLLATE "C" NOT NULL,
+    environment   TEXT COLLATE "C" NOT NULL,
+    salt          TEXT NOT NULL, -- random; with an address, it gives the salt of that address
+    requires_totp BOOLEAN NOT NULL,
+    PRIMARY KEY (app, environment)
+);
+
+-- Several accounts may have one address, since a printed link proves nothing about it.
+CREATE TABLE IF NOT EXISTS server_operators (
+    app           TEXT COLLATE "C" NOT NULL,
+    environment   TEXT COLLATE "C" NOT NULL,
+    id            TEXT COLLATE "C" NOT NULL,
+    email         TEXT COLLATE "C" NOT NULL,
+    password_hash TEXT COLLATE "C" NOT NULL,
+    created_at    BIGINT NOT NULL,
+    PRIMARY KEY (app, environment, id)
+);
+CREATE UNIQUE INDEX IF NOT EXISTS server_operators_login ON server_operators (app, environment, email, password_hash);
+
+CREATE TABLE IF NOT EXISTS server_roles (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    operator    TEXT COLLATE "C" NOT NULL,
+    merchant    TEXT COLLATE "C" NOT NULL, -- empty for an administrator
+    role        TEXT NOT NULL,
+    PRIMARY KEY (app, environment, operator, merchant)
+);
+CREATE INDEX IF NOT EXISTS server_roles_merchant ON server_roles (app, environment, merchant);
+
+-- M3: invitations, and links that reset a password. `printed` and `mailed` are digests of tokens.
+CREATE TABLE IF NOT EXISTS server_operator_links (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    id          TEXT COLLATE "C" NOT NULL,
+    email       TEXT COLLATE "C" NOT NULL,
+    merchant    TEXT COLLATE "C", -- of an invitation, as in `server_roles`
+    role        TEXT,             -- of an invitation
+    operator    TEXT COLLATE "C", -- whose password it resets
+    made_by     TEXT,             -- NULL for the command line, and for a forgotten password
+    printed     TEXT,
+    mailed      TEXT,
+    expires_at  BIGINT NOT NULL,
+    PRIMARY KEY (app, environment, id)
+);
+CREATE INDEX IF NOT EXISTS server_operator_links_merchant ON server_operator_links (app, environment, merchant);
+
+-- Each recent request for such a link. Limits count them, and a mail's job names one.
+CREATE TABLE IF NOT EXISTS server_link_requests (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    id          TEXT COLLATE "C" NOT NULL,
+    kind        TEXT NOT NULL,
+    source      TEXT NOT NULL, -- the merchant that invites, or the network of whoever forgot
+    email       TEXT NOT NULL,
+    language    TEXT,          -- of the mail, until it has been sent
+    asked_at    BIGINT NOT NULL,
+    PRIMARY KEY (app, environment, id)
+);
+CREATE INDEX IF NOT EXISTS server_link_requests_time ON server_link_requests (app, environment, asked_at);
+
+-- The secret is in `server_secrets`.
+CREATE TABLE IF NOT EXISTS server_totps (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    operator    TEXT COLLATE "C" NOT NULL,
+    enrolment   TEXT NOT NULL, -- stands for the session that set it up
+    last_step   BIGINT,        -- of the last code that was used; NULL until the first turns it on
+    PRIMARY KEY (app, environment, operator)
+);
+
+CREATE TABLE IF NOT EXISTS server_recovery_codes (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    operator    TEXT COLLATE "C" NOT NULL,
+    digest      TEXT COLLATE "C" NOT NULL,
+    PRIMARY KEY (app, environment, operator, digest)
+);

@@ -79,3 +79,80 @@ CREATE TABLE server_audit (
 CREATE INDEX server_audit_service ON server_audit (app, environment, id);
 CREATE INDEX server_audit_merchant ON server_audit (app, environment, merchant, id)
     WHERE merchant IS NOT NULL;
+
+ALTER TABLE server_sessions ADD COLUMN operator TEXT;
+
+CREATE TABLE server_login_rules (
+    app           TEXT NOT NULL,
+    environment   TEXT NOT NULL,
+    salt          TEXT NOT NULL,
+    requires_totp INTEGER NOT NULL,
+    PRIMARY KEY (app, environment)
+) STRICT;
+
+CREATE TABLE server_operators (
+    app           TEXT NOT NULL,
+    environment   TEXT NOT NULL,
+    id            TEXT NOT NULL,
+    email         TEXT NOT NULL,
+    password_hash TEXT NOT NULL,
+    created_at    INTEGER NOT NULL,
+    PRIMARY KEY (app, environment, id)
+) STRICT;
+CREATE UNIQUE INDEX server_operators_login ON server_operators (app, environment, email, password_hash);
+
+CREATE TABLE server_roles (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    operator    TEXT NOT NULL,
+    merchant    TEXT NOT NULL,
+    role        TEXT NOT NULL,
+    PRIMARY KEY (app, environment, operator, merchant)
+) STRICT;
+CREATE INDEX server_roles_merchant ON server_roles (app, environment, merchant);
+
+CREATE TABLE server_operator_links (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    id          TEXT NOT NULL,
+    email       TEXT NOT NULL,
+    merchant    TEXT,
+    role        TEXT,
+    operator    TEXT,
+    made_by     TEXT,
+    printed     TEXT,
+    mailed      TEXT,
+    expires_at  INTEGER NOT NULL,
+    PRIMARY KEY (app, environment, id)
+) STRICT;
+CREATE INDEX server_operator_links_merchant ON server_operator_links (app, environment, merchant);
+
+CREATE TABLE server_link_requests (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    id          TEXT NOT NULL,
+    kind        TEXT NOT NULL,
+    source      TEXT NOT NULL,
+    email       TEXT NOT NULL,
+    language    TEXT,
+    asked_at    INTEGER NOT NULL,
+    PRIMARY KEY (app, environment, id)
+) STRICT;
+CREATE INDEX server_link_requests_time ON server_link_requests (app, environment, asked_at);
+
+CREATE TABLE server_totps (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    operator    TEXT NOT NULL,
+    enrolment   TEXT NOT NULL,
+    last_step   INTEGER,
+    PRIMARY KEY (app, environment, operator)
+) STRICT;
+
+CREATE TABLE server_recovery_codes (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    operator    TEXT NOT NULL,
+    digest      TEXT NOT NULL,
+    PRIMARY KEY (app, environment, operator, digest)
+) STRICT;

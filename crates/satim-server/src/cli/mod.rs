@@ -13,6 +13,7 @@ mod jobs;
 mod layout;
 mod logs;
 mod merchants;
+mod operators;
 mod output;
 mod payments;
 mod period;
@@ -74,6 +75,8 @@ enum Command {
     Jobs(jobs::Command),
     #[command(subcommand)]
     Merchants(merchants::Command),
+    #[command(subcommand)]
+    Operators(operators::Command),
     Reconcile(reconcile::Arguments),
     Backup(backup::Arguments),
     Restore(restore::Arguments),
@@ -154,6 +157,7 @@ async fn run(
         Command::Payments(command) => payments::run(command, target, output).await,
         Command::Jobs(command) => jobs::run(command, target, output).await,
         Command::Merchants(command) => merchants::run(command, target, output).await,
+        Command::Operators(command) => operators::run(command, target, output).await,
         Command::Reconcile(arguments) => reconcile::run(arguments, target, output).await,
         Command::Backup(arguments) => backup::run(arguments, config, output).await,
         Command::Restore(arguments) => restore::run(arguments, config, output).await,

@@ -59,6 +59,9 @@ impl Service {
                     worker = worker.register(Mailer::kind()?, mailer)?;
                 }
             }
+            if merchant.is_home {
+                worker = self.register_link_mailer(worker)?;
+            }
             Ok(worker.deliver(&merchant.outbox)?.reread(&merchant.intake)?)
         })
     }

@@ -9,6 +9,7 @@ mod gateway;
 mod jobs;
 pub(crate) mod merchants;
 mod metrics;
+pub(crate) mod people;
 pub(crate) mod tables;
 mod vault;
 pub(crate) mod webhooks;

@@ -32,9 +32,15 @@ pub(crate) async fn captcha_key(database: &Database) -> satim_inbox::Result<Secr
 }
 
 /// Empties the tables in which a row is a permission: since the backup, a session may have been
-/// logged out, and a captcha used.
+/// logged out, a captcha used, and an invitation withdrawn.
 pub(crate) async fn after_restore(database: &Database) -> satim_inbox::Result<()> {
-    for table in ["server_sessions", "server_captchas", "server_keys"] {
+    for table in [
+        "server_sessions",
+        "server_captchas",
+        "server_keys",
+        "server_operator_links",
+        "server_link_requests",
+    ] {
         let sql = format!("DELETE FROM {table} WHERE app = $1 AND environment = $2");
         database.scoped(sql).execute().await?;
     }

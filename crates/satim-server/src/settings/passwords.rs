@@ -3,15 +3,25 @@
 use anyhow::{anyhow, ensure};
 use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
-use argon2::{Algorithm, Argon2, Params};
+use argon2::{Algorithm, Argon2, Params, Version};
 
-const MIN_PASSWORD_CHARS: usize = 10;
+pub(crate) const MIN_PASSWORD_CHARS: usize = 10;
 pub(crate) const MAX_PASSWORD_CHARS: usize = 256;
 /// Anybody can make the server compute a hash, by trying to log in.
 const MAX_HASH_MEMORY_KIB: u32 = 256 * 1024;
+/// Stored accounts are found by their hash, so this must not follow the library's default.
+const COST: Params = match Params::new(19 * 1024, 2, 1, None) {
+    Ok(cost) => cost,
+    Err(_) => panic!("Argon2 takes these costs"),
+};
 
 /// Spaces around a password are no part of it, here and in [`verify`]: pasting adds them.
 pub(crate) fn hash(password: &str) -> anyhow::Result<String> {
+    check_new(password)?;
+    hash_with_salt(password, &rand::random())
+}
+
+pub(crate) fn check_new(password: &str) -> anyhow::Result<()> {
     let password = password.trim();
     ensure!(
         (MIN_PASSWORD_CHARS..=MAX_PASSWORD_CHARS).contains(&password.chars().count()),
@@ -21,7 +31,13 @@ pub(crate) fn hash(password: &str) -> anyhow::Result<String> {
         !password.contains(char::is_control),
         "a password must be one line, with no control character"
     );
-    let hash = Argon2::default().hash_password(password.as_bytes());
+    Ok(())
+}
+
+/// The same password and salt always give the same text. Slow by design.
+pub(crate) fn hash_with_salt(password: &str, salt: &[u8; 16]) -> anyhow::Result<String> {
+    let argon2 = Argon2::new(Algorithm::Argon2id, Version::V0x13, COST);
+    let hash = argon2.hash_password_with_salt(password.trim().as_bytes(), salt);
     Ok(hash
         .map_err(|error| anyhow!("cannot hash the password: {error}"))?
         .to_string())

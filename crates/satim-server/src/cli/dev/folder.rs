@@ -11,7 +11,7 @@ use anyhow::{Context, bail};
 use satim_simulator::{CALLBACK_SECRET, PASSWORD, Simulator, TERMINAL_ID, USERNAME};
 use url::Url;
 
-use crate::settings::{Settings, Wait, passwords, secrets};
+use crate::settings::{Role, Settings, Wait, passwords, secrets};
 
 pub(super) const OPERATOR: &str = "dev";
 const SETTINGS_FILE: &str = "dev.toml";
@@ -66,6 +66,7 @@ impl Folder {
         &self,
         listen: SocketAddr,
         simulator: &Simulator,
+        role: Role,
         forward_to: Option<&str>,
     ) -> anyhow::Result<Settings> {
         let base_url = simulator.base_url();
@@ -98,7 +99,7 @@ allow_centimes = true
 [[operators]]
 name = "{OPERATOR}"
 password_hash = "{password_hash}"
-role = "full"
+role = "{role}"
 "#
         );
         if let Some(url) = forward_to.map(toml::Value::from) {

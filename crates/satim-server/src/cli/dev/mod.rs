@@ -18,7 +18,7 @@ use self::folder::Folder;
 use super::{Output, serve};
 use crate::cli::logs;
 use crate::service::Service;
-use crate::settings::{listen_address, origin_of};
+use crate::settings::{Role, listen_address, origin_of};
 
 /// How often the terminal is brought up to date.
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
@@ -36,6 +36,9 @@ pub(super) struct Arguments {
     /// Send each event here too, as a signed webhook
     #[arg(long, value_name = "URL")]
     forward_to: Option<String>,
+    /// Make the console's login an administrator, to try merchants, keys and invitations
+    #[arg(long)]
+    administrator: bool,
 }
 
 pub(super) async fn run(arguments: Arguments, output: Output) -> anyhow::Result<ExitCode> {
@@ -45,7 +48,12 @@ pub(super) async fn run(arguments: Arguments, output: Output) -> anyhow::Result<
         serve::listen(arguments.listen).context("choose another address with --listen")?;
     let address = listener.local_addr()?;
     let simulator = gateway::start(&folder, address).await?;
-    let settings = folder.settings(address, &simulator, arguments.forward_to.as_deref())?;
+    let role = if arguments.administrator {
+        Role::Administrator
+    } else {
+        Role::Full
+    };
+    let settings = folder.settings(address, &simulator, role, arguments.forward_to.as_deref())?;
     let service = Service::open(settings).await?;
     let home = service.home();
     let payments = home.payments()?;

@@ -46,10 +46,7 @@ impl Mailer {
     }
 
     pub(crate) fn kind() -> satim_inbox::Result<Kind> {
-        Ok(Kind::new(JOB_KIND)?
-            .concurrency(CONNECTIONS)
-            .timeout(TIMEOUT)
-            .retries(Retries::schedule(WAITS.map(Duration::from_secs))))
+        kind_named(JOB_KIND)
     }
 
     async fn compose(&self, letter: &Letter, receipt: &Receipt) -> anyhow::Result<Message> {
@@ -101,9 +98,16 @@ impl Handler for Mailer {
     }
 }
 
+pub(super) fn kind_named(name: &str) -> satim_inbox::Result<Kind> {
+    Ok(Kind::new(name)?
+        .concurrency(CONNECTIONS)
+        .timeout(TIMEOUT)
+        .retries(Retries::schedule(WAITS.map(Duration::from_secs))))
+}
+
 /// No operator can mend a customer's address, so it must never make a dead letter. Some servers
 /// answer a mistyped domain with "try later" for ever.
-fn ends_without_an_alert(setback: &Setback, tries: u32) -> bool {
+pub(super) fn ends_without_an_alert(setback: &Setback, tries: u32) -> bool {
     let is_last_try = tries as usize > WAITS.len();
     setback.is_the_recipients && (setback.is_permanent || is_last_try)
 }

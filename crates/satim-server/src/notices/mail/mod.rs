@@ -3,12 +3,14 @@
 mod blame;
 mod job;
 pub(crate) mod letters;
+mod note;
 mod smtp;
 mod transport;
 
 use lettre::Address;
 
 pub(crate) use job::Mailer;
+pub(crate) use note::Note;
 pub(crate) use smtp::{Failure, Smtp, Stage};
 pub(crate) use transport::Transport;
 

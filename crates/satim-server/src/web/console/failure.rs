@@ -16,6 +16,8 @@ pub(super) type Answer = Result<Response, Failure>;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Failure {
     NotFound,
+    /// An invitation or a link that resets a password was used, withdrawn or never made.
+    DeadLink,
     ReadOnly,
     /// The page is for a higher role.
     NotAllowed,
@@ -42,6 +44,11 @@ impl Failure {
                 StatusCode::NOT_FOUND,
                 t.get("console-not-found-title"),
                 t.get("console-not-found-body"),
+            ),
+            Self::DeadLink => (
+                StatusCode::NOT_FOUND,
+                t.get("console-dead-link-title"),
+                t.get("console-dead-link-body"),
             ),
             Self::ReadOnly => (
                 StatusCode::FORBIDDEN,

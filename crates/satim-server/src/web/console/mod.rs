@@ -5,13 +5,16 @@
 
 mod access;
 mod failure;
+mod forms;
 mod frame;
 mod jobs;
 mod merchant_path;
 mod payments;
+mod people;
 mod routes;
 mod today;
 mod visit;
+mod whereabouts;
 
 use std::sync::Arc;
 
@@ -52,7 +55,11 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         service: service.clone(),
         root: format!("{}{PATH}", public_url.path().trim_end_matches('/')).into(),
         is_https: public_url.scheme() == "https",
-        style: page::inline(include_str!("../../../templates/console/style.css")).into(),
+        style: page::inline(concat!(
+            include_str!("../../../templates/console/style.css"),
+            include_str!("../../../templates/console/people.css")
+        ))
+        .into(),
         script: page::inline(include_str!("../../../templates/console/script.js")).into(),
         logins: Gate::new(MAX_WAITING_LOGINS, PASSWORD_CHECKS_AT_ONCE).into(),
         password_checks: Semaphore::new(PASSWORD_CHECKS_AT_ONCE).into(),

@@ -4,18 +4,35 @@ use axum::Router;
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::{get, post};
 
-use super::access::{self, login};
+use super::access::{self, join, login, reset};
 use super::failure::Failure;
 use super::payments::{cancel, detail, export, link, list, operations, review};
+use super::people::{account, operators, switch, team};
 use super::{Console, jobs, today, visit};
 use crate::settings::Role;
 
 pub(super) fn all(console: &Console) -> Router {
     let for_anybody = Router::new()
         .route("/console/login", get(login::show).post(login::submit))
+        .route(
+            "/console/login/code",
+            get(login::ask_code).post(login::submit_code),
+        )
+        .route("/console/join/{token}", get(join::show).post(join::submit))
+        .route("/console/forgot", get(reset::ask).post(reset::send_link))
+        .route(
+            "/console/reset/{token}",
+            get(reset::show).post(reset::submit),
+        )
         .route("/console/language/{code}", get(visit::choose_language));
     let for_operators = Router::new()
         .route("/console/logout", post(login::log_out))
+        .route("/console/account", get(account::show).post(account::change))
+        .route(
+            "/console/account/totp",
+            get(account::show_key).post(account::enable_totp),
+        )
+        .route("/console/switch", get(switch::show))
         .route("/console/{*unknown}", get(async || Failure::NotFound));
     let for_readers = Router::new()
         .route("/console", get(today::show))
@@ -52,10 +69,24 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/deliveries/test", post(jobs::send_test));
     let for_owners = Router::new()
         // The merchant's people.
-        .route("/console/people", get(async || Failure::NotFound));
+        .route("/console/people", get(team::list).post(team::invite))
+        .route("/console/people/withdraw", post(team::withdraw))
+        .route("/console/people/{id}", get(team::show).post(team::change));
     let for_administrators = Router::new()
         // The service's people.
-        .route("/console/operators", get(async || Failure::NotFound));
+        .route(
+            "/console/operators",
+            get(operators::list).post(operators::invite),
+        )
+        .route("/console/operators/withdraw", post(operators::withdraw))
+        .route(
+            "/console/operators/require-totp",
+            post(operators::require_totp),
+        )
+        .route(
+            "/console/operators/{id}",
+            get(operators::show).post(operators::change),
+        );
 
     let at_least = |role| from_fn_with_state(role, access::require_role);
     for_operators

@@ -28,12 +28,13 @@ use crate::web::http::read_body;
 use crate::web::page;
 
 /// What a form keeps when it is shown again by its address. No secret is among them.
-const KEPT_FIELDS: [&str; 15] = [
+const KEPT_FIELDS: [&str; 17] = [
     "amount",
     "attempt",
     "balance",
     "days",
     "description",
+    "email",
     "fault",
     "language",
     "name",
@@ -41,6 +42,7 @@ const KEPT_FIELDS: [&str; 15] = [
     "note",
     "reference",
     "resolution",
+    "role",
     "seen",
     "status",
     "unsent",
@@ -48,7 +50,16 @@ const KEPT_FIELDS: [&str; 15] = [
 /// No field that a form accepts is longer.
 const MAX_KEPT_BYTES: usize = 4096;
 /// The buttons that have no page of their own. Each is on the page above it.
-const BUTTONS: [&str; 6] = ["/discard", "/logout", "/renew", "/replay", "/sync", "/test"];
+const BUTTONS: [&str; 8] = [
+    "/discard",
+    "/logout",
+    "/renew",
+    "/replay",
+    "/require-totp",
+    "/sync",
+    "/test",
+    "/withdraw",
+];
 
 #[derive(Clone)]
 pub(super) struct Visit {

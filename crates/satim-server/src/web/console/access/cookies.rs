@@ -1,4 +1,4 @@
-//! The console's three cookies. No script can read them, and no other page is sent them.
+//! The console's cookies. No script can read them, and no other page is sent them.
 
 use axum::http::HeaderMap;
 use axum::http::header::{COOKIE, HeaderName, SET_COOKIE};
@@ -20,6 +20,11 @@ pub(in crate::web::console) const SESSION: Kind = Kind {
 /// Ties the login form to a browser that has no session yet.
 pub(super) const LOGIN: Kind = Kind {
     name: "satim_login",
+    lifetime: None,
+};
+/// A login whose password was right, and which waits for its code.
+pub(super) const CODE: Kind = Kind {
+    name: "satim_code",
     lifetime: None,
 };
 pub(in crate::web::console) const LANGUAGE: Kind = Kind {

@@ -1,23 +1,36 @@
 //! Logging in and out.
 
+use std::net::IpAddr;
+
 use askama::Template;
 use axum::Extension;
-use axum::http::header::RETRY_AFTER;
-use axum::http::{HeaderMap, StatusCode};
-use axum::response::{IntoResponse, Response};
+use axum::http::HeaderMap;
+use axum::response::{IntoResponse, Redirect, Response};
 
-use super::throttle::{LoginTry, WINDOW};
-use super::{Session, check_csrf_token, cookies, csrf_token, new_token};
-use crate::settings::{Operator, passwords};
+use super::browser::Browser;
+use super::session::{AWAITS_CODE, LOGGED_IN};
+use super::{Session, cookies, password};
+use crate::service::people::Person;
+use crate::service::people::throttle::LoginTry;
 use crate::web::console::failure::Answer;
-use crate::web::console::frame::Frame;
-use crate::web::console::visit::Visit;
+use crate::web::console::forms::{self, Trouble, ensure};
+use crate::web::console::frame::{Frame, Notice};
+use crate::web::console::visit::{Visit, with_query};
 use crate::web::http::ClientAddress;
-use crate::web::page;
 
 #[derive(Template)]
 #[template(path = "console/login.html")]
 struct LoginPage<'a> {
+    frame: Frame<'a>,
+    csrf_token: String,
+    fault: Option<String>,
+    notice: Option<Notice>,
+    has_stored_people: bool,
+}
+
+#[derive(Template)]
+#[template(path = "console/people/code.html")]
+struct CodePage<'a> {
     frame: Frame<'a>,
     csrf_token: String,
     fault: Option<String>,
@@ -26,10 +39,10 @@ struct LoginPage<'a> {
 pub(in crate::web::console) async fn show(
     Extension(visit): Extension<Visit>,
     headers: HeaderMap,
-) -> Response {
+) -> Answer {
     match visit.session {
-        Some(_) => visit.redirect(visit.next()),
-        None => form(&visit, &browser_of(&headers), StatusCode::OK),
+        Some(_) => Ok(visit.redirect(visit.next())),
+        None => form(visit, &headers).await,
     }
 }
 
@@ -38,35 +51,52 @@ pub(in crate::web::console) async fn submit(
     ClientAddress(address): ClientAddress,
     headers: HeaderMap,
 ) -> Answer {
-    let (browser, database) = (browser_of(&headers), &visit.console.service.database);
-    let refuse = |status, fault| form(&visit.with_fault(fault), &browser, status);
-    if check_csrf_token(&visit, &csrf_token(&browser)).is_err() {
-        return Ok(refuse(StatusCode::FORBIDDEN, "no-cookie"));
-    }
-    let Some(_turn) = visit.console.logins.enter().await else {
-        visit.console.service.metrics.count_refusal("login");
-        return Ok(refuse(StatusCode::SERVICE_UNAVAILABLE, "busy"));
-    };
-    let login_try = LoginTry::new(database, visit.field("name"), address);
-    if !login_try.admit().await? {
-        return Ok((
-            [(RETRY_AFTER, WINDOW.as_secs())],
-            refuse(StatusCode::TOO_MANY_REQUESTS, "throttled"),
+    let outcome = async {
+        let _turn = Browser::of(&headers).admit(&visit).await?;
+        let person = password::authenticate(&visit, visit.field("name"), address).await?;
+        if !person.has_totp() {
+            return let_in(&visit, &person, address).await;
+        }
+        let token = AWAITS_CODE
+            .open(&visit.console.service.database, &person)
+            .await?;
+        let page = with_query("/login/code", [("next", visit.next())]);
+        Ok((
+            cookies::CODE.set(&visit.console, &token),
+            visit.redirect(&page),
         )
-            .into_response());
-    }
-    let Some(operator) = authenticate(&visit).await? else {
-        tracing::warn!(%address, "a login to the console failed");
-        return Ok(refuse(StatusCode::FORBIDDEN, "wrong"));
+            .into_response())
     };
-    login_try.succeed().await?;
-    let token = Session::open(database, operator).await?;
-    tracing::info!(operator = operator.name.as_str(), %address, "an operator logged in");
-    Ok((
-        cookies::SESSION.set(&visit.console, &token),
-        visit.redirect(visit.next()),
-    )
-        .into_response())
+    forms::answer(&visit, outcome.await, |visit| form(visit, &headers)).await
+}
+
+pub(in crate::web::console) async fn ask_code(
+    Extension(visit): Extension<Visit>,
+    headers: HeaderMap,
+) -> Answer {
+    match awaited(&visit, &headers).await? {
+        Some(_) => code_form(visit, &headers).await,
+        None => Ok(start_again(&visit)),
+    }
+}
+
+pub(in crate::web::console) async fn submit_code(
+    Extension(visit): Extension<Visit>,
+    ClientAddress(address): ClientAddress,
+    headers: HeaderMap,
+) -> Answer {
+    let Some((token, person)) = awaited(&visit, &headers).await? else {
+        return Ok(start_again(&visit));
+    };
+    let outcome = async {
+        let _turn = Browser::of(&headers).admit(&visit).await?;
+        spend_code(&visit, &person).await?;
+        AWAITS_CODE
+            .close(&visit.console.service.database, &token)
+            .await?;
+        let_in(&visit, &person, address).await
+    };
+    forms::answer(&visit, outcome.await, |visit| code_form(visit, &headers)).await
 }
 
 pub(in crate::web::console) async fn log_out(
@@ -74,65 +104,81 @@ pub(in crate::web::console) async fn log_out(
     Extension(session): Extension<Session>,
 ) -> Answer {
     session.close(&visit.console.service.database).await?;
-    Ok((
-        cookies::SESSION.remove(&visit.console),
-        visit.redirect("/login"),
-    )
-        .into_response())
+    // Whoever logs in next may have no role at this merchant.
+    let login = Redirect::to(&format!("{}/login", visit.console.root));
+    Ok((cookies::SESSION.remove(&visit.console), login).into_response())
 }
 
-async fn authenticate(visit: &Visit) -> anyhow::Result<Option<&Operator>> {
-    let operators = &visit.console.service.settings.operators;
-    let named = operators
-        .iter()
-        .find(|operator| operator.name.is(visit.field("name")));
-    // An unknown name costs a hash too, or the delay would tell which names exist.
-    let Some(checked) = named.or(operators.first()) else {
+/// Adds the cookie of a new session to a response.
+pub(in crate::web::console) async fn with_session(
+    visit: &Visit,
+    person: &Person,
+    response: Response,
+) -> Result<Response, Trouble> {
+    let token = LOGGED_IN
+        .open(&visit.console.service.database, person)
+        .await?;
+    Ok((cookies::SESSION.set(&visit.console, &token), response).into_response())
+}
+
+/// Uses up the form's `code`.
+pub(in crate::web::console) async fn spend_code(
+    visit: &Visit,
+    person: &Person,
+) -> Result<(), Trouble> {
+    let service = &visit.console.service;
+    let guess = LoginTry::of_code(&service.database, person);
+    ensure(guess.admit().await?, "throttled")?;
+    if !service.spend_code(person, visit.field("code")).await? {
+        tracing::warn!(
+            operator = person.label,
+            "a right password came with a wrong code"
+        );
+        return Err(Trouble::Fault("wrong-code"));
+    }
+    Ok(guess.succeed().await?)
+}
+
+async fn let_in(visit: &Visit, person: &Person, address: IpAddr) -> Result<Response, Trouble> {
+    let response = with_session(visit, person, visit.redirect(visit.next())).await?;
+    tracing::info!(operator = person.label, %address, "an operator logged in");
+    Ok(response)
+}
+
+/// The login that waits for this browser's code.
+async fn awaited(visit: &Visit, headers: &HeaderMap) -> anyhow::Result<Option<(String, Person)>> {
+    let Some(token) = cookies::CODE.read(headers) else {
         return Ok(None);
     };
-    let (password, hash) = (
-        visit.field("password").to_owned(),
-        checked.password_hash.clone(),
-    );
-    let permit = visit
-        .console
-        .password_checks
-        .clone()
-        .acquire_owned()
-        .await?;
-    let is_right = tokio::task::spawn_blocking(move || {
-        // Held here, since the hashing goes on when the client leaves.
-        let _permit = permit;
-        passwords::verify(&password, hash.expose())
-    });
-    Ok(if is_right.await? { named } else { None })
+    let person = AWAITS_CODE.find(&visit.console.service, &token).await?;
+    Ok(person.map(|person| (token, person)))
 }
 
-fn browser_of(headers: &HeaderMap) -> String {
-    cookies::LOGIN.read(headers).unwrap_or_else(new_token)
+fn start_again(visit: &Visit) -> Response {
+    visit.redirect(&with_query(
+        "/login",
+        [("next", visit.next()), ("fault", "late")],
+    ))
 }
 
-fn form(visit: &Visit, browser: &str, status: StatusCode) -> Response {
-    let fault = match visit.fault() {
-        name @ ("no-cookie" | "busy" | "wrong") => Some(visit.frame().name("login", name)),
-        "throttled" => {
-            let minutes = WINDOW.as_mins().to_string();
-            Some(
-                visit
-                    .t()
-                    .with("console-login-throttled", &[("minutes", &minutes)]),
-            )
-        }
-        _ => None,
+async fn form(visit: Visit, headers: &HeaderMap) -> Answer {
+    let (browser, frame) = (Browser::of(headers), visit.frame());
+    let page = LoginPage {
+        has_stored_people: visit.console.service.has_stored_people().await?,
+        csrf_token: browser.csrf_token(),
+        fault: forms::fault(&frame),
+        notice: frame.notice(&[("password-reset", "good")]),
+        frame,
     };
-    let template = LoginPage {
-        frame: visit.frame(),
-        csrf_token: csrf_token(browser),
-        fault,
+    Ok(browser.show(&visit, &page))
+}
+
+async fn code_form(visit: Visit, headers: &HeaderMap) -> Answer {
+    let (browser, frame) = (Browser::of(headers), visit.frame());
+    let page = CodePage {
+        csrf_token: browser.csrf_token(),
+        fault: forms::fault(&frame),
+        frame,
     };
-    (
-        cookies::LOGIN.set(&visit.console, browser),
-        page::render(status, &template),
-    )
-        .into_response()
+    Ok(browser.show(&visit, &page))
 }

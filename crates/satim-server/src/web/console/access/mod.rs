@@ -1,20 +1,33 @@
 //! Who may see and change what.
 
+mod browser;
 pub(super) mod cookies;
+pub(super) mod join;
 pub(super) mod login;
+pub(super) mod password;
+pub(super) mod reset;
 mod session;
-mod throttle;
 
 use axum::Extension;
 use axum::extract::{Request, State};
 use axum::middleware::Next;
-use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 pub(super) use self::session::Session;
 use super::failure::{Answer, Failure};
+use super::forms::Trouble;
+use super::people::switch;
 use super::visit::{Visit, with_query};
+use crate::service::people::digest;
 use crate::settings::Role;
+use crate::web::http::Entry;
+
+/// All that is open to somebody who must first turn TOTP on.
+const ENROLMENT_PAGES: [&str; 3] = [
+    "/console/account",
+    "/console/account/totp",
+    "/console/logout",
+];
 
 /// Sends a stranger to the login page, and refuses a form that this session was not given.
 pub(super) async fn require_session(
@@ -33,6 +46,16 @@ pub(super) async fn require_session(
     };
     if !request.method().is_safe() {
         check_csrf_token(&visit, &session.csrf_token())?;
+    }
+    let path = request.uri().path();
+    if session.must_enrol && !ENROLMENT_PAGES.contains(&path) {
+        return Ok(visit.redirect("/account"));
+    }
+    if matches!(path, "/console" | "/console/")
+        && visit.frame().is_at_the_root()
+        && let Some(page) = switch::first_page(&visit, &session)
+    {
+        return Ok(visit.redirect(&page));
     }
     request.extensions_mut().insert(session);
     Ok(next.run(request).await)
@@ -64,13 +87,13 @@ pub(super) async fn require_role(
     Ok(next.run(request).await)
 }
 
-fn new_token() -> String {
-    hex::encode(rand::random::<[u8; 32]>())
-}
-
-/// Stands for `secret` where it must not appear itself. Each purpose gives an unrelated value.
-fn digest(purpose: &str, secret: &str) -> String {
-    hex::encode(Sha256::digest(format!("{purpose}:{secret}")))
+/// A turn to check a password or a code.
+async fn take_turn(visit: &Visit) -> Result<Entry, Trouble> {
+    let turn = visit.console.logins.enter().await;
+    turn.ok_or_else(|| {
+        visit.console.service.metrics.count_refusal("login");
+        Trouble::Fault("busy")
+    })
 }
 
 /// What a form must carry to prove that it was served to the holder of this cookie.

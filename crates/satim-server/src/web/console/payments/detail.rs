@@ -157,7 +157,7 @@ fn outcome_of_operation(frame: &Frame, payment: &Payment) -> Option<Notice> {
     Some(Notice { tone, text })
 }
 
-fn qr_code(url: &str) -> anyhow::Result<String> {
+pub(in crate::web::console) fn qr_code(url: &str) -> anyhow::Result<String> {
     let code = QrCode::new(url).map_err(|error| anyhow!("the link makes no QR code: {error}"))?;
     let picture = code
         .render::<svg::Color>()
