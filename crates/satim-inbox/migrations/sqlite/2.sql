@@ -4,7 +4,6 @@ ALTER TABLE inbox_jobs ADD COLUMN timed_at INTEGER;
 
 ALTER TABLE inbox_jobs ADD COLUMN discarded_by TEXT;
 ALTER TABLE inbox_jobs ADD COLUMN discarded_at INTEGER;
-CREATE INDEX inbox_jobs_discarded ON inbox_jobs (app, environment) WHERE state = 'discarded';
 
 CREATE TABLE inbox_pings (
     app         TEXT NOT NULL,
@@ -13,3 +12,18 @@ CREATE TABLE inbox_pings (
     padding     BLOB NOT NULL,
     PRIMARY KEY (app, environment)
 ) STRICT;
+
+CREATE TABLE inbox_webhooks (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    kind        TEXT NOT NULL,
+    patterns    TEXT NOT NULL,
+    PRIMARY KEY (app, environment, kind)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE inbox_removed_webhooks (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    kind        TEXT NOT NULL,
+    PRIMARY KEY (app, environment, kind)
+) STRICT, WITHOUT ROWID;

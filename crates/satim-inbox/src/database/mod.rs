@@ -12,6 +12,7 @@ mod query;
 mod row;
 mod scope;
 mod setbacks;
+mod shared;
 mod signals;
 mod sqlite;
 mod time;
@@ -36,7 +37,9 @@ pub use self::query::{Executor, Query};
 pub use self::row::{Column, Row};
 pub use self::scope::{Environment, Scope};
 use self::setbacks::Setbacks;
+use self::shared::Shared;
 use self::signals::Signals;
+pub(crate) use self::signals::{Listener, QueueId};
 pub(crate) use self::time::follow_the_clock;
 use self::transaction::Access;
 pub use self::transaction::Transaction;
@@ -55,7 +58,12 @@ const MIGRATIONS: &[Migration] = &[
     Migration::new(
         include_str!("../../migrations/sqlite/2.sql"),
         include_str!("../../migrations/postgres/2.sql"),
-    ),
+    )
+    .with_indexes(&[
+        "inbox_jobs_discarded ON inbox_jobs (app, environment, id) WHERE state = 'discarded'",
+        // What has just come due, in any app. A job is not in it while it runs.
+        "inbox_jobs_pending ON inbox_jobs (environment, run_at) WHERE state = 'pending'",
+    ]),
 ];
 
 /// A SQLite or PostgreSQL database, seen by one app in one environment. Cheap to clone.
@@ -87,6 +95,7 @@ pub struct Database {
     clock: Clock,
     signals: Arc<Signals>,
     setbacks: Arc<Setbacks>,
+    shared: Arc<Shared>,
 }
 
 #[derive(Clone)]
@@ -163,6 +172,7 @@ impl Database {
             clock: Clock::system(),
             signals: Arc::default(),
             setbacks,
+            shared: Arc::default(),
         };
         database.migrate("inbox_migrations", MIGRATIONS).await?;
         Ok(database)
@@ -171,7 +181,13 @@ impl Database {
     /// Replaces the clock. Do this before making clones.
     #[must_use]
     pub fn with_clock(self, clock: Clock) -> Self {
-        Self { clock, ..self }
+        // Writes that share a transaction share its clock.
+        let shared = Arc::default();
+        Self {
+            clock,
+            shared,
+            ..self
+        }
     }
 
     /// The same database and environment, as another app sees it. It shares these connections
