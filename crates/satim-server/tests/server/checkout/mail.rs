@@ -15,15 +15,20 @@ use crate::harness::{Folder, Process, Reply, Shop, open_tables, text};
 const ADDRESS: &str = "client@example.dz";
 
 /// `smtp_server.py`, behind a port that hangs up while the server is "down".
-struct MailServer {
-    process: Process,
-    is_up: Arc<AtomicBool>,
+pub(crate) struct MailServer {
+    pub process: Process,
+    pub is_up: Arc<AtomicBool>,
 }
 
 impl MailServer {
     /// With a shop that uses it. `settings` is laid over that shop's.
     async fn start(database: &TestDatabase, tls: &str, settings: &str) -> (Self, Shop) {
-        let folder = Folder::new(database);
+        let (server, folder) = Self::serving(Folder::new(database), tls).await;
+        (server, Shop::open_in(folder, settings).await)
+    }
+
+    /// Gives the folder back, with its `[mail]`.
+    pub(crate) async fn serving(folder: Folder, tls: &str) -> (Self, Folder) {
         let authority = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
         let stranger = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
         folder.write("stranger.pem", stranger.cert.pem());
@@ -54,10 +59,7 @@ impl MailServer {
              password = 'mail-password'
              ca_file = 'mail.pem'"
         ));
-        (
-            Self { process, is_up },
-            Shop::open_in(folder, settings).await,
-        )
+        (Self { process, is_up }, folder)
     }
 
     async fn mail(&self) -> Value {

@@ -5,7 +5,7 @@ mod captcha;
 mod charges;
 mod crowds;
 pub(crate) mod customer;
-mod mail;
+pub(crate) mod mail;
 pub(crate) mod mishaps;
 mod pages;
 mod reopening;

@@ -9,6 +9,17 @@ use super::{FULL, READ_ONLY, dead_letters, give_up_quickly, held, open, paid_lat
 use crate::harness::Shop;
 
 const OPEN_TO_ANYBODY: [&str; 2] = ["/login", "/language/fr"];
+/// These need no role, or a higher one than `full`. The tests of `people` try them.
+const ABOUT_PEOPLE: [&str; 8] = [
+    "/login/",
+    "/join/",
+    "/forgot",
+    "/reset/",
+    "/account",
+    "/switch",
+    "/people",
+    "/operators",
+];
 
 /// A shop in which each route has something to act on, and the requests that would do it.
 struct Walk {
@@ -69,7 +80,9 @@ impl Walk {
                 handlers.contains("get(") || handlers.contains("post("),
                 "{pattern}"
             );
-            if !OPEN_TO_ANYBODY.contains(&&*page) {
+            if !OPEN_TO_ANYBODY.contains(&&*page)
+                && !ABOUT_PEOPLE.iter().any(|it| page.starts_with(it))
+            {
                 pages.extend(handlers.contains("get(").then(|| page.clone()));
                 forms.extend(handlers.contains("post(").then_some(page));
             }

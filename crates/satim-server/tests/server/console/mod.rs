@@ -9,6 +9,7 @@ mod links;
 mod login;
 mod operations;
 mod operators;
+mod people;
 mod recovery;
 mod reviews;
 mod set_aside;
@@ -28,7 +29,7 @@ use self::tab::Tab;
 use crate::checkout::mishaps::pay_late;
 use crate::harness::{Shop, WEBHOOK_SECRET, text};
 
-const PASSWORD: &str = "corail du cap Rosa";
+pub(crate) const PASSWORD: &str = "corail du cap Rosa";
 pub(crate) const FULL: &str = "comptabilite";
 const READ_ONLY: &str = "audit";
 

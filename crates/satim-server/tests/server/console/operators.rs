@@ -92,7 +92,10 @@ async fn a_faulty_operator_is_refused_at_start_with_its_cause() {
             operator(FULL, &hash.replace("m=64", "m=4000000"), "full"),
             "MAX_HASH_MEMORY_KIB",
         ),
-        (operator(FULL, &hash, "admin"), "`full` or `read-only`"),
+        (
+            operator(FULL, &hash, "admin"),
+            "`read-only`, `full`, `owner`, `administrator`",
+        ),
         (operator(" ", &hash, "full"), "operators[0].name"),
         (operator("API", &hash, "full"), "the holder of an API key"),
         (

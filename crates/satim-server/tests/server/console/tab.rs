@@ -17,7 +17,7 @@ pub(crate) struct Tab {
 }
 
 impl Tab {
-    pub(super) fn new(server: &Server) -> Self {
+    pub(crate) fn new(server: &Server) -> Self {
         Self {
             http: server.http.clone(),
             origin: server.url.clone(),
@@ -28,8 +28,12 @@ impl Tab {
 
     /// Logged in under this name.
     pub(crate) async fn of(server: &Server, name: &str) -> Self {
+        Self::of_with(server, name, PASSWORD).await
+    }
+
+    pub(crate) async fn of_with(server: &Server, name: &str, password: &str) -> Self {
         let tab = Self::new(server);
-        assert_eq!(tab.log_in(name, PASSWORD).await.status, 303);
+        assert_eq!(tab.log_in(name, password).await.status, 303);
         tab
     }
 
@@ -41,7 +45,7 @@ impl Tab {
         }
     }
 
-    pub(super) async fn log_in(&self, name: &str, password: &str) -> Reply {
+    pub(crate) async fn log_in(&self, name: &str, password: &str) -> Reply {
         let csrf = field(&self.page("/login").await, "csrf");
         self.post(
             "/login",
@@ -51,28 +55,28 @@ impl Tab {
     }
 
     pub(crate) async fn is_logged_in(&self) -> bool {
-        match self.get("").await.status {
+        match self.get("/account").await.status {
             200 => true,
             303 => false,
-            other => panic!("the first page answered {other}"),
+            other => panic!("the account's page answered {other}"),
         }
     }
 
-    pub(super) async fn get(&self, page: &str) -> Reply {
+    pub(crate) async fn get(&self, page: &str) -> Reply {
         self.ask(Method::GET, page).await
     }
 
-    pub(super) async fn ask(&self, method: Method, page: &str) -> Reply {
+    pub(crate) async fn ask(&self, method: Method, page: &str) -> Reply {
         self.send(self.request(method, page)).await
     }
 
     /// The HTML of a page that must be served.
-    pub(super) async fn page(&self, page: &str) -> String {
+    pub(crate) async fn page(&self, page: &str) -> String {
         html(&self.get(page).await, 200)
     }
 
     /// Sends these fields and no other.
-    pub(super) async fn post(&self, page: &str, fields: &[(&str, &str)]) -> Reply {
+    pub(crate) async fn post(&self, page: &str, fields: &[(&str, &str)]) -> Reply {
         self.send(self.request(Method::POST, page).form(fields))
             .await
     }
@@ -85,7 +89,7 @@ impl Tab {
     }
 
     /// Sends the hidden fields of a page's own form, as its button does.
-    pub(super) async fn confirm(&self, html: &str) -> Reply {
+    pub(crate) async fn confirm(&self, html: &str) -> Reply {
         let (_, main) = html.split_once("<main").unwrap();
         let (_, form) = main
             .split_once(r#"method="post" action="/console"#)
@@ -97,12 +101,12 @@ impl Tab {
         self.post(form.split('"').next().unwrap(), &fields).await
     }
 
-    pub(super) async fn csrf_token(&self) -> String {
-        field(&self.page("").await, "csrf")
+    pub(crate) async fn csrf_token(&self) -> String {
+        field(&self.page("/account").await, "csrf")
     }
 
     /// The page that a redirect leads to.
-    pub(super) async fn follow(&self, reply: Reply) -> String {
+    pub(crate) async fn follow(&self, reply: Reply) -> String {
         assert_eq!(reply.status, 303, "{}", reply.text());
         self.page(reply.header("location").strip_prefix("/console").unwrap())
             .await
@@ -139,7 +143,7 @@ impl Tab {
 
 /// The HTML of a reply that must have this status, without its style sheet.
 #[track_caller]
-pub(super) fn html(reply: &Reply, status: u16) -> String {
+pub(crate) fn html(reply: &Reply, status: u16) -> String {
     let whole = reply.text();
     let body = whole
         .split_once("<body>")
@@ -152,7 +156,7 @@ pub(super) fn html(reply: &Reply, status: u16) -> String {
 
 /// The value of a form's field.
 #[track_caller]
-pub(super) fn field(html: &str, name: &str) -> String {
+pub(crate) fn field(html: &str, name: &str) -> String {
     let (_, rest) = html
         .split_once(&format!(r#"name="{name}" value=""#))
         .unwrap_or_else(|| panic!("no {name} in {html}"));
@@ -161,7 +165,7 @@ pub(super) fn field(html: &str, name: &str) -> String {
 
 /// The page to which the first link after this mark leads.
 #[track_caller]
-pub(super) fn link<'a>(html: &'a str, mark: &str) -> &'a str {
+pub(crate) fn link<'a>(html: &'a str, mark: &str) -> &'a str {
     assert_says(html, mark);
     let (_, rest) = html.split_once(mark).unwrap();
     let (_, address) = rest.split_once(r#"href="/console"#).unwrap();
@@ -169,6 +173,6 @@ pub(super) fn link<'a>(html: &'a str, mark: &str) -> &'a str {
 }
 
 #[track_caller]
-pub(super) fn assert_says(html: &str, text: &str) {
+pub(crate) fn assert_says(html: &str, text: &str) {
     assert!(html.contains(text), "no {text:?} in {html}");
 }

@@ -10,6 +10,7 @@ mod document;
 mod folder;
 pub(crate) mod inbox;
 mod ledger;
+pub(crate) mod people;
 mod reply;
 mod server;
 mod shop;

@@ -1,0 +1,109 @@
+use serde_json::json;
+use testkit::TestDatabase;
+
+use super::{AMINA, OTHER_PASSWORD, agency, amina, operators};
+use crate::console::OPERATORS;
+use crate::console::tab::{Tab, assert_says};
+use crate::harness::{Folder, text};
+
+#[tokio::test]
+async fn an_agency_begins_with_an_invitation_and_a_restore_ends_links_and_sessions() {
+    let database = TestDatabase::sqlite();
+    let folder = Folder::new(&database);
+    let link = folder.invite(AMINA, "administrator", None).await;
+    let server = folder.serve().await;
+    let tab = Tab::joined(&server, &link).await;
+    assert_says(&tab.page("/operators").await, AMINA);
+
+    let link = folder.invite("later@example.dz", "owner", None).await;
+    server.kill().await;
+    assert_eq!(folder.run(&["restore"]).await.code, 0);
+    let server = folder.serve().await;
+    assert!(!tab.on(&server).is_logged_in().await);
+    assert_eq!(Tab::new(&server).get(&link).await.status, 404);
+    Tab::of(&server, AMINA).await;
+
+    let ran = folder.run(&["operators", "remove", AMINA]).await;
+    assert!(
+        ran.code == 0 && ran.stderr.contains("no administrator now"),
+        "{ran:?}"
+    );
+}
+
+#[tokio::test]
+async fn the_commands_list_and_remove_and_say_what_is_wrong() {
+    let database = TestDatabase::sqlite();
+    let mut agency = agency(&database).await;
+    agency.folder.set(&OPERATORS);
+    let (first, folder) = (amina(&agency, "full", "books").await, &agency.folder);
+    let (second, link) = (
+        Tab::new(&agency.server),
+        folder.invite(AMINA, "owner", Some("dates")).await,
+    );
+    second.choose_password(&link, OTHER_PASSWORD).await;
+    folder
+        .invite("later@example.dz", "read-only", Some("books"))
+        .await;
+
+    let list = operators(folder, "list --merchant books").await;
+    assert_eq!(list["data"].as_array().unwrap().len(), 1);
+    assert_eq!(list["data"][0]["roles"], json!({ "books": "full" }));
+    assert_eq!(list["invitations"][0]["email"], "later@example.dz");
+    let table = folder.run(&["operators", "list"]).await.stdout;
+    for words in [
+        "in the settings",
+        "owner at dates",
+        "read-only at books, until",
+    ] {
+        assert_says(&table, words);
+    }
+
+    for (line, cause) in [
+        ("invite amina", "one e-mail address"),
+        ("invite a@example.dz --merchant nobody", "no merchant named"),
+        (
+            "invite a@example.dz --role administrator --merchant books",
+            "whole service",
+        ),
+        ("invite a@example.dz --role admin", "read-only"),
+        ("reset amina@example.dz", "several accounts"),
+        ("reset audit", "settings file"),
+        ("remove audit", "settings file"),
+        ("remove nobody@example.dz", "no operator"),
+        ("unlock nobody", "no operator"),
+    ] {
+        let ran = folder
+            .run(&Vec::from_iter(
+                ["operators"].into_iter().chain(line.split(' ')),
+            ))
+            .await;
+        assert!(
+            ran.code != 0 && ran.stderr.contains(cause),
+            "{line}: {ran:?}"
+        );
+    }
+
+    operators(folder, "remove amina@example.dz --merchant books").await;
+    assert!(!first.is_logged_in().await && second.is_logged_in().await);
+    assert_eq!(
+        operators(folder, "remove later@example.dz").await["withdrawn_invitations"],
+        1
+    );
+}
+
+#[tokio::test]
+async fn dev_lets_its_login_rehearse_as_an_administrator() {
+    let folder = Folder::empty();
+    let (server, facts) = folder.dev(&["--administrator"]).await;
+    let tab = Tab::of_with(&server, "dev", text(&facts, "console_password")).await;
+    // Its mail goes to a folder, so the link is shown.
+    let link = super::printed(&tab.submit("/operators", &[("email", AMINA)]).await);
+    assert_eq!(
+        Tab::joined(&server, &link)
+            .await
+            .get("/operators")
+            .await
+            .status,
+        200
+    );
+}
