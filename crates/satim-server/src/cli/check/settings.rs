@@ -72,12 +72,15 @@ pub(super) fn check_public_url(settings: &Settings, report: &mut Report) {
     }
 }
 
-/// The service speaks plain HTTP, so an HTTPS address means that a proxy is in front.
 pub(super) fn check_console(settings: &Settings, report: &mut Report) {
-    if !settings.operators.is_empty()
-        && settings.trusted_proxies.is_empty()
-        && settings.public_url().starts_with("https:")
-    {
+    if !settings.operators.is_empty() {
+        check_proxy(settings, report);
+    }
+}
+
+/// The service speaks plain HTTP, so an HTTPS address means that a proxy is in front.
+pub(super) fn check_proxy(settings: &Settings, report: &mut Report) {
+    if settings.trusted_proxies.is_empty() && settings.public_url().starts_with("https:") {
         report.warn(
             "console",
             "every visitor has the proxy's address, so one stranger's wrong passwords lock all operators out",

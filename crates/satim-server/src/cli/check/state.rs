@@ -13,6 +13,9 @@ const HARMLESS_DIFFERENCE: SignedDuration = SignedDuration::from_secs(5);
 pub(super) async fn check(service: &Service, report: &mut Report) -> anyhow::Result<()> {
     service.database.ping().await?;
     clock(&service.database, report).await?;
+    if service.settings.operators.is_empty() && service.has_stored_people().await? {
+        super::settings::check_proxy(&service.settings, report);
+    }
     if let Ok(payments) = service.home().payments()
         && let Some(recovery) = payments.recovery().await?
     {

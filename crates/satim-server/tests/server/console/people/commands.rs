@@ -23,6 +23,11 @@ async fn an_agency_begins_with_an_invitation_and_a_restore_ends_links_and_sessio
     assert_eq!(Tab::new(&server).get(&link).await.status, 404);
     Tab::of(&server, AMINA).await;
 
+    let folder = folder.with("public_url = 'https://pay.example.dz'");
+    assert_says(
+        &folder.run(&["check"]).await.stdout,
+        "lock all operators out",
+    );
     let ran = folder.run(&["operators", "remove", AMINA]).await;
     assert!(
         ran.code == 0 && ran.stderr.contains("no administrator now"),
