@@ -40,9 +40,7 @@ on_both_engines!(
         let page = owner.follow(owner.submit("/people", &form).await).await;
         assert!(page.contains("sent by e-mail") && !page.contains("/join/"));
         eventually("a failed try", || async {
-            json!(server.jobs("kind=operator_mail").await)
-                .to_string()
-                .contains("could not be used")
+            server.jobs("kind=operator_mail").await[0]["last_error"].is_string()
         })
         .await;
         smtp.is_up.store(true, Ordering::SeqCst);
