@@ -8,12 +8,15 @@ mod failure;
 mod forms;
 mod frame;
 mod jobs;
+mod keys;
 mod merchant_path;
 mod payments;
 mod people;
 mod routes;
+mod secrets;
 mod today;
 mod visit;
+mod webhooks;
 mod whereabouts;
 
 use std::sync::Arc;
@@ -57,6 +60,7 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         is_https: public_url.scheme() == "https",
         style: page::inline(concat!(
             include_str!("../../../templates/console/style.css"),
+            include_str!("../../../templates/console/keys.css"),
             include_str!("../../../templates/console/people.css")
         ))
         .into(),
