@@ -113,6 +113,7 @@ console-join-service = You are invited to be an administrator of a payments cons
 console-join-known = Do you already have an account here with this address?
 console-join-as-another = You are logged in under another name. If the address below already has an account, log out and open this link again.
 console-join-new = Create my account
+console-join-own-password = Accept only if nobody else knows this account’s password. If somebody made the account for you, change its password first.
 console-join-accept = Accept the invitation
 console-dead-link-title = This link does not work
 console-dead-link-body = It has been used, has expired or was withdrawn, or a part of it is missing. If you have already chosen your password, log in. If not, ask for a new link.

@@ -113,6 +113,7 @@ console-join-service = Vous avez une invitation pour administrer une console des
 console-join-known = Vous avez déjà un compte ici avec cette adresse ?
 console-join-as-another = Votre session est ouverte sous un autre nom. Si l’adresse ci-dessous a déjà un compte, déconnectez-vous et rouvrez ce lien.
 console-join-new = Créer mon compte
+console-join-own-password = N’acceptez que si personne d’autre ne connaît le mot de passe de ce compte. Si quelqu’un a créé le compte pour vous, changez d’abord son mot de passe.
 console-join-accept = Accepter l’invitation
 console-dead-link-title = Ce lien ne fonctionne pas
 console-dead-link-body = Il a déjà servi, a expiré, a été annulé, ou il est incomplet. Si vous avez déjà choisi votre mot de passe, connectez-vous. Sinon, demandez un nouveau lien.

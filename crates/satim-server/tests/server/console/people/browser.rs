@@ -12,10 +12,5 @@ async fn a_person_joins_and_turns_totp_on_with_a_phone_in_arabic() {
     agency.tab("full", "books").await;
     let invitation = agency.folder.invite(AMINA, "administrator", None).await;
     let service = json!({ "url": agency.server.url, "invitation": invitation });
-    browse(
-        "people",
-        &std::env::var("PEOPLE_LANG").unwrap_or("ar".into()),
-        service,
-    )
-    .await;
+    browse("people", "ar", service).await;
 }

@@ -169,6 +169,7 @@ on_both_engines!(
         assert_eq!(owner.submit(&link, &[]).await.status, 403);
 
         assert_eq!(amina.post(&link, &[]).await.status, 403);
+        assert_says(&amina.page(&link).await, "nobody else knows");
         assert_eq!(
             amina.fill_in(&link, &[]).await.header("location"),
             "/console/m/dates"
