@@ -15,6 +15,7 @@ use crate::settings::OperatorName;
 
 /// Invite and manage the people who use the console
 #[derive(clap::Subcommand)]
+#[command(after_help = "Example:\n  satim operators invite amina@example.dz --role administrator")]
 pub(super) enum Command {
     Invite(invite::Arguments),
     /// List the operators, and the invitations that are still open
