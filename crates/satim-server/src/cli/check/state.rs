@@ -17,6 +17,9 @@ pub(super) async fn check(service: &Service, report: &mut Report) -> anyhow::Res
         report.fail("terminal", &other, other.advice());
     }
     clock(&service.database, report).await?;
+    if service.settings.operators.is_empty() && service.has_stored_people().await? {
+        super::settings::check_proxy(&service.settings, report);
+    }
     if let Ok(payments) = service.home().payments()
         && let Some(recovery) = payments.recovery().await?
     {

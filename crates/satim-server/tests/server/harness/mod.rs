@@ -11,6 +11,7 @@ mod folder;
 pub(crate) mod inbox;
 mod keys;
 mod ledger;
+pub(crate) mod people;
 mod reply;
 mod server;
 mod shop;
