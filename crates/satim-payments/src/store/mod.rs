@@ -106,6 +106,8 @@ impl Store {
         if !commons.is_migrated.load(Ordering::Relaxed) {
             migrate(&database).await?;
         }
+        // The first payment is dated before any transaction has compared the clocks (J3).
+        database.follow_the_clock().await?;
         let keys = match is_trial {
             true => account::Keys::for_a_trial(account),
             false => account::Keys::open(&database, former_accounts, account).await?,

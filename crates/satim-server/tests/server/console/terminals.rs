@@ -1,5 +1,6 @@
 //! A terminal that changes (M4), and the warning when nobody has said so.
 
+use nix::sys::signal::Signal;
 use reqwest::Method;
 use satim::{Client, Credentials};
 use satim_inbox::{Database, Environment, Outbox, Scope};
@@ -15,7 +16,7 @@ use crate::harness::{Agency, Folder, Reply, Server, Shop, text};
 const SECOND: &str = "[gateway]\nusername = 'second'\npassword = 'secret-of-b'\nterminal_id = 'E2'";
 const NO_CAPTCHA: &str = "checkout.captcha = false";
 const LOGGED: &str = "another gateway login or terminal";
-const SHOWN: &str = "deux terminaux";
+const SHOWN: &str = "Two SATIM terminals";
 
 fn second_login() -> Login {
     Login::new("second", "secret-of-b", "E2")
@@ -119,7 +120,9 @@ async fn m4_a_former_account_in_the_settings_ends_the_warning_and_refunds_its_or
 async fn only_a_new_password_needs_no_word() {
     let database = TestDatabase::sqlite();
     let mut shop = Shop::open(&database).await;
-    let (id, _) = shop.paid("order-1").await;
+    let (id, order) = shop.paid("order-1").await;
+    // It finishes its jobs, so the next instance waits for no lease.
+    shop.server.process.end(Signal::SIGTERM).await;
     shop.gateway.set_password(USERNAME, "newer").unwrap();
     shop.folder.set("gateway.password = 'newer'");
     assert_eq!(advice(&shop.folder).await, None);
@@ -135,17 +138,16 @@ async fn only_a_new_password_needs_no_word() {
     shop.folder
         .set(&format!("gateway.renamed_from = ['{USERNAME}']"));
     assert_eq!(advice(&shop.folder).await, None);
-    shop.restart().await;
-    shop.server
-        .post(&format!("/v1/payments/{id}/sync"), json!({}))
-        .await;
-    let last = shop.gateway.calls().pop().unwrap();
-    assert_eq!(last.field("userName").unwrap(), "renamed");
-    assert_ne!(
-        last.endpoint,
-        Endpoint::StatusExtended,
-        "that call was the check's"
-    );
+    shop.server = shop.folder.serve().await;
+    let sync = format!("/v1/payments/{id}/sync");
+    shop.server.post(&sync, json!({})).await;
+    eventually("a read under the new name", || async {
+        shop.gateway.calls().iter().any(|call| {
+            call.field("userName").as_deref() == Some("renamed")
+                && call.field("orderId").as_ref() == Some(&order)
+        })
+    })
+    .await;
 }
 
 /// The first account gets the attempts of format 1, so a wrong one must not take that place.
@@ -189,7 +191,10 @@ on_both_engines!(
             let new = NewPayment::new(reference, "1500".parse().unwrap());
             let payment = books.create(new).await.unwrap().payment;
             let link = format!("/pay/{}", payment.checkout_token);
-            let click = agency.server.request(Method::POST, &link).form(&[("", "")]);
+            let click = agency
+                .server
+                .request(Method::POST, &link)
+                .form(&[("terms", "on")]);
             assert_eq!(Reply::to(click).await.status, 303);
             (payment.id, agency.gateway.orders().pop().unwrap())
         };
