@@ -191,6 +191,12 @@ on_both_engines!(
             let new = NewPayment::new(reference, "1500".parse().unwrap());
             let payment = books.create(new).await.unwrap().payment;
             let link = format!("/pay/{}", payment.checkout_token);
+            // The server learns of a new merchant's links within a second.
+            eventually("the link", || async {
+                let page = agency.server.request(Method::GET, &link);
+                Reply::to(page).await.status == 200
+            })
+            .await;
             let click = agency
                 .server
                 .request(Method::POST, &link)
