@@ -13,6 +13,9 @@ use crate::service::Service;
 
 /// Add and manage the merchants that the database holds. A running service follows within 5 s
 #[derive(clap::Subcommand)]
+#[command(after_help = "Examples:
+  satim merchants apply librairie librairie.toml
+  satim merchants list")]
 pub(super) enum Command {
     /// Add a merchant, or replace its settings, from a TOML file
     ///
