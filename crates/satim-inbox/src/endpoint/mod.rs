@@ -1,6 +1,7 @@
 //! The servers that jobs call: webhooks, and sources that are read again.
 
 mod clients;
+mod lookups;
 mod public;
 
 use std::net::IpAddr;

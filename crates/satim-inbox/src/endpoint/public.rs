@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use ipnet::IpNet;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
-use tokio::net::lookup_host;
 
+use super::lookups::resolve;
 use crate::{Error, Result};
 
 /// How long a person waits for a name to be checked.
@@ -77,8 +77,8 @@ fn keep_public(found: impl Iterator<Item = SocketAddr>) -> Result<Vec<SocketAddr
 
 /// A name that does not resolve passes: its owner may not have published it yet.
 pub(super) async fn check(name: &str) -> Result<()> {
-    match tokio::time::timeout(CHECK_TIMEOUT, lookup_host((name, 0))).await {
-        Ok(Ok(found)) => keep_public(found).map(drop),
+    match tokio::time::timeout(CHECK_TIMEOUT, resolve(name)).await {
+        Ok(Ok(found)) => keep_public(found.into_iter()).map(drop),
         Ok(Err(_)) | Err(_) => Ok(()),
     }
 }
@@ -90,7 +90,7 @@ pub(super) struct PublicResolver;
 impl Resolve for PublicResolver {
     fn resolve(&self, name: Name) -> Resolving {
         Box::pin(async move {
-            let public = keep_public(lookup_host((name.as_str(), 0)).await?)?;
+            let public = keep_public(resolve(name.as_str()).await?.into_iter())?;
             Ok(Box::new(public.into_iter()) as Addrs)
         })
     }

@@ -25,7 +25,7 @@ const DISCARD_DELIVERIES: &str = "
         finished_at = COALESCE(finished_at, {now}), due_by = NULL
     WHERE id {among}(
         SELECT id FROM inbox_jobs
-        WHERE state IN ('pending', 'running', 'dead') AND id {among}(
+        WHERE state IN ({states}) AND id {among}(
             SELECT id FROM inbox_jobs
             WHERE app = $1 AND environment = $2 AND kind = $3 AND finished_at IS NULL
             UNION ALL
@@ -67,10 +67,13 @@ impl Transaction {
             return Ok(false);
         }
         // The backlog goes first: once the row is deleted, this app's events wait for our commit.
-        self.discard_deliveries(&kind, actor).await?;
+        // Running tries go last, since the commits that all apps share wait for their rows.
+        self.discard_deliveries(&kind, actor, "'pending', 'dead'")
+            .await?;
         let sql = format!("DELETE FROM inbox_webhooks WHERE {THIS_WEBHOOK}");
         let was_stored = self.scoped(sql).bind(&kind).execute().await? == 1;
-        self.discard_deliveries(&kind, actor).await?;
+        self.discard_deliveries(&kind, actor, "'pending', 'running', 'dead'")
+            .await?;
         self.scoped(NOTE_REMOVAL).bind(&kind).execute().await?;
         Ok(was_stored)
     }
@@ -92,7 +95,7 @@ impl Transaction {
         Ok(row.await?.is_some())
     }
 
-    async fn discard_deliveries(&mut self, kind: &str, actor: &str) -> Result<()> {
+    async fn discard_deliveries(&mut self, kind: &str, actor: &str, states: &str) -> Result<()> {
         // Given an array, PostgreSQL uses the primary key however short it believes the table to be.
         let (among, end) = match self.database().engine() {
             Engine::Sqlite => ("IN ", ""),
@@ -100,6 +103,7 @@ impl Transaction {
         };
         let sql = DISCARD_DELIVERIES
             .replace("{among}", among)
+            .replace("{states}", states)
             .replace("{end}", end);
         let discard = self.scoped(sql).bind(kind).bind(actor);
         let discard = discard.with_now().with_lock("FOR UPDATE");

@@ -7,6 +7,7 @@ use futures_util::{StreamExt, stream};
 use jiff::SignedDuration;
 use satim::{Client, ErrorKind as GatewayErrorKind, Order};
 use satim_inbox::{Job, Outcome, Priority};
+use tokio::sync::Semaphore;
 
 use super::{Logins, is_denial};
 use crate::Error;
@@ -15,6 +16,16 @@ use crate::rules::recovery::{self, Stretch};
 use crate::store::Store;
 
 const CALLS_AT_ONCE: usize = 8;
+/// A restore starts a search for every app. Together they make as many calls at once as one app's jobs.
+const APPS_AT_ONCE: usize = 16;
+
+struct Turns(Semaphore);
+
+impl Default for Turns {
+    fn default() -> Self {
+        Self(Semaphore::new(APPS_AT_ONCE))
+    }
+}
 
 /// Takes each account that is being searched one stretch further.
 pub(super) async fn run(
@@ -23,6 +34,8 @@ pub(super) async fn run(
     reads_per_second: u32,
     job: &Job,
 ) -> Result<Outcome, Error> {
+    let turns = store.database.shared::<Turns>();
+    let _turn = turns.0.acquire().await;
     let started = store.database.now();
     let (mut stretches, mut any_goes_well) = (Vec::new(), false);
     for (id, account) in store.accounts().await?.0 {

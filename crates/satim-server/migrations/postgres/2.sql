@@ -59,6 +59,7 @@ CREATE TABLE IF NOT EXISTS server_merchants (
     status      TEXT NOT NULL,   -- active, suspended, or moving while it is imported or removed
     revision    BIGINT NOT NULL, -- the service's, when this merchant last changed
     created_at  BIGINT NOT NULL,
+    changed_at  BIGINT NOT NULL,
     PRIMARY KEY (app, environment)
 );
 CREATE INDEX IF NOT EXISTS server_merchants_service ON server_merchants (service, environment);

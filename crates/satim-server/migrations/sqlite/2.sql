@@ -51,6 +51,7 @@ CREATE TABLE server_merchants (
     status      TEXT NOT NULL,
     revision    INTEGER NOT NULL,
     created_at  INTEGER NOT NULL,
+    changed_at  INTEGER NOT NULL,
     PRIMARY KEY (app, environment)
 ) STRICT;
 CREATE INDEX server_merchants_service ON server_merchants (service, environment);

@@ -125,10 +125,11 @@ impl<'a> Change<'a> {
         status: Status,
     ) -> anyhow::Result<()> {
         // Another service may take the same name at this very moment, under its own lock.
-        let sql = "INSERT INTO server_merchants AS known (app, environment, service, title, host, status, revision, created_at)
-                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+        let sql = "INSERT INTO server_merchants AS known (app, environment, service, title, host, status, revision, created_at, changed_at)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8)
                    ON CONFLICT (app, environment) DO UPDATE SET
-                       title = excluded.title, host = excluded.host, status = excluded.status, revision = excluded.revision
+                       title = excluded.title, host = excluded.host, status = excluded.status,
+                       revision = excluded.revision, changed_at = excluded.changed_at
                    WHERE known.service = excluded.service";
         let now = self.tx.now();
         let write = self.tx.scoped(sql).bind(self.service.name());

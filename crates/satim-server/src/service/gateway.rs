@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use anyhow::Context;
 use satim::Client;
@@ -24,9 +25,10 @@ pub(crate) struct Gateway {
     pub payments: Payments,
 }
 
-/// One client for each gateway, whose connections the other merchants' clients use.
+/// One client for each gateway and timeout, whose connections the other merchants' clients use. The
+/// time allowed to connect comes with the connections.
 #[derive(Default)]
-pub(super) struct Connections(Mutex<HashMap<Option<String>, Client>>);
+pub(super) struct Connections(Mutex<HashMap<(Option<String>, Option<Duration>), Client>>);
 
 impl Gateway {
     pub(super) async fn open(
@@ -98,19 +100,20 @@ impl Gateway {
 }
 
 impl Commons {
-    /// Every merchant has the settings file's proxy and authority, so only the address can differ.
+    /// Every merchant has the settings file's proxy and authority.
     fn client(&self, account: &settings::Gateway) -> anyhow::Result<Client> {
         let builder = account.client(self.settings.environment)?;
         let builder = builder.observer(self.metrics.gateway_observer());
+        let way = (account.base_url.clone(), account.timeout.map(|it| it.0));
         let mut known = (self.connections.0.lock()).unwrap_or_else(PoisonError::into_inner);
-        if let Some(first) = known.get(&account.base_url) {
+        if let Some(first) = known.get(&way) {
             return Ok(builder.sharing_connections(first).build()?);
         }
         let client = builder.build()?;
         if known.len() >= REMEMBERED_GATEWAYS {
             known.clear();
         }
-        known.insert(account.base_url.clone(), client.clone());
+        known.insert(way, client.clone());
         Ok(client)
     }
 }

@@ -209,7 +209,7 @@ impl Change<'_> {
     ) -> anyhow::Result<Vec<&'d str>> {
         let mut used = Vec::new();
         for login in earlier.former_logins() {
-            if satim_payments::has_orders(&mut self.tx, login).await? {
+            if satim_payments::has_orders((&mut self.tx).into(), login).await? {
                 used.push(login);
             }
         }

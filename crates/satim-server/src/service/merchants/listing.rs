@@ -26,6 +26,7 @@ pub(crate) struct Record {
     pub status: Status,
     pub revision: i64,
     pub created_at: Timestamp,
+    pub changed_at: Timestamp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display, strum::EnumString)]
@@ -104,6 +105,7 @@ impl Record {
             status: row.get::<String>("status")?.parse()?,
             revision: row.get("revision")?,
             created_at: row.get("created_at")?,
+            changed_at: row.get("changed_at")?,
         })
     }
 }

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use anyhow::Context;
+use jiff::SignedDuration;
 use satim_inbox::{Database, Executor, Intake, Outbox, Worker};
 use satim_payments::Payments;
 use secrecy::ExposeSecret;
@@ -19,6 +20,8 @@ use crate::text::i18n::Texts;
 
 /// The name of a stored merchant's [`Document`] in the vault.
 pub(super) const SETTINGS_SECRET: &str = "settings";
+/// By then every instance has followed a change, and has its answer to any order that it had begun.
+const CHANGE_SETTLED_AFTER: SignedDuration = SignedDuration::from_mins(10);
 /// Reading one decodes its logo, and after a restart every merchant may have work due.
 static READING: Semaphore = Semaphore::const_new(4);
 
@@ -52,7 +55,11 @@ impl Merchant {
         let settings = if is_home {
             Arc::clone(&commons.settings)
         } else {
-            Arc::new(commons.stored_settings(name).await?)
+            let mut settings = commons.stored_settings(name).await?;
+            if record.is_some_and(|it| database.now() > it.changed_at + CHANGE_SETTLED_AFTER) {
+                forget_unused_accounts(&mut settings, &database).await?;
+            }
+            Arc::new(settings)
         };
         let outbox = outbox(commons, &settings, &database).await?;
         let mut intake = Intake::new(outbox.clone());
@@ -94,6 +101,21 @@ impl Merchant {
     pub(crate) fn payments(&self) -> anyhow::Result<&Payments> {
         Ok(&self.gateway()?.payments)
     }
+}
+
+/// A login that was mistyped is refused by the gateway, and would hold up the search after a restore.
+async fn forget_unused_accounts(
+    settings: &mut Settings,
+    database: &Database,
+) -> anyhow::Result<()> {
+    if let Some(gateway) = &mut settings.gateway {
+        for former in std::mem::take(&mut gateway.former) {
+            if satim_payments::has_orders(database.into(), former.username.expose()).await? {
+                gateway.former.push(former);
+            }
+        }
+    }
+    Ok(())
 }
 
 async fn outbox(

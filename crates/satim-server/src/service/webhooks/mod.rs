@@ -104,7 +104,9 @@ impl Change<'_> {
         &mut self,
         declared: &[WebhookDocument],
     ) -> anyhow::Result<bool> {
-        let (stored, mut has_changed) = (self.webhooks().await?, false);
+        let (mut stored, mut has_changed) = (self.webhooks().await?, false);
+        // J9: an event locks its webhooks in this order.
+        stored.sort_by(|one, other| one.name.cmp(&other.name));
         for dropped in stored.iter().filter(|it| it.is_declared) {
             if declared.iter().all(|it| it.name() != dropped.name) {
                 has_changed |= self.remove_webhook(&dropped.name).await?;

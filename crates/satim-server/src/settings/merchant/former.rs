@@ -10,7 +10,7 @@ impl Document {
     /// Lists under `gateway.former` the accounts of `earlier` that this document does not name.
     ///
     /// One that never made an order, such as a mistyped login, is kept only while it is the last:
-    /// an instance may be using it for a moment more.
+    /// an instance may be using it for a moment more. `former = []` forgets the earlier ones.
     pub(crate) fn keep_accounts_of(&mut self, earlier: &Self, has_orders: impl Fn(&str) -> bool) {
         let (Some(Value::Table(gateway)), Some(Value::Table(before))) =
             (self.0.get_mut("gateway"), earlier.0.get("gateway"))
@@ -18,7 +18,8 @@ impl Document {
             return;
         };
         let is_replaced = login(gateway) != login(before);
-        let older = former(before).filter(|it| !is_replaced || has_orders(login(it)));
+        let forgets = gateway.get("former") == Some(&Value::Array(Vec::new()));
+        let older = former(before).filter(|it| !forgets && (!is_replaced || has_orders(login(it))));
         let mut kept: Vec<Table> = Vec::new();
         for account in former(gateway).chain([before]).chain(older) {
             let is_same = |other: &Table| login(other) == login(account);
@@ -84,5 +85,12 @@ mod tests {
             assert_eq!(next.former_logins(), former, "{login}");
             stored = next;
         }
+        let mut closed = document("first");
+        closed.0["gateway"]
+            .as_table_mut()
+            .unwrap()
+            .insert("former".into(), Value::Array(Vec::new()));
+        closed.keep_accounts_of(&stored, |_| true);
+        assert!(closed.former_logins().is_empty());
     }
 }

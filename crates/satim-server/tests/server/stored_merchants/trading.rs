@@ -8,7 +8,7 @@ use testkit::{Receiver, TestDatabase, eventually, on_both_engines};
 
 use super::{NO_CAPTCHA, Trader};
 use crate::checkout::customer::result;
-use crate::harness::{Agency, Reply, WEBHOOK_SECRET};
+use crate::harness::{Agency, Reply, WEBHOOK_SECRET, open_tables};
 
 fn with_login(agency: &Agency, name: &str) -> String {
     let login = Login::new(name, "password", "E2").callback_secret(&format!("secret-of-{name}"));
@@ -199,3 +199,26 @@ async fn m7_a_hanging_gateway_and_a_wrong_password_stop_no_other_merchant() {
         _ = futures_util::future::select_all(clicks) => panic!("the other merchant had to wait"),
     }
 }
+
+on_both_engines!(
+    async fn m4_a_former_login_is_kept_only_if_it_made_an_order(database: &TestDatabase) {
+        let agency = Agency::open(database).await;
+        let first = Trader::join(&agency, "books", &with_login(&agency, "first")).await;
+        first.click(&first.customer("order-1").await).await;
+        agency.add("books", "gateway.username = 'mistyped'").await;
+        agency.add("books", &with_login(&agency, "second")).await;
+        let former_accounts = async || {
+            let shown = agency
+                .folder
+                .run(&["--json", "merchants", "show", "books"])
+                .await;
+            shown.json()["former_accounts"].clone()
+        };
+        assert_eq!(former_accounts().await, 2);
+
+        let tables = open_tables(database.url()).await;
+        let long_ago = tables.query("UPDATE server_merchants SET changed_at = 0");
+        long_ago.execute().await.unwrap();
+        assert_eq!(former_accounts().await, 1);
+    }
+);
