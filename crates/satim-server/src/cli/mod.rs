@@ -14,6 +14,7 @@ mod keys;
 mod layout;
 mod logs;
 mod merchants;
+mod operators;
 mod output;
 mod payments;
 mod period;
@@ -77,6 +78,8 @@ enum Command {
     Merchants(merchants::Command),
     #[command(subcommand)]
     Keys(keys::Command),
+    #[command(subcommand)]
+    Operators(operators::Command),
     Reconcile(reconcile::Arguments),
     Backup(backup::Arguments),
     Restore(restore::Arguments),
@@ -158,6 +161,7 @@ async fn run(
         Command::Jobs(command) => jobs::run(command, target, output).await,
         Command::Merchants(command) => merchants::run(command, target, output).await,
         Command::Keys(command) => keys::run(command, target, output).await,
+        Command::Operators(command) => operators::run(command, target, output).await,
         Command::Reconcile(arguments) => reconcile::run(arguments, target, output).await,
         Command::Backup(arguments) => backup::run(arguments, config, output).await,
         Command::Restore(arguments) => restore::run(arguments, config, output).await,

@@ -11,6 +11,7 @@ pub(crate) mod keys;
 pub(crate) mod merchants;
 mod metrics;
 mod pace;
+pub(crate) mod people;
 pub(crate) mod tables;
 mod vault;
 pub(crate) mod webhooks;

@@ -5,16 +5,19 @@
 
 mod access;
 mod failure;
+mod forms;
 mod frame;
 mod jobs;
 mod keys;
 mod merchant_path;
 mod payments;
+mod people;
 mod routes;
 mod secrets;
 mod today;
 mod visit;
 mod webhooks;
+mod whereabouts;
 
 use std::sync::Arc;
 
@@ -58,6 +61,7 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         style: page::inline(concat!(
             include_str!("../../../templates/console/style.css"),
             include_str!("../../../templates/console/keys.css"),
+            include_str!("../../../templates/console/people.css")
         ))
         .into(),
         script: page::inline(include_str!("../../../templates/console/script.js")).into(),
