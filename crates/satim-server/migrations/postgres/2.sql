@@ -50,6 +50,8 @@ CREATE TABLE IF NOT EXISTS server_merchants (
     status      TEXT NOT NULL,   -- active, suspended, or moving while it is imported or removed
     revision    BIGINT NOT NULL, -- the service's, when this merchant last changed
     created_at  BIGINT NOT NULL,
+    checked_at  BIGINT, -- when the console last asked the gateway about its account
+    findings    TEXT, -- what it found then, in JSON
     PRIMARY KEY (app, environment)
 );
 CREATE INDEX IF NOT EXISTS server_merchants_service ON server_merchants (service, environment);

@@ -43,6 +43,8 @@ CREATE TABLE server_merchants (
     status      TEXT NOT NULL,
     revision    INTEGER NOT NULL,
     created_at  INTEGER NOT NULL,
+    checked_at  INTEGER,
+    findings    TEXT,
     PRIMARY KEY (app, environment)
 ) STRICT;
 CREATE INDEX server_merchants_service ON server_merchants (service, environment);

@@ -149,7 +149,7 @@ async fn run(
         Command::HashPassword(_) => hash_password::run(output),
         Command::Serve(arguments) => serve::run(arguments, config).await,
         Command::Simulator(arguments) => simulator::run(arguments, output).await,
-        Command::Check(_) => check::run(config, output).await,
+        Command::Check(_) => check::run(target, output).await,
         Command::Gateway(arguments) => gateway::run(arguments, target, output).await,
         Command::Payments(command) => payments::run(command, target, output).await,
         Command::Jobs(command) => jobs::run(command, target, output).await,

@@ -5,6 +5,7 @@
 
 pub(crate) mod audit;
 mod change;
+pub(crate) mod checks;
 mod gateway;
 mod jobs;
 pub(crate) mod merchants;
@@ -26,7 +27,7 @@ pub(crate) use self::gateway::{CALLBACK_PATH, Gateway};
 pub(crate) use self::merchants::Merchant;
 use self::merchants::Merchants;
 pub(crate) use self::metrics::Metrics;
-pub(crate) use self::vault::Vault;
+pub(crate) use self::vault::{LostKey, Vault};
 use crate::notices::mail::Transport;
 use crate::settings::Settings;
 use crate::text::i18n::Texts;

@@ -27,6 +27,18 @@ pub(crate) struct Sealed {
     pub bytes: Vec<u8>,
 }
 
+/// The settings lack a key that the database needs.
+#[derive(Debug)]
+pub(crate) struct LostKey(String);
+
+impl std::fmt::Display for LostKey {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for LostKey {}
+
 impl Vault {
     pub(crate) fn new(keys: &[EncryptionKey]) -> anyhow::Result<Self> {
         let prepare = |key: &EncryptionKey| {
@@ -114,15 +126,17 @@ impl Vault {
             let id: String = row.get("key_id")?;
             ensure!(
                 self.has_key(),
-                "the database holds encrypted secrets, and the settings have no encryption_keys: \
-                 put back the key that encrypted them. Nothing was changed"
+                LostKey("the database holds encrypted secrets, and the settings have no encryption_keys: \
+                 put back the key that encrypted them. Nothing was changed".into())
             );
             let ours = Vec::from_iter(self.keys.iter().map(|(id, _)| id.as_str()));
             ensure!(
                 ours.contains(&id.as_str()),
-                "encryption_keys lacks the key that encrypted some of the database's secrets: add \
+                LostKey(format!(
+                    "encryption_keys lacks the key that encrypted some of the database's secrets: add \
                  that key to the list. Its fingerprint is {id}, and the settings have {}. Nothing was changed",
-                ours.join(", ")
+                    ours.join(", ")
+                ))
             );
         }
         Ok(())

@@ -76,7 +76,7 @@ impl Image {
         format!("data:{};base64,{content}", self.media_type)
     }
 
-    fn from_a_merchant(data_url: &str) -> Result<Self, String> {
+    pub(crate) fn from_a_merchant(data_url: &str) -> Result<Self, String> {
         let content = data_url.strip_prefix("data:");
         let content = content.and_then(|rest| Some(rest.split_once(";base64,")?.1));
         let bytes = content.and_then(|content| BASE64_STANDARD.decode(content.trim()).ok());

@@ -30,7 +30,7 @@ pub(crate) use checkout::Checkout;
 pub(crate) use encryption::EncryptionKey;
 pub(crate) use events::Webhook;
 pub(crate) use gateway::Gateway;
-pub(crate) use image::Image;
+pub(crate) use image::{Image, MAX_IMAGE_BYTES, MAX_MERCHANT_LOGO_SIDE};
 pub(crate) use listen::listen_address;
 pub(crate) use mail::{Mail, MailRoute, MailServer, MailTls};
 pub(crate) use operators::{API_ACTOR, Name as OperatorName, Operator, Role};

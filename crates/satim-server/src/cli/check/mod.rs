@@ -1,7 +1,7 @@
 //! What would stop a payment, and how to mend it. Each file here looks at one area.
 
-mod gateway;
 mod mail;
+mod merchants;
 mod report;
 mod settings;
 mod start;
@@ -12,21 +12,28 @@ use std::process::ExitCode;
 
 use self::report::Report;
 use super::Output;
+use super::existing::Target;
+use crate::service::checks;
 use crate::settings::Settings;
 
 /// Find what would stop a payment or a certification, and say how to mend it
 ///
 /// It opens the database, logs in to the mail server, and asks the gateway about an order that does
 /// not exist. No order is created and no money moves. It exits with 1 if anything fails; a warning
-/// does not count.
+/// does not count. With --merchant, it checks that merchant alone.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  satim check --config /etc/satim/satim.toml")]
+#[command(
+    after_help = "Examples:\n  satim check --config /etc/satim/satim.toml\n  satim check --merchant librairie"
+)]
 pub(super) struct Arguments;
 
-pub(super) async fn run(config: &Path, output: Output) -> anyhow::Result<ExitCode> {
-    let mut report = Report::default();
+pub(super) async fn run(target: &Target, output: Output) -> anyhow::Result<ExitCode> {
+    let (config, mut report) = (&target.config, Report::default());
     match Settings::read(config) {
-        Ok(settings) => examine(settings, config, &mut report).await,
+        Ok(settings) => match target.merchant.as_deref().filter(|it| *it != settings.app) {
+            Some(name) => merchants::check_one(name, config, &mut report).await,
+            None => examine(settings, config, &mut report).await,
+        },
         Err(error) => report.fail(
             "settings",
             format!("{error:#}"),
@@ -63,13 +70,19 @@ async fn examine(settings: Settings, config: &Path, report: &mut Report) {
             ),
         );
     }
-    settings::check_secrets(&settings, report);
+    settings::check_api_keys(&settings, report);
+    report.include(checks::secrets(&settings, &[]));
     settings::check_console(&settings, report);
-    if let Some(account) = &settings.gateway {
-        gateway::check(account, &settings, report).await;
-        settings::check_public_url(&settings, report);
-        settings::check_certification(&settings, report);
+    check_payments(&settings, report).await;
+    start::check(settings, faults.is_empty(), report).await;
+}
+
+/// What one merchant needs to take a payment, and to be certified.
+async fn check_payments(settings: &Settings, report: &mut Report) {
+    if settings.gateway.is_some() {
+        report.include(checks::gateway(settings).await);
+        report.include(checks::public_url(settings));
+        report.include(checks::certification(settings));
         mail::check(settings.mail.as_ref(), &settings.public_url(), report).await;
     }
-    start::check(settings, faults.is_empty(), report).await;
 }

@@ -3,6 +3,7 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use crate::cli::layout::{Table, count};
+use crate::service::checks::{Finding, Verdict as Status};
 
 #[derive(Serialize)]
 pub(super) struct Report {
@@ -13,19 +14,11 @@ pub(super) struct Report {
 
 #[derive(Serialize)]
 struct Check {
-    name: &'static str,
+    name: String,
     status: Status,
     detail: String,
     /// How to mend it. Whatever did not pass has some.
     advice: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Status {
-    Ok,
-    Warning,
-    Failed,
 }
 
 impl Default for Report {
@@ -53,19 +46,30 @@ impl Report {
         self.add(name, Status::Failed, detail, Some(advice.to_string()));
     }
 
+    pub(super) fn include(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        for finding in findings {
+            self.ok &= finding.verdict != Status::Failed;
+            self.add(
+                &finding.name,
+                finding.verdict,
+                finding.detail,
+                finding.advice,
+            );
+        }
+    }
+
+    /// Takes back a warning about the settings that the database has shown to be needless.
+    pub(super) fn withdraw(&mut self, detail: &str) {
+        self.checks.retain(|check| check.detail != detail);
+    }
+
     pub(super) fn has_failure(&self) -> bool {
         !self.ok
     }
 
-    fn add(
-        &mut self,
-        name: &'static str,
-        status: Status,
-        detail: impl Display,
-        advice: Option<String>,
-    ) {
+    fn add(&mut self, name: &str, status: Status, detail: impl Display, advice: Option<String>) {
         self.checks.push(Check {
-            name,
+            name: name.into(),
             status,
             detail: detail.to_string(),
             advice,

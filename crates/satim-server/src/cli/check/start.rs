@@ -4,7 +4,7 @@ use satim_inbox::{Database, ErrorKind, ignored_option, with_causes};
 
 use super::{Report, state};
 use crate::cli::sqlite_files;
-use crate::service::Service;
+use crate::service::{LostKey, Service};
 use crate::settings::{DatabaseLocation, Settings};
 use crate::web;
 
@@ -49,11 +49,7 @@ pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, repo
         Ok(rest) => {
             report.pass("database", found);
             if let Err(error) = rest {
-                report.fail(
-                    "settings",
-                    with_causes(error.as_ref()),
-                    "Fix it in the settings: the service will not start.",
-                );
+                cannot_start(&error, report);
             }
         }
         Err(error) => {
@@ -64,6 +60,23 @@ pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, repo
             report.fail("database", detail, advice(&error, file.is_some()));
         }
     }
+}
+
+/// For any cause but the database.
+pub(super) fn cannot_start(error: &anyhow::Error, report: &mut Report) {
+    let (name, advice) = if error.is::<LostKey>() {
+        (
+            "encryption",
+            "Put the key that was in use back in encryption_keys: a copy of the settings may have it. A new key cannot replace it.\n\
+             To change keys, write the new one first and keep the old one after it. The service will not start until then.",
+        )
+    } else {
+        (
+            "settings",
+            "Fix it in the settings: the service will not start.",
+        )
+    };
+    report.fail(name, with_causes(error.as_ref()), advice);
 }
 
 /// The outer error is the database's, and the inner one anything else that stops a start.

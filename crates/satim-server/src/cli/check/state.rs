@@ -4,16 +4,21 @@ use jiff::SignedDuration;
 use satim_inbox::{Database, Engine};
 use satim_payments::Recovery;
 
-use super::Report;
+use super::{Report, merchants};
 use crate::cli::recovery;
-use crate::service::Service;
+use crate::service::{Merchant, Service};
 
 const HARMLESS_DIFFERENCE: SignedDuration = SignedDuration::from_secs(5);
 
 pub(super) async fn check(service: &Service, report: &mut Report) -> anyhow::Result<()> {
     service.database.ping().await?;
     clock(&service.database, report).await?;
-    if let Ok(payments) = service.home().payments()
+    merchants::check_all(service, report).await?;
+    check_merchant(&service.home(), report).await
+}
+
+pub(super) async fn check_merchant(merchant: &Merchant, report: &mut Report) -> anyhow::Result<()> {
+    if let Ok(payments) = merchant.payments()
         && let Some(recovery) = payments.recovery().await?
     {
         search(&recovery, report);

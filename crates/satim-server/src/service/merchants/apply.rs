@@ -19,7 +19,7 @@ static CHECKING: Semaphore = Semaphore::const_new(1);
 pub(crate) enum Edition {
     /// It adds or updates the merchant, and replaces the webhooks that earlier files declared.
     File,
-    /// The console's form, for a merchant that must not exist yet.
+    /// The console's form, for a merchant that must not exist yet. No file will remove its webhook.
     New,
     /// The console's form, which showed the merchant at this revision. Webhooks stay as they are.
     Since(i64),
@@ -101,6 +101,7 @@ impl Service {
         let earlier = earlier.unwrap_or_default();
         let used = change.logins_with_orders(&earlier).await?;
         document.keep_accounts_of(&earlier, |login| used.contains(&login));
+        document.pin_former_addresses(&earlier, &self.settings);
         document
             .check_former_accounts()
             .map_err(|fault| Refusal::Invalid(vec![fault]))?;
@@ -115,6 +116,9 @@ impl Service {
                 .put(&mut change.tx, SETTINGS_SECRET, &text)
                 .await?;
         }
+        if changes.iter().any(|key| key.starts_with("gateway.")) {
+            change.forget_check().await?;
+        }
         match status {
             None => change.audit("merchant.added", name, "").await?,
             Some(_) if changes.is_empty() => {}
@@ -126,6 +130,10 @@ impl Service {
         }
         if edition == Edition::File && change.declare_webhooks(&declared).await? {
             changes.push("webhooks".into());
+        }
+        for first in declared.iter().filter(|_| edition == Edition::New) {
+            change.put_webhook(first, false).await?;
+            (change.audit("webhook.added", first.name(), &first.origin())).await?;
         }
         if !changes.is_empty() {
             change.commit().await?;

@@ -66,6 +66,11 @@ impl Listing {
         self.records.get(name)
     }
 
+    pub(crate) fn is_suspended(&self, name: &str) -> bool {
+        self.get(name)
+            .is_some_and(|it| it.status == Status::Suspended)
+    }
+
     /// All but the home merchant, by name.
     pub(crate) fn stored(&self) -> impl Iterator<Item = &Record> {
         self.records.values().filter(|it| it.name != self.service)

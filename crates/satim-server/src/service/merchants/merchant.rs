@@ -34,7 +34,7 @@ pub(crate) struct Merchant {
     /// What the checkout pages make of these settings. Its type belongs to them.
     pub pages: Once<Box<dyn Any + Send + Sync>>,
     pub(in crate::service) work: Once<Worker>,
-    pub(super) revision: i64,
+    pub(in crate::service) revision: i64,
 }
 
 impl Merchant {

@@ -8,6 +8,8 @@ mod apply;
 mod listing;
 mod merchant;
 mod once;
+mod overview;
+mod survey;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -21,6 +23,7 @@ pub(crate) use self::apply::{Applied, Edition};
 pub(super) use self::listing::ensure_unmanaged;
 pub(crate) use self::listing::{Listing, Record, Status};
 pub(crate) use self::merchant::Merchant;
+pub(crate) use self::overview::Standing;
 use super::{Commons, Refusal, Service};
 
 /// How soon an instance learns of a change that another process made.

@@ -55,7 +55,7 @@ pub(super) fn check_former_accounts(count: usize) -> Result<(), Fault> {
 }
 
 /// M6: no merchant decides what these names resolve to.
-fn is_satims(base_url: &str) -> bool {
+pub(super) fn is_satims(base_url: &str) -> bool {
     Url::parse(base_url.trim()).is_ok_and(|url| {
         let host = url.domain().unwrap_or_default().trim_end_matches('.');
         url.scheme() == "https" && host.ends_with(".satim.dz")

@@ -3,6 +3,7 @@
 use toml::{Table, Value};
 
 use super::{Document, Fault, bounds};
+use crate::settings::Settings;
 
 const ACCOUNT_KEYS: [&str; 4] = ["base_url", "username", "password", "terminal_id"];
 
@@ -33,6 +34,43 @@ impl Document {
         } else {
             gateway.insert("former".into(), kept.into());
         }
+    }
+
+    /// A former account with no address has that of the present one. So when the address changes,
+    /// each keeps the earlier one: its orders are there, and its password must go nowhere else.
+    /// One whose address the service no longer allows is dropped, or the merchant could not open.
+    pub(crate) fn pin_former_addresses(&mut self, earlier: &Self, service: &Settings) {
+        let has_moved = self.gateway_address() != earlier.gateway_address();
+        let before = earlier.0.get("gateway").and_then(Value::as_table);
+        let mut known = earlier.former_logins();
+        known.extend(before.map(login));
+        let address = (earlier.gateway_address()).unwrap_or(service.environment.base_url());
+        let accounts = self
+            .0
+            .get_mut("gateway")
+            .and_then(|it| it.get_mut("former"));
+        let Some(Value::Array(accounts)) = accounts else {
+            return;
+        };
+        for account in accounts.iter_mut().filter_map(Value::as_table_mut) {
+            if has_moved && known.contains(&login(account)) {
+                account.entry("base_url").or_insert(address.into());
+            }
+        }
+        accounts.retain(|account| {
+            let address = account.get("base_url").and_then(Value::as_str);
+            service.allow_private_urls || address.is_none_or(bounds::is_satims)
+        });
+    }
+
+    /// None for SATIM's usual one.
+    pub(crate) fn gateway_address(&self) -> Option<&str> {
+        self.0.get("gateway")?.get("base_url")?.as_str()
+    }
+
+    /// Whether it names a gateway that this service does not let a merchant call.
+    pub(crate) fn has_forbidden_gateway(&self, service: &Settings) -> bool {
+        !service.allow_private_urls && !self.gateway_address().is_none_or(bounds::is_satims)
     }
 
     /// Keeping an account may have passed the limit.

@@ -3,6 +3,7 @@
 mod overrides;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 use std::sync::{Arc, LazyLock};
 
@@ -11,6 +12,7 @@ use fluent_bundle::{FluentArgs, FluentResource};
 use satim::Language;
 
 pub(crate) use overrides::Overrides;
+pub(crate) use wording::checkout_wording;
 
 use super::direction::with_numbers_in_order;
 
@@ -29,9 +31,11 @@ macro_rules! in_each_language {
     };
 }
 
+const CHECKOUT: [&str; 3] = in_each_language!("checkout.ftl");
 /// The built-in Fluent files. They share one set of keys, so no key may appear in two.
 const FILES: &[[&str; 3]] = &[
-    in_each_language!("checkout.ftl"),
+    CHECKOUT,
+    in_each_language!("agency.ftl"),
     in_each_language!("console.ftl"),
     in_each_language!("people.ftl"),
 ];

@@ -22,6 +22,8 @@ pub(super) enum Failure {
     /// Its CSRF token is missing, or another session's.
     StaleForm,
     UnreadableForm,
+    /// A form with files is over its limit.
+    TooLarge,
     /// The cause is in the log.
     Unavailable,
 }
@@ -63,6 +65,15 @@ impl Failure {
                 t.get("console-not-done"),
                 t.get("console-unreadable-form"),
             ),
+            Self::TooLarge => {
+                let most = (super::upload::MAX_UPLOAD_BYTES >> 20).to_string();
+                let body = t.with("console-upload-too-large", &[("most", &most)]);
+                (
+                    StatusCode::PAYLOAD_TOO_LARGE,
+                    t.get("console-not-done"),
+                    body,
+                )
+            }
             Self::Unavailable => (
                 StatusCode::SERVICE_UNAVAILABLE,
                 t.get("console-unavailable-title"),

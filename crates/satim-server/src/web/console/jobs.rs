@@ -22,7 +22,7 @@ use crate::web::page;
 const DELIVERIES: &str = "webhook:";
 const VIEWS: [&str; 3] = ["all", "waiting", "dead"];
 /// A shop that only restarts has had its third try by then.
-const FAILING_AFTER: SignedDuration = SignedDuration::from_mins(5);
+pub(super) const FAILING_AFTER: SignedDuration = SignedDuration::from_mins(5);
 
 #[derive(Template)]
 #[template(path = "console/jobs.html")]

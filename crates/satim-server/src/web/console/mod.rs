@@ -4,13 +4,18 @@
 //! libraries. Only a POST changes anything.
 
 mod access;
+mod allowance;
+mod audit;
 mod failure;
 mod frame;
 mod jobs;
 mod merchant_path;
+mod merchants;
 mod payments;
 mod routes;
+mod settings;
 mod today;
+mod upload;
 mod visit;
 
 use std::sync::Arc;
@@ -44,6 +49,7 @@ struct Console {
     script: Arc<str>,
     logins: Arc<Gate>,
     password_checks: Arc<Semaphore>,
+    allowances: Arc<allowance::Allowances>,
 }
 
 pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
@@ -52,8 +58,13 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         service: service.clone(),
         root: format!("{}{PATH}", public_url.path().trim_end_matches('/')).into(),
         is_https: public_url.scheme() == "https",
-        style: page::inline(include_str!("../../../templates/console/style.css")).into(),
+        style: page::inline(concat!(
+            include_str!("../../../templates/console/style.css"),
+            include_str!("../../../templates/console/agency.css")
+        ))
+        .into(),
         script: page::inline(include_str!("../../../templates/console/script.js")).into(),
+        allowances: Arc::default(),
         logins: Gate::new(MAX_WAITING_LOGINS, PASSWORD_CHECKS_AT_ONCE).into(),
         password_checks: Semaphore::new(PASSWORD_CHECKS_AT_ONCE).into(),
     };

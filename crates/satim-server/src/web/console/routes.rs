@@ -7,7 +7,7 @@ use axum::routing::{get, post};
 use super::access::{self, login};
 use super::failure::Failure;
 use super::payments::{cancel, detail, export, link, list, operations, review};
-use super::{Console, jobs, today, visit};
+use super::{Console, audit, jobs, merchants, settings, today, visit};
 use crate::settings::Role;
 
 pub(super) fn all(console: &Console) -> Router {
@@ -51,9 +51,25 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/deliveries/replay", post(jobs::replay_dead))
         .route("/console/deliveries/test", post(jobs::send_test));
     let for_owners = Router::new()
+        .route(
+            "/console/settings",
+            get(settings::show).post(settings::save),
+        )
+        .route("/console/settings/check", post(settings::check))
+        .route("/console/audit", get(audit::show))
         // The merchant's people.
         .route("/console/people", get(async || Failure::NotFound));
     let for_administrators = Router::new()
+        .route("/console/merchants", get(merchants::show))
+        .route(
+            "/console/merchants/new",
+            get(settings::new::show).post(settings::new::add),
+        )
+        .route(
+            "/console/suspend",
+            get(merchants::suspension::ask).post(merchants::suspension::suspend),
+        )
+        .route("/console/resume", post(merchants::suspension::resume))
         // The service's people.
         .route("/console/operators", get(async || Failure::NotFound));
 

@@ -20,6 +20,7 @@ use super::access::{Session, cookies};
 use super::failure::{Answer, Failure};
 use super::frame::Frame;
 use super::merchant_path::{self, Named};
+use super::upload::{self, Files};
 use super::{Console, PATH};
 use crate::service::Merchant;
 use crate::settings::Role;
@@ -48,7 +49,9 @@ const KEPT_FIELDS: [&str; 15] = [
 /// No field that a form accepts is longer.
 const MAX_KEPT_BYTES: usize = 4096;
 /// The buttons that have no page of their own. Each is on the page above it.
-const BUTTONS: [&str; 6] = ["/discard", "/logout", "/renew", "/replay", "/sync", "/test"];
+const BUTTONS: [&str; 8] = [
+    "/check", "/discard", "/logout", "/renew", "/replay", "/resume", "/sync", "/test",
+];
 
 #[derive(Clone)]
 pub(super) struct Visit {
@@ -68,6 +71,7 @@ pub(super) struct Visit {
     is_post: bool,
     /// The form of a POST, or else the query.
     fields: Arc<HashMap<String, String>>,
+    files: Option<Arc<Files>>,
 }
 
 /// Hands a [`Visit`] to the handler, and turns its [`Failure`] into a page.
@@ -114,6 +118,7 @@ impl Visit {
             merchant_name: named.unwrap_or(console.service.name()).into(),
             role: None,
             merchant: None,
+            files: None,
             console,
             language: chosen.unwrap_or_else(|| preferred_language(&parts.headers)),
             session: None,
@@ -127,9 +132,28 @@ impl Visit {
     }
 
     async fn complete(&mut self, parts: &Parts, body: Body) -> Result<(), Failure> {
-        if self.is_post {
-            self.fields = parse_fields(&read_body(body).await.or(Err(Failure::UnreadableForm))?);
+        match (self.is_post, upload::boundary(parts)) {
+            (true, Some(boundary)) => {
+                self.fields = Arc::default();
+                self.identify(parts).await?;
+                // Anybody else is refused by the route's guard, with the body unread.
+                if self.role >= Some(Role::Owner) {
+                    let allowance = self.console.allowances.of(&self.merchant_name);
+                    let (fields, files) = upload::read(body, boundary, &allowance.uploads).await?;
+                    (self.fields, self.files) = (fields.into(), Some(files.into()));
+                }
+                return Ok(());
+            }
+            (true, None) => {
+                self.fields =
+                    parse_fields(&read_body(body).await.or(Err(Failure::UnreadableForm))?);
+            }
+            (false, _) => {}
         }
+        self.identify(parts).await
+    }
+
+    async fn identify(&mut self, parts: &Parts) -> Result<(), Failure> {
         if let Some(token) = cookies::SESSION.read(&parts.headers) {
             self.session = Session::find(&self.console.service, &token).await?;
         }
@@ -157,6 +181,16 @@ impl Visit {
     /// Without the spaces around it. A missing field is empty.
     pub(super) fn field(&self, name: &str) -> &str {
         self.fields.get(name).map_or("", |value| value.trim())
+    }
+
+    /// As [`field`](Self::field), and none if the form had no such field.
+    pub(super) fn sent(&self, name: &str) -> Option<&str> {
+        self.fields.get(name).map(|value| value.trim())
+    }
+
+    /// None if no file was chosen.
+    pub(super) fn file(&self, name: &str) -> Option<&[u8]> {
+        self.files.as_ref()?.get(name)
     }
 
     /// The name of what is wrong with the form, if anything is.

@@ -19,7 +19,8 @@ use crate::web::console::frame::{Frame, Notice};
 use crate::web::console::visit::Visit;
 use crate::web::page;
 
-const NOTICES: [(&str, &str); 10] = [
+const NOTICES: [(&str, &str); 11] = [
+    ("renewal-suspended", "bad"),
     ("not-renewed", "bad"),
     ("created", "good"),
     ("found", "wait"),

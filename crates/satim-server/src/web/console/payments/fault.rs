@@ -17,6 +17,7 @@ pub(super) fn name_of(error: Error) -> Result<&'static str, Failure> {
         ("operation_open", _) => "operation-open",
         ("too_many_operations", _) => "too-many-operations",
         ("reference_in_use", _) => "reference-in-use",
+        ("merchant_suspended", _) => "suspended",
         ("waiting_period", _) => "waiting-period",
         ("gateway_unavailable", _) => "gateway",
         (_, Some("attempt_id")) => "changed",
@@ -37,6 +38,7 @@ pub(super) fn text(visit: &Visit) -> Option<String> {
         | "too-many-operations"
         | "reference-in-use"
         | "waiting-period"
+        | "suspended"
         | "gateway"
         | "amount"
         | "no-resolution") => visit.frame().name("fault", name),

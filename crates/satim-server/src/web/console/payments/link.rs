@@ -82,6 +82,9 @@ pub(in crate::web::console) async fn renew(
         .await
     {
         Ok(renewed) => Ok(show_notice(&visit, &renewed.payment, "created")),
+        Err(error) if error.code() == "merchant_suspended" => {
+            Ok(show_notice(&visit, payment, "renewal-suspended"))
+        }
         Err(error)
             if error.code() == "gateway_unavailable" || error.kind() == ErrorKind::Conflict =>
         {

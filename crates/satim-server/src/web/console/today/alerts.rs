@@ -12,7 +12,7 @@ use crate::web::console::frame::Frame;
 use crate::web::console::jobs::failing_webhooks;
 
 /// A job that is due waits this long only if no worker runs, or none keeps up.
-const STALLED_AFTER: Duration = Duration::from_secs(120);
+pub(in crate::web::console) const STALLED_AFTER: Duration = Duration::from_secs(120);
 
 pub(super) struct Alert {
     /// Names its texts.

@@ -14,6 +14,7 @@ use satim::{Currency, RefusalCause};
 use satim_payments::{ALGIERS, DayTotals, Filter, Payment, Payments, Period, Total};
 
 use self::alerts::Alert;
+pub(super) use self::alerts::STALLED_AFTER;
 use self::chart::Chart;
 use super::failure::{Answer, Failure};
 use super::frame::Frame;
