@@ -45,7 +45,7 @@ pub use model::{
     TimelineEntry, Total, UnpayableReason,
 };
 #[doc(hidden)]
-pub use model::{AppOverview, Takings, Unsettled};
+pub use model::{AppOverview, Takings, Unsettled, search_text::folded};
 pub use report::{CsvStyle, Finding, FindingKind, Reconciled};
 pub use service::{
     Adopted, Created, NewOperation, NewPayment, PaymentList, PaymentPage, Payments,

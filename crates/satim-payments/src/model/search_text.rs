@@ -12,9 +12,9 @@ pub(crate) fn plain(text: &str) -> String {
     text.nfkd().filter_map(plain_character).collect()
 }
 
-/// As [`plain`], in one letter case. The search index stores this form, so a change here needs a
+/// As `plain`, in one letter case. The search index stores this form, so a change here needs a
 /// migration that queues every payment again.
-pub(crate) fn folded(text: &str) -> String {
+pub fn folded(text: &str) -> String {
     plain(text).to_uppercase()
 }
 

@@ -61,6 +61,9 @@ impl Document {
             let address = account.get("base_url").and_then(Value::as_str);
             service.allow_private_urls || address.is_none_or(bounds::is_satims)
         });
+        if accounts.is_empty() {
+            self.set("gateway.former", None);
+        }
     }
 
     /// None for SATIM's usual one.
@@ -122,5 +125,27 @@ mod tests {
             assert_eq!(next.former_logins(), former, "{login}");
             stored = next;
         }
+    }
+
+    #[test]
+    fn a_former_account_keeps_its_address_for_as_long_as_the_service_allows_it() {
+        let formers = |from: Option<&str>, to: Option<&str>, allows_private: bool| {
+            let service = format!("environment = 'test'\nallow_private_urls = {allows_private}");
+            let (mut earlier, mut next) = (document("old"), document("new"));
+            earlier.set("gateway.base_url", from.map(Value::from));
+            next.set("gateway.base_url", to.map(Value::from));
+            next.keep_accounts_of(&earlier, |_| true);
+            next.pin_former_addresses(&earlier, &toml::from_str(&service).unwrap());
+            let accounts = former(next.0["gateway"].as_table().unwrap());
+            Vec::from_iter(accounts.map(|it| it.get("base_url").cloned()))
+        };
+        let (simulator, satim) = (
+            Some("http://127.0.0.1:8081"),
+            satim::Environment::Test.base_url(),
+        );
+        assert_eq!(formers(None, None, true), [None]);
+        assert_eq!(formers(None, simulator, true), [Some(satim.into())]);
+        assert_eq!(formers(simulator, None, true), [simulator.map(Value::from)]);
+        assert_eq!(formers(simulator, None, false), []);
     }
 }

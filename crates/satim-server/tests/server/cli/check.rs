@@ -22,7 +22,7 @@ async fn account() -> (Simulator, Folder) {
 }
 
 /// What the checks of this name and status say, with their advice.
-fn said(report: &Value, name: &str, status: &str) -> String {
+pub(super) fn said(report: &Value, name: &str, status: &str) -> String {
     let checks = report["checks"].as_array().unwrap().iter();
     let chosen = checks.filter(|check| check["name"] == name && check["status"] == status);
     chosen

@@ -2,6 +2,7 @@
 
 pub(crate) mod backups;
 mod check;
+mod check_merchants;
 mod gateway;
 mod help;
 mod jobs;

@@ -1,5 +1,6 @@
 //! The operators' console, used over HTTP as a browser without JavaScript would.
 
+mod agency;
 mod browser;
 mod confirmations;
 mod deliveries;

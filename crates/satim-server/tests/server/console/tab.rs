@@ -84,6 +84,29 @@ impl Tab {
             .await
     }
 
+    /// Sends these fields and files, and no other, as a form with a file chooser does.
+    pub(super) async fn upload(
+        &self,
+        page: &str,
+        fields: &[(&str, &str)],
+        files: &[(&str, &[u8])],
+    ) -> Reply {
+        let texts = fields
+            .iter()
+            .map(|(name, text)| (name, "", text.as_bytes()));
+        let files = (files.iter()).map(|(name, file)| (name, r#"; filename="chosen""#, *file));
+        let mut body = Vec::new();
+        for (name, file, content) in texts.chain(files) {
+            let head =
+                format!("--cut\r\nContent-Disposition: form-data; name=\"{name}\"{file}\r\n\r\n");
+            body.extend([head.as_bytes(), content, b"\r\n"].concat());
+        }
+        body.extend(b"--cut--\r\n");
+        let request = self.request(Method::POST, page).body(body);
+        self.send(request.header("content-type", "multipart/form-data; boundary=cut"))
+            .await
+    }
+
     /// Sends the hidden fields of a page's own form, as its button does.
     pub(super) async fn confirm(&self, html: &str) -> Reply {
         let (_, main) = html.split_once("<main").unwrap();
