@@ -8,6 +8,7 @@ use super::settings::NO_API_KEY;
 use super::{Report, start, state};
 use crate::cli::existing;
 use crate::cli::layout::{count, printable};
+use crate::service::keys::{self, Key};
 use crate::service::{LostKey, Refusal, Service};
 
 /// More than this many probably share one cause.
@@ -17,7 +18,8 @@ const MENDING: &str = "Mend its settings in the console, or with `satim merchant
 /// Calls no gateway, so it stays quick with many merchants.
 pub(super) async fn check_all(service: &Service, report: &mut Report) -> anyhow::Result<()> {
     let stored = service.listing().stored().count();
-    if stored > 0 {
+    let keys = keys::list((&service.database).into()).await?;
+    if stored > 0 || keys.iter().any(Key::is_active) {
         report.withdraw(NO_API_KEY);
     }
     if stored == 0 {

@@ -9,14 +9,17 @@ mod audit;
 mod failure;
 mod frame;
 mod jobs;
+mod keys;
 mod merchant_path;
 mod merchants;
 mod payments;
 mod routes;
+mod secrets;
 mod settings;
 mod today;
 mod upload;
 mod visit;
+mod webhooks;
 
 use std::sync::Arc;
 
@@ -60,7 +63,8 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         is_https: public_url.scheme() == "https",
         style: page::inline(concat!(
             include_str!("../../../templates/console/style.css"),
-            include_str!("../../../templates/console/agency.css")
+            include_str!("../../../templates/console/agency.css"),
+            include_str!("../../../templates/console/keys.css"),
         ))
         .into(),
         script: page::inline(include_str!("../../../templates/console/script.js")).into(),

@@ -7,7 +7,7 @@ use axum::routing::{get, post};
 use super::access::{self, login};
 use super::failure::Failure;
 use super::payments::{cancel, detail, export, link, list, operations, review};
-use super::{Console, audit, jobs, merchants, settings, today, visit};
+use super::{Console, audit, jobs, keys, merchants, settings, today, visit, webhooks};
 use crate::settings::Role;
 
 pub(super) fn all(console: &Console) -> Router {
@@ -57,6 +57,20 @@ pub(super) fn all(console: &Console) -> Router {
         )
         .route("/console/settings/check", post(settings::check))
         .route("/console/audit", get(audit::show))
+        .route("/console/keys", get(keys::list).post(keys::create))
+        .route(
+            "/console/keys/{id}/revoke",
+            get(keys::ask_revoke).post(keys::revoke),
+        )
+        .route("/console/webhooks", get(webhooks::list).post(webhooks::add))
+        .route(
+            "/console/webhooks/{id}/rotate",
+            get(webhooks::ask_rotate).post(webhooks::rotate),
+        )
+        .route(
+            "/console/webhooks/{id}/remove",
+            get(webhooks::ask_remove).post(webhooks::remove),
+        )
         // The merchant's people.
         .route("/console/people", get(async || Failure::NotFound));
     let for_administrators = Router::new()
