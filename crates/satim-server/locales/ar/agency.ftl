@@ -139,6 +139,7 @@ console-mistake-no-text-chosen = اختر النص الذي يحل هذا محل
 console-mistake-webhook-url = اكتب عنوان HTTPS يمكن الوصول إليه من الإنترنت.
 console-mistake-webhook-secret = هذا ليس سرّ توقيع. يجب أن يكون كاملا، ويبدأ عادة بـ whsec.
 console-mistake-elsewhere = هناك إعداد خاطئ لا تعرضه هذه الاستمارة. اطلب من مدير الخدمة تصحيحه.
+console-mistake-too-often = عُدّل هذا التاجر مرات كثيرة. أعد الحفظ بعد دقيقة.
 console-mistake-stale = عُدّل هذا التاجر منذ أن فتحت هذه الصفحة. ما كتبته باقٍ أدناه لتتمكن من نسخه.
 console-mistake-no-key = تُحفظ بيانات دخول التاجر مشفّرة، وليس لهذه الخدمة مفتاح تشفير بعد.
 

@@ -139,6 +139,7 @@ console-mistake-no-text-chosen = Choose the text that this one replaces.
 console-mistake-webhook-url = Write an HTTPS address that can be reached from the internet.
 console-mistake-webhook-secret = This is not a signing secret. It must be whole, and usually begins with whsec_.
 console-mistake-elsewhere = A setting that this form does not show is wrong. Ask an administrator of the service to correct it.
+console-mistake-too-often = This merchant has been changed too often. Save again in a minute.
 console-mistake-stale = This merchant has been changed since you opened this page. What you typed is still below, so that you can copy it.
 console-mistake-no-key = A merchant’s credentials are stored encrypted, and this service has no encryption key yet.
 

@@ -139,6 +139,7 @@ console-mistake-no-text-chosen = Choisissez le texte que celui-ci remplace.
 console-mistake-webhook-url = Écrivez une adresse HTTPS joignable depuis Internet.
 console-mistake-webhook-secret = Ce n’est pas un secret de signature. Il doit être entier, et commence en général par whsec_.
 console-mistake-elsewhere = Un paramètre absent de ce formulaire est incorrect. Demandez à un administrateur du service de le corriger.
+console-mistake-too-often = Ce commerçant a été modifié trop souvent. Enregistrez de nouveau dans une minute.
 console-mistake-stale = Ce commerçant a été modifié depuis l’ouverture de cette page. Votre saisie reste ci-dessous, pour que vous puissiez la copier.
 console-mistake-no-key = Les identifiants d’un commerçant sont enregistrés chiffrés, et ce service n’a pas encore de clé de chiffrement.
 

@@ -87,6 +87,9 @@ impl Service {
         edition: Edition,
         actor: &str,
     ) -> anyhow::Result<Applied> {
+        if let Edition::Since(_) = edition {
+            self.pace.admit(name)?;
+        }
         let settings = self.check_merchant(name, &document).await?;
         let declared = document.take_webhooks();
         let mut change = Change::begin(self, Some(name), actor).await?;

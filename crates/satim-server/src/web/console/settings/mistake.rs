@@ -55,6 +55,7 @@ impl Mistake {
             Refusal::Invalid(faults) => faults.into_iter().map(Self::of).collect(),
             Refusal::NoSuchMerchant(_) => return Err(Failure::NotFound),
             Refusal::NoEncryptionKey => vec![Self::new("", "no-key")],
+            Refusal::Conflict("too_many_requests", _) => vec![Self::new("", "too-often")],
             Refusal::Conflict("merchant_changed", _) => vec![Self::new("", "stale")],
             Refusal::Conflict(
                 "merchant_exists" | "name_taken" | "home_merchant" | "merchant_moving",
