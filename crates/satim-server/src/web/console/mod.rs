@@ -7,12 +7,14 @@ mod access;
 mod allowance;
 mod audit;
 mod failure;
+mod forms;
 mod frame;
 mod jobs;
 mod keys;
 mod merchant_path;
 mod merchants;
 mod payments;
+mod people;
 mod routes;
 mod secrets;
 mod settings;
@@ -20,6 +22,7 @@ mod today;
 mod upload;
 mod visit;
 mod webhooks;
+mod whereabouts;
 
 use std::sync::Arc;
 
@@ -65,6 +68,7 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
             include_str!("../../../templates/console/style.css"),
             include_str!("../../../templates/console/agency.css"),
             include_str!("../../../templates/console/keys.css"),
+            include_str!("../../../templates/console/people.css")
         ))
         .into(),
         script: page::inline(include_str!("../../../templates/console/script.js")).into(),

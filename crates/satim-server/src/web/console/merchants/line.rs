@@ -2,7 +2,7 @@
 
 use satim_payments::Takings;
 
-use super::{CURRENCY, root_of};
+use super::CURRENCY;
 use crate::service::merchants::Standing;
 use crate::web::console::frame::Frame;
 use crate::web::console::today::STALLED_AFTER;
@@ -37,7 +37,7 @@ impl Line {
     pub(super) fn new(standing: Standing, frame: &Frame) -> Self {
         let books = standing.books.as_ref();
         Self {
-            root: root_of(frame.visit, &standing.name),
+            root: frame.root_of(&standing.name),
             today: books.map(|it| Sum::of(&it.today)).unwrap_or_default(),
             period: (books.map(|it| Sum::of(&it.last_30_days))).unwrap_or_default(),
             needs: needs(&standing),

@@ -50,7 +50,7 @@ pub(super) async fn show(Extension(visit): Extension<Visit>) -> Answer {
     let lines = standings.await?.into_iter();
     let mut lines = Vec::from_iter(lines.map(|standing| Line::new(standing, &frame)));
     // An agency's settings file often describes no shop.
-    let is_a_shop = service.settings.gateway.is_some() || !service.settings.sources.is_empty();
+    let is_a_shop = !frame.is_vacant_home();
     lines.retain(|it| !it.standing.is_home || is_a_shop || it.urgency() > 0 || it.period.net > 0);
     let totals = Totals::of(&lines);
 
@@ -103,13 +103,4 @@ impl Totals {
         }
         totals
     }
-}
-
-/// The root of a merchant's pages.
-pub(super) fn root_of(visit: &Visit, name: &str) -> String {
-    let console = &visit.console;
-    if name == console.service.name() {
-        return console.root.to_string();
-    }
-    format!("{}{}", console.root, super::merchant_path::of(name))
 }

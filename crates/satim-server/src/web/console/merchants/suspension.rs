@@ -64,14 +64,4 @@ impl Frame<'_> {
     pub(in crate::web::console) fn may_suspend(&self) -> bool {
         self.visit.role == Some(crate::settings::Role::Administrator)
     }
-
-    /// The shop's name, even if the merchant cannot be opened.
-    pub(in crate::web::console) fn merchant_title(&self) -> String {
-        let (service, name) = (&self.visit.console.service, &self.visit.merchant_name);
-        let listing = service.listing();
-        let record = listing.get(name).filter(|_| name != service.name());
-        record
-            .map_or(&service.settings.shop.name, |it| &it.title)
-            .clone()
-    }
 }

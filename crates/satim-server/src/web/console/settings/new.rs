@@ -15,7 +15,6 @@ use crate::settings::merchant::Document;
 use crate::web::console::access::Session;
 use crate::web::console::failure::Answer;
 use crate::web::console::frame::Frame;
-use crate::web::console::merchants::root_of;
 use crate::web::console::visit::{Visit, form_page};
 
 const FIRST_WEBHOOK: &str = "shop";
@@ -56,7 +55,7 @@ pub(in crate::web::console) async fn add(
         Ok(true) => "merchant-added",
         _ => "merchant-unchecked",
     };
-    let page = format!("{}/settings?done={done}", root_of(&visit, name));
+    let page = format!("{}/settings?done={done}", visit.frame().root_of(name));
     Ok(Redirect::to(&page).into_response())
 }
 

@@ -1,6 +1,7 @@
 //! The pages of a service with several merchants.
 
 mod audit;
+mod browser;
 mod checks;
 mod form;
 mod overview;

@@ -128,3 +128,25 @@ async fn a_form_with_files_needs_a_session_and_its_token_and_has_a_limit() {
     assert_eq!(elsewhere.status, 400);
     assert_eq!(desk.tab.get(SETTINGS).await.status, 404);
 }
+
+#[tokio::test]
+async fn only_the_merchant_s_owner_has_a_form_with_files_read() {
+    let database = TestDatabase::sqlite();
+    let desk = Desk::with_merchant(&database).await;
+    desk.agency.add("other", "").await;
+    let page = desk.tab.page(SETTINGS).await;
+    let (revision, logo) = (value(&page, "revision"), png(40, 40));
+    for (role, merchant, status) in [
+        ("full", "aures", 403),
+        ("owner", "other", 403),
+        ("owner", "aures", 303),
+    ] {
+        let tab = desk.agency.tab(role, merchant).await;
+        let csrf = tab.csrf_token().await;
+        let fields = [("csrf", &*csrf), ("revision", revision)];
+        let reply = tab.upload(SETTINGS, &fields, &[("shop.logo", &logo)]).await;
+        assert_eq!(reply.status, status, "{role} of {merchant}");
+        assert_eq!(reply.headers.contains_key("connection"), status == 403);
+    }
+    assert_eq!(desk.last_change().await, "shop.logo");
+}
