@@ -64,7 +64,7 @@ impl Text {
     }
 
     pub(super) fn rows(&self) -> usize {
-        (self.built_in.lines().count() + self.built_in.chars().count() / 80).min(8)
+        (self.built_in.lines().count() + self.built_in.chars().count() / 40).min(8)
     }
 }
 

@@ -32,7 +32,7 @@ on_both_engines!(
         let page = desk.tab.page("/m/aures/audit").await;
         assert_eq!(all(&page, "data-action"), own);
         assert_says(&page, "gateway.password, gateway.terminal_id");
-        assert_says(&page, &format!(r#"<td class="last"><bdi>{ADMINISTRATOR}<"#));
+        assert_says(&page, &format!(r#"data-label="By"><bdi>{ADMINISTRATOR}<"#));
         let mut written = String::new();
         for language in ["fr", "ar", "en"] {
             desk.tab.get(&format!("/language/{language}")).await;
