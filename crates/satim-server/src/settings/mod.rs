@@ -31,7 +31,7 @@ pub(crate) use checkout::Checkout;
 pub(crate) use encryption::EncryptionKey;
 pub(crate) use events::Webhook;
 pub(crate) use gateway::Gateway;
-pub(crate) use image::Image;
+pub(crate) use image::{Image, MAX_IMAGE_BYTES, MAX_MERCHANT_LOGO_SIDE};
 pub(crate) use key_actor::KeyActor;
 pub(crate) use listen::listen_address;
 pub(crate) use mail::{Mail, MailRoute, MailServer, MailTls};

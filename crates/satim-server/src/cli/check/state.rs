@@ -4,9 +4,9 @@ use jiff::SignedDuration;
 use satim_inbox::{Database, Engine};
 use satim_payments::Recovery;
 
-use super::Report;
+use super::{Report, merchants};
 use crate::cli::recovery;
-use crate::service::Service;
+use crate::service::{Merchant, Service};
 
 const HARMLESS_DIFFERENCE: SignedDuration = SignedDuration::from_secs(5);
 
@@ -16,7 +16,12 @@ pub(super) async fn check(service: &Service, report: &mut Report) -> anyhow::Res
     if service.settings.operators.is_empty() && service.has_stored_people().await? {
         super::settings::check_proxy(&service.settings, report);
     }
-    if let Ok(payments) = service.home().payments()
+    merchants::check_all(service, report).await?;
+    check_merchant(&service.home(), report).await
+}
+
+pub(super) async fn check_merchant(merchant: &Merchant, report: &mut Report) -> anyhow::Result<()> {
+    if let Ok(payments) = merchant.payments()
         && let Some(recovery) = payments.recovery().await?
     {
         search(&recovery, report);

@@ -139,7 +139,7 @@ pub(super) const ROWS: &[Row] = &[
     Row("POST /console/people/{person}", Role(Owner), "role=read-only", 303),
     Row("GET /console/audit", Role(Owner), "", 200),
     Row("GET /console/settings", Role(Owner), "", 200),
-    Row("POST /console/settings", Role(Owner), "revision=0", 422),
+    Row("POST /console/settings", Role(Owner), "revision=0&shop.name=Stale", 422),
     Row("POST /console/settings/check", Role(Owner), "", 303),
 
     Row("GET /console/merchants", Role(Administrator), "", 200),
