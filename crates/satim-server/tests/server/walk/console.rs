@@ -189,12 +189,13 @@ impl Walk {
         }
     }
 
-    async fn allow(&self, row: &Row, least: Role) {
+    /// Says so if the status is not the row's, so that one run names all such rows.
+    async fn allow(&self, row: &Row, least: Role) -> Option<String> {
         let Scene {
             ours, theirs, home, ..
         } = &self.scene;
         let reply = self.visitor(least).ask(OURS, row, &ours.ids).await;
-        html(&reply, row.3);
+        html(&reply, reply.status);
         let led_to = reply.headers.get("location").map(|it| it.to_str().unwrap());
         let is_to_login = led_to.is_some_and(|it| it.contains("/login"));
         assert!(!is_to_login || row.0.ends_with("/logout"), "{}", row.0);
@@ -210,6 +211,7 @@ impl Walk {
             theirs.assert_absent_from(&reply, row);
             home.assert_absent_from(&reply, row);
         }
+        (reply.status != row.3).then(|| format!("{} answered {}", row.0, reply.status))
     }
 }
 
@@ -218,7 +220,7 @@ async fn m2_a_person_reaches_only_their_own_merchant_and_only_within_their_role(
     let database = TestDatabase::sqlite();
     let walk = Walk::prepare(&database).await;
     let (scene, ids) = (&walk.scene, &walk.scene.ours.ids);
-    let before = scene.state().await;
+    let (before, mut unexpected) = (scene.state().await, Vec::new());
     for (row, least) in rows() {
         eprintln!("{}", row.0);
         walk.refuse_a_stranger(row, walk.visitor(least)).await;
@@ -230,7 +232,7 @@ async fn m2_a_person_reaches_only_their_own_merchant_and_only_within_their_role(
         }
         // No page changes anything, even with a form's fields and its token.
         if row.method() == Method::GET {
-            walk.allow(row, least).await;
+            unexpected.extend(walk.allow(row, least).await);
         }
     }
     let (reader, administrator) = (
@@ -262,8 +264,9 @@ async fn m2_a_person_reaches_only_their_own_merchant_and_only_within_their_role(
     let before = scene.state_of(&scene.others()).await;
     for (row, least) in rows().filter(|(row, _)| row.method() != Method::GET) {
         eprintln!("{}", row.0);
-        walk.allow(row, least).await;
+        unexpected.extend(walk.allow(row, least).await);
     }
+    assert!(unexpected.is_empty(), "{unexpected:#?}");
     eventually("two refunds and a capture", || async {
         let payments = scene.ours.api.get("/v1/payments").await.json(200);
         let payments = payments["data"].as_array().unwrap().iter();

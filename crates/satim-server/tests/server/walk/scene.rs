@@ -11,7 +11,9 @@ use crate::harness::{Api, ENCRYPTION_KEY, Reply, SCOPES, Shop, WEBHOOK_SECRET, o
 
 pub(super) const ADMINISTRATOR: &str = "direction";
 /// The names that stand for the same thing at every merchant, or for the caller's own.
-const NOT_IDS: [&str; 5] = ["language", "merchant", "nothing", "receiver", "version"];
+const NOT_IDS: [&str; 6] = [
+    "language", "merchant", "nothing", "password", "receiver", "version",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) enum Role {
@@ -125,6 +127,7 @@ impl Merchant {
             ("merchant", name.into()),
             ("receiver", shop.webhook.url()),
             ("language", "en".into()),
+            ("password", PASSWORD.into()),
             ("nothing", "nothing".into()),
         ];
         Self {

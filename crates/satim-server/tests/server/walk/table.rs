@@ -91,7 +91,7 @@ pub(super) const ROWS: &[Row] = &[
     Row("GET /console/join/{nothing}", Anybody, "", 404),
     Row("POST /console/join/{nothing}", Anybody, "", 404),
     Row("GET /console/forgot", Anybody, "", 200),
-    Row("POST /console/forgot", Anybody, "email=nobody@example.dz", 422),
+    Row("POST /console/forgot", Anybody, "email=nobody@example.dz", 403),
     Row("GET /console/reset/{nothing}", Anybody, "", 404),
     Row("POST /console/reset/{nothing}", Anybody, "", 404),
     Row("GET /console/language/{language}", Anybody, "", 303),
@@ -158,8 +158,8 @@ pub(super) const ROWS: &[Row] = &[
     Row("GET /console/{nothing}", Operator, "", 404),
     Row("GET /console/switch", Operator, "", 200),
     Row("GET /console/account", Operator, "", 200),
-    Row("POST /console/account", Operator, "action=password", 422),
     Row("GET /console/account/totp", Operator, "", 303),
     Row("POST /console/account/totp", Operator, "", 303),
+    Row("POST /console/account", Operator, "action=begin-totp&new={password}", 303),
     Row("POST /console/logout", Operator, "", 303),
 ];
