@@ -10,6 +10,7 @@ from typing import Any
 
 import httpx
 from satim_client import AuthenticatedClient, models
+from satim_client.api.account import get_account
 from satim_client.api.events import list_events
 from satim_client.api.jobs import list_jobs
 from satim_client.api.operations import refund_payment
@@ -21,6 +22,7 @@ from satim_client.api.payments import (
     renew_payment,
     update_payment,
 )
+from satim_client.api.webhooks import list_webhooks
 
 url, key, paid, webhook = sys.argv[1:]
 satim = AuthenticatedClient(url, key, raise_on_unexpected_status=True)
@@ -69,6 +71,9 @@ def with_later_values(sent: dict[str, Any]) -> dict[str, Any]:
                 if name := enum_of(described):
                     sent[field] = LATER
                     met.add(name)
+                elif name := enum_of(described.get("items", {})):
+                    sent[field] = [LATER]
+                    met.add(name)
     return sent
 
 
@@ -87,6 +92,10 @@ timeline = get_timeline.sync(paid, client=later)
 assert isinstance(timeline, models.Timeline) and timeline.data[0].kind == LATER
 jobs = list_jobs.sync(client=later)
 assert isinstance(jobs, models.JobList) and jobs.data[0].state == LATER
+account = get_account.sync(client=later)
+assert isinstance(account, models.Account) and account.scopes == [LATER]
+webhooks = list_webhooks.sync(client=later)
+assert isinstance(webhooks, models.WebhookList) and webhooks.data[0].origin == LATER
 event = json.loads(Path(webhook).read_bytes(), object_hook=with_later_values)
 assert models.PaymentEvent.from_dict(event).type_ == LATER
 

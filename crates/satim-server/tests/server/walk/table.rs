@@ -160,6 +160,6 @@ pub(super) const ROWS: &[Row] = &[
     Row("GET /console/account", Operator, "", 200),
     Row("GET /console/account/totp", Operator, "", 303),
     Row("POST /console/account/totp", Operator, "", 303),
-    Row("POST /console/account", Operator, "action=begin-totp&new={password}", 303),
+    Row("POST /console/account", Operator, "action=begin-totp&password={password}", 303),
     Row("POST /console/logout", Operator, "", 303),
 ];
