@@ -109,6 +109,7 @@ CREATE TABLE IF NOT EXISTS server_api_keys (
     PRIMARY KEY (app, environment, id)
 );
 CREATE INDEX IF NOT EXISTS server_api_keys_hash ON server_api_keys (hash);
+
 -- The rows below belong to the service. An `operator` is the id of a row in `server_operators`, or
 -- one that stands for a name in the settings file.
 ALTER TABLE server_sessions ADD COLUMN IF NOT EXISTS operator TEXT;

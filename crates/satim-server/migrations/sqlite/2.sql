@@ -97,6 +97,7 @@ CREATE TABLE server_api_keys (
     PRIMARY KEY (app, environment, id)
 ) STRICT;
 CREATE INDEX server_api_keys_hash ON server_api_keys (hash);
+
 ALTER TABLE server_sessions ADD COLUMN operator TEXT;
 
 CREATE TABLE server_login_rules (

@@ -10,6 +10,7 @@ const CHECKS: &str = "not_a_server_error,status_code_conformance,content_type_co
 on_both_engines!(
     #[ignore = "needs Schemathesis on the PATH"]
     async fn schemathesis_finds_no_server_error_and_no_mismatch(database: &TestDatabase) {
+        // With no encryption key, no generated URL becomes a webhook, and so none is ever called.
         let shop = Shop::open_with(database, r#"gateway.poll_interval = "15s""#).await;
         // With ids that exist, generated requests get past "not found".
         let paid = shop.create("paid").await;
