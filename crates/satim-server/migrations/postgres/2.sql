@@ -60,6 +60,8 @@ CREATE TABLE IF NOT EXISTS server_merchants (
     revision    BIGINT NOT NULL, -- the service's, when this merchant last changed
     created_at  BIGINT NOT NULL,
     changed_at  BIGINT NOT NULL,
+    checked_at  BIGINT, -- when the console last asked the gateway about its account
+    findings    TEXT, -- what it found then, in JSON
     PRIMARY KEY (app, environment)
 );
 CREATE INDEX IF NOT EXISTS server_merchants_service ON server_merchants (service, environment);

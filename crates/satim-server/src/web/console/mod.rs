@@ -4,17 +4,22 @@
 //! libraries. Only a POST changes anything.
 
 mod access;
+mod allowance;
+mod audit;
 mod failure;
 mod forms;
 mod frame;
 mod jobs;
 mod keys;
 mod merchant_path;
+mod merchants;
 mod payments;
 mod people;
 mod routes;
 mod secrets;
+mod settings;
 mod today;
+mod upload;
 mod visit;
 mod webhooks;
 mod whereabouts;
@@ -50,6 +55,7 @@ struct Console {
     script: Arc<str>,
     logins: Arc<Gate>,
     password_checks: Arc<Semaphore>,
+    allowances: Arc<allowance::Allowances>,
 }
 
 pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
@@ -60,11 +66,13 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         is_https: public_url.scheme() == "https",
         style: page::inline(concat!(
             include_str!("../../../templates/console/style.css"),
+            include_str!("../../../templates/console/agency.css"),
             include_str!("../../../templates/console/keys.css"),
             include_str!("../../../templates/console/people.css")
         ))
         .into(),
         script: page::inline(include_str!("../../../templates/console/script.js")).into(),
+        allowances: Arc::default(),
         logins: Gate::new(MAX_WAITING_LOGINS, PASSWORD_CHECKS_AT_ONCE).into(),
         password_checks: Semaphore::new(PASSWORD_CHECKS_AT_ONCE).into(),
     };

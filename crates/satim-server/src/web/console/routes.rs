@@ -8,7 +8,7 @@ use super::access::{self, join, login, reset};
 use super::failure::Failure;
 use super::payments::{cancel, detail, export, link, list, operations, review};
 use super::people::{account, operators, switch, team};
-use super::{Console, jobs, keys, today, visit, webhooks};
+use super::{Console, audit, jobs, keys, merchants, settings, today, visit, webhooks};
 use crate::settings::Role;
 
 pub(super) fn all(console: &Console) -> Router {
@@ -68,6 +68,12 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/deliveries/replay", post(jobs::replay_dead))
         .route("/console/deliveries/test", post(jobs::send_test));
     let for_owners = Router::new()
+        .route(
+            "/console/settings",
+            get(settings::show).post(settings::save),
+        )
+        .route("/console/settings/check", post(settings::check))
+        .route("/console/audit", get(audit::show))
         .route("/console/keys", get(keys::list).post(keys::create))
         .route(
             "/console/keys/{id}/revoke",
@@ -87,6 +93,16 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/people/withdraw", post(team::withdraw))
         .route("/console/people/{id}", get(team::show).post(team::change));
     let for_administrators = Router::new()
+        .route("/console/merchants", get(merchants::show))
+        .route(
+            "/console/merchants/new",
+            get(settings::new::show).post(settings::new::add),
+        )
+        .route(
+            "/console/suspend",
+            get(merchants::suspension::ask).post(merchants::suspension::suspend),
+        )
+        .route("/console/resume", post(merchants::suspension::resume))
         // The service's people.
         .route(
             "/console/operators",
