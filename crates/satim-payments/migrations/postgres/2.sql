@@ -5,13 +5,15 @@ CREATE TABLE IF NOT EXISTS pay_accounts (
     app            TEXT NOT NULL,
     environment    TEXT NOT NULL,
     account        TEXT NOT NULL,
+    position       BIGINT NOT NULL, -- 0 for the first account that the books knew
     secret         TEXT NOT NULL,
     issued         BIGINT NOT NULL,
     confirmed      BIGINT NOT NULL,
     reuses         BIGINT NOT NULL,
     recovery       TEXT,
     outlived_books BOOLEAN NOT NULL DEFAULT FALSE,
-    PRIMARY KEY (app, environment, account)
+    PRIMARY KEY (app, environment, account),
+    UNIQUE (app, environment, position)
 );
 UPDATE pay_accounts SET confirmed = 0, outlived_books = TRUE;
 
@@ -30,6 +32,9 @@ UPDATE pay_attempts SET set_aside = TRUE
     WHERE standing = 'set_aside'
       AND (funds LIKE '%"held"%' OR (funds LIKE '%"taken"%' AND funds NOT LIKE '%"remaining":"0.00"%'));
 CREATE INDEX pay_attempts_set_aside ON pay_attempts (app, environment, payment_id) WHERE set_aside;
+
+-- M4: the gateway account that made the attempt. NULL stands for the account at position 0.
+ALTER TABLE pay_attempts ADD COLUMN account TEXT;
 
 ALTER TABLE pay_operations ADD COLUMN met_an_error BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE pay_operations ADD COLUMN expected_balance BIGINT;
