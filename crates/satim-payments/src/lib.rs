@@ -52,4 +52,6 @@ pub use service::{
     PaymentsBuilder, Synced,
 };
 #[doc(hidden)]
-pub use store::{app_of_checkout_token, migrate, overview_of_apps, unsettled};
+pub use store::{
+    app_of_checkout_token, expect_refunds_from_a_copy, migrate, overview_of_apps, unsettled,
+};

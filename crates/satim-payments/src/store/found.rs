@@ -190,14 +190,4 @@ impl Store {
             .map(|row| row.parsed("payment_id"))
             .collect()
     }
-
-    /// Has the readings of each order look for refunds that the journal lost (P11).
-    pub(crate) async fn mark_restored(&self) -> Result<(), Error> {
-        let sql = format!(
-            "UPDATE pay_attempts SET restored_at = $3 WHERE {OURS} AND order_id IS NOT NULL"
-        );
-        let mark = self.database.scoped(sql).bind(self.database.now());
-        mark.timeout(RESTORE_TIMEOUT).execute().await?;
-        Ok(())
-    }
 }

@@ -14,6 +14,7 @@ mod load;
 mod matching;
 mod observe;
 mod references;
+mod restored;
 mod rows;
 mod totals;
 mod watchers;
@@ -29,6 +30,7 @@ pub(crate) use columns::as_stored;
 pub(crate) use commit::JOB_KIND;
 pub(crate) use load::Lookup;
 pub(crate) use observe::Progress;
+pub use restored::expect_refunds_from_a_copy;
 pub(crate) use watchers::Reach;
 
 use crate::Error;

@@ -7,10 +7,12 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use satim_inbox::{Batch, Engine, Row, Transaction};
 
 use super::columns::{OnConflict, insert};
+use super::restored::let_others_write;
 use super::{OURS, Store};
 use crate::Error;
 use crate::model::search_text::folded;
@@ -47,8 +49,9 @@ impl Store {
     /// Leaves less than a block in the queue. A failure only makes searches slower until next time.
     pub(super) async fn pack_references(&self) {
         loop {
+            let began = Instant::now();
             match self.pack_oldest().await {
-                Ok(BLOCKS_A_COMMIT) => {}
+                Ok(BLOCKS_A_COMMIT) => let_others_write(&self.database, began).await,
                 Ok(_) => return,
                 Err(error) => return tracing::warn!(%error, "the search index is behind"),
             }

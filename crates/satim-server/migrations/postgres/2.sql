@@ -45,6 +45,8 @@ CREATE TABLE IF NOT EXISTS server_merchants (
     app         TEXT COLLATE "C" NOT NULL,
     environment TEXT COLLATE "C" NOT NULL,
     service     TEXT COLLATE "C" NOT NULL,
+    stage       TEXT,            -- how far it has come, while it is moving
+    is_restored BOOLEAN NOT NULL DEFAULT FALSE, -- it is from a backup, and not yet marked as such
     title       TEXT NOT NULL,   -- shop.name
     host        TEXT,            -- of its own public_url
     status      TEXT NOT NULL,   -- active, suspended, or moving while it is imported or removed

@@ -38,6 +38,8 @@ CREATE TABLE server_merchants (
     app         TEXT NOT NULL,
     environment TEXT NOT NULL,
     service     TEXT NOT NULL,
+    stage       TEXT,
+    is_restored INTEGER NOT NULL DEFAULT FALSE,
     title       TEXT NOT NULL,
     host        TEXT,
     status      TEXT NOT NULL,

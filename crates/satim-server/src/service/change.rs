@@ -50,7 +50,10 @@ impl Service {
                 let title = &self.settings.shop.name;
                 change.write_record(title, None, Status::Active).await?;
             }
-            _ => return Err(Refusal::NoSuchMerchant(name.into()).into()),
+            _ => {
+                drop(change);
+                return Err(self.not_served(name).await?.into());
+            }
         }
         Ok(change)
     }
@@ -128,7 +131,8 @@ impl<'a> Change<'a> {
         let sql = "INSERT INTO server_merchants AS known (app, environment, service, title, host, status, revision, created_at)
                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
                    ON CONFLICT (app, environment) DO UPDATE SET
-                       title = excluded.title, host = excluded.host, status = excluded.status, revision = excluded.revision
+                       title = excluded.title, host = excluded.host, status = excluded.status, revision = excluded.revision,
+                       stage = NULL
                    WHERE known.service = excluded.service";
         let now = self.tx.now();
         let write = self.tx.scoped(sql).bind(self.service.name());

@@ -26,6 +26,11 @@ pub(crate) fn new_password() -> String {
     hex::encode(rand::random::<[u8; 8]>())
 }
 
+/// The text of a file that holds a secret.
+pub(crate) fn read(path: &Path) -> anyhow::Result<String> {
+    super::file::text_of(path)
+}
+
 /// Creates a file that only its owner can read. Fails if it exists.
 pub(crate) fn create_new(path: &Path) -> io::Result<File> {
     let mut options = OpenOptions::new();

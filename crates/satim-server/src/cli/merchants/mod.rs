@@ -1,4 +1,7 @@
 mod apply;
+mod export;
+mod import;
+mod remove;
 mod show;
 
 use std::path::PathBuf;
@@ -37,6 +40,23 @@ pub(super) enum Command {
     /// Let a suspended merchant take payments again
     #[command(after_help = "Example:\n  satim merchants resume librairie")]
     Resume(Chosen),
+    /// Write a merchant's settings, keys, payments and events to a file, even while the service runs
+    ///
+    /// The file's secrets are encrypted under a new key, which goes in FILE.key. The merchant of the
+    /// settings file can be exported too. To move a merchant, suspend it first.
+    #[command(after_help = "Example:\n  satim merchants export librairie librairie.satim")]
+    Export(export::Arguments),
+    /// Add a merchant from the file that another service exported
+    ///
+    /// That service may have gone on since, so this is a restore of the merchant: its open refunds
+    /// are not sent, and the gateway is searched for later orders. If it is interrupted, run it again.
+    #[command(after_help = "Example:\n  satim merchants import librairie.satim")]
+    Import(import::Arguments),
+    /// Delete a merchant and all its data. It is refused while any of its money is unsettled
+    ///
+    /// The audit log is kept. If it is interrupted, run it again.
+    #[command(after_help = "Example:\n  satim merchants remove librairie")]
+    Remove(remove::Arguments),
 }
 
 #[derive(clap::Args)]
@@ -74,8 +94,11 @@ pub(super) async fn run(
             let chosen = Chosen { name: Some(name) };
             apply::run(chosen.required(target)?, &file, config, output).await
         }
+        Command::Export(arguments) => export::run(arguments, target, output).await,
+        Command::Import(arguments) => import::run(arguments, target, output).await,
+        Command::Remove(arguments) => remove::run(arguments, target, output).await,
         Command::List => {
-            existing::with_service(config, async |service| show::list(service, output)).await
+            existing::with_service(config, async |service| show::list(service, output).await).await
         }
         Command::Show(chosen) => {
             let name = chosen.name(target)?;
@@ -104,6 +127,7 @@ async fn suspend(
     is_suspended: bool,
     output: Output,
 ) -> anyhow::Result<()> {
+    service.call_off_removal(name, &actor::name()).await?;
     let has_changed = service
         .suspend_merchant(name, is_suspended, &actor::name())
         .await?;

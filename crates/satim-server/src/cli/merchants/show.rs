@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::cli::Output;
 use crate::cli::layout::{Table, time};
+use crate::cli::{Output, output};
 use crate::service::Service;
 use crate::service::merchants::{Record, Status};
 
@@ -52,9 +52,15 @@ impl Line {
     }
 }
 
-pub(super) fn list(service: &Service, output: Output) -> anyhow::Result<()> {
+pub(super) async fn list(service: &Service, output: Output) -> anyhow::Result<()> {
     let mut lines = vec![Line::of_home(service)];
     lines.extend(service.listing().stored().map(Line::of_stored));
+    for record in service.moving_merchants().await? {
+        lines.push(Line::of_stored(&record));
+        record
+            .stage
+            .inspect(|stage| output::warn(stage.advice(&record.name)));
+    }
     let mut table = Table::headed(&["NAME", "STATUS", "ADDED", "SHOP"]);
     for line in &lines {
         let added = line.created_at.map_or("in the settings".into(), time);

@@ -26,6 +26,9 @@ const ADD: &str = "
 const RECORD: &str = "
     UPDATE server_letters SET fate = $5
     WHERE app = $1 AND environment = $2 AND payment_id = $3 AND id = $4";
+const GIVE_JOB: &str = "
+    UPDATE server_letters SET job_id = $5
+    WHERE app = $1 AND environment = $2 AND payment_id = $3 AND id = $4";
 
 /// The job's payload.
 #[derive(Serialize, Deserialize)]
@@ -112,6 +115,22 @@ pub(crate) async fn find(
     // After a restore, another job may have the same number.
     let letter = letter.await?.filter(|it| it.id == id);
     Ok(letter.map(|it| (it.to, entry.fate)))
+}
+
+/// Ties a letter to its job again, when an import has given that job a new id.
+pub(crate) async fn give_job(
+    tx: &mut Transaction,
+    kind: &str,
+    payload: &str,
+    job: i64,
+) -> satim_inbox::Result<()> {
+    if kind == JOB_KIND
+        && let Ok(Letter { payment, id, .. }) = serde_json::from_str(payload)
+    {
+        let tying = tx.scoped(GIVE_JOB).bind(payment).bind(id);
+        tying.bind(format!("job_{job}")).execute().await?;
+    }
+    Ok(())
 }
 
 impl Letter {

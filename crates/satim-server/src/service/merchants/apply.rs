@@ -129,6 +129,10 @@ impl Service {
         }
         if !changes.is_empty() {
             change.commit().await?;
+            // V1: opening stores the key of its order numbers, which the next backup must have.
+            if let Err(error) = self.merchant(name).await {
+                tracing::warn!(%error, "the settings are stored, and the merchant is not open yet");
+            }
         }
         Ok(Applied {
             is_new: status.is_none(),
@@ -191,6 +195,7 @@ impl Change<'_> {
             ("inbox_jobs", "AND finished_at IS NULL"),
             ("inbox_events", ""),
             ("pay_payments", ""),
+            ("pay_accounts", ""),
         ] {
             let any = format!(
                 "SELECT app FROM {table} WHERE app = $1 AND environment = $2 {indexed} LIMIT 1"

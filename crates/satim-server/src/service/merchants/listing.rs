@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::bail;
 use jiff::Timestamp;
 use satim_inbox::{Database, Executor, Row};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+use super::moving::Stage;
 
 /// Every merchant that has a row, except those that are moving.
 pub(crate) struct Listing {
@@ -24,11 +26,17 @@ pub(crate) struct Record {
     /// Of its own checkout address.
     pub host: Option<String>,
     pub status: Status,
+    /// Only while it is moving.
+    pub stage: Option<Stage>,
+    /// It is from a backup, and has not been marked as such yet.
+    pub is_restored: bool,
     pub revision: i64,
     pub created_at: Timestamp,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display, strum::EnumString)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum Status {
@@ -95,13 +103,18 @@ impl Record {
         row.as_ref().map(Self::of).transpose()
     }
 
-    fn of(row: &Row) -> anyhow::Result<Self> {
+    pub(super) fn of(row: &Row) -> anyhow::Result<Self> {
         Ok(Self {
             name: row.get("app")?,
             service: row.get("service")?,
             title: row.get("title")?,
             host: row.get("host")?,
             status: row.get::<String>("status")?.parse()?,
+            stage: row
+                .get::<Option<String>>("stage")?
+                .map(|it| it.parse())
+                .transpose()?,
+            is_restored: row.get("is_restored")?,
             revision: row.get("revision")?,
             created_at: row.get("created_at")?,
         })

@@ -7,7 +7,9 @@
 mod apply;
 mod listing;
 mod merchant;
+pub(crate) mod moving;
 mod once;
+mod restored;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -21,7 +23,7 @@ pub(crate) use self::apply::{Applied, Edition};
 pub(super) use self::listing::ensure_unmanaged;
 pub(crate) use self::listing::{Listing, Record, Status};
 pub(crate) use self::merchant::Merchant;
-use super::{Commons, Refusal, Service};
+use super::{Commons, Service};
 
 /// How soon an instance learns of a change that another process made.
 const FOLLOWING_INTERVAL: Duration = Duration::from_secs(1);
@@ -92,8 +94,10 @@ impl Service {
         name: Option<&str>,
     ) -> anyhow::Result<Arc<Merchant>> {
         let name = name.unwrap_or(self.name());
-        let merchant = self.merchant(name).await?;
-        Ok(merchant.ok_or_else(|| Refusal::NoSuchMerchant(name.into()))?)
+        match self.merchant(name).await? {
+            Some(merchant) => Ok(merchant),
+            None => Err(self.not_served(name).await?.into()),
+        }
     }
 
     /// As [`merchant`](Self::merchant), for a name that a stranger gave: an unknown one costs no query.
@@ -118,9 +122,9 @@ impl Service {
             (Arc::clone(&slot.merchant), Arc::clone(&state.listing))
         };
         let open = async || {
-            Merchant::open(self, name, listing.get(name))
-                .await
-                .map(Arc::new)
+            let merchant = Merchant::open(self, name, listing.get(name)).await?;
+            merchant.finish_restore(listing.get(name)).await?;
+            anyhow::Ok(Arc::new(merchant))
         };
         let merchant = cell.get_or_try_init(open).await;
         let merchant = merchant.with_context(|| format!("cannot open the merchant {name:?}"))?;

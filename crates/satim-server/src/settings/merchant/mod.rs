@@ -7,6 +7,7 @@
 mod bounds;
 mod file;
 mod former;
+mod home;
 mod webhook;
 
 use std::fmt;
