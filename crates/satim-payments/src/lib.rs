@@ -53,5 +53,6 @@ pub use service::{
 };
 #[doc(hidden)]
 pub use store::{
-    app_of_checkout_token, expect_refunds_from_a_copy, migrate, overview_of_apps, unsettled,
+    app_of_checkout_token, expect_refunds_from_a_copy, has_orders, migrate, overview_of_apps,
+    unsettled,
 };

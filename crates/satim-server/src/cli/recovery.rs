@@ -1,17 +1,19 @@
 use std::process::ExitCode;
 
+use satim_inbox::with_causes;
 use satim_payments::{Payments, Recovery, RecoveryObstacle};
 use serde_json::json;
 
-use super::layout::{count, time};
+use super::layout::{Table, count, time};
 use super::{Output, actor, existing};
+use crate::service::{Merchant, Service};
 
 const NONE: &str = "No search for lost orders is going on.";
 
 /// Show the search for the orders that a restore lost, and what a person must do
 ///
 /// No customer can start paying until that search is over. The service carries it out, and so does
-/// `satim reconcile`.
+/// `satim reconcile`. Without --merchant, it names every merchant that has a search.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  satim recovery\n  satim recovery end")]
 pub(super) struct Arguments {
@@ -34,18 +36,73 @@ pub(super) async fn run(
     target: &existing::Target,
     output: Output,
 ) -> anyhow::Result<ExitCode> {
-    existing::with_merchant(target, async |_, merchant| match command {
-        None => show(merchant.payments()?, output).await,
+    existing::with_merchant(target, async |service, merchant| match command {
+        None if target.merchant.is_none() && service.listing().has_stored() => {
+            show_all(service, output).await
+        }
+        None => show(merchant, output).await,
         Some(Command::End) => end(merchant.payments()?, output).await,
     })
     .await?;
     Ok(ExitCode::SUCCESS)
 }
 
-async fn show(payments: &Payments, output: Output) -> anyhow::Result<()> {
-    let recovery = payments.recovery().await?;
-    let text = recovery.as_ref().map_or(NONE.into(), describe);
+async fn show(merchant: &Merchant, output: Output) -> anyhow::Result<()> {
+    let recovery = merchant.payments()?.recovery().await?;
+    let stored = (!merchant.is_home).then(|| merchant.name());
+    let text = recovery
+        .as_ref()
+        .map_or(NONE.into(), |it| describe(it, stored));
     Ok(output.print(&json!({ "recovery": recovery }), text)?)
+}
+
+/// The home merchant's search, and a line for each stored merchant that has one.
+async fn show_all(service: &Service, output: Output) -> anyhow::Result<()> {
+    let recovery = match service.home().payments() {
+        Ok(payments) => payments.recovery().await?,
+        Err(_) => None,
+    };
+    let (mut merchants, mut table) = (Vec::new(), Table::headed(&["MERCHANT", "ITS SEARCH"]));
+    for name in service.recovering_merchants().await? {
+        let read = async {
+            anyhow::Ok(
+                service
+                    .chosen_merchant(Some(&name))
+                    .await?
+                    .payments()?
+                    .recovery()
+                    .await?,
+            )
+        };
+        let (recovery, error) = match read.await {
+            Ok(None) => continue,
+            Ok(recovery) => (recovery, None),
+            Err(error) => (None, Some(with_causes(error.as_ref()))),
+        };
+        let state = match (&error, recovery.as_ref().and_then(|it| it.obstacle)) {
+            (Some(error), _) => format!("cannot go on: {error}"),
+            (None, Some(_)) => format!("needs a person: run `satim recovery --merchant {name}`"),
+            (None, None) => "goes on, and ends by itself".into(),
+        };
+        table.row(&[&name, &state]);
+        merchants.push(json!({ "name": name, "recovery": recovery, "error": error }));
+    }
+    let home = recovery
+        .as_ref()
+        .map(|it| format!("{}: {}", service.name(), describe(it, None)));
+    let parts = Vec::from_iter(
+        home.into_iter()
+            .chain((!merchants.is_empty()).then(|| table.to_string())),
+    );
+    let text = if parts.is_empty() {
+        NONE.into()
+    } else {
+        parts.join("\n\n")
+    };
+    Ok(output.print(
+        &json!({ "recovery": recovery, "merchants": merchants }),
+        text,
+    )?)
 }
 
 async fn end(payments: &Payments, output: Output) -> anyhow::Result<()> {
@@ -62,11 +119,15 @@ async fn end(payments: &Payments, output: Output) -> anyhow::Result<()> {
     Ok(output.print(&json!({ "ended": ended }), text)?)
 }
 
-pub(super) fn describe(recovery: &Recovery) -> String {
+/// `merchant` is none for the home merchant.
+pub(super) fn describe(recovery: &Recovery, merchant: Option<&str>) -> String {
+    let option = merchant.filter(|_| recovery.obstacle.is_some());
+    let option = option.map(|name| format!("\nAdd `--merchant {name}` to each of these commands."));
     format!(
-        "No customer can start paying: {}.\n{}",
+        "No customer can start paying: {}.\n{}{}",
         state(recovery),
-        advice(recovery)
+        advice(recovery),
+        option.unwrap_or_default()
     )
 }
 

@@ -15,6 +15,22 @@ impl Service {
         Ok(())
     }
 
+    /// The stored merchants whose lost orders are being looked for, or will be.
+    pub(crate) async fn recovering_merchants(&self) -> anyhow::Result<Vec<String>> {
+        let today = satim_payments::ALGIERS
+            .to_datetime(self.database.now())
+            .date();
+        let apps = satim_payments::overview_of_apps(&self.database, today).await?;
+        let is_recovering =
+            |it: &&Record| it.is_restored || apps.get(&it.name).is_some_and(|it| it.is_recovering);
+        Ok(self
+            .listing()
+            .stored()
+            .filter(is_recovering)
+            .map(|it| it.name.clone())
+            .collect())
+    }
+
     /// Opens a merchant for a command that goes through them all, and does not keep it open.
     pub(crate) async fn open_apart(&self, record: &Record) -> anyhow::Result<Merchant> {
         Merchant::open(self, &record.name, Some(record)).await

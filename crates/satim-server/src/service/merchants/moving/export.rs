@@ -8,8 +8,11 @@ use satim_payments::Unsettled;
 use serde::Serialize;
 
 use super::file::{Cells, Line, WebhookFacts, Writer};
+use super::keys;
 use super::pages::{Pages, READING_TIMEOUT, cell};
-use super::tables::{ACCOUNTS, Column, EVENTS, JOBS, PAYMENTS, TABLES, TRIES, Table};
+use super::tables::{
+    ACCOUNTS, Column, EVENTS, JOBS, PAYMENTS, TABLES, TRIES, Table, is_the_services_job,
+};
 use crate::service::merchants::merchant::{SETTINGS_SECRET, read_document};
 use crate::service::merchants::{Record, Status};
 use crate::service::{Refusal, Service, webhooks};
@@ -18,8 +21,6 @@ use crate::settings::merchant::Document;
 const JOB_AND_ITS_EVENT: &str = "*,
     (SELECT source FROM inbox_events WHERE seq = inbox_jobs.event) AS event_source,
     (SELECT source_id FROM inbox_events WHERE seq = inbox_jobs.event) AS event_source_id";
-/// The service's own jobs, such as pruning, are kept under its home merchant's name.
-pub(super) const THE_SERVICES_JOBS: &str = "inbox:";
 
 #[derive(Serialize)]
 pub(crate) struct Exported {
@@ -68,6 +69,9 @@ impl Service {
         let mut file = Writer::create(path, database.scope(), status, database.now())?;
         self.write_settings(document, &mut snapshot, &mut file)
             .await?;
+        if is_home {
+            keys::write_those_of(&self.settings, database.now(), &mut file)?;
+        }
         for table in TABLES
             .iter()
             .filter(|it| it.is_carried() && it.name != TRIES)
@@ -182,7 +186,7 @@ async fn write_jobs(
     let (mut tries, of_a_try) = (tries.iter().peekable(), table.columns());
     for job in jobs {
         let id: i64 = job.get("id")?;
-        if job.get::<String>("kind")?.starts_with(THE_SERVICES_JOBS) {
+        if is_the_services_job(&job.get::<String>("kind")?) {
             continue;
         }
         ensure!(

@@ -158,6 +158,7 @@ impl Service {
         change
             .write_record(&settings.shop.name, host.as_deref(), status)
             .await?;
+        let warnings = change.drop_shared_keys().await?;
         change.audit("merchant.imported", name, "").await?;
         change.commit().await?;
         let count = |table| file.counts.get(table).copied().unwrap_or_default();
@@ -170,7 +171,7 @@ impl Service {
             events: count(EVENTS),
             unknown_operations,
             recovery,
-            warnings: Vec::new(),
+            warnings,
         })
     }
 

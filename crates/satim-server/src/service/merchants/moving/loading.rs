@@ -5,12 +5,12 @@ use satim_inbox::{Scope, Transaction};
 use secrecy::ExposeSecret;
 use serde_json::Value;
 
-use super::export::THE_SERVICES_JOBS;
 use super::file::{Cells, Line, Reader};
 use super::pages::{bind, places};
 use super::stage::Hold;
 use super::tables::{
-    ACCOUNTS, Column, EVENTS, JOBS, Kind, LETTERS, PAYMENTS, TABLES, TRIES, Table, names,
+    ACCOUNTS, Column, EVENTS, JOBS, Kind, LETTERS, PAYMENTS, TABLES, TRIES, Table,
+    is_the_services_job, names,
 };
 use crate::notices::mail::letters;
 
@@ -96,7 +96,7 @@ impl<'a> Rows<'a> {
                 .unseal(self.scope, ACCOUNTS, text(&cells, "secret"))?;
             cells.insert("secret".into(), secret.expose_secret().into());
         }
-        let is_the_services = name == JOBS && text(&cells, "kind").starts_with(THE_SERVICES_JOBS);
+        let is_the_services = name == JOBS && is_the_services_job(text(&cells, "kind"));
         ensure!(!is_the_services, "that job is not a merchant's");
         Ok(Checked {
             table: &TABLES[place],

@@ -6,6 +6,7 @@
 mod export;
 mod file;
 mod import;
+mod keys;
 mod loading;
 mod pages;
 mod removal;

@@ -100,6 +100,7 @@ impl Service {
 
         hold.empty_tables().await?;
         let mut change = hold.change(self, actor).await?;
+        change.remove_people_of(name).await?;
         change.forget_merchant().await?;
         change.audit("merchant.removed", name, "").await?;
         Ok(change.commit().await?)

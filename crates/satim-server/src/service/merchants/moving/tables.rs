@@ -36,6 +36,7 @@ pub(super) const TRIES: &str = "inbox_attempts";
 /// A table comes after those that it refers to. An import fills them in this order, and a removal
 /// empties them in the opposite one. Ids that the database gives out are not carried.
 pub(super) const TABLES: &[Table] = &[
+    carried(KEYS, "id", "id name prefix hash scopes #created_at #expires_at #revoked_at #last_used_at"),
     carried(
         ACCOUNTS,
         "account",
@@ -79,7 +80,8 @@ pub(super) const TABLES: &[Table] = &[
     carried("server_receipt_mails", "payment_id", "payment_id #requested"),
     // Its job finds it again, by the job's payload.
     carried(LETTERS, "payment_id id", "payment_id id fate"),
-    carried("inbox_feeds", "environment", "#last_position"),
+    carried("inbox_removed_webhooks", "kind", "kind"),
+carried("inbox_feeds", "environment", "#last_position"),
     carried(
         EVENTS,
         "#seq",
@@ -101,6 +103,7 @@ pub(super) const TABLES: &[Table] = &[
     // The file has these as settings, which an import checks and stores anew.
     left_out("server_secrets", "name"),
     left_out("server_webhooks", "name"),
+left_out("inbox_webhooks", "kind"),
     // Storing a payment fills these.
     left_out("pay_search_queue", "payment_id"),
     left_out("pay_search_blocks", "last_id"),
@@ -142,6 +145,11 @@ impl Table {
     }
 }
 
+/// The service's own jobs, which prune or write to operators, have its home merchant's name.
+pub(super) fn is_the_services_job(kind: &str) -> bool {
+    kind.starts_with("inbox:") || kind == "operator_mail"
+}
+
 pub(super) fn names(columns: &[Column]) -> String {
     Vec::from_iter(columns.iter().map(|it| it.name)).join(", ")
 }
@@ -169,7 +177,9 @@ mod tests {
     /// They belong to the service, so no file holds any of their rows.
     const THE_SERVICES: &str = "
         inbox_migrations pay_migrations server_migrations server_services server_merchants
-        server_audit server_keys server_sessions server_login_tries";
+        server_audit server_keys server_sessions server_login_tries server_login_rules
+        server_operators server_roles server_operator_links server_link_requests server_totps
+        server_recovery_codes";
     /// An import gives these their values, as it does `app` and `environment`.
     const MADE_ANEW: &str = "
         pay_history.sequence server_letters.job_id inbox_feeds.epoch inbox_events.seq inbox_jobs.id
