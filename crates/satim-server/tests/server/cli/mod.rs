@@ -7,6 +7,7 @@ mod help;
 mod jobs;
 mod listen;
 mod manual;
+mod moving;
 mod payments;
 mod reconcile;
 mod recovery;
