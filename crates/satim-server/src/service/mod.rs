@@ -7,8 +7,10 @@ pub(crate) mod audit;
 mod change;
 mod gateway;
 mod jobs;
+pub(crate) mod keys;
 pub(crate) mod merchants;
 mod metrics;
+mod pace;
 mod since_backup;
 pub(crate) mod tables;
 mod vault;
@@ -50,6 +52,8 @@ pub(crate) struct Commons {
     pub texts: Texts,
     pub captcha_key: SecretString,
     connections: Connections,
+    keyring: keys::Keyring,
+    pace: pace::Pace,
     mail: OnceLock<Arc<Transport>>,
 }
 
@@ -79,6 +83,8 @@ impl Service {
             vault,
             metrics: Metrics::new(),
             connections: Connections::default(),
+            keyring: keys::Keyring::default(),
+            pace: pace::Pace::new(),
             mail: OnceLock::new(),
         };
         Ok(Self {

@@ -216,8 +216,10 @@ async fn moves_whole(from: &TestDatabase, to: &TestDatabase) {
         .until(&id, |it| it["amount_refunded"] == "300.00")
         .await;
     let link = text(&payment, "checkout_url").replace("https://pay.books.example", "");
-    let ask = old.server.request(Method::POST, &format!("{link}/mail"));
-    let letter = Reply::to(ask.form(&[("address", "client@example.dz")])).await;
+    let ask = old
+        .server
+        .request(Method::POST, &format!("{link}/receipt/email"));
+    let letter = Reply::to(ask.form(&[("email", "client@example.dz")])).await;
     let letter = letter
         .header("location")
         .replace("https://pay.books.example", "");
@@ -285,11 +287,7 @@ async fn moves_whole(from: &TestDatabase, to: &TestDatabase) {
         Reply::to(till.refund(&id, "return-1")).await.json(200)["id"],
         refund["id"]
     );
-    let letter = if letter.starts_with('/') {
-        letter
-    } else {
-        format!("{link}/{letter}")
-    };
+    let letter = format!("{link}/result?{letter}");
     assert_says(
         &Reply::to(server.request(Method::GET, &letter)).await.text(),
         &["client@example.dz"],
