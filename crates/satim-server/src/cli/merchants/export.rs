@@ -66,7 +66,13 @@ pub(super) async fn run(
 }
 
 fn warn(name: &str, exported: &Exported) {
-    for setting in &exported.left_out {
+    for fault in &exported.remarks.faults {
+        output::warn(format_args!(
+            "an import may refuse this file: {}",
+            printable(fault)
+        ));
+    }
+    for setting in &exported.remarks.left_out {
         output::warn(format_args!("left out of the file: {}", printable(setting)));
     }
     if exported.status != Status::Suspended {

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::{anyhow, bail};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::{Document, LOGOS};
+use super::{Document, Fault, LOGOS};
 use crate::settings::{Image, Secret, Settings, file};
 
 const A_MERCHANTS: [&str; 5] = ["public_url", "shop", "checkout", "gateway", "webhooks"];
@@ -29,12 +29,21 @@ const DISPENSABLE: [&str; 6] = [
     "gateway.ca_file",
 ];
 
+/// Where a settings file asks for more than a stored merchant may have. Each gives its reason.
+#[derive(Default, Serialize)]
+pub(crate) struct Remarks {
+    pub left_out: Vec<String>,
+    /// These stay in. Another service may allow what this one would not, such as a private address.
+    #[serde(skip)]
+    pub faults: Vec<String>,
+}
+
 impl Document {
-    /// Also gives what a stored merchant cannot have, each with the reason.
+    /// Its secrets are written out, and its logos are inside.
     pub(crate) fn of_settings_file(
         path: &Path,
         settings: &Settings,
-    ) -> anyhow::Result<(Self, Vec<String>)> {
+    ) -> anyhow::Result<(Self, Remarks)> {
         if settings.gateway.is_none() {
             bail!(
                 "the settings have no [gateway], so they describe no merchant that another service could take"
@@ -42,7 +51,7 @@ impl Document {
         }
         let mut table: Table = file::read(path)?;
         let shared = THE_SERVICES.iter().filter(|key| table.contains_key(**key));
-        let mut left_out =
+        let left_out =
             Vec::from_iter(shared.map(|key| format!("{key}: only a settings file can have this")));
         table.retain(|key, _| A_MERCHANTS.contains(&key));
         for key in ["gateway", "webhooks"] {
@@ -57,7 +66,13 @@ impl Document {
             }
         }
 
-        let mut document = Self(table);
+        let (mut document, mut remarks) = (
+            Self(table),
+            Remarks {
+                left_out,
+                faults: Vec::new(),
+            },
+        );
         // A fault can hide the next one.
         while let Err(faults) = document.check(&settings.app, settings) {
             let is_dispensable = |key: &str| DISPENSABLE.iter().any(|it| key.starts_with(it));
@@ -65,17 +80,12 @@ impl Document {
                 .iter()
                 .find(|it| is_dispensable(&it.key) && remove(&mut document.0, &it.key))
             else {
-                // The other service may allow what this one would not, such as a private address.
-                left_out.extend(
-                    faults
-                        .iter()
-                        .map(|it| format!("nothing, but an import may refuse this: {it}")),
-                );
+                remarks.faults = faults.iter().map(Fault::to_string).collect();
                 break;
             };
-            left_out.push(fault.to_string());
+            remarks.left_out.push(fault.to_string());
         }
-        Ok((document, left_out))
+        Ok((document, remarks))
     }
 }
 

@@ -15,6 +15,7 @@ use std::fmt;
 use serde::Deserialize;
 use toml::{Table, Value};
 
+pub(crate) use self::home::Remarks;
 pub(crate) use self::webhook::{MAX_WEBHOOKS, WebhookDocument};
 use super::{Checkout, Gateway, Secrets, Settings, Shop, Webhook};
 

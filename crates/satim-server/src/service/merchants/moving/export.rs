@@ -16,7 +16,7 @@ use super::tables::{
 use crate::service::merchants::merchant::{SETTINGS_SECRET, read_document};
 use crate::service::merchants::{Record, Status};
 use crate::service::{Refusal, Service, webhooks};
-use crate::settings::merchant::Document;
+use crate::settings::merchant::{Document, Remarks};
 
 const JOB_AND_ITS_EVENT: &str = "*,
     (SELECT source FROM inbox_events WHERE seq = inbox_jobs.event) AS event_source,
@@ -27,8 +27,8 @@ pub(crate) struct Exported {
     pub status: Status,
     pub payments: u64,
     pub events: u64,
-    /// What only a settings file can hold, each with the reason.
-    pub left_out: Vec<String>,
+    #[serde(flatten)]
+    pub remarks: Remarks,
     pub unsettled: Unsettled,
     #[serde(skip)]
     pub is_home: bool,
@@ -56,13 +56,13 @@ impl Service {
             None if is_home => Status::Active,
             _ => return Err(Refusal::NoSuchMerchant(name.into()).into()),
         };
-        let (document, left_out) = if is_home {
+        let (document, remarks) = if is_home {
             Document::of_settings_file(config, &self.settings)?
         } else {
             let document = read_document(&self.vault, (&mut snapshot).into()).await?;
             (
                 document.context("its settings are not in the database")?,
-                Vec::new(),
+                Remarks::default(),
             )
         };
 
@@ -94,7 +94,7 @@ impl Service {
             status,
             payments: count(PAYMENTS),
             events: count(EVENTS),
-            left_out,
+            remarks,
             unsettled,
             is_home,
         })

@@ -12,7 +12,7 @@ use secrecy::ExposeSecret;
 use serde::Serialize;
 
 use super::file::{Line, Reader, WebhookFacts};
-use super::loading::Rows;
+use super::rows::Rows;
 use super::stage::{Hold, Stage};
 use super::tables::{EVENTS, PAYMENTS};
 use crate::service::merchants::merchant::SETTINGS_SECRET;

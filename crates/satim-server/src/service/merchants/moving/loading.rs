@@ -1,109 +1,20 @@
-//! Storing the rows of a file, which anybody may have written.
+//! Storing the rows of a file, under the ids that this database gives them.
 
 use anyhow::{Context, bail, ensure};
-use satim_inbox::{Scope, Transaction};
-use secrecy::ExposeSecret;
+use satim_inbox::Transaction;
 use serde_json::Value;
 
-use super::file::{Cells, Line, Reader};
 use super::pages::{bind, places};
+use super::rows::{Checked, Rows, text};
 use super::stage::Hold;
-use super::tables::{
-    ACCOUNTS, Column, EVENTS, JOBS, Kind, LETTERS, PAYMENTS, TABLES, TRIES, Table,
-    is_the_services_job, names,
-};
+use super::tables::{EVENTS, JOBS, LETTERS, PAYMENTS, TRIES, names};
 use crate::notices::mail::letters;
 
 /// One transaction stores this much at most, and the other merchants' writes wait no longer.
 const STEP_ROWS: usize = 250;
 const STEP_BYTES: usize = 1024 * 1024;
-/// The checkout pages send customers to these.
-const LINKS: [&str; 2] = ["form_url", "return_url"];
 
-/// A row that has its table's columns, each with a value of its kind.
-pub(super) struct Checked {
-    table: &'static Table,
-    cells: Cells,
-}
-
-/// The rows of a file whose settings have been read.
-pub(super) struct Rows<'a> {
-    file: &'a mut Reader,
-    scope: &'a Scope,
-    /// The place in [`TABLES`] of the last row's table.
-    reached: usize,
-    columns: Vec<Vec<Column>>,
-}
-
-impl<'a> Rows<'a> {
-    pub(super) fn of(file: &'a mut Reader, scope: &'a Scope) -> Self {
-        Self {
-            file,
-            scope,
-            reached: 0,
-            columns: TABLES.iter().map(Table::columns).collect(),
-        }
-    }
-
-    /// None once the whole file has proved sound.
-    pub(super) fn next(&mut self) -> anyhow::Result<Option<Checked>> {
-        let checked = match self.file.next()? {
-            Some(Line::Row { table, cells }) => self.check(&table, cells),
-            Some(_) => Err(anyhow::anyhow!("it should be a row")),
-            None => return Ok(None),
-        };
-        let place = self.file.place;
-        checked
-            .map(Some)
-            .with_context(|| format!("line {place} is damaged"))
-    }
-
-    fn check(&mut self, name: &str, mut cells: Cells) -> anyhow::Result<Checked> {
-        let place = TABLES
-            .iter()
-            .position(|it| it.name == name && it.is_carried());
-        let place = place.context("an export has no row of that table")?;
-        match name {
-            TRIES => ensure!(TABLES[self.reached].name == JOBS, "it follows no job"),
-            _ if place < self.reached => bail!("it is out of order"),
-            _ => self.reached = place,
-        }
-        let columns = &self.columns[place];
-        ensure!(
-            cells.len() == columns.len(),
-            "it does not have the columns of {name}"
-        );
-        for Column { name, kind } in columns {
-            let is_fit = match cells.get(*name) {
-                Some(Value::Null) => true,
-                Some(Value::String(link)) if LINKS.contains(name) => {
-                    url::Url::parse(link).is_ok_and(|it| matches!(it.scheme(), "http" | "https"))
-                }
-                Some(Value::String(_)) => *kind == Kind::Text,
-                Some(Value::Number(number)) => *kind == Kind::Integer && number.is_i64(),
-                Some(Value::Bool(_)) => *kind == Kind::Boolean,
-                _ => false,
-            };
-            ensure!(
-                is_fit,
-                "its {name} is missing, or has a value that it cannot have"
-            );
-        }
-        if name == ACCOUNTS {
-            let secret = self
-                .file
-                .key
-                .unseal(self.scope, ACCOUNTS, text(&cells, "secret"))?;
-            cells.insert("secret".into(), secret.expose_secret().into());
-        }
-        let is_the_services = name == JOBS && is_the_services_job(text(&cells, "kind"));
-        ensure!(!is_the_services, "that job is not a merchant's");
-        Ok(Checked {
-            table: &TABLES[place],
-            cells,
-        })
-    }
-
+impl Rows<'_> {
     /// Stores them all, a few in each transaction.
     pub(super) async fn load(mut self, hold: &Hold) -> anyhow::Result<()> {
         let (mut last_job, mut has_more) = (0, true);
@@ -227,11 +138,4 @@ async fn ensure_links_unused(tx: &mut Transaction, payments: &[Checked]) -> anyh
         bail!("one of its checkout links belongs to a payment of {holder:?} in this database");
     }
     Ok(())
-}
-
-fn text<'a>(cells: &'a Cells, column: &str) -> &'a str {
-    cells
-        .get(column)
-        .and_then(Value::as_str)
-        .unwrap_or_default()
 }

@@ -10,6 +10,7 @@ mod keys;
 mod loading;
 mod pages;
 mod removal;
+mod rows;
 mod stage;
 mod tables;
 

@@ -220,9 +220,7 @@ async fn moves_whole(from: &TestDatabase, to: &TestDatabase) {
         .server
         .request(Method::POST, &format!("{link}/receipt/email"));
     let letter = Reply::to(ask.form(&[("email", "client@example.dz")])).await;
-    let letter = letter
-        .header("location")
-        .replace("https://pay.books.example", "");
+    let letter = letter.header("location").split_once('?').unwrap().1;
     eventually("a failed delivery", || async {
         till.get("jobs").await.text().contains(r#""status":500"#)
     })
