@@ -3,7 +3,7 @@
 use std::fs;
 
 use reqwest::Method;
-use serde_json::{Value, json};
+use serde_json::Value;
 use testkit::{TestDatabase, on_both_engines};
 
 use super::{QUICK, Till, another_service, assert_says, json, run};

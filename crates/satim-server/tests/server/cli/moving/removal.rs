@@ -1,7 +1,6 @@
 use nix::sys::signal::Signal;
 use reqwest::Method;
 use satim_simulator::cards;
-use serde_json::json;
 use testkit::{Receiver, TestDatabase, eventually, on_both_engines};
 
 use super::{Till, add, assert_says, json, run, status_of, tables_with};

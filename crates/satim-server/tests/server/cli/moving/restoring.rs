@@ -1,7 +1,7 @@
 //! M9: one backup and one restore cover every merchant.
 
 use satim_simulator::{Endpoint, Fault};
-use serde_json::{Value, json};
+use serde_json::Value;
 use testkit::{TestDatabase, eventually, on_both_engines};
 
 use super::{Till, add, assert_says, column, json, refunds_sent, run, status_of, without_worker};
