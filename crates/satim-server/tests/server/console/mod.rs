@@ -9,6 +9,7 @@ mod links;
 mod login;
 mod operations;
 mod operators;
+mod people;
 mod recovery;
 mod reviews;
 mod set_aside;

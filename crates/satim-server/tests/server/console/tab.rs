@@ -28,8 +28,12 @@ impl Tab {
 
     /// Logged in under this name.
     pub(crate) async fn of(server: &Server, name: &str) -> Self {
+        Self::of_with(server, name, PASSWORD).await
+    }
+
+    pub(crate) async fn of_with(server: &Server, name: &str, password: &str) -> Self {
         let tab = Self::new(server);
-        assert_eq!(tab.log_in(name, PASSWORD).await.status, 303);
+        assert_eq!(tab.log_in(name, password).await.status, 303);
         tab
     }
 
@@ -51,10 +55,10 @@ impl Tab {
     }
 
     pub(crate) async fn is_logged_in(&self) -> bool {
-        match self.get("").await.status {
+        match self.get("/account").await.status {
             200 => true,
             303 => false,
-            other => panic!("the first page answered {other}"),
+            other => panic!("the account's page answered {other}"),
         }
     }
 
@@ -98,7 +102,7 @@ impl Tab {
     }
 
     pub(crate) async fn csrf_token(&self) -> String {
-        field(&self.page("").await, "csrf")
+        field(&self.page("/account").await, "csrf")
     }
 
     /// The page that a redirect leads to.
