@@ -15,7 +15,7 @@ use crate::stored_data;
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_settings_file_is_carried_and_what_cannot_be_is_named() {
     let (from, to) = (TestDatabase::sqlite(), TestDatabase::sqlite());
-    let folder = Folder::new(&from).with(OPERATORS).with(&source("monedo"));
+    let folder = Folder::new(&from).with(&OPERATORS).with(&source("monedo"));
     folder.write("password", satim_simulator::PASSWORD);
     folder.write("logo.svg", r#"<svg xmlns="http://www.w3.org/2000/svg"/>"#);
     let logo = tiny_skia::Pixmap::new(3, 2).unwrap().encode_png().unwrap();
