@@ -3,6 +3,7 @@
 mod batch;
 mod deadlock;
 mod group_commit;
+mod indexes;
 mod migrations;
 mod param;
 mod ping;
@@ -30,6 +31,7 @@ use sqlx::{PgPool, SqlitePool};
 pub use self::batch::Batch;
 pub use self::deadlock::{MaybeDeadlock, retry_on_deadlock};
 pub use self::group_commit::{GroupCommit, Grouped};
+use self::migrations::Migrated;
 pub use self::migrations::Migration;
 pub use self::param::{Param, Value};
 pub use self::postgres_url::ignored_option;
@@ -61,8 +63,13 @@ const MIGRATIONS: &[Migration] = &[
     )
     .with_indexes(&[
         "inbox_jobs_discarded ON inbox_jobs (app, environment, id) WHERE state = 'discarded'",
-        // What has just come due, in any app. A job is not in it while it runs.
-        "inbox_jobs_pending ON inbox_jobs (environment, run_at) WHERE state = 'pending'",
+        // One app's jobs, newest first. The primary key cannot give this order, so no planner
+        // walks it past every other app's jobs. The condition keeps all other queries away.
+        "inbox_jobs_listed ON inbox_jobs (app, environment, (-id)) WHERE -id < 0",
+        // What has just come due, in any app. A job is not in it while it runs. The second
+        // condition keeps away a query for one app's pending jobs, which would read every app's.
+        "inbox_jobs_pending ON inbox_jobs (environment, run_at)
+         WHERE state = 'pending' AND run_at IS NOT NULL",
     ]),
 ];
 
@@ -93,6 +100,7 @@ pub struct Database {
     pools: Pools,
     scope: Scope,
     clock: Clock,
+    migrated: Arc<Migrated>,
     signals: Arc<Signals>,
     setbacks: Arc<Setbacks>,
     shared: Arc<Shared>,
@@ -170,6 +178,7 @@ impl Database {
             pools,
             scope,
             clock: Clock::system(),
+            migrated: Arc::default(),
             signals: Arc::default(),
             setbacks,
             shared: Arc::default(),

@@ -14,6 +14,7 @@ mod pace;
 pub(crate) mod people;
 mod since_backup;
 pub(crate) mod tables;
+pub(crate) mod terminals;
 mod vault;
 pub(crate) mod webhooks;
 
