@@ -98,7 +98,7 @@ impl Metered {
     }
 }
 
-const STEPS: [&str; 11] = [
+const STEPS: [&str; 12] = [
     "intake",
     "delivery",
     "keyed job",
