@@ -52,4 +52,7 @@ pub use service::{
     PaymentsBuilder, Synced,
 };
 #[doc(hidden)]
-pub use store::{app_of_checkout_token, has_orders, migrate, overview_of_apps, unsettled};
+pub use store::{
+    app_of_checkout_token, expect_refunds_from_a_copy, has_orders, migrate, overview_of_apps,
+    unsettled,
+};

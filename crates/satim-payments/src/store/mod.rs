@@ -17,6 +17,7 @@ mod logins;
 mod matching;
 mod observe;
 mod references;
+mod restored;
 mod rows;
 mod totals;
 mod watchers;
@@ -36,6 +37,7 @@ pub(crate) use commit::JOB_KIND;
 pub(crate) use load::Lookup;
 pub use logins::has_orders;
 pub(crate) use observe::Progress;
+pub use restored::expect_refunds_from_a_copy;
 pub(crate) use watchers::Reach;
 
 use self::commons::Commons;

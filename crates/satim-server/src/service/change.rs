@@ -50,7 +50,10 @@ impl Service {
                 let title = &self.settings.shop.name;
                 change.write_record(title, None, Status::Active).await?;
             }
-            _ => return Err(Refusal::NoSuchMerchant(name.into()).into()),
+            _ => {
+                drop(change);
+                return Err(self.not_served(name).await?.into());
+            }
         }
         Ok(change)
     }
@@ -129,7 +132,7 @@ impl<'a> Change<'a> {
                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8)
                    ON CONFLICT (app, environment) DO UPDATE SET
                        title = excluded.title, host = excluded.host, status = excluded.status,
-                       revision = excluded.revision, changed_at = excluded.changed_at
+                       revision = excluded.revision, changed_at = excluded.changed_at, stage = NULL
                    WHERE known.service = excluded.service";
         let now = self.tx.now();
         let write = self.tx.scoped(sql).bind(self.service.name());

@@ -13,6 +13,7 @@ pub(crate) mod merchants;
 mod metrics;
 mod pace;
 pub(crate) mod people;
+mod since_backup;
 pub(crate) mod tables;
 pub(crate) mod terminals;
 mod vault;

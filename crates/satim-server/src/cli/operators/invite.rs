@@ -13,7 +13,7 @@ const ROLES: [&str; 4] = ["administrator", "owner", "full", "read-only"];
 /// Print a link that gives somebody a role. With [mail], the running service also e-mails one
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  satim operators invite amina@example.dz --role administrator
+  satim operators invite accounts@example.dz --role administrator
   satim operators invite compta@example.dz --role read-only --merchant librairie")]
 pub(in crate::cli) struct Arguments {
     /// Their e-mail address, with which they will log in

@@ -15,24 +15,26 @@ use crate::settings::OperatorName;
 
 /// Invite and manage the people who use the console
 #[derive(clap::Subcommand)]
-#[command(after_help = "Example:\n  satim operators invite amina@example.dz --role administrator")]
+#[command(
+    after_help = "Example:\n  satim operators invite accounts@example.dz --role administrator"
+)]
 pub(super) enum Command {
     Invite(invite::Arguments),
     /// List the operators, and the invitations that are still open
     #[command(after_help = "Example:\n  satim operators list --merchant librairie")]
     List,
     /// Forget somebody's wrong passwords and codes, so that they can try again now
-    #[command(after_help = "Example:\n  satim operators unlock amina@example.dz")]
+    #[command(after_help = "Example:\n  satim operators unlock accounts@example.dz")]
     Unlock(Who),
     /// Print a link that lets somebody choose a new password
-    #[command(after_help = "Example:\n  satim operators reset amina@example.dz")]
+    #[command(after_help = "Example:\n  satim operators reset accounts@example.dz")]
     Reset(Who),
     /// Turn off the TOTP of somebody who has lost their phone and their recovery codes
-    #[command(after_help = "Example:\n  satim operators remove-totp amina@example.dz")]
+    #[command(after_help = "Example:\n  satim operators remove-totp accounts@example.dz")]
     RemoveTotp(Who),
     /// Remove somebody and their invitations: from the merchant that --merchant names, or else from the whole service
     #[command(
-        after_help = "Example:\n  satim operators remove amina@example.dz --merchant librairie"
+        after_help = "Example:\n  satim operators remove accounts@example.dz --merchant librairie"
     )]
     Remove(Who),
 }

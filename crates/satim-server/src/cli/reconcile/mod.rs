@@ -12,7 +12,7 @@ use satim_payments::{ALGIERS, Period, Reconciled};
 
 use self::report::{Difference, Report};
 use super::period::Bounds;
-use super::{Output, existing, worker};
+use super::{Output, existing, output, worker};
 use crate::service::{Merchant, Service};
 
 /// As long as the service itself keeps reading a paid order.
@@ -39,10 +39,16 @@ pub(super) async fn run(
 ) -> anyhow::Result<ExitCode> {
     let bounds = arguments.bounds.in_order()?;
     let report = existing::with_merchant(target, async |service, merchant| {
+        if target.merchant.is_none() && service.listing().has_stored() {
+            output::warn(format_args!(
+                "this reconciles {} alone: for each of the others in `satim merchants list`, add --merchant NAME",
+                service.name()
+            ));
+        }
         reconcile(service, merchant, &bounds).await
     })
     .await?;
-    output.print(&report, report.text())?;
+    output.print(&report, report.text(target.merchant.as_deref()))?;
     Ok(if report.is_all_settled() {
         ExitCode::SUCCESS
     } else {

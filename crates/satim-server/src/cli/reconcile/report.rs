@@ -44,7 +44,7 @@ impl Report {
             .count()
     }
 
-    pub(super) fn text(&self) -> String {
+    pub(super) fn text(&self, merchant: Option<&str>) -> String {
         let mut parts = vec![format!(
             "Read {} from {} to {}.",
             count(self.payments, "payment"),
@@ -95,7 +95,11 @@ impl Report {
         parts.extend((!self.days.is_empty()).then(|| days.to_string()));
 
         parts.extend(self.money_set_aside());
-        parts.extend(self.recovery.as_ref().map(recovery::describe));
+        parts.extend(
+            self.recovery
+                .as_ref()
+                .map(|it| recovery::describe(it, merchant)),
+        );
         parts.push(self.verdict());
         parts.join("\n\n")
     }

@@ -1,3 +1,4 @@
+mod marking;
 mod owners;
 mod replaced;
 mod report;
@@ -8,12 +9,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use satim_inbox::with_causes;
+use anyhow::Context;
 
 use self::report::Report;
 use super::{Output, existing};
 use crate::cli::logs;
-use crate::service::{Service, tables};
+use crate::service::Service;
 use crate::settings::Settings;
 
 const WHOLE_TABLE_TIMEOUT: Duration = Duration::from_secs(3600);
@@ -27,7 +28,8 @@ const WHOLE_TABLE_TIMEOUT: Duration = Duration::from_secs(3600);
 /// customer can start paying until that is over: see `satim recovery`.
 ///
 /// Refunds, captures and reversals that were open in the backup may have been sent since. They
-/// become unknown, so that none is sent twice. Every operator is logged out.
+/// become unknown, so that none is sent twice. Every operator is logged out. One run covers
+/// every merchant.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   satim restore /var/backups/satim/2027-01-15-0300.db
@@ -49,7 +51,9 @@ pub(super) async fn run(
         Some(backup) => swap::put_back(&backup, &settings, config).await?,
         None => {
             existing::ensure_present(&settings)?;
-            mark_restored(settings, None, config).await?
+            mark_restored(settings, None, config).await.context(
+                "the database is not marked as restored, so do not start the service yet",
+            )?
         }
     };
     output.print(&report, &report)?;
@@ -65,28 +69,7 @@ async fn mark_restored(
     owners::ensure_ours(&settings).await?;
     // Only the first to open a backup can tell that it is older than the key of the order numbers.
     let service = Service::open(settings).await?;
-    let report = mark(&service, replaced, config).await;
+    let report = marking::mark(&service, replaced, config).await;
     service.database.close().await;
     report
-}
-
-async fn mark(service: &Service, replaced: Option<&Path>, config: &Path) -> anyhow::Result<Report> {
-    let mut report = Report::default();
-    if let Ok(payments) = service.home().payments() {
-        report.unknown_operations = payments.after_restore().await? as u64;
-        if let Some(replaced) = replaced
-            && let Err(error) = replaced::take_orders(payments, replaced, config).await
-        {
-            let cause = with_causes(error.as_ref());
-            tracing::warn!(
-                cause,
-                "the replaced database could not be read, so lost orders can only be found at the gateway"
-            );
-            report.previous_database_error = Some(cause);
-        }
-        report.recovery = payments.recovery().await?;
-    }
-    service.database.after_restore().await?;
-    tables::after_restore(&service.database).await?;
-    Ok(report)
 }

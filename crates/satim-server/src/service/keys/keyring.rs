@@ -94,7 +94,8 @@ impl Keyring {
 impl Service {
     /// None unless this is a named key of one of the service's merchants.
     pub(crate) async fn holder_of(&self, key: &str) -> anyhow::Result<Option<Arc<Holder>>> {
-        if !secret::is_whole(key) {
+        // An imported shop keeps the keys of its settings file, which may have any form.
+        if !secret::is_whole(key) && !self.listing().has_stored() {
             return Ok(None);
         }
         let (keyring, hash) = (&self.keyring, secret::hash(key));

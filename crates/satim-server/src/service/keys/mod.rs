@@ -2,7 +2,7 @@
 
 mod keyring;
 mod scope;
-mod secret;
+pub(super) mod secret;
 
 use std::collections::BTreeSet;
 

@@ -20,7 +20,7 @@ pub(super) fn is_whole(text: &str) -> bool {
     parts.is_some_and(|(body, check)| hash(body)[..CHECK_DIGITS] == *check)
 }
 
-pub(super) fn hash(text: &str) -> String {
+pub(in crate::service) fn hash(text: &str) -> String {
     hex::encode(Sha256::digest(text))
 }
 

@@ -7,8 +7,10 @@
 mod apply;
 mod listing;
 mod merchant;
+pub(crate) mod moving;
 mod once;
 mod overview;
+mod restored;
 mod survey;
 
 use std::collections::HashMap;
@@ -24,7 +26,7 @@ pub(crate) use self::listing::{Listing, Record, Status};
 pub(super) use self::listing::{ensure_unmanaged, revision};
 pub(crate) use self::merchant::Merchant;
 pub(crate) use self::overview::Standing;
-use super::{Commons, Refusal, Service};
+use super::{Commons, Service};
 
 /// How soon an instance learns of a change that another process made.
 const FOLLOWING_INTERVAL: Duration = Duration::from_secs(1);
@@ -95,8 +97,10 @@ impl Service {
         name: Option<&str>,
     ) -> anyhow::Result<Arc<Merchant>> {
         let name = name.unwrap_or(self.name());
-        let merchant = self.merchant(name).await?;
-        Ok(merchant.ok_or_else(|| Refusal::NoSuchMerchant(name.into()))?)
+        match self.merchant(name).await? {
+            Some(merchant) => Ok(merchant),
+            None => Err(self.not_served(name).await?.into()),
+        }
     }
 
     /// As [`merchant`](Self::merchant), for a name that a stranger gave: an unknown one costs no query.
@@ -121,9 +125,9 @@ impl Service {
             (Arc::clone(&slot.merchant), Arc::clone(&state.listing))
         };
         let open = async || {
-            Merchant::open(self, name, listing.get(name))
-                .await
-                .map(Arc::new)
+            let merchant = Merchant::open(self, name, listing.get(name)).await?;
+            merchant.finish_restore(listing.get(name)).await?;
+            anyhow::Ok(Arc::new(merchant))
         };
         let merchant = cell.get_or_try_init(open).await;
         let merchant = merchant.with_context(|| format!("cannot open the merchant {name:?}"))?;

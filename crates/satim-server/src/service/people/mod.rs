@@ -55,7 +55,7 @@ fn bad_email() -> anyhow::Error {
     refusal(
         "email",
         format!(
-            "give one e-mail address of at most {MAX_EMAIL_CHARS} characters, such as amina@example.dz"
+            "give one e-mail address of at most {MAX_EMAIL_CHARS} characters, such as accounts@example.dz"
         ),
     )
 }

@@ -38,6 +38,7 @@ const FILES: &[[&str; 3]] = &[
     in_each_language!("agency.ftl"),
     in_each_language!("console.ftl"),
     in_each_language!("keys.ftl"),
+    in_each_language!("moving.ftl"),
     in_each_language!("people.ftl"),
 ];
 

@@ -65,11 +65,11 @@ await withBrowser(async (browser) => {
 
   await press("#logout");
   await look("login");
-  await page.fill("[name=name]", "amina@example.dz");
+  await page.fill("[name=name]", "accounts@example.dz");
   await page.fill("[name=password]", PASSWORD);
   await press("#login");
   await look("code");
   await page.fill("[name=code]", recovery);
   await press("#login");
-  assert.equal(await page.innerText("#account"), "amina@example.dz");
+  assert.equal(await page.innerText("#account"), "accounts@example.dz");
 });

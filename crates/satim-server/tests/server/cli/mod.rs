@@ -8,6 +8,7 @@ mod help;
 mod jobs;
 mod listen;
 mod manual;
+mod moving;
 mod payments;
 mod reconcile;
 mod recovery;

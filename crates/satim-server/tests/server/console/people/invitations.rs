@@ -2,8 +2,8 @@ use futures_util::future::join_all;
 use testkit::{TestDatabase, on_both_engines};
 
 use super::{
-    AMINA, OTHER_PASSWORD, age_links, agency, amina, audit_log, column, id_of, invite, printed,
-    token_of,
+    ACCOUNTS, OTHER_PASSWORD, accounts, age_links, agency, audit_log, column, id_of, invite,
+    printed, token_of,
 };
 use crate::console::PASSWORD;
 use crate::console::tab::{Tab, assert_says, field, html};
@@ -12,7 +12,7 @@ on_both_engines!(
     async fn m3_an_invitation_works_once_and_is_kept_nowhere(database: &TestDatabase) {
         let agency = agency(database).await;
         let owner = agency.tab("owner", "books").await;
-        let link = invite(&owner, "books", " Amina@Example.dz ", "full").await;
+        let link = invite(&owner, "books", " Accounts@Example.dz ", "full").await;
         let stored = column(
             database,
             "SELECT id || printed AS line FROM server_operator_links",
@@ -41,7 +41,7 @@ on_both_engines!(
         assert_eq!(tabs[winner].get("/m/books/link").await.status, 200);
         assert_eq!(
             tabs[1 - winner]
-                .log_in("AMINA@example.dz ", forms[winner].2)
+                .log_in("ACCOUNTS@example.dz ", forms[winner].2)
                 .await
                 .status,
             303
@@ -49,10 +49,10 @@ on_both_engines!(
 
         let (log, id) = (
             audit_log(database).await,
-            id_of(&agency.folder, AMINA).await,
+            id_of(&agency.folder, ACCOUNTS).await,
         );
-        assert_says(&log, &format!("operator.invited {AMINA} full"));
-        assert_says(&log, &format!("books {AMINA} ({id}) operator.joined"));
+        assert_says(&log, &format!("operator.invited {ACCOUNTS} full"));
+        assert_says(&log, &format!("books {ACCOUNTS} ({id}) operator.joined"));
         for secret in [&token_of(&link)[32..], PASSWORD, OTHER_PASSWORD] {
             assert!(!log.contains(secret) && !agency.server.process.output().contains(secret));
         }
@@ -65,8 +65,8 @@ on_both_engines!(
         let (owner, stranger) = (agency.tab("owner", "books").await, Tab::new(&agency.server));
         let works = async |link: &str| stranger.get(link).await.status == 200;
 
-        let first = invite(&owner, "books", AMINA, "owner").await;
-        let second = invite(&owner, "books", AMINA, "full").await;
+        let first = invite(&owner, "books", ACCOUNTS, "owner").await;
+        let second = invite(&owner, "books", ACCOUNTS, "full").await;
         assert!(!works(&first).await && works(&second).await);
         let cut = &second[..second.len() - 1];
         assert!(!works(cut).await && !works(&format!("{}{}", &cut[..38], "0".repeat(32))).await);
@@ -88,7 +88,7 @@ on_both_engines!(
         );
         assert!(!works(&second).await);
 
-        let old = invite(&owner, "books", AMINA, "full").await;
+        let old = invite(&owner, "books", ACCOUNTS, "full").await;
         age_links(database, 7 * 24 - 1).await;
         assert!(works(&old).await);
         age_links(database, 1).await;
@@ -105,17 +105,17 @@ on_both_engines!(
         let agency = agency(database).await;
         let owner = agency.tab("owner", "dates").await;
         let claimed = Tab::new(&agency.server);
-        let link = invite(&owner, "dates", AMINA, "owner").await;
+        let link = invite(&owner, "dates", ACCOUNTS, "owner").await;
         assert_eq!(
             claimed.choose_password(&link, OTHER_PASSWORD).await.status,
             303
         );
 
-        let link = agency.folder.invite(AMINA, "administrator", None).await;
+        let link = agency.folder.invite(ACCOUNTS, "administrator", None).await;
         let real = Tab::joined(&agency.server, &link).await;
         assert_eq!(real.get("/operators").await.status, 200);
         for (password, status) in [(PASSWORD, 200), (OTHER_PASSWORD, 404)] {
-            let tab = Tab::of_with(&agency.server, AMINA, password).await;
+            let tab = Tab::of_with(&agency.server, ACCOUNTS, password).await;
             assert_eq!(tab.get("/m/books").await.status, status);
         }
         assert_eq!(claimed.get("/m/dates/operators").await.status, 403);
@@ -128,7 +128,7 @@ on_both_engines!(
         // A login to the claimed account does not buy more guesses at the real one.
         let guess = async |password| {
             Tab::new(&agency.server)
-                .log_in(AMINA, password)
+                .log_in(ACCOUNTS, password)
                 .await
                 .status
         };
@@ -142,12 +142,12 @@ on_both_engines!(
 
     async fn somebody_with_an_account_accepts_with_it(database: &TestDatabase) {
         let agency = agency(database).await;
-        let (amina, owner) = (
-            amina(&agency, "full", "books").await,
+        let (accounts, owner) = (
+            accounts(&agency, "full", "books").await,
             agency.tab("owner", "dates").await,
         );
-        let link = invite(&owner, "dates", AMINA, "read-only").await;
-        assert_eq!(amina.get("/m/dates").await.status, 404);
+        let link = invite(&owner, "dates", ACCOUNTS, "read-only").await;
+        assert_eq!(accounts.get("/m/dates").await.status, 404);
 
         // The page does not tell that she has an account.
         let stranger = Tab::new(&agency.server);
@@ -157,7 +157,7 @@ on_both_engines!(
             .await
             .replace(token_of(&link), token_of(&unknown));
         assert_eq!(
-            page.replace(AMINA, "nobody@example.dz"),
+            page.replace(ACCOUNTS, "nobody@example.dz"),
             stranger.page(&unknown).await
         );
         assert_says(
@@ -168,15 +168,15 @@ on_both_engines!(
         assert_says(&owner.page(&link).await, "under another name");
         assert_eq!(owner.submit(&link, &[]).await.status, 403);
 
-        assert_eq!(amina.post(&link, &[]).await.status, 403);
-        assert_says(&amina.page(&link).await, "nobody else knows");
+        assert_eq!(accounts.post(&link, &[]).await.status, 403);
+        assert_says(&accounts.page(&link).await, "nobody else knows");
         assert_eq!(
-            amina.fill_in(&link, &[]).await.header("location"),
+            accounts.fill_in(&link, &[]).await.header("location"),
             "/console/m/dates"
         );
-        assert_eq!(amina.get("/m/dates/link").await.status, 403);
-        assert_eq!(amina.get("/m/books/link").await.status, 200);
-        let choices = amina.page("/switch").await;
+        assert_eq!(accounts.get("/m/dates/link").await.status, 403);
+        assert_eq!(accounts.get("/m/books/link").await.status, 200);
+        let choices = accounts.page("/switch").await;
         assert!(choices.contains("Shop of books") && choices.contains("Shop of dates"));
         assert!(!choices.contains("Shop of the host"));
         assert!(!owner.page("/m/dates/people").await.contains("books"));
@@ -189,7 +189,7 @@ async fn a_form_makes_one_link_and_an_owner_makes_only_so_many() {
     let agency = agency(&database).await;
     let (owner, page) = (agency.tab("owner", "books").await, "/m/books/people");
     let once = field(&owner.page(page).await, "once");
-    let form = [("email", AMINA), ("role", "full"), ("once", &once)];
+    let form = [("email", ACCOUNTS), ("role", "full"), ("once", &once)];
     let link = printed(&owner.submit(page, &form).await);
     assert_says(
         &html(&owner.submit(page, &form).await, 409),
@@ -205,7 +205,7 @@ async fn a_form_makes_one_link_and_an_owner_makes_only_so_many() {
     };
     for email in [
         "",
-        "amina",
+        "accounts",
         "a@example.dz, b@example.dz",
         "api",
         "a\0@example.dz",
@@ -213,7 +213,11 @@ async fn a_form_makes_one_link_and_an_owner_makes_only_so_many() {
         assert_eq!(ask(email).await, 422, "{email}");
     }
     assert_eq!(
-        [ask(AMINA).await, ask(AMINA).await, ask(AMINA).await],
+        [
+            ask(ACCOUNTS).await,
+            ask(ACCOUNTS).await,
+            ask(ACCOUNTS).await
+        ],
         [200, 200, 429]
     );
     for n in 4..=30 {
@@ -222,5 +226,11 @@ async fn a_form_makes_one_link_and_an_owner_makes_only_so_many() {
             if n < 30 { 200 } else { 429 }
         );
     }
-    invite(&agency.tab("owner", "dates").await, "dates", AMINA, "full").await;
+    invite(
+        &agency.tab("owner", "dates").await,
+        "dates",
+        ACCOUNTS,
+        "full",
+    )
+    .await;
 }

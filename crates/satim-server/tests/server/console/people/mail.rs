@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use serde_json::{Value, json};
 use testkit::{TestDatabase, eventually, on_both_engines};
 
-use super::{AMINA, OTHER_PASSWORD, column, token_of};
+use super::{ACCOUNTS, OTHER_PASSWORD, column, token_of};
 use crate::checkout::mail::MailServer;
 use crate::console::tab::{Tab, assert_says, html};
 use crate::harness::people::page_of;
@@ -36,7 +36,7 @@ on_both_engines!(
         until_done(1).await;
 
         smtp.is_up.store(false, Ordering::SeqCst);
-        let form = [("email", AMINA), ("role", "full"), ("language", "ar")];
+        let form = [("email", ACCOUNTS), ("role", "full"), ("language", "ar")];
         let page = owner.follow(owner.submit("/people", &form).await).await;
         assert!(page.contains("sent by e-mail") && !page.contains("/join/"));
         eventually("a failed try", || async {
@@ -47,7 +47,7 @@ on_both_engines!(
         let job = server.jobs("kind=operator_mail").await.remove(0);
         let job = format!("/v1/jobs/{}", text(&job, "id"));
         server.post(&format!("{job}/replay"), json!({})).await;
-        let mail = mail_with(&smtp, AMINA).await;
+        let mail = mail_with(&smtp, ACCOUNTS).await;
         assert_says(text(&mail["headers"], "Subject"), "دعوتك");
         let link = page_of(text(&mail, "text"));
         until_done(2).await;
@@ -57,7 +57,7 @@ on_both_engines!(
             column(database, "SELECT mailed AS line FROM server_operator_links").await,
             server.process.output()
         );
-        assert!(!kept.contains(&token_of(&link)[32..]) && !kept.contains(AMINA));
+        assert!(!kept.contains(&token_of(&link)[32..]) && !kept.contains(ACCOUNTS));
         // A replay neither sends a second link nor ends the first.
         server.post(&format!("{job}/replay"), json!({})).await;
         until_done(2).await;
@@ -65,7 +65,7 @@ on_both_engines!(
 
         let tab = Tab::new(&server);
         let forgot = async |email| tab.fill_in("/forgot", &[("email", email)]).await;
-        for email in ["unknown@example.dz", AMINA] {
+        for email in ["unknown@example.dz", ACCOUNTS] {
             for _ in 0..3 {
                 assert_eq!(
                     forgot(email).await.header("location"),
@@ -83,7 +83,7 @@ on_both_engines!(
             ""
         );
         assert!(!before.is_logged_in().await);
-        assert_eq!(tab.log_in(AMINA, OTHER_PASSWORD).await.status, 303);
+        assert_eq!(tab.log_in(ACCOUNTS, OTHER_PASSWORD).await.status, 303);
         for (email, status) in [
             ("a@x.dz", 303),
             ("b@x.dz", 303),

@@ -15,7 +15,7 @@ use super::tab::{Tab, html};
 use crate::harness::people::page_of;
 use crate::harness::{Agency, Folder, Reply, open_tables, text};
 
-const AMINA: &str = "amina@example.dz";
+const ACCOUNTS: &str = "accounts@example.dz";
 const OTHER_PASSWORD: &str = "les dunes de Taghit";
 
 /// With the merchants `books` and `dates`.
@@ -26,9 +26,9 @@ async fn agency(database: &TestDatabase) -> Agency {
     agency
 }
 
-/// Logged in as [`AMINA`].
-async fn amina(agency: &Agency, role: &str, merchant: &str) -> Tab {
-    let link = agency.folder.invite(AMINA, role, Some(merchant)).await;
+/// Logged in as [`ACCOUNTS`].
+async fn accounts(agency: &Agency, role: &str, merchant: &str) -> Tab {
+    let link = agency.folder.invite(ACCOUNTS, role, Some(merchant)).await;
     Tab::joined(&agency.server, &link).await
 }
 

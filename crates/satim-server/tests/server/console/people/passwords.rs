@@ -1,7 +1,7 @@
 use testkit::{TestDatabase, on_both_engines};
 
 use super::{
-    AMINA, OTHER_PASSWORD, age_links, agency, amina, audit_log, id_of, operators, printed,
+    ACCOUNTS, OTHER_PASSWORD, accounts, age_links, agency, audit_log, id_of, operators, printed,
 };
 use crate::console::PASSWORD;
 use crate::console::tab::{Tab, assert_says, html};
@@ -12,11 +12,11 @@ on_both_engines!(
     async fn a_new_password_ends_the_other_sessions_and_the_links(database: &TestDatabase) {
         let agency = agency(database).await;
         let (here, elsewhere) = (
-            amina(&agency, "read-only", "books").await,
-            Tab::of(&agency.server, AMINA).await,
+            accounts(&agency, "read-only", "books").await,
+            Tab::of(&agency.server, ACCOUNTS).await,
         );
         let link = page_of(text(
-            &operators(&agency.folder, &format!("reset {AMINA}")).await,
+            &operators(&agency.folder, &format!("reset {ACCOUNTS}")).await,
             "url",
         ));
         let change = async |password, new, again| {
@@ -51,7 +51,7 @@ on_both_engines!(
         assert_eq!(here.get(&link).await.status, 404);
         assert_eq!(
             Tab::new(&agency.server)
-                .log_in(AMINA, PASSWORD)
+                .log_in(ACCOUNTS, PASSWORD)
                 .await
                 .status,
             403
@@ -66,15 +66,15 @@ on_both_engines!(
         let agency = agency(database).await;
         let (administrator, before) = (
             agency.tab("administrator", "host").await,
-            amina(&agency, "full", "books").await,
+            accounts(&agency, "full", "books").await,
         );
         let (page, tab) = (
-            format!("/operators/{}", id_of(&agency.folder, AMINA).await),
+            format!("/operators/{}", id_of(&agency.folder, ACCOUNTS).await),
             Tab::new(&agency.server),
         );
         let lock = async || {
-            while tab.log_in(AMINA, "a wrong guess").await.status == 403 {}
-            assert_eq!(tab.log_in(AMINA, PASSWORD).await.status, 429);
+            while tab.log_in(ACCOUNTS, "a wrong guess").await.status == 403 {}
+            assert_eq!(tab.log_in(ACCOUNTS, PASSWORD).await.status, 429);
         };
         lock().await;
         assert_eq!(
@@ -84,10 +84,10 @@ on_both_engines!(
                 .status,
             303
         );
-        Tab::of(&agency.server, AMINA).await;
+        Tab::of(&agency.server, ACCOUNTS).await;
         lock().await;
-        operators(&agency.folder, "unlock Amina@example.dz").await;
-        Tab::of(&agency.server, AMINA).await;
+        operators(&agency.folder, "unlock Accounts@example.dz").await;
+        Tab::of(&agency.server, ACCOUNTS).await;
 
         lock().await;
         let old = printed(&administrator.submit(&page, &[("action", "reset")]).await);
@@ -98,7 +98,7 @@ on_both_engines!(
         assert_says(&tab.follow(done).await, "Log in with the new one");
         assert!(!before.is_logged_in().await && !tab.is_logged_in().await);
         assert_eq!(tab.get(&link).await.status, 404);
-        assert_eq!(tab.log_in(AMINA, OTHER_PASSWORD).await.status, 303);
+        assert_eq!(tab.log_in(ACCOUNTS, OTHER_PASSWORD).await.status, 303);
         assert_says(&tab.page("/forgot").await, "sends no e-mail");
     }
 );

@@ -1,6 +1,6 @@
 use testkit::{TestDatabase, on_both_engines};
 
-use super::{AMINA, OTHER_PASSWORD, agency, amina, audit_log, id_of, invite, operators};
+use super::{ACCOUNTS, OTHER_PASSWORD, accounts, agency, audit_log, id_of, invite, operators};
 use crate::console::tab::{Tab, assert_says, html};
 use crate::console::{FULL, OPERATORS, PASSWORD, operator, quick_hash};
 use crate::harness::{Agency, Shop};
@@ -8,32 +8,35 @@ use crate::harness::{Agency, Shop};
 on_both_engines!(
     async fn a_change_of_role_holds_from_the_next_request(database: &TestDatabase) {
         let agency = agency(database).await;
-        let (owner, amina) = (
+        let (owner, accounts) = (
             agency.tab("owner", "books").await,
-            amina(&agency, "full", "books").await,
+            accounts(&agency, "full", "books").await,
         );
-        let page = format!("/m/books/people/{}", id_of(&agency.folder, AMINA).await);
-        assert_eq!(amina.get("/m/books/people").await.status, 403);
-        assert_eq!(amina.submit(&page, &[("role", "owner")]).await.status, 403);
-        assert_says(&owner.page(&page).await, AMINA);
+        let page = format!("/m/books/people/{}", id_of(&agency.folder, ACCOUNTS).await);
+        assert_eq!(accounts.get("/m/books/people").await.status, 403);
+        assert_eq!(
+            accounts.submit(&page, &[("role", "owner")]).await.status,
+            403
+        );
+        assert_says(&owner.page(&page).await, ACCOUNTS);
         assert_eq!(
             owner.submit(&page, &[("role", "read-only")]).await.status,
             303
         );
-        assert_eq!(amina.get("/m/books/link").await.status, 403);
+        assert_eq!(accounts.get("/m/books/link").await.status, 403);
 
         assert_eq!(
             owner.submit(&page, &[("action", "remove")]).await.status,
             303
         );
-        assert!(!amina.is_logged_in().await);
-        assert_eq!(amina.log_in(AMINA, PASSWORD).await.status, 403);
+        assert!(!accounts.is_logged_in().await);
+        assert_eq!(accounts.log_in(ACCOUNTS, PASSWORD).await.status, 403);
         let log = audit_log(database).await;
         assert!(
             log.contains("operator.role_changed") && log.contains("full → read-only"),
             "{log}"
         );
-        assert_says(&log, &format!("operator.removed {AMINA}"));
+        assert_says(&log, &format!("operator.removed {ACCOUNTS}"));
     }
 
     async fn the_last_administrator_stays(database: &TestDatabase) {
@@ -50,7 +53,7 @@ on_both_engines!(
                 "last administrator",
             );
         }
-        let link = super::printed(&first.submit("/operators", &[("email", AMINA)]).await);
+        let link = super::printed(&first.submit("/operators", &[("email", ACCOUNTS)]).await);
         let second = Tab::joined(&agency.server, &link).await;
         assert_eq!(
             second.submit(&page, &[("action", "remove")]).await.status,
@@ -64,18 +67,18 @@ on_both_engines!(
 async fn m2_an_owner_reaches_nothing_beyond_their_merchant() {
     let database = TestDatabase::sqlite();
     let agency = agency(&database).await;
-    let (owner, amina) = (
+    let (owner, accounts) = (
         agency.tab("owner", "books").await,
-        amina(&agency, "full", "dates").await,
+        accounts(&agency, "full", "dates").await,
     );
     let (own, hers) = (
         id_of(&agency.folder, "owner@books.example.dz").await,
-        id_of(&agency.folder, AMINA).await,
+        id_of(&agency.folder, ACCOUNTS).await,
     );
     assert_eq!(owner.get("").await.header("location"), "/console/m/books");
 
     let form = [
-        ("email", AMINA),
+        ("email", ACCOUNTS),
         ("role", "administrator"),
         ("action", "remove"),
         ("required", "true"),
@@ -98,8 +101,8 @@ async fn m2_an_owner_reaches_nothing_beyond_their_merchant() {
     assert_eq!(audit_log(&database).await, before);
 
     // Removing her here leaves her the rest.
-    amina
-        .fill_in(&invite(&owner, "books", AMINA, "full").await, &[])
+    accounts
+        .fill_in(&invite(&owner, "books", ACCOUNTS, "full").await, &[])
         .await;
     let page = format!("/m/books/people/{hers}");
     assert_eq!(
@@ -115,8 +118,8 @@ async fn m2_an_owner_reaches_nothing_beyond_their_merchant() {
     );
     assert_eq!(
         [
-            amina.get("/m/books").await.status,
-            amina.get("/m/dates").await.status
+            accounts.get("/m/books").await.status,
+            accounts.get("/m/dates").await.status
         ],
         [404, 200]
     );
@@ -126,11 +129,11 @@ async fn m2_an_owner_reaches_nothing_beyond_their_merchant() {
 async fn m2_no_page_names_a_merchant_of_somebody_else() {
     let database = TestDatabase::sqlite();
     let agency = agency(&database).await;
-    let (amina, stranger) = (
-        amina(&agency, "owner", "books").await,
+    let (accounts, stranger) = (
+        accounts(&agency, "owner", "books").await,
         Tab::new(&agency.server),
     );
-    for tab in [&amina, &stranger] {
+    for tab in [&accounts, &stranger] {
         tab.get("/forgot").await;
         for page in [
             "",
@@ -166,10 +169,10 @@ async fn a_new_account_of_an_address_replaces_the_old_one_at_that_merchant() {
     let database = TestDatabase::sqlite();
     let agency = agency(&database).await;
     let (old, new) = (
-        amina(&agency, "full", "books").await,
+        accounts(&agency, "full", "books").await,
         Tab::new(&agency.server),
     );
-    let link = agency.folder.invite(AMINA, "full", Some("books")).await;
+    let link = agency.folder.invite(ACCOUNTS, "full", Some("books")).await;
     assert_eq!(new.choose_password(&link, OTHER_PASSWORD).await.status, 303);
     assert!(new.is_logged_in().await && !old.is_logged_in().await);
     assert_eq!(
@@ -211,20 +214,20 @@ async fn a_lone_shop_sees_nothing_new_and_its_timeline_tells_people_apart() {
     );
     let link = super::printed(
         &boss
-            .submit("/people", &[("email", AMINA), ("role", "full")])
+            .submit("/people", &[("email", ACCOUNTS), ("role", "full")])
             .await,
     );
-    let amina = Tab::joined(&shop.server, &link).await;
+    let accounts = Tab::joined(&shop.server, &link).await;
     let payment = format!("/payments/{}", shop.create("order-1").await);
     assert_eq!(
-        amina
-            .confirm(&amina.page(&format!("{payment}/cancel")).await)
+        accounts
+            .confirm(&accounts.page(&format!("{payment}/cancel")).await)
             .await
             .status,
         303
     );
     assert_says(
         &boss.page(&payment).await,
-        &format!("{AMINA} ({})", id_of(&shop.folder, AMINA).await),
+        &format!("{ACCOUNTS} ({})", id_of(&shop.folder, ACCOUNTS).await),
     );
 }

@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use testkit::{TestDatabase, on_both_engines};
 use totp_rs::{Builder, Secret, Totp};
 
-use super::{AMINA, OTHER_PASSWORD, agency, amina, audit_log, column, id_of, operators};
+use super::{ACCOUNTS, OTHER_PASSWORD, accounts, agency, audit_log, column, id_of, operators};
 use crate::console::tab::{Tab, assert_says, html};
 use crate::console::{FULL, OPERATORS, PASSWORD, operator, quick_hash};
 use crate::harness::people::page_of;
@@ -79,15 +79,15 @@ on_both_engines!(
     async fn each_code_works_once_however_it_is_typed(database: &TestDatabase) {
         let agency = agency(database).await;
         let (tab, earlier) = (
-            amina(&agency, "full", "books").await,
-            Tab::of(&agency.server, AMINA).await,
+            accounts(&agency, "full", "books").await,
+            Tab::of(&agency.server, ACCOUNTS).await,
         );
         let begin = [("action", "begin-totp"), ("password", "a wrong guess")];
         assert_eq!(tab.submit("/account", &begin).await.status, 403);
         let phone = Phone::enrol(&tab).await;
         assert!(!earlier.is_logged_in().await);
 
-        let with = async |code: &str| log_in(&agency.server, AMINA, PASSWORD, code).await;
+        let with = async |code: &str| log_in(&agency.server, ACCOUNTS, PASSWORD, code).await;
         assert_eq!(with(&phone.code(0)).await, 403);
         let arabic = |c: char| char::from_u32('٠' as u32 + c.to_digit(10).unwrap()).unwrap();
         let typed = String::from_iter(phone.code(1).chars().flat_map(|c| [arabic(c), ' ']));
@@ -123,7 +123,7 @@ on_both_engines!(
             &tab.follow(end(&phone.recovery[1]).await).await,
             "is off for this account",
         );
-        assert!(Tab::of(&agency.server, AMINA).await.is_logged_in().await);
+        assert!(Tab::of(&agency.server, ACCOUNTS).await.is_logged_in().await);
         assert!(!earlier.is_logged_in().await);
     }
 
@@ -177,15 +177,15 @@ on_both_engines!(
 async fn guesses_are_throttled_and_a_reset_leaves_totp_on() {
     let database = TestDatabase::sqlite();
     let agency = agency(&database).await;
-    let phone = Phone::enrol(&amina(&agency, "full", "books").await).await;
+    let phone = Phone::enrol(&accounts(&agency, "full", "books").await).await;
     for _ in 0..5 {
         assert_eq!(
-            log_in(&agency.server, AMINA, PASSWORD, "no code").await,
+            log_in(&agency.server, ACCOUNTS, PASSWORD, "no code").await,
             403
         );
     }
     let link = page_of(text(
-        &operators(&agency.folder, &format!("reset {AMINA}")).await,
+        &operators(&agency.folder, &format!("reset {ACCOUNTS}")).await,
         "url",
     ));
     assert_eq!(
@@ -195,14 +195,14 @@ async fn guesses_are_throttled_and_a_reset_leaves_totp_on() {
             .status,
         303
     );
-    let with = async |code| log_in(&agency.server, AMINA, OTHER_PASSWORD, code).await;
+    let with = async |code| log_in(&agency.server, ACCOUNTS, OTHER_PASSWORD, code).await;
     assert_eq!(with(&phone.recovery[0]).await, 429);
-    operators(&agency.folder, &format!("unlock {AMINA}")).await;
+    operators(&agency.folder, &format!("unlock {ACCOUNTS}")).await;
     assert_eq!(with(&phone.recovery[0]).await, 303);
 
-    operators(&agency.folder, &format!("remove-totp {AMINA}")).await;
+    operators(&agency.folder, &format!("remove-totp {ACCOUNTS}")).await;
     assert!(
-        Tab::of_with(&agency.server, AMINA, OTHER_PASSWORD)
+        Tab::of_with(&agency.server, ACCOUNTS, OTHER_PASSWORD)
             .await
             .is_logged_in()
             .await
