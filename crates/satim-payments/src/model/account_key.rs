@@ -104,7 +104,7 @@ mod tests {
 
     #[test]
     fn v1_a_number_gives_its_place_back_to_its_own_key_alone() {
-        let [ours, theirs] = ["ours", "theirs"].map(|secret| key(secret));
+        let [ours, theirs] = ["ours", "theirs"].map(key);
         for place in (0..200).chain([36_u64.pow(10) - 1]) {
             let number = ours.order_number(place);
             assert_eq!(number.as_str().len(), 10);

@@ -28,7 +28,9 @@ pub(crate) struct Gateway {
 /// One client for each gateway and timeout, whose connections the other merchants' clients use. The
 /// time allowed to connect comes with the connections.
 #[derive(Default)]
-pub(super) struct Connections(Mutex<HashMap<(Option<String>, Option<Duration>), Client>>);
+pub(super) struct Connections(Mutex<HashMap<BaseUrlAndTimeout, Client>>);
+
+type BaseUrlAndTimeout = (Option<String>, Option<Duration>);
 
 impl Gateway {
     pub(super) async fn open(

@@ -12,7 +12,7 @@ use crate::service::merchants::moving::{Imported, key_beside};
 #[derive(clap::Args)]
 #[command(allow_missing_positional = true)]
 pub(in crate::cli) struct Arguments {
-    /// The merchant that the file must hold. It cannot be renamed
+    /// Its name in this service [default: the one that it had]
     name: Option<String>,
     /// A file that `satim merchants export` wrote
     file: PathBuf,

@@ -11,6 +11,7 @@ mod home;
 mod keys;
 mod webhook;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::Deserialize;
@@ -141,17 +142,20 @@ impl Document {
         let (before, after) = (earlier.values(), self.values());
         let differs = |key: &&String| before.get(*key) != after.get(*key);
         let keys = before.keys().chain(after.keys()).filter(differs);
-        Vec::from_iter(std::collections::BTreeSet::from_iter(keys.cloned()))
+        Vec::from_iter(BTreeSet::from_iter(keys.cloned()))
     }
 
-    fn values(&self) -> std::collections::BTreeMap<String, &Value> {
-        let inside = |(name, value): (&String, _)| match value {
-            &Value::Table(ref table) => (table.iter())
-                .map(|(key, value)| (format!("{name}.{key}"), value))
-                .collect(),
-            _ => vec![(name.clone(), value)],
-        };
-        self.0.iter().flat_map(inside).collect()
+    fn values(&self) -> BTreeMap<String, &Value> {
+        let mut values = BTreeMap::new();
+        for (name, value) in &self.0 {
+            match value {
+                Value::Table(table) => {
+                    values.extend(table.iter().map(|(key, it)| (format!("{name}.{key}"), it)));
+                }
+                _ => drop(values.insert(name.clone(), value)),
+            }
+        }
+        values
     }
 }
 

@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, ensure};
 use jiff::Timestamp;
 use satim_inbox::Scope;
 use satim_payments::Recovery;
@@ -41,7 +41,7 @@ struct Described {
 }
 
 impl Service {
-    /// `named` is the merchant that the person expects the file to hold.
+    /// `named` is its name in this service, if not the one that it had. No id derives from a name.
     pub(crate) async fn import_merchant(
         &self,
         path: &Path,
@@ -52,14 +52,11 @@ impl Service {
         // The whole file is read once before anything is stored.
         let mut file = Reader::open(path, key)?;
         let header = file.header.clone();
-        let name = &header.merchant;
-        let database = self.database.for_app(name).context("line 1 is damaged")?;
-        let scope = database.scope();
-        if let Some(named) = named.filter(|it| it != name) {
-            bail!(
-                "it holds the merchant {name:?}, and not {named:?}: a merchant cannot be renamed"
-            );
-        }
+        let name = named.unwrap_or(&header.merchant);
+        // The file's secrets are bound to the name that it had.
+        let as_exported = self.database.for_app(&header.merchant);
+        let as_exported = as_exported.context("line 1 is damaged")?;
+        let scope = as_exported.scope();
         ensure!(
             header.environment == scope.environment().as_str(),
             "it is from the environment {:?}, and this service's is \"{}\"",
@@ -108,7 +105,7 @@ impl Service {
             Some((true, Some(stage))) => return Err(stage.refusal(name).into()),
             Some((true, None)) => {
                 let sentence = format!(
-                    "there is a merchant named {name:?} already, and an import replaces nothing"
+                    "there is a merchant named {name:?} already, and an import replaces nothing: to give this one another name, write it before the file"
                 );
                 return Err(Refusal::Conflict("merchant_exists", sentence).into());
             }

@@ -61,7 +61,12 @@ pub(super) struct Link {
 #[derive(Clone)]
 pub(in crate::web::checkout) struct Pass {
     entries: Arc<Mutex<Vec<Entry>>>,
-    _seat: Arc<Arc<()>>,
+    _seat: Arc<Seat>,
+}
+
+/// Counted once, however often its pass is cloned.
+struct Seat {
+    _counted: Arc<()>,
 }
 
 impl Lot {
@@ -132,7 +137,9 @@ impl Shares {
         if has_neighbours && Arc::strong_count(seats) > gate.free_places() {
             return None;
         }
-        let seat = Arc::new(Arc::clone(seats));
+        let seat = Arc::new(Seat {
+            _counted: Arc::clone(seats),
+        });
         let mut entries = vec![at_link, gate.enter().await?];
         if share == Share::Click {
             entries.push(lot.clicks.enter().await?);

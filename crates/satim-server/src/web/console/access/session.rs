@@ -109,6 +109,10 @@ impl Session {
     }
 
     /// What timelines and the audit log call this person.
+    #[expect(
+        clippy::misnamed_getters,
+        reason = "a person's own name can be imitated"
+    )]
     pub(in crate::web::console) fn name(&self) -> &str {
         &self.person.label
     }

@@ -183,7 +183,7 @@ on_both_engines!(
                 format!("good --key-file {}", other_key.display()),
                 "key of another export",
             ),
-            (format!("renamed {file}"), "cannot be renamed"),
+            (format!(".. {file}"), "must begin with a letter"),
             ("missing".into(), "no such file"),
         ] {
             assert_says(

@@ -51,7 +51,9 @@ async fn a_settings_file_is_carried_and_what_cannot_be_is_named() {
     assert!(!fs::read_to_string(&file).unwrap().contains(API_KEY));
 
     let new = another_service(&to);
-    run(&new, &format!("merchants import {file}"), 0).await;
+    // Every shop that kept the default `app` is called "shop".
+    run(&new, &format!("merchants import books {file}"), 0).await;
+    run(&new, &format!("merchants import twice {file}"), 1).await;
     shop.webhook.answer(200);
     let server = new.serve().await;
     shop.delivered(&id, "payment.paid").await;
@@ -62,7 +64,7 @@ async fn a_settings_file_is_carried_and_what_cannot_be_is_named() {
             text(&account, "merchant"),
             account["scopes"].as_array().unwrap().len()
         ),
-        ("shop", 5)
+        ("books", 5)
     );
     let open = till.create("order-2").await;
     let open = till.get(&format!("payments/{open}")).await.json(200);
