@@ -6,6 +6,7 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
 
 use super::lane::Lane;
 use super::queue::Queue;
@@ -144,6 +145,10 @@ impl Claim {
         }
         let timeout = self.lane.kind.timeout;
         let run = AssertUnwindSafe(self.lane.handler.start(self.job.clone())).catch_unwind();
+        let run = run.instrument(tracing::info_span!(
+            "job",
+            app = self.job.database().scope().app()
+        ));
         match tokio::time::timeout(timeout, run).await {
             Ok(Ok(Ok(outcome))) => outcome,
             Ok(Ok(Err(error))) => Outcome::retry(with_causes(&*error)),

@@ -179,7 +179,7 @@ impl Payments {
             (false, _) => Failure::Other,
         };
         let error = registration_error(error, payment.capture);
-        tracing::warn!(payment = %payment.id, %error, "an attempt could not be registered");
+        tracing::warn!(app = self.inner.store.app(), payment = %payment.id, %error, "an attempt could not be registered");
         let (id, why) = (attempt.id.clone(), error.to_string());
         let record = move |draft: &mut _| {
             attempts::failed(draft, &id, failure, &why);
@@ -223,7 +223,7 @@ impl Payments {
             Err(error) if error.kind() == GatewayErrorKind::UnknownOrder => Ok(Failure::Other),
             Err(error) if is_denial(&error) => Ok(Failure::LostOrder),
             _ => {
-                tracing::warn!(order_number = %attempt.order_number, "the books have lost orders, so a recovery begins");
+                tracing::warn!(app = self.inner.store.app(), order_number = %attempt.order_number, "the books have lost orders, so a recovery begins");
                 self.begin_recovery(std::slice::from_ref(&attempt.order_number), false)
                     .await?;
                 Ok(Failure::DoesNotCount)

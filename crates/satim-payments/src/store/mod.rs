@@ -128,7 +128,7 @@ impl Store {
         Ok(store)
     }
 
-    fn app(&self) -> &str {
+    pub(crate) fn app(&self) -> &str {
         self.database.scope().app()
     }
 

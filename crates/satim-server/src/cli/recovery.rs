@@ -146,7 +146,7 @@ pub(super) fn advice(recovery: &Recovery) -> String {
     };
     let cause = match obstacle {
         RecoveryObstacle::NoSearch => {
-            "the terminal may not use getOrderStatusExtended.do, which finds an order by its number"
+            "the terminal may not use getOrderStatusExtended.do, which finds an order by its number, or the gateway refuses one of the merchant's logins"
         }
         RecoveryObstacle::OldBackup => {
             "the backup is too old to tell which numbers the later orders have"

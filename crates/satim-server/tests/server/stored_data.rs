@@ -7,16 +7,17 @@ use std::path::{Path, PathBuf};
 
 use reqwest::Method;
 use satim_payments::PaymentEvent;
-use satim_simulator::{Endpoint, Fault, cards};
+use satim_simulator::{Endpoint, Fault, Simulator, cards};
 use serde_json::{Value, json};
 use testkit::{TestDatabase, eventually, on_both_engines};
 use tokio::process::Command;
 
-use crate::harness::{Folder, Reply, Server, Shop, text};
+use crate::harness::{Folder, Reply, Server, Shop, WEBHOOK_SECRET, text};
 
 /// Set it to a new folder's name to write the present format there.
 const NEW_FIXTURE: &str = "SATIM_NEW_FIXTURE";
 const SETTINGS: &str = r#"public_url = "http://127.0.0.1:8080""#;
+const STORED_MERCHANT: &str = "stored merchant";
 
 type Answers = BTreeMap<String, Value>;
 
@@ -64,7 +65,12 @@ async fn read(database: &TestDatabase, fixture: &Path) {
     load(database, fixture).await;
     let (_, answers) = files(database, fixture);
     let (_folder, server) = serve_without_worker(database).await;
-    let then: Answers = serde_json::from_slice(&fs::read(answers).unwrap()).unwrap();
+    let mut then: Answers = serde_json::from_slice(&fs::read(answers).unwrap()).unwrap();
+    // Format 1 has none.
+    if let Some(merchant) = then.remove(STORED_MERCHANT) {
+        let now = ask_as_a_merchant(&server, text(&merchant, "key")).await;
+        assert_kept(STORED_MERCHANT, &merchant, &now);
+    }
     for (path, answer) in &then {
         assert_kept(path, answer, &server.get(path).await.json(200));
     }
@@ -88,6 +94,13 @@ async fn read(database: &TestDatabase, fixture: &Path) {
     )
     .await;
     assert_eq!(repeat.json(200)["id"], refunded["operations"][0]["id"]);
+}
+
+/// It takes the hash of the key, and the merchant's encrypted settings and webhook.
+async fn ask_as_a_merchant(server: &Server, key: &str) -> Value {
+    let api = server.with_key(key);
+    let (account, webhooks) = (api.get("/v1/account").await, api.get("/v1/webhooks").await);
+    json!({ "key": key, "account": account.json(200), "webhooks": webhooks.json(200) })
 }
 
 /// A later release may add fields, and nothing else.
@@ -123,7 +136,10 @@ fn files(database: &TestDatabase, fixture: &Path) -> (PathBuf, PathBuf) {
 /// Nothing changes by itself, and no call reaches the gateway.
 async fn serve_without_worker(database: &TestDatabase) -> (Folder, Server) {
     let gateway = r#"gateway = { base_url = "http://127.0.0.1:9/payment/rest", username = "u", password = "p", terminal_id = "E1" }"#;
-    let folder = Folder::new(database).with(SETTINGS).with(gateway);
+    let folder = Folder::new(database)
+        .with(SETTINGS)
+        .with(gateway)
+        .with_encryption_key();
     let server = Server::start(folder.command(&["serve", "--no-worker"])).await;
     (folder, server)
 }
@@ -152,6 +168,17 @@ async fn write(database: &TestDatabase, fixture: &Path) {
     {
         said.insert(path.clone(), server.get(&path).await.json(200));
     }
+
+    let webhook = format!(
+        "webhooks = [{{ name = 'shop', url = 'http://127.0.0.1:9/', secrets = ['{WEBHOOK_SECRET}'] }}]"
+    );
+    let gateway = Simulator::start().await.unwrap();
+    assert_eq!(folder.apply("books", &gateway, &webhook).await.code, 0);
+    let (_, key) = folder.new_key("books", &["webhooks"]).await;
+    said.insert(
+        STORED_MERCHANT.into(),
+        ask_as_a_merchant(&server, &key).await,
+    );
 
     let (data, answers) = files(database, fixture);
     fs::create_dir_all(fixture).unwrap();

@@ -7,7 +7,11 @@ pub(super) const NO_API_KEY: &str = "there is no API key, so /v1 and /metrics re
 
 pub(super) fn check_api_keys(settings: &Settings, report: &mut Report) {
     if settings.api_keys.is_empty() {
-        report.warn("secrets", NO_API_KEY, "Put a long random text in api_keys.");
+        report.warn(
+            "secrets",
+            NO_API_KEY,
+            "Make one with `satim keys create`, or put a long random text in api_keys.",
+        );
     }
 }
 

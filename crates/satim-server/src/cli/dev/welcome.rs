@@ -32,6 +32,7 @@ pub(super) fn print(
     let reference = fresh_reference("order");
     let spare_logins = gateway::spare_logins()
         .map(|it| format!("{}:{}:{}", it.username, it.password, it.terminal_id));
+    let gateway_url = simulator.base_url();
     let spare = spare_logins.join(" and ");
     let text = format!(
         r#"satim is running against a simulator. No money moves.
@@ -45,7 +46,7 @@ log in as        {OPERATOR}, password {console_password}
 API key          {api_key}
 Webhook secret   {webhook_secret}
 Simulator        {simulator_url}/_simulator/orders
-Spare logins     {spare} (user:password:terminal)
+Spare logins     {spare} (user:password:terminal), at {gateway_url}
 
 Create another payment:
   curl {url}/v1/payments -H 'Authorization: Bearer {api_key}' -H 'Content-Type: application/json' -d '{{"reference": "{reference}-'$RANDOM'", "amount": "1500.00"}}'

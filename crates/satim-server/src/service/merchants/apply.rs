@@ -21,7 +21,7 @@ pub(crate) enum Edition {
     File,
     /// The console's form, for a merchant that must not exist yet. No file will remove its webhook.
     New,
-    /// The console's form, which showed the merchant at this revision. Webhooks stay as they are.
+    /// The console's form, which showed the merchant at this [edition](super::Record::edition). Webhooks stay as they are.
     Since(i64),
 }
 
@@ -190,7 +190,7 @@ impl Change<'_> {
                 "merchant_exists",
                 format!("there is a merchant named {name:?} already"),
             ),
-            (Some(record), Edition::Since(seen)) if record.revision != seen => conflict(
+            (Some(record), Edition::Since(seen)) if record.edition() != seen => conflict(
                 "merchant_changed",
                 format!("{name:?} has been changed since this form was opened"),
             ),
@@ -202,6 +202,14 @@ impl Change<'_> {
 
     /// A new merchant would be shown whatever another service has stored under its name.
     pub(super) async fn ensure_name_unused(&mut self, name: &str) -> anyhow::Result<()> {
+        let sql = "SELECT app FROM server_merchants WHERE service = $1 AND environment = $2 AND lower(app) = lower($3)";
+        if let Some(alike) = self.on_service(sql).bind(name).optional().await? {
+            let alike: String = alike.get("app")?;
+            let sentence = format!(
+                "there is a merchant named {alike:?} already, and capitals alone make no new name"
+            );
+            return Err(Refusal::Conflict("merchant_exists", sentence).into());
+        }
         for (table, indexed) in [
             ("server_services", ""),
             ("inbox_jobs", "AND finished_at IS NULL"),

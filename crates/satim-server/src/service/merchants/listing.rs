@@ -102,6 +102,11 @@ pub(in crate::service) async fn revision(database: &Database) -> satim_inbox::Re
 }
 
 impl Record {
+    /// Names the settings that a form showed. Unlike `revision`, a webhook does not change it.
+    pub(crate) fn edition(&self) -> i64 {
+        self.changed_at.as_microsecond()
+    }
+
     /// That of the executor's app, whichever service it belongs to.
     pub(crate) async fn read(mut on: Executor<'_>) -> anyhow::Result<Option<Self>> {
         let sql = "SELECT * FROM server_merchants WHERE app = $1 AND environment = $2";

@@ -56,7 +56,7 @@ impl Merchant {
             Arc::clone(&commons.settings)
         } else {
             let mut settings = commons.stored_settings(name).await?;
-            if record.is_some_and(|it| database.now() > it.changed_at + CHANGE_SETTLED_AFTER) {
+            if record.is_none_or(|it| database.now() > it.changed_at + CHANGE_SETTLED_AFTER) {
                 forget_unused_accounts(&mut settings, &database).await?;
             }
             Arc::new(settings)
@@ -95,7 +95,7 @@ impl Merchant {
 
     pub(crate) fn gateway(&self) -> anyhow::Result<&Gateway> {
         let gateway = self.gateway.as_ref();
-        gateway.context("the settings have no [gateway], so there are no payments")
+        gateway.context("the settings have no [gateway], so their merchant has no payments: --merchant chooses another")
     }
 
     pub(crate) fn payments(&self) -> anyhow::Result<&Payments> {

@@ -175,7 +175,14 @@ impl Service {
             change.ensure_merchant(name).await?;
         }
         let place = merchant.unwrap_or(WHOLE_SERVICE);
-        change.write_role(&id, place, *role).await?;
+        // An invitation takes nothing away, or an owner could leave a merchant with none.
+        let held = change
+            .stored_person(&id)
+            .await
+            .ok()
+            .and_then(|it| it.roles.get(place).copied());
+        let role = held.map_or(*role, |held| held.max(*role));
+        change.write_role(&id, place, role).await?;
         change
             .audit_at(place, "operator.joined", &label, &role.to_string())
             .await?;

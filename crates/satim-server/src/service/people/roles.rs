@@ -1,5 +1,6 @@
 //! Giving and taking roles. An account lasts as long as it has one.
 
+use super::links::Link;
 use super::{Person, WHOLE_SERVICE, refusal};
 use crate::service::Change;
 use crate::service::audit::{self, NewEntry};
@@ -99,11 +100,27 @@ impl Change<'_> {
         id: &str,
         merchant: &str,
         role: Role,
-    ) -> satim_inbox::Result<()> {
+    ) -> anyhow::Result<()> {
         let sql = "INSERT INTO server_roles (app, environment, operator, merchant, role) VALUES ($1, $2, $3, $4, $5)
                    ON CONFLICT (app, environment, operator, merchant) DO UPDATE SET role = excluded.role";
         let write = self.on_service(sql).bind(id).bind(merchant);
-        write.bind(role.to_string()).execute().await.map(drop)
+        write.bind(role.to_string()).execute().await?;
+        self.delete_unbacked_links(id).await
+    }
+
+    /// A link that has stopped working must not start again when its maker gets the role back.
+    async fn delete_unbacked_links(&mut self, maker: &str) -> anyhow::Result<()> {
+        let service = self.service;
+        let sql = "SELECT * FROM server_operator_links WHERE app = $1 AND environment = $2 AND made_by = $3";
+        for row in self.on_service(sql).bind(maker).all().await? {
+            let (link, on) = (Link::of(&row)?, &mut (&mut self.tx).into());
+            let id = link.id.clone();
+            if service.if_it_works(on, link).await?.is_none() {
+                let sql = "DELETE FROM server_operator_links WHERE app = $1 AND environment = $2 AND id = $3";
+                self.on_service(sql).bind(id).execute().await?;
+            }
+        }
+        Ok(())
     }
 
     async fn delete_role(&mut self, id: &str, merchant: &str) -> anyhow::Result<()> {
@@ -119,7 +136,7 @@ impl Change<'_> {
             self.delete_totp(id).await?;
             self.delete_reset_links(id).await?;
         }
-        Ok(())
+        self.delete_unbacked_links(id).await
     }
 
     /// In the log of the merchant that it concerns, whichever the change began with.

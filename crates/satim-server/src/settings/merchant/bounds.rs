@@ -2,21 +2,24 @@
 
 use std::time::Duration;
 
+use toml::{Table, Value};
 use url::Url;
 
-use super::Fault;
-use crate::settings::{Gateway, Settings, Wait};
+use super::{Fault, LOGOS};
+use crate::settings::{Gateway, Link, Settings, Wait};
 use crate::text::i18n::LANGUAGES;
 
 const MAX_TEXT_CHARS: usize = 2000;
-/// Fluent parses them by recursion, so deep ones would overflow the stack.
-const MAX_TEXT_BRACKETS: usize = 32;
+const MAX_LINK_BYTES: usize = 2048;
+/// Beside the logos. A save reads and writes it all while other changes wait.
+const MAX_DOCUMENT_BYTES: usize = 256 * 1024;
 /// Each call holds a connection for this long when the gateway hangs.
 const MAX_GATEWAY_TIMEOUT: Duration = Duration::from_secs(120);
 const MAX_FORMER_ACCOUNTS: usize = 16;
 
 pub(super) fn faults(settings: &Settings) -> Vec<Fault> {
     let mut faults = texts(settings);
+    faults.extend(long_links(settings));
     if let Some(gateway) = &settings.gateway {
         check_gateway(gateway, settings.allow_private_urls, &mut faults);
     }
@@ -78,10 +81,8 @@ fn texts(settings: &Settings) -> Vec<Fault> {
                 "is a text of the console, which all merchants share".into()
             } else if text.chars().count() > MAX_TEXT_CHARS {
                 format!("is longer than {MAX_TEXT_CHARS} characters (MAX_TEXT_CHARS)")
-            } else if text.matches(['{', '(']).count() > MAX_TEXT_BRACKETS {
-                format!(
-                    "opens more than {MAX_TEXT_BRACKETS} braces and brackets (MAX_TEXT_BRACKETS)"
-                )
+            } else if !has_only_plain_placeables(text) {
+                r#"may have only a variable or a quoted sign between braces, as in { $shop } or {"*"}"#.into()
             } else {
                 continue;
             };
@@ -92,6 +93,56 @@ fn texts(settings: &Settings) -> Vec<Fault> {
         }
     }
     faults
+}
+
+/// The rest of Fluent's syntax nests without limit, and can fail only when a page is shown.
+fn has_only_plain_placeables(text: &str) -> bool {
+    let is_plain = |inside: &str| match inside.trim().as_bytes() {
+        [b'$', name @ ..] => name
+            .iter()
+            .all(|it| it.is_ascii_alphanumeric() || b"-_".contains(it)),
+        [b'"', sign, b'"'] => *sign != b'\\',
+        _ => false,
+    };
+    let mut placeables = text.split('{').skip(1);
+    placeables.all(|rest| {
+        rest.split_once('}')
+            .is_some_and(|(inside, _)| is_plain(inside))
+    })
+}
+
+pub(super) fn check_size(document: &Table) -> Result<(), Fault> {
+    let mut rest = document.clone();
+    for (table, key) in LOGOS {
+        let table = rest.get_mut(table).and_then(Value::as_table_mut);
+        table.and_then(|it| it.remove(key));
+    }
+    if rest.to_string().len() <= MAX_DOCUMENT_BYTES {
+        return Ok(());
+    }
+    let message = format!(
+        "without its logos, a merchant's settings have {MAX_DOCUMENT_BYTES} bytes at most (MAX_DOCUMENT_BYTES)"
+    );
+    Err(Fault::new("", message))
+}
+
+fn long_links(settings: &Settings) -> impl Iterator<Item = Fault> {
+    let links = [
+        ("shop.url", &settings.shop.url),
+        ("shop.terms_url", &settings.shop.terms_url),
+        (
+            "checkout.payment_terms_url",
+            &settings.checkout.payment_terms_url,
+        ),
+    ];
+    let is_long = |link: &Option<Link>| link.as_ref().is_some_and(|it| it.0.len() > MAX_LINK_BYTES);
+    let long = links.into_iter().filter(move |(_, link)| is_long(link));
+    long.map(|(key, _)| {
+        Fault::new(
+            key,
+            format!("is longer than {MAX_LINK_BYTES} bytes (MAX_LINK_BYTES)"),
+        )
+    })
 }
 
 /// A page may be opened on either of a merchant's addresses, so its own adds no path.

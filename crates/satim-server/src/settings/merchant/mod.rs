@@ -58,6 +58,7 @@ impl Document {
     /// As [`settings`](Self::settings), and looks for every fault. It decodes images and loads
     /// certificates, so keep it off the async threads.
     pub(crate) fn check(&self, name: &str, service: &Settings) -> Result<Settings, Vec<Fault>> {
+        bounds::check_size(&self.0).map_err(|fault| vec![fault])?;
         let settings = self.parse(name, service).map_err(|fault| vec![fault])?;
         let mut faults = bounds::faults(&settings);
         // The rest formats the texts and builds clients, which is safe only within those bounds.

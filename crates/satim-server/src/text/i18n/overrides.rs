@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow, bail, ensure};
 use fluent_bundle::{FluentArgs, FluentError, FluentResource};
 use satim::Language;
 use serde::Deserialize;
@@ -37,6 +37,15 @@ impl Overrides {
 
 fn replace(bundle: &mut Bundle, key: &str, text: &str) -> anyhow::Result<()> {
     let available = variables(bundle, key).context("there is no text with this key")?;
+    // Fluent's parser panics when it quotes such an escape in its error.
+    let mut escapes = text
+        .split('\\')
+        .skip(1)
+        .filter(|rest| rest.starts_with(['u', 'U']));
+    ensure!(
+        !text.contains('{') || escapes.all(|rest| rest.bytes().take(7).all(|it| it.is_ascii())),
+        "has a backslash and a u, followed too closely by a letter that is not ASCII"
+    );
     let source: String = text
         .trim()
         .lines()

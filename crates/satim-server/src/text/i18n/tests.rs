@@ -81,6 +81,7 @@ fn a_faulty_override_is_refused_with_its_key_and_cause() {
             "checkout.texts.ar.amount: is empty, has an unmatched brace",
         ),
         ("fr.amount = ' '", "checkout.texts.fr.amount: is empty"),
+        (r#"fr.amount = '{ "\u000é" }'"#, "backslash"),
         ("fr.mail-body = '{ $total }'", "$total"),
     ] {
         let error = format!("{:#}", load(line).err().unwrap());

@@ -34,8 +34,9 @@ impl Owners {
     }
 
     pub(super) async fn of(&self, service: &Service, token: &str) -> anyhow::Result<Owner> {
-        if !service.listing().has_stored() {
-            return Ok(Owner::Merchant(service.home()));
+        let home = service.home();
+        if home.gateway.is_some() && !service.listing().has_stored() {
+            return Ok(Owner::Merchant(home));
         }
         let remembered = self.by_token().get(token).cloned();
         let name = match remembered {
@@ -44,10 +45,15 @@ impl Owners {
                 let Some(_turn) = self.lookups.enter().await else {
                     return Ok(Owner::Unknown);
                 };
-                match satim_payments::app_of_checkout_token(&service.database, token).await? {
-                    Some(name) => self.remember(token, name),
-                    None => return Ok(Owner::Nobody),
+                let name = satim_payments::app_of_checkout_token(&service.database, token);
+                let Some(name) = name.await? else {
+                    return Ok(Owner::Nobody);
+                };
+                // Another instance may have added the merchant a moment ago.
+                if service.listing().get(&name).is_none() {
+                    service.merchant(&name).await?;
                 }
+                self.remember(token, name)
             }
         };
         let merchant = service.listed_merchant(&name).await?;

@@ -15,7 +15,7 @@ pub(crate) use capacity::{Occupancy, max_connections};
 pub(crate) use client_address::ClientAddress;
 pub(crate) use connections::serve;
 pub(crate) use gate::{Entry, Gate};
-pub(crate) use observe::observe;
+pub(crate) use observe::{note_merchant, observe};
 pub(crate) use problem::Problem;
 
 /// How long a client has to send its headers, and again its body. It also ends idle connections.

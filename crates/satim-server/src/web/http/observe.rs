@@ -1,11 +1,12 @@
 //! Gives each request an id, and room and a deadline for its body, then counts and logs it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use axum::Router;
 use axum::extract::{MatchedPath, Request, State};
 use axum::http::StatusCode;
+use axum::http::request::Parts;
 use axum::middleware::{Next, from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use satim_inbox::request_id;
@@ -22,6 +23,16 @@ use crate::service::Service;
 
 /// The intake logs its own line, and probes and scrapes would drown the rest.
 const UNLOGGED_ROUTES: [&str; 4] = ["/hooks/{source}", "/healthz", "/readyz", "/metrics"];
+
+/// Where whoever finds a request's merchant leaves its name, for the request's line in the log.
+#[derive(Clone, Default)]
+struct ForMerchant(Arc<OnceLock<String>>);
+
+pub(crate) fn note_merchant(request: &Parts, name: &str) {
+    if let Some(ForMerchant(noted)) = request.extensions.get() {
+        noted.get_or_init(|| name.into());
+    }
+}
 
 pub(crate) fn observe(router: Router, service: &Service) -> Router {
     let panicked = |_| {
@@ -44,7 +55,7 @@ pub(crate) fn observe(router: Router, service: &Service) -> Router {
     request_id::on_every_route(router)
 }
 
-async fn record(State(service): State<Service>, request: Request, next: Next) -> Response {
+async fn record(State(service): State<Service>, mut request: Request, next: Next) -> Response {
     let started = Instant::now();
     // The pattern, never the path or the query: those hold checkout tokens and signatures.
     let matched = request.extensions().get::<MatchedPath>().cloned();
@@ -55,6 +66,8 @@ async fn record(State(service): State<Service>, request: Request, next: Next) ->
     } else {
         let method = request.method().clone();
         let request_id = request_id::of(request.headers()).to_owned();
+        let noted = ForMerchant::default();
+        request.extensions_mut().insert(noted.clone());
         let response = next
             .run(request)
             .instrument(tracing::info_span!("request", request_id))
@@ -64,7 +77,8 @@ async fn record(State(service): State<Service>, request: Request, next: Next) ->
             started.elapsed().as_millis() as u64,
         );
         let cause = response.extensions().get::<Problem>().map(Problem::for_log);
-        tracing::info!(request_id, %method, route, status, ms, cause, "request");
+        let merchant = noted.0.get().filter(|name| *name != service.name());
+        tracing::info!(request_id, merchant, %method, route, status, ms, cause, "request");
         response
     };
     service

@@ -59,6 +59,7 @@ async fn a_file_cannot_reach_the_host_and_a_refused_one_stores_nothing() {
     folder.write("heavy.png", [png(8, 8), vec![0; 512 * 1024]].concat());
     let at_satim = "gateway.base_url = 'https://test2.satim.dz/payment/rest'\n";
     let long_text = format!("checkout.texts.fr.try-again = '{}'", "a".repeat(2001));
+    let long_link = |bytes| format!("shop.url = 'https://example.dz/{}'", "a".repeat(bytes));
     let deep_text = format!("checkout.texts.fr.try-again = '{}'", "{".repeat(2000));
     let many = String::from_iter((0..17).map(|n| webhook(&format!("w{n}"), "https://example.dz/")));
 
@@ -129,7 +130,19 @@ async fn a_file_cannot_reach_the_host_and_a_refused_one_stores_nothing() {
             "console-logout",
             "all merchants share",
         ),
-        (&deep_text, "try-again", "MAX_TEXT_BRACKETS"),
+        (&deep_text, "try-again", "between braces"),
+        (
+            r#"checkout.texts.fr.try-again = '{ "\u000é" }'"#,
+            "try-again",
+            "between braces",
+        ),
+        (
+            "checkout.texts.fr.try-again = '{ 1 -> *[one] a }'",
+            "try-again",
+            "between braces",
+        ),
+        (&long_link(3_000), "shop.url", "MAX_LINK_BYTES"),
+        (&long_link(300_000), "settings", "MAX_DOCUMENT_BYTES"),
         (&long_text, "try-again", "MAX_TEXT_CHARS"),
         ("public_url = 'https://localhost'", "public_url", "private"),
         (
@@ -197,6 +210,7 @@ on_both_engines!(
         for (name, more, cause) in [
             ("neighbour", "", "another service keeps its data"),
             ("shop", "", "the merchant of the settings file"),
+            ("Books", "", "capitals alone"),
             ("..", "", "must begin with a letter or a digit"),
             ("my shop", "", "must be made of letters"),
             (

@@ -81,3 +81,17 @@ async fn a_merchant_with_a_domain_has_its_links_there_and_they_work_on_any_addre
         assert_allows_its_own_style(&page);
     }
 }
+
+#[tokio::test]
+async fn a_new_merchants_first_link_works_at_once_on_another_instance() {
+    let database = TestDatabase::sqlite();
+    let agency = Agency::open(&database).await;
+    let other = agency.folder.serve().await;
+    for name in ["books", "toys", "shoes"] {
+        let customer = Trader::join(&agency, name, "")
+            .await
+            .customer("order-1")
+            .await;
+        assert_eq!(customer.at(&other).get("").await.status, 200);
+    }
+}

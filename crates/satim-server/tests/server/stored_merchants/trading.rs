@@ -180,6 +180,14 @@ async fn m7_a_hanging_gateway_and_a_wrong_password_stop_no_other_merchant() {
         assert_eq!(customer.submit("", "").await.status, 503);
     }
 
+    for (line, field) in [
+        ("could not be registered", "app"),
+        (r#""status":503"#, "merchant"),
+    ] {
+        let line = agency.server.process.line_with(line).await;
+        assert!(line.contains(&format!(r#""{field}":"wrong""#)), "{line}");
+    }
+
     let others_pay = async {
         eventually("every turn of the hanging merchant", || async {
             let calls = agency.gateway.calls();

@@ -179,7 +179,7 @@ mod tests {
         inbox_migrations pay_migrations server_migrations server_services server_merchants
         server_audit server_keys server_sessions server_login_tries server_login_rules
         server_operators server_roles server_operator_links server_link_requests server_totps
-        server_recovery_codes";
+        server_recovery_codes server_terminals";
     /// An import gives these their values, as it does `app` and `environment`.
     const MADE_ANEW: &str = "
         pay_history.sequence server_letters.job_id inbox_feeds.epoch inbox_events.seq inbox_jobs.id

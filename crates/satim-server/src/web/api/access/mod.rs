@@ -23,7 +23,7 @@ use crate::service::keys::{Holder, Key, KeyStatus, Scope};
 use crate::service::webhooks::Webhooks;
 use crate::service::{Merchant, Service};
 use crate::settings::API_ACTOR;
-use crate::web::http::{HeldBytes, MAX_HELD_BODY_BYTES, Problem, max_connections};
+use crate::web::http::{HeldBytes, MAX_HELD_BODY_BYTES, Problem, max_connections, note_merchant};
 
 /// How long a scrape waits for the database to confirm a key that this instance knows.
 const PATIENCE_OF_A_SCRAPE: Duration = Duration::from_secs(2);
@@ -90,6 +90,7 @@ impl<N: Need> FromRequestParts<Door> for Caller<N> {
         ensure_one_of(N::ONE_OF, scopes_of(holder.as_deref()))?;
 
         let name = holder.as_ref().map_or(service.name(), |it| &it.merchant);
+        note_merchant(parts, name);
         let mut seat = None;
         if service.listing().has_stored() {
             let bytes = parts.extensions.get().map_or(0, |HeldBytes(it)| *it);

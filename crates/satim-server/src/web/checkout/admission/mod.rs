@@ -22,7 +22,7 @@ use super::owner::Owner;
 use super::visit::{Frame, token_of};
 use super::{Checkout, Site, notice};
 use crate::text::i18n::preferred_language;
-use crate::web::http::{Occupancy, max_connections};
+use crate::web::http::{Occupancy, max_connections, note_merchant};
 
 /// The longest form holds one e-mail address. A longer one counts as empty.
 const MAX_FORM_BYTES: usize = 4096;
@@ -55,7 +55,10 @@ async fn serve(
     let resent = (head.method == Method::POST).then_some(&*form);
     let pause = (manners.pauses_refusals).then(|| rand::random_range(REFUSAL_PAUSE));
     let checkout = match site.owners.of(&site.service, token).await {
-        Ok(Owner::Merchant(merchant)) => Checkout::of(&merchant, &site),
+        Ok(Owner::Merchant(merchant)) => {
+            note_merchant(&head, merchant.name());
+            Checkout::of(&merchant, &site)
+        }
         Ok(Owner::Nobody) => Ok(None),
         Ok(Owner::Unknown) => {
             site.service.metrics.count_refusal(share.into());

@@ -153,7 +153,7 @@ impl Stored {
         // Read first, so that a change made meanwhile makes the form stale.
         let record = Record::read((&service.database.for_app(name)?).into()).await?;
         let record = record.filter(|it| it.service == service.name());
-        let revision = record.ok_or(Failure::NotFound)?.revision;
+        let revision = record.ok_or(Failure::NotFound)?.edition();
         let document = match service.document(name).await {
             Ok(document) => document,
             Err(error) if error.is::<satim_inbox::Error>() => return Err(error.into()),

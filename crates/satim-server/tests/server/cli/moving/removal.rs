@@ -128,16 +128,15 @@ on_both_engines!(
         till.until_served().await;
 
         // What an instance that has not followed yet would store.
+        let tables = open_tables(database.url()).await;
         let removal = begin().await;
+        // It waits only a few seconds, and a busy machine may need more to store the row.
+        removal.signal(Signal::SIGSTOP);
         let refund = "INSERT INTO pay_operations (app, environment, payment_id, position, id, attempt_id, kind, amount, step, created_at, may_land)
                       SELECT app, environment, payment_id, 0, 'op_00000000000000000000000000000001', id, 'refund', 30000, 'queued', created_at, FALSE
                       FROM pay_attempts";
-        open_tables(database.url())
-            .await
-            .query(refund)
-            .execute()
-            .await
-            .unwrap();
+        tables.query(refund).execute().await.unwrap();
+        removal.signal(Signal::SIGCONT);
         removal.line_with("no outcome yet: 1").await;
         assert_eq!(removal.ended().await.code(), Some(1));
         assert_eq!(status_of(folder, "books").await.unwrap(), "suspended");

@@ -161,6 +161,13 @@ async fn a_second_tab_s_form_is_refused_and_a_second_click_is_not() {
     let database = TestDatabase::sqlite();
     let desk = Desk::with_merchant(&database).await;
     let page = desk.tab.page(SETTINGS).await;
+    // A webhook is no part of this form.
+    let (_, key) = desk.agency.folder.new_key("aures", &["webhooks"]).await;
+    let (api, webhook) = (
+        desk.agency.server.with_key(&key),
+        serde_json::json!({ "url": "http://127.0.0.1:9/" }),
+    );
+    api.post("/v1/webhooks", webhook).await.json(201);
     for notice in ["The settings are saved.", "has these settings already"] {
         let saved = send(&desk.tab, &page, &[("shop.name", "First")], &[]).await;
         assert_says(&desk.tab.follow(saved).await, notice);

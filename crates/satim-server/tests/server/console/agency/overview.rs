@@ -64,8 +64,8 @@ async fn a_thousand_merchants_are_paged_and_searched_and_none_is_opened() {
     let desk = Desk::with_merchant(&database).await;
     // They have no settings, so opening one would fail.
     let add = "WITH RECURSIVE numbers (n) AS (SELECT 1000 UNION ALL SELECT n + 1 FROM numbers WHERE n < 1999)
-               INSERT INTO server_merchants (app, environment, service, title, status, revision, created_at)
-               SELECT 'm' || n, $2, $1, 'Boutique ' || n, 'active', 1, 0 FROM numbers";
+               INSERT INTO server_merchants (app, environment, service, title, status, revision, created_at, changed_at)
+               SELECT 'm' || n, $2, $1, 'Boutique ' || n, 'active', 1, 0, 0 FROM numbers";
     let tables = open_tables(database.url()).await;
     tables.scoped(add).execute().await.unwrap();
     desk.tab.submit("/m/aures/suspend", &[]).await;

@@ -231,3 +231,24 @@ async fn a_lone_shop_sees_nothing_new_and_its_timeline_tells_people_apart() {
         &format!("{ACCOUNTS} ({})", id_of(&shop.folder, ACCOUNTS).await),
     );
 }
+
+#[tokio::test]
+async fn an_invitation_lowers_no_role_and_ends_for_good_with_its_makers() {
+    let database = TestDatabase::sqlite();
+    let agency = agency(&database).await;
+    let (owner, maker) = (
+        agency.tab("owner", "books").await,
+        accounts(&agency, "owner", "books").await,
+    );
+    let lower = invite(&owner, "books", ACCOUNTS, "read-only").await;
+    assert_eq!(maker.fill_in(&lower, &[]).await.status, 303);
+
+    let link = invite(&maker, "books", "guest@example.dz", "owner").await;
+    let stranger = Tab::new(&agency.server);
+    assert_eq!(stranger.get(&link).await.status, 200);
+    let page = format!("/m/books/people/{}", id_of(&agency.folder, ACCOUNTS).await);
+    for role in ["full", "owner"] {
+        assert_eq!(owner.submit(&page, &[("role", role)]).await.status, 303);
+        assert_eq!(stranger.get(&link).await.status, 404);
+    }
+}
