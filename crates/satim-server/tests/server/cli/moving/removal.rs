@@ -1,6 +1,6 @@
 use nix::sys::signal::Signal;
 use reqwest::Method;
-use satim_simulator::cards;
+use satim_simulator::{Endpoint, Fault, cards};
 use testkit::{Receiver, TestDatabase, eventually, on_both_engines};
 
 use super::{Till, add, assert_says, json, run, status_of, tables_with};
@@ -127,7 +127,8 @@ on_both_engines!(
         run(folder, "merchants suspend books", 0).await;
         till.until_served().await;
 
-        // What an instance that has not followed yet would store.
+        // What an instance that has not followed yet would store. It may even send it.
+        agency.gateway.fault(Endpoint::Refund, Fault::HoldBefore);
         let tables = open_tables(database.url()).await;
         let removal = begin().await;
         // It waits only a few seconds, and a busy machine may need more to store the row.
