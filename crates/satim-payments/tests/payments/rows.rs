@@ -81,6 +81,11 @@ impl Rows {
                 .execute()
                 .await
                 .expect("the rows");
+            // On SQLite a trigger has just made the events' deliveries. The backup has its own.
+            if *table == "inbox_events" {
+                let made = tx.query("DELETE FROM inbox_jobs").execute();
+                made.await.expect("no jobs");
+            }
         }
         tx.commit().await.expect("a commit");
     }
