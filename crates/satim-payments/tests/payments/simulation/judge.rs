@@ -256,8 +256,10 @@ fn judge_operation(story: &Story, payment: &Payment, operation: &Operation, ledg
         .filter(|it| **it == group.request)
         .count();
     let succeeded = group.that_are(OperationStatus::Succeeded);
+    // The gateway itself releases a hold that nobody could acknowledge in time.
+    let is_released = operation.kind == OperationKind::Reverse && ledger.status == Status::Reversed;
     assert!(
-        succeeded <= group.applied() + by_hand,
+        succeeded <= (group.applied() + by_hand).max(is_released.into()),
         "succeeded, yet no money moved"
     );
 
