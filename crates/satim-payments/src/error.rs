@@ -97,7 +97,8 @@ impl Error {
         }
     }
 
-    pub(crate) fn invalid(field: &'static str, cause: impl fmt::Display) -> Self {
+    #[doc(hidden)]
+    pub fn invalid(field: &'static str, cause: impl fmt::Display) -> Self {
         let error = Self::new(
             ErrorKind::Invalid,
             "invalid_field",
@@ -110,14 +111,16 @@ impl Error {
     }
 
     /// The SDK's own words for a value that it refused.
-    pub(crate) fn refused_value(field: &'static str, error: &satim::Error) -> Self {
+    #[doc(hidden)]
+    pub fn refused_value(field: &'static str, error: &satim::Error) -> Self {
         Self {
             message: error.to_string(),
             ..Self::invalid(field, "")
         }
     }
 
-    pub(crate) fn reference_in_use(message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn reference_in_use(message: impl Into<String>) -> Self {
         Self {
             field: Some("reference"),
             ..Self::conflict(REFERENCE_IN_USE, message)
@@ -128,11 +131,13 @@ impl Error {
         Self::reference_in_use("the reference keeps changing hands; try again")
     }
 
-    pub(crate) fn with_code(self, code: &'static str) -> Self {
+    #[doc(hidden)]
+    pub fn with_code(self, code: &'static str) -> Self {
         Self { code, ..self }
     }
 
-    pub(crate) fn not_found(noun: &str) -> Self {
+    #[doc(hidden)]
+    pub fn not_found(noun: &str) -> Self {
         Self::new(
             ErrorKind::NotFound,
             "not_found",
@@ -140,7 +145,8 @@ impl Error {
         )
     }
 
-    pub(crate) fn conflict(code: &'static str, message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn conflict(code: &'static str, message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Conflict, code, message)
     }
 
@@ -149,13 +155,15 @@ impl Error {
         Self::new(ErrorKind::Gateway, "gateway_unavailable", message)
     }
 
-    pub(crate) fn recovering() -> Self {
+    #[doc(hidden)]
+    pub fn recovering() -> Self {
         let message = "the books were restored from a backup, and no attempt can start until the \
                        orders made since have been found: try again shortly";
         Self::new(ErrorKind::Gateway, "recovering", message)
     }
 
-    pub(crate) fn suspended() -> Self {
+    #[doc(hidden)]
+    pub fn suspended() -> Self {
         let message = "the merchant is suspended, and takes no new payment";
         Self::conflict("merchant_suspended", message)
     }
@@ -165,7 +173,8 @@ impl Error {
         Self::gateway_unavailable(ACCOUNT_MISSING)
     }
 
-    pub(crate) fn corrupt(column: &str, cause: impl fmt::Display) -> Self {
+    #[doc(hidden)]
+    pub fn corrupt(column: &str, cause: impl fmt::Display) -> Self {
         let message = format!("the stored {column} cannot be read: {cause}");
         Self::new(ErrorKind::Storage, "database_unavailable", message)
     }

@@ -38,11 +38,12 @@ mod store;
 
 pub use error::{Error, ErrorKind};
 pub use model::{
-    ALGIERS, Attempt, AttemptId, Attention, Capture, DayTotals, EntryKind, EventType, Evidence,
-    Filter, Metadata, Operation, OperationId, OperationKind, OperationStatus, Payment,
-    PaymentChanges, PaymentEvent, PaymentId, PaymentSnapshot, Period, Recovery, RecoveryObstacle,
-    Resolution, Review, ReviewClosure, ReviewId, ReviewReason, SetAside, Status, Terms,
-    TimelineEntry, Total, UnpayableReason,
+    ALGIERS, Answer, Attempt, AttemptId, Attention, BillId, Capture, Customer, CustomerDetails,
+    CustomerId, DayTotals, EntryKind, EventType, Evidence, Filter, Item, LinkId, Metadata,
+    Operation, OperationId, OperationKind, OperationStatus, Payment, PaymentChanges, PaymentEvent,
+    PaymentId, PaymentSnapshot, Period, Recovery, RecoveryObstacle, Resolution, Review,
+    ReviewClosure, ReviewId, ReviewReason, SetAside, SignedAmount, Status, Terms, TimelineEntry,
+    Total, UnpayableReason,
 };
 #[doc(hidden)]
 pub use model::{AppOverview, Takings, Unsettled, search_text::folded};
@@ -56,3 +57,13 @@ pub use store::{
     app_of_checkout_token, expect_refunds_from_a_copy, has_orders, migrate, overview_of_apps,
     unsettled,
 };
+
+/// What `satim-billing` and the server build on. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::model::contact;
+    pub use crate::service::{Origin, text};
+    pub use crate::store::{
+        Columns, Follower, Recognised, Transition, as_stored, centimes, to_json,
+    };
+}

@@ -21,3 +21,7 @@ pub const MAX_IDEMPOTENCY_KEY_CHARS: usize = 255;
 pub const MAX_NOTE_CHARS: usize = 1000;
 /// The most payments on one page of a list.
 pub const MAX_PAGE_SIZE: usize = 100;
+/// The longest name of a customer or of an item, in characters.
+pub const MAX_NAME_CHARS: usize = 200;
+/// The most items of one payment.
+pub const MAX_ITEMS: usize = 200;

@@ -85,6 +85,12 @@ impl Transaction {
         &self.database
     }
 
+    /// From now on acts for the app of `database`, a view of the same pool. Gives the view that it had.
+    #[doc(hidden)]
+    pub fn act_for(&mut self, database: Database) -> Database {
+        std::mem::replace(&mut self.database, database)
+    }
+
     /// The clock's present time.
     pub fn now(&self) -> Timestamp {
         self.database.now()

@@ -36,6 +36,30 @@ ALTER TABLE pay_attempts ADD COLUMN account TEXT;
 ALTER TABLE pay_operations ADD COLUMN met_an_error BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE pay_operations ADD COLUMN expected_balance BIGINT;
 
+-- B4: the one place that holds a customer's details.
+CREATE TABLE IF NOT EXISTS pay_customers (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    id          TEXT COLLATE "C" NOT NULL,
+    fingerprint TEXT COLLATE "C" NOT NULL, -- equal for the same details, however they were typed
+    name        TEXT,
+    email       TEXT,
+    phone       TEXT,
+    created_at  BIGINT NOT NULL,
+    used_at     BIGINT NOT NULL, -- when a payment or a bill was last made for them
+    PRIMARY KEY (app, environment, id),
+    UNIQUE (app, environment, fingerprint)
+);
+
+ALTER TABLE pay_payments ADD COLUMN customer_id TEXT COLLATE "C";
+ALTER TABLE pay_payments ADD COLUMN link_id TEXT COLLATE "C";
+ALTER TABLE pay_payments ADD COLUMN bill_id TEXT COLLATE "C";
+ALTER TABLE pay_payments ADD COLUMN items TEXT;
+ALTER TABLE pay_payments ADD COLUMN answers TEXT;
+ALTER TABLE pay_payments ADD COLUMN success_url TEXT;
+ALTER TABLE pay_payments ADD COLUMN failure_url TEXT;
+ALTER TABLE pay_payments ADD COLUMN erased_at BIGINT;
+
 -- Payments that were paid, then reversed. A day is one of Algiers, an hour ahead of UTC.
 ALTER TABLE pay_takings ADD COLUMN reversed BIGINT NOT NULL DEFAULT 0;
 INSERT INTO pay_takings

@@ -37,6 +37,30 @@ ALTER TABLE pay_attempts ADD COLUMN account TEXT;
 ALTER TABLE pay_operations ADD COLUMN met_an_error INTEGER NOT NULL DEFAULT FALSE;
 ALTER TABLE pay_operations ADD COLUMN expected_balance INTEGER;
 
+-- B4: the one place that holds a customer's details.
+CREATE TABLE pay_customers (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    id          TEXT NOT NULL,
+    fingerprint TEXT NOT NULL, -- equal for the same details, however they were typed
+    name        TEXT,
+    email       TEXT,
+    phone       TEXT,
+    created_at  INTEGER NOT NULL,
+    used_at     INTEGER NOT NULL, -- when a payment or a bill was last made for them
+    PRIMARY KEY (app, environment, id),
+    UNIQUE (app, environment, fingerprint)
+) STRICT;
+
+ALTER TABLE pay_payments ADD COLUMN customer_id TEXT;
+ALTER TABLE pay_payments ADD COLUMN link_id TEXT;
+ALTER TABLE pay_payments ADD COLUMN bill_id TEXT;
+ALTER TABLE pay_payments ADD COLUMN items TEXT;
+ALTER TABLE pay_payments ADD COLUMN answers TEXT;
+ALTER TABLE pay_payments ADD COLUMN success_url TEXT;
+ALTER TABLE pay_payments ADD COLUMN failure_url TEXT;
+ALTER TABLE pay_payments ADD COLUMN erased_at INTEGER;
+
 -- Payments that were paid, then reversed. A day is one of Algiers, an hour ahead of UTC.
 ALTER TABLE pay_takings ADD COLUMN reversed INTEGER NOT NULL DEFAULT 0;
 INSERT INTO pay_takings

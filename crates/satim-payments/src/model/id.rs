@@ -73,6 +73,33 @@ id_type!(
     ReviewId, "rev_", "review"
 );
 
+id_type!(
+    /// Names a customer: `cus_` and 32 hex digits.
+    CustomerId, "cus_", "customer"
+);
+id_type!(
+    /// Names a permanent link: `link_` and 32 hex digits.
+    LinkId, "link_", "link"
+);
+id_type!(
+    /// Names a bill: `bill_` and 32 hex digits.
+    BillId, "bill_", "bill"
+);
+
+macro_rules! in_order_of_creation {
+    ($($name:ident),+) => {
+        $(impl $name {
+            /// A new id, which sorts after those of earlier times.
+            #[doc(hidden)]
+            pub fn new(created_at: Timestamp) -> Self {
+                Self::from_digits(&(time_digits(created_at) + &random_hex::<8>()))
+            }
+        })+
+    };
+}
+
+in_order_of_creation!(CustomerId, LinkId, BillId);
+
 impl PaymentId {
     pub(crate) fn new(created_at: Timestamp) -> Self {
         Self::from_digits(&(time_digits(created_at) + &random_hex::<8>()))

@@ -41,13 +41,17 @@ impl Links {
         Ok(links)
     }
 
-    pub(crate) fn return_to_shop(&self, url: &str) -> Result<ReturnUrl, Error> {
-        let checked = ReturnUrl::allow_private(url)
-            .map_err(|error| Error::refused_value("return_url", &error))?;
+    pub(crate) fn return_to_shop(
+        &self,
+        field: &'static str,
+        url: &str,
+    ) -> Result<ReturnUrl, Error> {
+        let checked =
+            ReturnUrl::allow_private(url).map_err(|error| Error::refused_value(field, &error))?;
         if !self.allow_private && ReturnUrl::public(url).is_err() {
             let cause = "must be on a public host, not a private or reserved one: \
                          in test, set allow_private_urls = true";
-            return Err(Error::invalid("return_url", cause));
+            return Err(Error::invalid(field, cause));
         }
         Ok(checked)
     }

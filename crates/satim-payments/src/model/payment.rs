@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize, Serializer};
 use strum::{Display, VariantArray, VariantNames};
 
 use super::{
-    Attempt, Metadata, Operation, OperationId, PaymentId, PaymentSnapshot, Review, UnpayableReason,
-    stable_names,
+    Answer, Attempt, BillId, CustomerId, Item, LinkId, Metadata, Operation, OperationId, PaymentId,
+    PaymentSnapshot, Review, UnpayableReason, stable_names,
 };
 
 /// Where a payment stands.
@@ -81,6 +81,20 @@ pub struct Payment {
     pub capture: Capture,
     /// The shop's page that the result page leads back to.
     pub return_url: Option<String>,
+    /// Where it leads instead once the payment is paid or authorized.
+    pub success_url: Option<String>,
+    /// Where it leads instead when the payment was not made.
+    pub failure_url: Option<String>,
+    /// Who pays, if the shop said so.
+    pub customer_id: Option<CustomerId>,
+    /// The permanent link that made it, if one did.
+    pub link_id: Option<LinkId>,
+    /// The bill that it pays, if any.
+    pub bill_id: Option<BillId>,
+    /// What it is for. The lines add up to its amount, unless there are none.
+    pub items: Vec<Item>,
+    /// What the payer wrote in its link's fields. Its JSON leaves them out (B4).
+    pub answers: Vec<Answer>,
     /// The shop's own data.
     pub metadata: Metadata,
     /// The unguessable part of the checkout link. Whoever has it can see and pay this payment.
@@ -97,6 +111,8 @@ pub struct Payment {
     pub expires_at: Timestamp,
     /// When we first saw it paid. Set once, and kept after a refund or a reversal.
     pub paid_at: Option<Timestamp>,
+    /// When its description, items and metadata were erased, if they were.
+    pub erased_at: Option<Timestamp>,
     /// Its orders at the gateway, oldest first.
     pub attempts: Vec<Attempt>,
     /// Its refunds, captures and reversals, oldest first.
@@ -123,6 +139,13 @@ impl Payment {
             language: Language::default(),
             capture: Capture::default(),
             return_url: None,
+            success_url: None,
+            failure_url: None,
+            customer_id: None,
+            link_id: None,
+            bill_id: None,
+            items: Vec::new(),
+            answers: Vec::new(),
             metadata: Metadata::default(),
             checkout_token: String::new(),
             checkout_url: String::new(),
@@ -131,6 +154,7 @@ impl Payment {
             created_at: now,
             expires_at: Self::default_expiry(now),
             paid_at: None,
+            erased_at: None,
             attempts: Vec::new(),
             operations: Vec::new(),
             reviews: Vec::new(),
@@ -161,6 +185,12 @@ impl Payment {
     /// Whether a customer may have paid on one of its pages since that was last read, or may still.
     pub fn may_be_paid(&self) -> bool {
         self.attempts.iter().any(Attempt::may_be_paid)
+    }
+
+    /// Whether a permanent link or a bill made it. Only they may make another in its place.
+    #[doc(hidden)]
+    pub fn has_origin(&self) -> bool {
+        self.link_id.is_some() || self.bill_id.is_some()
     }
 
     /// What was taken and not given back.

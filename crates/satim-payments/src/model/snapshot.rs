@@ -5,8 +5,8 @@ use satim::{Amount, Balance, Currency, Language};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Attempt, Capture, EventType, Metadata, Operation, Payment, PaymentId, Review, SetAside, Status,
-    UnpayableReason,
+    Attempt, BillId, Capture, CustomerId, EventType, Item, LinkId, Metadata, Operation, Payment,
+    PaymentId, Review, SetAside, Status, UnpayableReason,
 };
 
 /// What a webhook is sent about a payment.
@@ -57,6 +57,24 @@ pub struct PaymentSnapshot {
     pub capture: Capture,
     /// The shop's page that the result page leads back to.
     pub return_url: Option<String>,
+    /// Where it leads instead once the payment is paid or authorized.
+    #[serde(default)]
+    pub success_url: Option<String>,
+    /// Where it leads instead when the payment was not made.
+    #[serde(default)]
+    pub failure_url: Option<String>,
+    /// Who pays, if the shop said so.
+    #[serde(default)]
+    pub customer_id: Option<CustomerId>,
+    /// The permanent link that made it, if one did.
+    #[serde(default)]
+    pub link_id: Option<LinkId>,
+    /// The bill that it pays, if any.
+    #[serde(default)]
+    pub bill_id: Option<BillId>,
+    /// What it is for. The lines add up to its amount, unless there are none.
+    #[serde(default)]
+    pub items: Vec<Item>,
     /// The shop's own data.
     #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub metadata: Metadata,
@@ -76,6 +94,9 @@ pub struct PaymentSnapshot {
     pub expires_at: Timestamp,
     /// When we first saw it paid. It is kept after a refund or a reversal.
     pub paid_at: Option<Timestamp>,
+    /// When its description, items and metadata were erased, if they were.
+    #[serde(default)]
+    pub erased_at: Option<Timestamp>,
     /// Its orders at the gateway, oldest first.
     pub attempts: Vec<Attempt>,
     /// Its refunds, captures and reversals, oldest first.
@@ -100,6 +121,12 @@ impl From<&Payment> for PaymentSnapshot {
             language: payment.language,
             capture: payment.capture,
             return_url: payment.return_url.clone(),
+            success_url: payment.success_url.clone(),
+            failure_url: payment.failure_url.clone(),
+            customer_id: payment.customer_id.clone(),
+            link_id: payment.link_id.clone(),
+            bill_id: payment.bill_id.clone(),
+            items: payment.items.clone(),
             metadata: payment.metadata.clone(),
             checkout_url: payment.checkout_url.clone(),
             unpayable_reason: payment.unpayable_reason,
@@ -108,6 +135,7 @@ impl From<&Payment> for PaymentSnapshot {
             created_at: payment.created_at,
             expires_at: payment.expires_at,
             paid_at: payment.paid_at,
+            erased_at: payment.erased_at,
             attempts: payment.attempts.clone(),
             operations: payment.operations.clone(),
             set_aside: payment.set_aside(),

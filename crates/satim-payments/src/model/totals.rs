@@ -6,9 +6,15 @@ use serde::{Serialize, Serializer};
 
 /// A total of many amounts, which may be larger than any one amount. It prints as `1500.00`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(value_type = String, example = "1500.00"))]
 pub struct Total(pub(crate) u64);
 
 impl Total {
+    #[doc(hidden)]
+    pub fn from_centimes(centimes: u64) -> Self {
+        Self(centimes)
+    }
+
     /// The total in hundredths.
     pub fn centimes(self) -> u64 {
         self.0

@@ -43,6 +43,11 @@ pub(crate) enum Renewal {
 pub(crate) fn renew(draft: &mut Draft, expires_at: Option<Timestamp>) -> Result<Renewal, Error> {
     match draft.payment.status {
         Status::Open => payable::ensure_no_review(&draft.payment)?,
+        // B1: a successor would take no place, and its bill would not know of it.
+        Status::Expired if draft.payment.has_origin() => {
+            let message = "the payment has expired: its link or its bill makes the next one";
+            return Err(Error::conflict("payment_not_open", message));
+        }
         Status::Expired => return Ok(Renewal::NeedsSuccessor),
         _ => return Err(payable::not_open(&draft.payment)),
     }

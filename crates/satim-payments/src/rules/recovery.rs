@@ -218,3 +218,10 @@ pub(crate) fn join(draft: &mut Draft, found: &Found, is_orphan: bool) -> bool {
     }
     true
 }
+
+/// B2, B3: its place was sold or its bill was closed meanwhile, so any money on it is late.
+pub(crate) fn rebuild_as_unwanted(lost: &mut Payment) {
+    if lost.status == Status::Open {
+        lost.status = Status::Cancelled;
+    }
+}

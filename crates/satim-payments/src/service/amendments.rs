@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 use satim_inbox::limits::MAX_PAGE_SIZE;
 
-use super::text;
+use super::{Origin, text};
 use crate::limits::MAX_DESCRIPTION_CHARS;
 use crate::model::{Filter, Payment, PaymentChanges, PaymentId, Status, UnpayableReason};
 use crate::rules::amendments::{self, Renewal};
@@ -122,8 +122,16 @@ impl Payments {
             language: expired.language,
             capture: expired.capture,
             return_url: expired.return_url,
+            success_url: expired.success_url,
+            failure_url: expired.failure_url,
             metadata: expired.metadata,
             expires_at,
+            customer: None,
+            items: expired.items,
+            origin: Origin {
+                customer_id: expired.customer_id,
+                ..Origin::default()
+            },
         })
         .await
     }

@@ -4,13 +4,16 @@
 mod amendments;
 mod attempts;
 mod builder;
+mod customers;
+mod inside;
+mod items;
 mod new_payment;
 mod operations;
 mod queries;
 mod reads;
 mod recovery;
 mod reviews;
-mod text;
+pub mod text;
 mod timeline;
 mod visitors;
 
@@ -23,7 +26,7 @@ use satim_inbox::{Kind, Retries, Worker};
 
 pub use attempts::PaymentPage;
 pub use builder::PaymentsBuilder;
-pub use new_payment::{Created, NewPayment};
+pub use new_payment::{Created, NewPayment, Origin};
 pub use operations::NewOperation;
 pub use queries::PaymentList;
 pub use reads::Synced;

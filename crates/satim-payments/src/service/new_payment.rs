@@ -1,9 +1,13 @@
 use jiff::Timestamp;
 use satim::{Amount, Currency, Language};
+use satim_inbox::Transaction;
 
-use super::text;
+use super::{items, text};
 use crate::limits::{MAX_DESCRIPTION_CHARS, MAX_REFERENCE_CHARS};
-use crate::model::{Capture, Metadata, Payment, PaymentId};
+use crate::model::{
+    Answer, BillId, Capture, CustomerDetails, CustomerId, Item, LinkId, Metadata, Payment,
+    PaymentId,
+};
 use crate::store::Lookup;
 use crate::{Error, Payments};
 
@@ -33,10 +37,33 @@ pub struct NewPayment {
     pub capture: Capture,
     /// The shop's page that the result page leads back to.
     pub return_url: Option<String>,
+    /// Where it leads instead once the payment is paid or authorized.
+    pub success_url: Option<String>,
+    /// Where it leads instead when the payment was not made.
+    pub failure_url: Option<String>,
+    /// Who pays.
+    pub customer: Option<CustomerDetails>,
+    /// What it is for. The lines must add up to the amount, unless there are none.
+    pub items: Vec<Item>,
     /// The shop's own data.
     pub metadata: Metadata,
     /// When it stops taking attempts. In 24 hours by default.
     pub expires_at: Option<Timestamp>,
+    #[doc(hidden)]
+    pub origin: Origin,
+}
+
+/// What a link or a bill knows of the payment that it makes.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// The link.
+    pub link_id: Option<LinkId>,
+    /// The bill.
+    pub bill_id: Option<BillId>,
+    /// A customer who is stored already.
+    pub customer_id: Option<CustomerId>,
+    /// Checked by the link.
+    pub answers: Vec<Answer>,
 }
 
 impl NewPayment {
@@ -50,8 +77,13 @@ impl NewPayment {
             language: Language::default(),
             capture: Capture::default(),
             return_url: None,
+            success_url: None,
+            failure_url: None,
+            customer: None,
+            items: Vec::new(),
             metadata: Metadata::default(),
             expires_at: None,
+            origin: Origin::default(),
         }
     }
 }
@@ -70,7 +102,8 @@ pub struct Created {
 }
 
 impl Created {
-    pub(super) fn found(payment: Payment, ignored_fields: Vec<&'static str>) -> Self {
+    #[doc(hidden)]
+    pub fn found(payment: Payment, ignored_fields: Vec<&'static str>) -> Self {
         Self {
             payment,
             is_new: false,
@@ -88,24 +121,69 @@ impl Payments {
     /// `invalid_field`; `reference_in_use` if the reference has a payment with other terms;
     /// `merchant_suspended`, unless the payment was there already.
     pub async fn create(&self, new: NewPayment) -> Result<Created, Error> {
-        let names_expiry = new.expires_at.is_some();
+        self.create_on(None, new).await
+    }
+
+    /// As [`create`](Self::create), inside your transaction: the payment exists if you commit it,
+    /// together with your own rows. Hand its link out only after the commit.
+    ///
+    /// ```no_run
+    /// # use satim_payments::{NewPayment, Payments};
+    /// # async fn order(database: satim_inbox::Database, payments: Payments) -> Result<(), Box<dyn std::error::Error>> {
+    /// let mut tx = database.begin().await?;
+    /// tx.query("UPDATE stock SET units = units - 1 WHERE item = 'atlas'").execute().await?;
+    /// let created = payments.create_in(&mut tx, NewPayment::new("order-1042", "1500".parse()?)).await?;
+    /// if created.is_new {
+    ///     tx.commit().await?;
+    /// }
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    /// As `create`; `invalid_field` if the transaction is of another app or environment. It can
+    /// still be committed after any error but a storage error.
+    pub async fn create_in(&self, tx: &mut Transaction, new: NewPayment) -> Result<Created, Error> {
+        self.inner.store.ensure_ours(tx)?;
+        self.create_on(Some(tx), new).await
+    }
+
+    async fn create_on(
+        &self,
+        mut tx: Option<&mut Transaction>,
+        new: NewPayment,
+    ) -> Result<Created, Error> {
+        let (store, names_expiry) = (&self.inner.store, new.expires_at.is_some());
+        let customer = new
+            .customer
+            .as_ref()
+            .map(CustomerDetails::checked)
+            .transpose()?;
+        let customer = customer.as_ref().filter(|it| !it.is_empty());
         let payment = self.check(new)?;
         let still_payable = payment.expires_at > payment.created_at;
         // The holder of the reference may let go of it between our insert and our lookup.
         for _ in 0..3 {
-            if still_payable && !self.is_suspended() && self.inner.store.insert(&payment).await? {
+            let stored = match &mut tx {
+                _ if !still_payable || self.is_suspended() => None,
+                Some(tx) => store.insert_in(tx, &payment, customer).await?,
+                None => store.insert(&payment, customer).await?,
+            };
+            if let Some(payment) = stored {
+                if tx.is_some() {
+                    store.note_reference_later();
+                }
                 return Ok(Created {
                     payment,
                     is_new: true,
                     ignored_fields: Vec::new(),
                 });
             }
-            match self
-                .inner
-                .store
-                .find(Lookup::Holder(&payment.reference))
-                .await?
-            {
+            let lookup = Lookup::Holder(&payment.reference);
+            let holder = match &mut tx {
+                Some(tx) => store.find_in(tx, lookup).await?,
+                None => store.find(lookup).await?,
+            };
+            match holder {
                 Some(holder) => return same_terms(holder, &payment, names_expiry),
                 None if self.is_suspended() => return Err(Error::suspended()),
                 None if still_payable => {}
@@ -119,14 +197,11 @@ impl Payments {
         let reference = text::line("reference", &new.reference, MAX_REFERENCE_CHARS)?;
         let description = new.description.as_deref();
         let description = text::paragraph("description", description, MAX_DESCRIPTION_CHARS)?;
-        let too_small = |error| Error::refused_value("amount", &error);
-        self.inner
-            .client
-            .check_amount(new.amount)
-            .map_err(too_small)?;
-        let return_url = new
-            .return_url
-            .map(|url| self.inner.links.return_to_shop(&url));
+        self.check_amount("amount", new.amount)?;
+        let to_shop = |field, url: Option<String>| {
+            let checked = url.map(|url| self.inner.links.return_to_shop(field, &url));
+            Ok::<_, Error>(checked.transpose()?.map(|url| url.as_str().into()))
+        };
 
         let now = self.now();
         let blank = Payment::blank(PaymentId::new(now), reference.into(), new.amount, now);
@@ -135,7 +210,14 @@ impl Payments {
             description: description.map(String::from),
             language: new.language,
             capture: new.capture,
-            return_url: return_url.transpose()?.map(|url| url.as_str().into()),
+            return_url: to_shop("return_url", new.return_url)?,
+            success_url: to_shop("success_url", new.success_url)?,
+            failure_url: to_shop("failure_url", new.failure_url)?,
+            items: items::checked(new.items, new.amount)?,
+            customer_id: new.origin.customer_id,
+            link_id: new.origin.link_id,
+            bill_id: new.origin.bill_id,
+            answers: new.origin.answers,
             metadata: new.metadata,
             expires_at: crate::store::as_stored(new.expires_at.unwrap_or(blank.expires_at)),
             ..blank

@@ -6,7 +6,7 @@ use crate::Error;
 const MAX_ACTOR_CHARS: usize = 255;
 
 /// Who asks, for the timeline.
-pub(super) fn actor(name: Option<&str>) -> Result<Option<&str>, Error> {
+pub fn actor(name: Option<&str>) -> Result<Option<&str>, Error> {
     checked(
         "actor",
         name.unwrap_or_default(),
@@ -16,17 +16,13 @@ pub(super) fn actor(name: Option<&str>) -> Result<Option<&str>, Error> {
 }
 
 /// One line that must be there, without the spaces around it.
-pub(super) fn line<'a>(
-    field: &'static str,
-    text: &'a str,
-    max_chars: usize,
-) -> Result<&'a str, Error> {
+pub fn line<'a>(field: &'static str, text: &'a str, max_chars: usize) -> Result<&'a str, Error> {
     let text = checked(field, text, max_chars, char::is_control)?;
     text.ok_or_else(|| Error::invalid(field, "must not be empty"))
 }
 
 /// Optional text that may have several lines. Blank text is no text.
-pub(super) fn paragraph<'a>(
+pub fn paragraph<'a>(
     field: &'static str,
     text: Option<&'a str>,
     max_chars: usize,

@@ -10,20 +10,28 @@ use serde::{Serialize, de::DeserializeOwned};
 use crate::Error;
 
 /// The time as it will be read back: columns keep whole microseconds.
-pub(crate) fn as_stored(time: Timestamp) -> Timestamp {
+pub fn as_stored(time: Timestamp) -> Timestamp {
     Timestamp::from_microsecond(time.as_microsecond()).unwrap_or(time)
 }
 
-pub(super) fn centimes(money: impl Into<Balance>) -> i64 {
+/// Money as its column holds it.
+pub fn centimes(money: impl Into<Balance>) -> i64 {
     money.into().centimes().cast_signed()
 }
 
-pub(super) fn to_json(value: &impl Serialize) -> Result<String, Error> {
+/// A value as its JSON column holds it.
+pub fn to_json(value: &impl Serialize) -> Result<String, Error> {
     serde_json::to_string(value).map_err(|error| Error::corrupt("value", error))
 }
 
+/// An empty list is NULL, as it is in the rows of earlier releases.
+pub(super) fn list_to_json(list: &[impl Serialize]) -> Result<Option<String>, Error> {
+    (!list.is_empty()).then(|| to_json(&list)).transpose()
+}
+
 /// Typed reads. Each fails, naming the column, on a value that we cannot have written.
-pub(super) trait Columns {
+pub trait Columns {
+    /// A column that `decode` reads.
     fn decoded<C, T, E: Display>(
         &self,
         name: &str,
@@ -32,10 +40,12 @@ pub(super) trait Columns {
     where
         C: satim_inbox::Column;
 
+    /// A text that `FromStr` reads.
     fn parsed<T: FromStr<Err: Display>>(&self, name: &str) -> Result<T, Error> {
         self.decoded(name, |text: String| text.parse())
     }
 
+    /// The same, or NULL.
     fn parsed_option<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, Error> {
         self.decoded(name, |text: Option<String>| {
             text.map(|text| text.parse()).transpose()
@@ -49,10 +59,19 @@ pub(super) trait Columns {
         })
     }
 
+    /// Centimes, above zero.
     fn amount(&self, name: &str) -> Result<Amount, Error> {
         self.decoded(name, Amount::from_centimes)
     }
 
+    /// The same, or NULL.
+    fn amount_option(&self, name: &str) -> Result<Option<Amount>, Error> {
+        self.decoded(name, |it: Option<u64>| {
+            it.map(Amount::from_centimes).transpose()
+        })
+    }
+
+    /// Centimes, or zero.
     fn balance(&self, name: &str) -> Result<Balance, Error> {
         self.decoded(name, Balance::from_centimes)
     }

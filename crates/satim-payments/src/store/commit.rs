@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use satim_inbox::{Job, NewEvent, Outbox, Outcome, Priority, Transaction};
 
 use super::rows::{self, Part};
-use super::{Store, totals};
+use super::{Store, followers, totals};
 use crate::Error;
 use crate::model::Payment;
 use crate::rules::schedule::{self, Appointment};
@@ -35,14 +35,7 @@ pub(super) async fn commit(
     mut tx: Transaction,
     rulings: &[(&Store, &Ruling)],
 ) -> Result<(), Error> {
-    let decisions: Vec<_> = rulings
-        .iter()
-        .map(|(store, it)| (store.app(), &it.decision))
-        .collect();
-    write(&mut tx, &decisions).await?;
-    publish(&mut tx, rulings).await?;
-    totals::add(&mut tx, &decisions).await?;
-    call_the_jobs(&mut tx, rulings).await?;
+    stage(&mut tx, rulings).await?;
     let runs = rulings.iter().filter_map(|(_, it)| it.run.as_ref());
     let runs: Vec<_> = runs.map(|(job, outcome)| (job, outcome.as_ref())).collect();
     Job::commit_together(tx, &runs).await?;
@@ -53,6 +46,22 @@ pub(super) async fn commit(
             .tell(store.app(), &ruling.decision.payment);
     }
     Ok(())
+}
+
+/// All of a commit but its end, which a caller with a transaction of its own makes itself.
+pub(super) async fn stage(
+    tx: &mut Transaction,
+    rulings: &[(&Store, &Ruling)],
+) -> Result<(), Error> {
+    let decisions: Vec<_> = rulings
+        .iter()
+        .map(|(store, it)| (store.app(), &it.decision))
+        .collect();
+    write(tx, &decisions).await?;
+    followers::tell(tx, rulings).await?;
+    publish(tx, rulings).await?;
+    totals::add(tx, &decisions).await?;
+    call_the_jobs(tx, rulings).await
 }
 
 /// One statement a table, however many payments and apps there are.

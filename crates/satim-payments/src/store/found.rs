@@ -11,7 +11,7 @@ use satim_inbox::{Query, retry_on_deadlock};
 use super::columns::Columns;
 use super::commit::{Ruling, commit};
 use super::load::rows_of;
-use super::{Lookup, OURS, Store, rows};
+use super::{Lookup, OURS, Store, Transition, rows};
 use crate::Error;
 use crate::error::REFERENCE_IN_USE;
 use crate::model::{EntryKind, Found, PaymentId};
@@ -71,15 +71,26 @@ impl Store {
 
     /// The payment and its order are stored together, so the link is never open without the order.
     async fn rebuild(&self, found: &Found, actor: Option<&str>) -> Result<(), Error> {
-        let payment = self.linked(found.payment.clone());
         retry_on_deadlock(|| async {
+            let mut payment = self.linked(found.payment.clone());
             let mut tx = self.database.begin().await?;
+            if let Some(origin) = self.recognise(&mut tx, &payment).await? {
+                (payment.link_id, payment.bill_id) = (origin.link_id, origin.bill_id);
+                if !origin.is_wanted {
+                    recovery::rebuild_as_unwanted(&mut payment);
+                }
+            }
             if rows::insert_payments(&mut tx, &[(self.app(), &payment)])
                 .await?
                 .is_empty()
             {
                 return Err(Error::reference_in_use("the id or the reference is taken"));
             }
+            let rebuilt = Transition {
+                before: None,
+                after: &payment,
+            };
+            self.tell_followers(&mut tx, &[rebuilt]).await?;
             let mut draft = Draft::new(payment.clone(), tx.now(), self.timing);
             draft.actor = actor.map(String::from);
             let terms = format!("{} {}", payment.amount, payment.currency);

@@ -20,7 +20,7 @@ pub(crate) enum Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
-    fn sql(self) -> (&'static str, &'a str) {
+    pub(super) fn sql(self) -> (&'static str, &'a str) {
         macro_rules! select {
             ($($condition:literal),+) => {
                 concat!("SELECT * FROM pay_payments WHERE app = $1 AND environment = $2 AND ", $($condition),+)

@@ -10,7 +10,10 @@ mod columns;
 mod commit;
 mod commons;
 mod create;
+mod customers;
+mod followers;
 mod found;
+mod inside;
 mod list;
 mod load;
 mod logins;
@@ -32,8 +35,9 @@ use tokio::sync::Semaphore;
 pub(crate) use account::SEARCH_JOB;
 pub(crate) use active::{Activity, Place};
 pub use apps::{app_of_checkout_token, overview_of_apps, unsettled};
-pub(crate) use columns::as_stored;
+pub use columns::{Columns, as_stored, centimes, to_json};
 pub(crate) use commit::JOB_KIND;
+pub use followers::{Follower, Recognised, Transition};
 pub(crate) use load::Lookup;
 pub use logins::has_orders;
 pub(crate) use observe::Progress;
@@ -66,6 +70,8 @@ const MIGRATIONS: &[Migration] = &[
         "pay_attempts_set_aside ON pay_attempts (app, environment, payment_id) WHERE set_aside",
         "pay_attempts_approval_code ON pay_attempts (app, environment, approval_code, payment_id)
          WHERE approval_code IS NOT NULL",
+        "pay_payments_customer ON pay_payments (app, environment, customer_id, id)
+         WHERE customer_id IS NOT NULL",
     ]),
 ];
 
@@ -86,6 +92,7 @@ pub(crate) struct Store {
     pub outbox: Outbox,
     pub timing: Timing,
     pub keys: account::Keys,
+    pub followers: followers::Followers,
     links: Links,
     /// How many payments it has created.
     created: AtomicUsize,
@@ -119,6 +126,7 @@ impl Store {
             outbox,
             timing,
             keys,
+            followers: followers::Followers::default(),
             links,
             created: AtomicUsize::default(),
             commons,

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
@@ -40,10 +41,21 @@ impl Entry {
 impl Store {
     /// Counts a new payment, and packs the queue when it has grown by a block.
     pub(super) async fn note_reference(&self) {
-        let created = self.created.fetch_add(1, Ordering::Relaxed) + 1;
-        if created.is_multiple_of(BLOCK) {
+        if self.completes_a_block() {
             self.pack_references().await;
         }
+    }
+
+    /// The same for a caller whose open transaction may hold the only writer.
+    pub(crate) fn note_reference_later(self: &Arc<Self>) {
+        if self.completes_a_block() {
+            let store = Arc::clone(self);
+            tokio::spawn(async move { store.pack_references().await });
+        }
+    }
+
+    fn completes_a_block(&self) -> bool {
+        (self.created.fetch_add(1, Ordering::Relaxed) + 1).is_multiple_of(BLOCK)
     }
 
     /// Leaves less than a block in the queue. A failure only makes searches slower until next time.

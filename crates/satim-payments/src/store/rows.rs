@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use satim::{Amount, Balance};
+use satim::Balance;
 use satim_inbox::{Row, Transaction};
 
-use super::columns::{Columns, OnConflict, centimes, insert, to_json};
+use super::columns::{Columns, OnConflict, centimes, insert, list_to_json, to_json};
 use super::commons::Key;
 use crate::Error;
 use crate::model::{Attempt, Operation, Payment, PaymentId, Review, Step, Terms, TimelineEntry};
@@ -75,6 +75,14 @@ async fn put_payments(
         created_at: payment.created_at,
         expires_at: payment.expires_at,
         paid_at: payment.paid_at,
+        customer_id: payment.customer_id.as_ref().map(|id| id.as_str()),
+        link_id: payment.link_id.as_ref().map(|id| id.as_str()),
+        bill_id: payment.bill_id.as_ref().map(|id| id.as_str()),
+        items: list_to_json(&payment.items)?,
+        answers: list_to_json(&payment.answers)?,
+        success_url: &payment.success_url,
+        failure_url: &payment.failure_url,
+        erased_at: payment.erased_at,
     });
     match written {
         Err(error) if error.is_unique_violation() => Err(Error::reference_in_use(
@@ -106,6 +114,14 @@ pub(super) fn read_payment(row: &Row) -> Result<Payment, Error> {
         created_at: row.get("created_at")?,
         expires_at: row.get("expires_at")?,
         paid_at: row.get("paid_at")?,
+        customer_id: row.parsed_option("customer_id")?,
+        link_id: row.parsed_option("link_id")?,
+        bill_id: row.parsed_option("bill_id")?,
+        items: row.json::<Option<_>>("items")?.unwrap_or_default(),
+        answers: row.json::<Option<_>>("answers")?.unwrap_or_default(),
+        success_url: row.get("success_url")?,
+        failure_url: row.get("failure_url")?,
+        erased_at: row.get("erased_at")?,
         attempts: Vec::new(),
         operations: Vec::new(),
         reviews: Vec::new(),
@@ -223,9 +239,7 @@ pub(super) fn read_operation(row: &Row) -> Result<Operation, Error> {
         attempt_id: row.parsed("attempt_id")?,
         kind: row.parsed("kind")?,
         amount: row.amount("amount")?,
-        requested: row.decoded("requested", |it: Option<u64>| {
-            it.map(Amount::from_centimes).transpose()
-        })?,
+        requested: row.amount_option("requested")?,
         status: step.status(),
         step,
         message: row.get("message")?,

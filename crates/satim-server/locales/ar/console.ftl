@@ -9,7 +9,7 @@ console-read-only = اطلاع فقط
 console-logout = تسجيل الخروج
 console-today = اليوم
 console-payments = المدفوعات
-console-link = رابط الدفع
+console-link = رابط لمرة واحدة
 console-deliveries = الإشعارات
 console-time-zone = التواريخ والأوقات بتوقيت الجزائر
 

@@ -9,7 +9,7 @@ console-read-only = read-only
 console-logout = Log out
 console-today = Today
 console-payments = Payments
-console-link = Payment link
+console-link = One-time link
 console-deliveries = Deliveries
 console-time-zone = Dates and times are those of Algiers
 

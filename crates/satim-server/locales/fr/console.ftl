@@ -9,7 +9,7 @@ console-read-only = lecture seule
 console-logout = Se déconnecter
 console-today = Aujourd’hui
 console-payments = Paiements
-console-link = Lien de paiement
+console-link = Lien unique
 console-deliveries = Notifications
 console-time-zone = Dates et heures d’Alger
 

@@ -204,3 +204,13 @@ CREATE TABLE IF NOT EXISTS server_recovery_codes (
     digest      TEXT COLLATE "C" NOT NULL,
     PRIMARY KEY (app, environment, operator, digest)
 );
+
+-- What a merchant has chosen in the console or through the API. Without a row, nothing is on.
+CREATE TABLE IF NOT EXISTS server_preferences (
+    app              TEXT COLLATE "C" NOT NULL,
+    environment      TEXT COLLATE "C" NOT NULL,
+    send_receipts    BOOLEAN NOT NULL,
+    remind_days      TEXT NOT NULL,
+    erase_after_days BIGINT,
+    PRIMARY KEY (app, environment)
+);

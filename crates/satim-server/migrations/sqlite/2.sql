@@ -185,3 +185,13 @@ CREATE TABLE server_recovery_codes (
     digest      TEXT NOT NULL,
     PRIMARY KEY (app, environment, operator, digest)
 ) STRICT;
+
+-- What a merchant has chosen in the console or through the API. Without a row, nothing is on.
+CREATE TABLE server_preferences (
+    app              TEXT NOT NULL,
+    environment      TEXT NOT NULL,
+    send_receipts    INTEGER NOT NULL,
+    remind_days      TEXT NOT NULL,
+    erase_after_days INTEGER,
+    PRIMARY KEY (app, environment)
+) STRICT;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use satim::Client;
+use satim_billing::Billing;
 use satim_inbox::Outbox;
 use satim_payments::{Payments, PaymentsBuilder};
 
@@ -23,6 +24,7 @@ const REMEMBERED_GATEWAYS: usize = 16;
 pub(crate) struct Gateway {
     pub client: Client,
     pub payments: Payments,
+    pub billing: Billing,
 }
 
 /// One client for each gateway and timeout, whose connections the other merchants' clients use. The
@@ -41,12 +43,12 @@ impl Gateway {
         is_suspended: bool,
     ) -> anyhow::Result<Self> {
         let (client, payments) = Self::prepare(commons, settings, account)?;
+        let payments = payments.suspended(is_suspended);
+        let payments = payments.open(outbox.clone()).await?;
         Ok(Self {
             client,
-            payments: payments
-                .suspended(is_suspended)
-                .open(outbox.clone())
-                .await?,
+            billing: Billing::open(payments.clone()).await?,
+            payments,
         })
     }
 

@@ -13,6 +13,7 @@ pub(crate) mod merchants;
 mod metrics;
 mod pace;
 pub(crate) mod people;
+pub(crate) mod preferences;
 mod since_backup;
 pub(crate) mod tables;
 pub(crate) mod terminals;
@@ -78,6 +79,7 @@ impl Service {
         let vault = Vault::new(&settings.encryption_keys)?;
         vault.ensure_opens_all(&database).await?;
         satim_payments::migrate(&database).await?;
+        satim_billing::migrate(&database).await?;
         let commons = Commons {
             captcha_key: tables::captcha_key(&database).await?,
             texts: settings.texts()?,

@@ -20,7 +20,11 @@ pub(super) struct Searched {
 }
 
 /// Gives up when a person is needed, when the gateway fails, or when nothing is found for long.
-pub(super) async fn wait(Gateway { client, payments }: &Gateway) -> anyhow::Result<Searched> {
+pub(super) async fn wait(
+    Gateway {
+        client, payments, ..
+    }: &Gateway,
+) -> anyhow::Result<Searched> {
     let patience = SHORTEST_PATIENCE.max(client.timeout() * 2);
     let progress = ProgressBar::new_spinner();
     let (mut searched, mut last_news) = (Searched::default(), Instant::now());

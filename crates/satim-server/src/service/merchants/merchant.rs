@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use jiff::SignedDuration;
+use satim_billing::Billing;
 use satim_inbox::{Database, Executor, Intake, Outbox, Worker};
 use satim_payments::Payments;
 use secrecy::ExposeSecret;
@@ -100,6 +101,10 @@ impl Merchant {
 
     pub(crate) fn payments(&self) -> anyhow::Result<&Payments> {
         Ok(&self.gateway()?.payments)
+    }
+
+    pub(crate) fn billing(&self) -> anyhow::Result<&Billing> {
+        Ok(&self.gateway()?.billing)
     }
 }
 

@@ -40,6 +40,15 @@ const FILES: &[[&str; 3]] = &[
     in_each_language!("keys.ftl"),
     in_each_language!("moving.ftl"),
     in_each_language!("people.ftl"),
+    in_each_language!("bills.ftl"),
+    in_each_language!("customers.ftl"),
+    in_each_language!("details.ftl"),
+    in_each_language!("imports.ftl"),
+    in_each_language!("links.ftl"),
+    in_each_language!("mailing.ftl"),
+    in_each_language!("payer.ftl"),
+    in_each_language!("sheets.ftl"),
+    in_each_language!("preferences.ftl"),
 ];
 
 /// Parsed once, however many merchants there are.

@@ -4,6 +4,7 @@
 mod access;
 mod account;
 mod amendments;
+mod customer_request;
 mod events;
 mod generators;
 mod input;

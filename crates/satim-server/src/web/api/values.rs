@@ -59,6 +59,15 @@ pub(super) fn amount<'de, D: Deserializer<'de>>(field: D) -> Result<Amount, D::E
     decimal(field)
 }
 
+/// Null is as good as absent.
+pub(super) fn optional_amount<'de, D: Deserializer<'de>>(
+    field: D,
+) -> Result<Option<Amount>, D::Error> {
+    let raw = Option::<Box<RawValue>>::deserialize(field)?;
+    raw.map(|it| amount(&*it).map_err(Error::custom))
+        .transpose()
+}
+
 /// A string, or a number read from its own digits, so that no float rounds it.
 fn decimal<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(field: D) -> Result<T, D::Error> {
     let raw = Box::<RawValue>::deserialize(field)?;

@@ -68,7 +68,13 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
             include_str!("../../../templates/console/style.css"),
             include_str!("../../../templates/console/agency.css"),
             include_str!("../../../templates/console/keys.css"),
-            include_str!("../../../templates/console/people.css")
+            include_str!("../../../templates/console/people.css"),
+            include_str!("../../../templates/console/bills.css"),
+            include_str!("../../../templates/console/customers.css"),
+            include_str!("../../../templates/console/details.css"),
+            include_str!("../../../templates/console/imports.css"),
+            include_str!("../../../templates/console/links.css"),
+            include_str!("../../../templates/console/mailing.css")
         ))
         .into(),
         script: page::inline(include_str!("../../../templates/console/script.js")).into(),

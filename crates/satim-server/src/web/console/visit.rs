@@ -13,6 +13,7 @@ use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use satim::Language;
+use satim_billing::Billing;
 use satim_payments::{Payment, Payments};
 use url::form_urlencoded;
 
@@ -259,6 +260,10 @@ impl Visit {
     /// An inbox alone has no payments, and none of their pages.
     pub(super) fn payments(&self) -> Result<&Payments, Failure> {
         self.merchant()?.payments().or(Err(Failure::NotFound))
+    }
+
+    pub(super) fn billing(&self) -> Result<&Billing, Failure> {
+        self.merchant()?.billing().map_err(|_| Failure::NotFound)
     }
 
     pub(super) async fn payment(&self, id: &str) -> Result<Payment, Failure> {

@@ -5,6 +5,8 @@ use utoipa::openapi::schema::{Object, ObjectBuilder, Type};
 
 const CODES: &[&str] = &[
     "amount_over_balance",
+    "bill_changed",
+    "bill_not_open",
     "body_too_large",
     "database_unavailable",
     "gateway_unavailable",
@@ -19,6 +21,9 @@ const CODES: &[&str] = &[
     "job_applied",
     "job_not_dead",
     "job_running",
+    "link_ended",
+    "link_full",
+    "link_paused",
     "malformed_json",
     "merchant_suspended",
     "method_not_allowed",

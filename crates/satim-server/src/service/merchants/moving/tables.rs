@@ -42,11 +42,13 @@ pub(super) const TABLES: &[Table] = &[
         "account",
         "account #position secret #issued #confirmed #reuses recovery ?outlived_books",
     ),
+    carried("pay_customers", "id", "id fingerprint name email phone #created_at #used_at"),
     carried(
         PAYMENTS,
         "id",
         "id reference status #amount #amount_captured #amount_refunded currency description language
-         capture return_url metadata checkout_token #version #created_at #expires_at #paid_at",
+         capture return_url metadata checkout_token #version #created_at #expires_at #paid_at
+         customer_id link_id bill_id items answers success_url failure_url #erased_at",
     ),
     carried(
         "pay_attempts",
@@ -77,11 +79,28 @@ pub(super) const TABLES: &[Table] = &[
         "day currency #slot #payments #captured #refunded #reversed",
     ),
     carried("pay_refusals", "day cause #slot", "day cause #slot #refusals"),
+    carried(
+        "billing_links",
+        "id",
+        "id token code terms ?paused #places_held #places_sold #payments #amount_collected #created_at",
+    ),
+    carried(
+        "billing_sales",
+        "link_id payment_id",
+        "link_id payment_id #places standing #collected request",
+    ),
+    carried(
+        "billing_bills",
+        "id",
+        "id reference token status #amount #amount_paid description customer_id language due_on
+         import_id payment_id settlement first_terms #version #created_at #closed_at #erased_at",
+    ),
+    carried("server_preferences", "environment", "?send_receipts remind_days #erase_after_days"),
     carried("server_receipt_mails", "payment_id", "payment_id #requested"),
     // Its job finds it again, by the job's payload.
     carried(LETTERS, "payment_id id", "payment_id id fate"),
     carried("inbox_removed_webhooks", "kind", "kind"),
-carried("inbox_feeds", "environment", "#last_position"),
+    carried("inbox_feeds", "environment", "#last_position"),
     carried(
         EVENTS,
         "#seq",
@@ -103,7 +122,7 @@ carried("inbox_feeds", "environment", "#last_position"),
     // The file has these as settings, which an import checks and stores anew.
     left_out("server_secrets", "name"),
     left_out("server_webhooks", "name"),
-left_out("inbox_webhooks", "kind"),
+    left_out("inbox_webhooks", "kind"),
     // Storing a payment fills these.
     left_out("pay_search_queue", "payment_id"),
     left_out("pay_search_blocks", "last_id"),
@@ -176,7 +195,7 @@ mod tests {
 
     /// They belong to the service, so no file holds any of their rows.
     const THE_SERVICES: &str = "
-        inbox_migrations pay_migrations server_migrations server_services server_merchants
+        inbox_migrations pay_migrations billing_migrations server_migrations server_services server_merchants
         server_audit server_keys server_sessions server_login_tries server_login_rules
         server_operators server_roles server_operator_links server_link_requests server_totps
         server_recovery_codes server_terminals";
@@ -191,6 +210,7 @@ mod tests {
         let scope = Scope::new("shop", Environment::Test).unwrap();
         let database = Database::open(file.url(), scope).await.unwrap();
         satim_payments::migrate(&database).await.unwrap();
+        satim_billing::migrate(&database).await.unwrap();
         crate::service::tables::migrate(&database).await.unwrap();
         let schema = database.query(
             "SELECT t.name AS table_name, c.name AS column_name

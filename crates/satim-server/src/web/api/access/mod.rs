@@ -14,6 +14,7 @@ use axum::extract::FromRequestParts;
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
+use satim_billing::Billing;
 use satim_payments::Payments;
 use tokio::time::timeout;
 
@@ -116,6 +117,12 @@ impl<N> Caller<N> {
     pub(super) fn payments(&self) -> Result<&Payments, Problem> {
         let absent = |cause| Problem::new(StatusCode::NOT_FOUND, "not_found", cause);
         self.merchant.payments().map_err(absent)
+    }
+
+    /// An inbox alone has none.
+    pub(super) fn billing(&self) -> Result<&Billing, Problem> {
+        let absent = |cause| Problem::new(StatusCode::NOT_FOUND, "not_found", cause);
+        self.merchant.billing().map_err(absent)
     }
 
     /// What timelines call this key.

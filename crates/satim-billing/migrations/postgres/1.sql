@@ -1,0 +1,73 @@
+-- Times are microseconds since 1970, days are YYYY-MM-DD in Algiers, and money is in centimes.
+
+CREATE TABLE billing_links (
+    app              TEXT NOT NULL,
+    environment      TEXT NOT NULL,
+    id               TEXT COLLATE "C" NOT NULL,
+    token            TEXT COLLATE "C" NOT NULL,
+    code             TEXT COLLATE "C" NOT NULL, -- its payments' references carry it
+    terms            TEXT NOT NULL,
+    paused           BOOLEAN NOT NULL,
+    places_held      BIGINT NOT NULL CHECK (places_held >= 0),
+    places_sold      BIGINT NOT NULL CHECK (places_sold >= 0),
+    payments         BIGINT NOT NULL,
+    amount_collected BIGINT NOT NULL,
+    created_at       BIGINT NOT NULL,
+    PRIMARY KEY (app, environment, id)
+);
+-- A page's address does not name its app, so the token comes first.
+CREATE UNIQUE INDEX billing_links_token ON billing_links (token, environment, app) WHERE token IS NOT NULL;
+CREATE UNIQUE INDEX billing_links_code ON billing_links (app, environment, code) WHERE code IS NOT NULL;
+
+-- B2: each payment of a link, and what it adds to the link's counts.
+CREATE TABLE billing_sales (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    link_id     TEXT COLLATE "C" NOT NULL,
+    payment_id  TEXT COLLATE "C" NOT NULL,
+    places      BIGINT NOT NULL,
+    standing    TEXT NOT NULL,
+    collected   BIGINT NOT NULL,
+    request     TEXT COLLATE "C", -- a hash of the idempotency key
+    PRIMARY KEY (app, environment, link_id, payment_id),
+    FOREIGN KEY (app, environment, link_id) REFERENCES billing_links
+);
+CREATE UNIQUE INDEX billing_sales_request ON billing_sales (app, environment, request)
+    WHERE request IS NOT NULL;
+
+CREATE TABLE billing_bills (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    id          TEXT COLLATE "C" NOT NULL,
+    reference   TEXT COLLATE "C" NOT NULL,
+    token       TEXT COLLATE "C" NOT NULL,
+    status      TEXT NOT NULL,
+    amount      BIGINT NOT NULL CHECK (amount > 0),
+    amount_paid BIGINT NOT NULL,
+    description TEXT,
+    customer_id TEXT COLLATE "C",
+    language    TEXT NOT NULL,
+    due_on      TEXT COLLATE "C",
+    import_id   TEXT COLLATE "C",
+    payment_id  TEXT COLLATE "C", -- B3: its open or paid payment, or else its latest
+    settlement  TEXT,
+    first_terms TEXT, -- a hash of what it was created with, so that a correction outlives a second import
+    version     BIGINT NOT NULL,
+    created_at  BIGINT NOT NULL,
+    closed_at   BIGINT,
+    erased_at   BIGINT,
+    PRIMARY KEY (app, environment, id)
+);
+CREATE UNIQUE INDEX billing_bills_reference ON billing_bills (app, environment, reference)
+    WHERE reference IS NOT NULL;
+CREATE UNIQUE INDEX billing_bills_token ON billing_bills (token, environment, app) WHERE token IS NOT NULL;
+CREATE INDEX billing_bills_status ON billing_bills (app, environment, status, id) WHERE status IS NOT NULL;
+CREATE INDEX billing_bills_customer ON billing_bills (app, environment, customer_id, id)
+    WHERE customer_id IS NOT NULL;
+CREATE INDEX billing_bills_import ON billing_bills (app, environment, import_id, id)
+    WHERE import_id IS NOT NULL;
+
+-- Every row may have the same scope. From a sample of a few rows, the planner would conclude that a
+-- scope holds only a few however large the table grows, and would read all of it by any index.
+ALTER TABLE billing_sales ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
+ALTER TABLE billing_bills ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);

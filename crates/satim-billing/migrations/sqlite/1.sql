@@ -1,0 +1,68 @@
+-- Times are microseconds since 1970, days are YYYY-MM-DD in Algiers, and money is in centimes.
+
+CREATE TABLE billing_links (
+    app              TEXT NOT NULL,
+    environment      TEXT NOT NULL,
+    id               TEXT NOT NULL,
+    token            TEXT NOT NULL,
+    code             TEXT NOT NULL, -- its payments' references carry it
+    terms            TEXT NOT NULL,
+    paused           INTEGER NOT NULL,
+    places_held      INTEGER NOT NULL CHECK (places_held >= 0),
+    places_sold      INTEGER NOT NULL CHECK (places_sold >= 0),
+    payments         INTEGER NOT NULL,
+    amount_collected INTEGER NOT NULL,
+    created_at       INTEGER NOT NULL,
+    PRIMARY KEY (app, environment, id)
+) STRICT;
+-- A page's address does not name its app, so the token comes first.
+CREATE UNIQUE INDEX billing_links_token ON billing_links (token, environment, app) WHERE token IS NOT NULL;
+CREATE UNIQUE INDEX billing_links_code ON billing_links (app, environment, code) WHERE code IS NOT NULL;
+
+-- B2: each payment of a link, and what it adds to the link's counts.
+CREATE TABLE billing_sales (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    link_id     TEXT NOT NULL,
+    payment_id  TEXT NOT NULL,
+    places      INTEGER NOT NULL,
+    standing    TEXT NOT NULL,
+    collected   INTEGER NOT NULL,
+    request     TEXT, -- a hash of the idempotency key
+    PRIMARY KEY (app, environment, link_id, payment_id),
+    FOREIGN KEY (app, environment, link_id) REFERENCES billing_links
+) STRICT;
+CREATE UNIQUE INDEX billing_sales_request ON billing_sales (app, environment, request)
+    WHERE request IS NOT NULL;
+
+CREATE TABLE billing_bills (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    id          TEXT NOT NULL,
+    reference   TEXT NOT NULL,
+    token       TEXT NOT NULL,
+    status      TEXT NOT NULL,
+    amount      INTEGER NOT NULL CHECK (amount > 0),
+    amount_paid INTEGER NOT NULL,
+    description TEXT,
+    customer_id TEXT,
+    language    TEXT NOT NULL,
+    due_on      TEXT,
+    import_id   TEXT,
+    payment_id  TEXT, -- B3: its open or paid payment, or else its latest
+    settlement  TEXT,
+    first_terms TEXT, -- a hash of what it was created with, so that a correction outlives a second import
+    version     INTEGER NOT NULL,
+    created_at  INTEGER NOT NULL,
+    closed_at   INTEGER,
+    erased_at   INTEGER,
+    PRIMARY KEY (app, environment, id)
+) STRICT;
+CREATE UNIQUE INDEX billing_bills_reference ON billing_bills (app, environment, reference)
+    WHERE reference IS NOT NULL;
+CREATE UNIQUE INDEX billing_bills_token ON billing_bills (token, environment, app) WHERE token IS NOT NULL;
+CREATE INDEX billing_bills_status ON billing_bills (app, environment, status, id) WHERE status IS NOT NULL;
+CREATE INDEX billing_bills_customer ON billing_bills (app, environment, customer_id, id)
+    WHERE customer_id IS NOT NULL;
+CREATE INDEX billing_bills_import ON billing_bills (app, environment, import_id, id)
+    WHERE import_id IS NOT NULL;

@@ -1,0 +1,37 @@
+//! Permanent payment links and bills, on top of `satim-payments`.
+//!
+//! It is for a Rust program that wants what the `satim` service gives a school or a club. A [`Link`]
+//! is one address that many people pay. A [`Bill`] is one amount that one customer owes. Both only
+//! create payments: every decision about money stays with `satim-payments`.
+//!
+//! [`Billing`] is what you call. Open it in every process that has these payments, workers included.
+//!
+//! ```no_run
+//! use satim_billing::{Billing, NewBill};
+//!
+//! # async fn school(payments: satim_payments::Payments) -> Result<(), Box<dyn std::error::Error>> {
+//! let billing = Billing::open(payments).await?;
+//! let bill = billing.create_bill(NewBill::new("0012", "12400".parse()?)).await?.bill;
+//!
+//! // When the customer presses "pay" on the page that you serve at `bill.url`:
+//! let payment = billing.pay_bill(&bill.id).await?.payment;
+//! println!("Send the customer to {}", payment.checkout_url);
+//! # Ok(()) }
+//! ```
+//!
+//! Names such as B2 are the invariants listed in the project's `docs/ARCHITECTURE.md`.
+
+mod bills;
+mod handle;
+pub mod limits;
+mod links;
+mod setup;
+
+pub use bills::{
+    Bill, BillChanges, BillFilter, BillStatus, CreatedBill, Method, NewBill, Settlement,
+};
+pub use handle::{Billing, List};
+pub use links::{Detail, Field, Link, LinkStatus, LinkTerms, Purchase};
+pub use satim_payments::{BillId, Error, ErrorKind, LinkId};
+#[doc(hidden)]
+pub use setup::migrate;

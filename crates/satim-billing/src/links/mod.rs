@@ -1,0 +1,14 @@
+//! Permanent links: one address, at which each payer gets a payment of their own.
+
+mod link;
+mod manage;
+mod places;
+mod purchase;
+mod rows;
+mod selling;
+mod terms;
+
+pub use link::{Link, LinkStatus};
+pub(crate) use places::{follow, recognise};
+pub use purchase::Purchase;
+pub use terms::{Detail, Field, LinkTerms};

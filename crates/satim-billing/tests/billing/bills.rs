@@ -1,0 +1,1 @@
+//! A bill and its payments.

@@ -1,0 +1,6 @@
+//! Links and bills on the real store and worker, against the simulator.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod bills;
+mod links;
+mod school;

@@ -1,0 +1,124 @@
+//! Customers' details, which no other table holds (B4).
+
+use std::collections::{BTreeMap, HashMap};
+
+use satim_inbox::{Batch, Executor, Param, Row, Transaction};
+
+use super::OURS;
+use super::columns::Columns;
+use crate::Error;
+use crate::model::{Customer, CustomerDetails, CustomerId};
+
+/// It locks a customer who is there already, so an erasure comes before this transaction or after it.
+const SAVE: &str = "
+    INSERT INTO pay_customers (environment, app, id, fingerprint, name, email, phone, created_at, used_at)
+    SELECT $1, batch.*, $2, $2 FROM {batch} WHERE TRUE
+    ON CONFLICT (app, environment, fingerprint) DO UPDATE SET used_at = excluded.used_at
+    RETURNING app, id, fingerprint";
+
+#[derive(Clone)]
+pub(super) struct Saved {
+    pub id: CustomerId,
+    pub is_new: bool,
+}
+
+/// Stores checked details of any apps, unless they are there. Gives their customers, in order.
+pub(super) async fn save(
+    tx: &mut Transaction,
+    customers: &[(&str, &CustomerDetails)],
+) -> Result<Vec<Saved>, Error> {
+    if customers.is_empty() {
+        return Ok(Vec::new());
+    }
+    let now = tx.now();
+    // J9: sorted, so that two transactions lock the same customers in the same order.
+    let mut distinct = BTreeMap::new();
+    let mut keys = Vec::new();
+    for &(app, details) in customers {
+        let id = CustomerId::new(now);
+        let fingerprint = match (&details.email, &details.phone) {
+            (None, None) => id.to_string(),
+            _ => details.fingerprint(),
+        };
+        keys.push((app.to_owned(), fingerprint.clone()));
+        distinct.entry((app, fingerprint)).or_insert((id, details));
+    }
+    let rows = Vec::from_iter(&distinct);
+    let names = ["app", "id", "fingerprint", "name", "email", "phone"];
+    let batch = Batch::of(&rows).columns(names, |((app, fingerprint), (id, details))| {
+        let known = [Some(*app), Some(id.as_str()), Some(fingerprint.as_str())];
+        let [app, id, fingerprint] = known.map(<str as Param>::encode);
+        let given = [&details.name, &details.email, &details.phone];
+        let [name, email, phone] = given.map(|it| Param::encode(it.as_ref()));
+        Ok::<_, Error>([app, id, fingerprint, name, email, phone])
+    })?;
+    let mut saved = HashMap::new();
+    for row in tx
+        .across_apps(SAVE)
+        .bind(now)
+        .with_batch(batch)
+        .all()
+        .await?
+    {
+        let (app, fingerprint): (String, String) = (row.get("app")?, row.get("fingerprint")?);
+        let id: CustomerId = row.parsed("id")?;
+        let proposed = distinct.get(&(app.as_str(), fingerprint.clone()));
+        let is_new = proposed.is_some_and(|(proposed, _)| *proposed == id);
+        saved.insert((app, fingerprint), Saved { id, is_new });
+    }
+    let missing = || Error::corrupt("customer", "it was not stored");
+    (keys
+        .iter()
+        .map(|key| saved.get(key).cloned().ok_or_else(missing)))
+    .collect()
+}
+
+/// Takes back a customer whom this transaction stored for a payment that was then not created.
+pub(super) async fn unsave(tx: &mut Transaction, app: &str, id: &CustomerId) -> Result<(), Error> {
+    let sql = "DELETE FROM pay_customers WHERE environment = $1 AND app = $2 AND id = $3";
+    tx.across_apps(sql)
+        .bind(app)
+        .bind(id.as_str())
+        .execute()
+        .await?;
+    Ok(())
+}
+
+impl super::Store {
+    pub(crate) async fn save_customers(
+        &self,
+        tx: &mut Transaction,
+        customers: &[&CustomerDetails],
+    ) -> Result<Vec<CustomerId>, Error> {
+        let ours = Vec::from_iter(customers.iter().map(|it| (self.app(), *it)));
+        Ok(save(tx, &ours).await?.into_iter().map(|it| it.id).collect())
+    }
+
+    /// Those of them that exist.
+    pub(crate) async fn customers(
+        &self,
+        mut on: Executor<'_>,
+        ids: &[&CustomerId],
+    ) -> Result<HashMap<CustomerId, Customer>, Error> {
+        if ids.is_empty() {
+            return Ok(HashMap::new());
+        }
+        let sql = format!("SELECT * FROM pay_customers WHERE {OURS} AND id {{in batch}}");
+        let wanted = Batch::of(ids).text("wanted", |it| Some(it.as_str()));
+        let rows = on.scoped(sql).with_batch(wanted).all().await?;
+        let keyed = |row| read(row).map(|it| (it.id.clone(), it));
+        rows.iter().map(keyed).collect()
+    }
+}
+
+pub(super) fn read(row: &Row) -> Result<Customer, Error> {
+    Ok(Customer {
+        id: row.parsed("id")?,
+        details: CustomerDetails {
+            name: row.get("name")?,
+            email: row.get("email")?,
+            phone: row.get("phone")?,
+        },
+        created_at: row.get("created_at")?,
+    })
+}

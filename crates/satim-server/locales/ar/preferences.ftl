@@ -1,0 +1,1 @@
+console-action-preferences-changed = تغيير الإجراءات التلقائية

@@ -1,0 +1,1 @@
+console-bills = Factures
