@@ -13,6 +13,7 @@ mod list;
 mod openapi;
 mod operations;
 mod payments;
+mod preferences;
 mod receipt;
 mod reviews;
 mod schemas;
@@ -28,6 +29,7 @@ pub(crate) use self::jobs::JobView;
 pub(super) fn router(door: Door) -> anyhow::Result<Router> {
     let (router, routes) = OpenApiRouter::new()
         .merge(account::routes())
+        .merge(preferences::routes())
         .merge(payments::routes())
         .merge(amendments::routes())
         .merge(operations::routes())

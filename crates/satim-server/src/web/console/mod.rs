@@ -15,6 +15,7 @@ mod merchant_path;
 mod merchants;
 mod payments;
 mod people;
+mod preferences;
 mod routes;
 mod secrets;
 mod settings;

@@ -8,7 +8,7 @@ use super::access::{self, join, login, reset};
 use super::failure::Failure;
 use super::payments::{cancel, detail, export, link, list, operations, review};
 use super::people::{account, operators, switch, team};
-use super::{Console, audit, jobs, keys, merchants, settings, today, visit, webhooks};
+use super::{Console, audit, jobs, keys, merchants, preferences, settings, today, visit, webhooks};
 use crate::settings::Role;
 
 pub(super) fn all(console: &Console) -> Router {
@@ -56,6 +56,10 @@ pub(super) fn all(console: &Console) -> Router {
         .route(
             "/console/payments/{id}/cancel",
             get(cancel::ask).post(cancel::confirm),
+        )
+        .route(
+            "/console/preferences",
+            get(preferences::show).post(preferences::save),
         )
         .route("/console/payments/{id}/renew", post(link::renew))
         .route("/console/payments/{id}/sync", post(detail::sync))

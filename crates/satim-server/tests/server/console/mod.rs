@@ -11,6 +11,7 @@ mod login;
 mod operations;
 mod operators;
 mod people;
+mod preferences;
 mod recovery;
 mod reviews;
 mod set_aside;

@@ -34,6 +34,8 @@ const WEBHOOKS: Who = Key(&["webhooks"]);
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
     Row("GET /v1/account", Key(&SCOPES), "", 200),
+    Row("GET /v1/preferences", READ, "", 200),
+    Row("PATCH /v1/preferences", PAYMENTS, r#"{"remind_days": [1]}"#, 200),
     Row("GET /metrics", Key(&["metrics"]), "", 200),
     Row("POST /v1/payments", PAYMENTS, r#"{"reference": "new", "amount": "100"}"#, 201),
     Row("GET /v1/payments", READ, "", 200),
@@ -105,6 +107,8 @@ pub(super) const ROWS: &[Row] = &[
     Row("GET /console/deliveries", Role(ReadOnly), "", 200),
     Row("GET /console/deliveries/{job}", Role(ReadOnly), "", 200),
 
+    Row("GET /console/preferences", Role(Full), "", 200),
+    Row("POST /console/preferences", Role(Full), "days_after=7", 303),
     Row("GET /console/link", Role(Full), "", 200),
     Row("POST /console/link", Role(Full), "amount=100&reference=by-hand", 303),
     Row("GET /console/payments/{paid}/refund", Role(Full), "amount=100&seen=0", 200),

@@ -21,6 +21,7 @@ use tokio::time::timeout;
 use self::needs::Need;
 use self::seats::{Seat, Seats};
 use crate::service::keys::{Holder, Key, KeyStatus, Scope};
+use crate::service::preferences::Preferences;
 use crate::service::webhooks::Webhooks;
 use crate::service::{Merchant, Service};
 use crate::settings::API_ACTOR;
@@ -142,6 +143,18 @@ impl<N> Caller<N> {
     /// For a route whose scope depends on what it finds.
     pub(super) fn ensure(&self, scope: Scope) -> Result<(), Problem> {
         ensure_one_of(&[scope], self.scopes())
+    }
+}
+
+impl Caller<needs::Payments> {
+    pub(super) async fn change_preferences(
+        &self,
+        edit: impl FnOnce(&mut Preferences),
+    ) -> anyhow::Result<Preferences> {
+        (self
+            .service
+            .change_preferences(&self.merchant, self.actor(), edit))
+        .await
     }
 }
 
