@@ -28,7 +28,9 @@ mod links;
 mod setup;
 
 pub use bills::{
-    Bill, BillChanges, BillFilter, BillStatus, CreatedBill, Method, NewBill, Settlement,
+    Bill, BillAction, BillChanges, BillFilter, BillHistoryEntry, BillSearch, BillStatus,
+    BillSummary, BillTotals, CreatedBill, Deed, ImportTotals, Method, NewBill, Repeat, Settlement,
+    Tally,
 };
 pub use handle::{Billing, List};
 pub use links::{Detail, Field, Link, LinkStatus, LinkTerms, Purchase};

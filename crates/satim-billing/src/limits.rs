@@ -17,3 +17,9 @@ pub const MAX_PLACES: u32 = 1_000_000;
 
 /// The longest reference of a bill, in characters. Its payments' references add a prefix to it.
 pub const MAX_BILL_REFERENCE_CHARS: usize = 100;
+/// How many days before it is due the next bill of a series is made.
+pub const SERIES_LEAD_DAYS: i8 = 10;
+/// The most bills that a series makes at once, however many dates have passed. They are the latest.
+pub const MAX_BILLS_TO_CATCH_UP: usize = 3;
+/// The most changes that a bill's history gives.
+pub const MAX_HISTORY_SHOWN: usize = 100;

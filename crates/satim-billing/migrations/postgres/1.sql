@@ -51,6 +51,10 @@ CREATE TABLE billing_bills (
     import_id   TEXT COLLATE "C",
     payment_id  TEXT COLLATE "C", -- B3: its open or paid payment, or else its latest
     settlement  TEXT,
+    series_id   TEXT COLLATE "C", -- the id of its series' first bill
+    period      TEXT COLLATE "C", -- the date that it stands for in its series, whatever becomes of due_on
+    repeat      TEXT, -- null once the series has been stopped
+    next_due_on TEXT COLLATE "C", -- only on the latest bill of a series that goes on
     first_terms TEXT, -- a hash of what it was created with, so that a correction outlives a second import
     version     BIGINT NOT NULL,
     created_at  BIGINT NOT NULL,
@@ -61,11 +65,30 @@ CREATE TABLE billing_bills (
 CREATE UNIQUE INDEX billing_bills_reference ON billing_bills (app, environment, reference)
     WHERE reference IS NOT NULL;
 CREATE UNIQUE INDEX billing_bills_token ON billing_bills (token, environment, app) WHERE token IS NOT NULL;
-CREATE INDEX billing_bills_status ON billing_bills (app, environment, status, id) WHERE status IS NOT NULL;
+CREATE INDEX billing_bills_status ON billing_bills (app, environment, status, id, due_on)
+    WHERE status IS NOT NULL;
 CREATE INDEX billing_bills_customer ON billing_bills (app, environment, customer_id, id)
     WHERE customer_id IS NOT NULL;
-CREATE INDEX billing_bills_import ON billing_bills (app, environment, import_id, id)
+CREATE INDEX billing_bills_import ON billing_bills (app, environment, import_id, id, status, due_on)
     WHERE import_id IS NOT NULL;
+-- B5: a series has one bill for each of its dates.
+CREATE UNIQUE INDEX billing_bills_series ON billing_bills (app, environment, series_id, period)
+    WHERE series_id IS NOT NULL;
+-- Every bill has an amount. The condition only keeps other queries from choosing this index.
+CREATE INDEX billing_bills_totals ON billing_bills (app, environment, import_id, status, due_on, amount, amount_paid)
+    WHERE amount > 0;
+
+CREATE TABLE billing_bill_changes (
+    app           TEXT NOT NULL,
+    environment   TEXT NOT NULL,
+    bill_id       TEXT COLLATE "C" NOT NULL,
+    version       BIGINT NOT NULL, -- the bill's, after the change
+    at            BIGINT NOT NULL,
+    deed          TEXT NOT NULL,
+    actor         TEXT,
+    former_amount BIGINT,
+    PRIMARY KEY (app, environment, bill_id, version)
+);
 
 -- Every row may have the same scope. From a sample of a few rows, the planner would conclude that a
 -- scope holds only a few however large the table grows, and would read all of it by any index.

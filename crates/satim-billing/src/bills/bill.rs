@@ -5,6 +5,8 @@ use satim_payments::{BillId, CustomerId, Error, PaymentId};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 
+use super::Repeat;
+
 /// Where a bill stands.
 #[derive(
     Clone,
@@ -94,6 +96,13 @@ pub struct Bill {
     pub settlement: Option<Settlement>,
     /// The import that created it, if one did.
     pub import_id: Option<String>,
+    /// How often it comes again. Null if it does not, or once its series has been stopped.
+    pub repeat: Option<Repeat>,
+    /// The id of the first bill of its series, if it is part of one.
+    pub series_id: Option<BillId>,
+    /// When the next bill will be due. Only the latest bill of a series that goes on has it.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date))]
+    pub next_due_on: Option<Date>,
     /// Grows with every change.
     pub version: i64,
     /// When it was created.
@@ -107,12 +116,29 @@ pub struct Bill {
     pub token: String,
     #[serde(skip)]
     pub(crate) first_terms: Option<String>,
+    /// The date that it stands for in its series.
+    #[serde(skip)]
+    pub(crate) period: Option<Date>,
 }
 
 impl Bill {
     /// Whether it is open after its due date.
     pub fn is_late(&self, today: Date) -> bool {
         self.status == BillStatus::Open && self.due_on.is_some_and(|due| due < today)
+    }
+
+    /// P14: a person confirms what they saw, and nothing else.
+    pub(super) fn ensure_version(&self, seen: Option<i64>) -> Result<(), Error> {
+        match seen {
+            Some(seen) if seen != self.version => Err(Error::conflict(
+                "bill_changed",
+                format!(
+                    "the bill has changed, and its version is now {}",
+                    self.version
+                ),
+            )),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn ensure_open(&self) -> Result<(), Error> {

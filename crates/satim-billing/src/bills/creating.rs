@@ -1,10 +1,11 @@
 //! Storing new bills.
 
 use satim_inbox::{Batch, Param, Transaction, retry_on_deadlock};
-use satim_payments::internal::centimes;
+use satim_payments::internal::{centimes, text};
 use satim_payments::{BillId, CustomerId, Error};
 
-use super::{Bill, NewBill};
+use super::history::{self, Deed};
+use super::{Bill, NewBill, repeating, rows};
 use crate::handle::{Billing, new_token};
 
 const INSERT: &str = "
@@ -31,10 +32,19 @@ impl Billing {
     /// `invalid_field`; `reference_in_use` if the reference belongs to a different bill;
     /// `merchant_suspended`, unless the bill was there already.
     pub async fn create_bill(&self, new: NewBill) -> Result<CreatedBill, Error> {
-        let new = new.checked(&self.payments)?;
+        self.create_bill_as(new, None).await
+    }
+
+    /// [`create_bill`](Self::create_bill), with who asked for it in the bill's history.
+    pub async fn create_bill_as(
+        &self,
+        new: NewBill,
+        actor: Option<&str>,
+    ) -> Result<CreatedBill, Error> {
+        let (new, actor) = (new.checked(&self.payments)?, text::actor(actor)?);
         let inserted = match self.payments.is_suspended() {
             true => None,
-            false => retry_on_deadlock(|| self.insert_one(&new)).await?,
+            false => retry_on_deadlock(|| self.insert_one(&new, actor)).await?,
         };
         if let Some(bill) = inserted {
             return Ok(CreatedBill { bill, is_new: true });
@@ -42,7 +52,13 @@ impl Billing {
         let holder = self.bill_by("reference", &new.reference).await?;
         let bill = holder.ok_or_else(Error::suspended)?;
         let customer = self.customer_of(&bill).await?.map(|it| it.details);
-        match new.difference(&bill, &customer.unwrap_or_default()) {
+        // A series that has been stopped no longer says how often it repeated.
+        let is_stopped = bill.series_id.is_some() && bill.repeat.is_none();
+        let other_repeat = (new.repeat != bill.repeat && !is_stopped).then_some("repeat");
+        match new
+            .difference(&bill, &customer.unwrap_or_default())
+            .or(other_repeat)
+        {
             None => Ok(CreatedBill {
                 bill,
                 is_new: false,
@@ -55,16 +71,23 @@ impl Billing {
     }
 
     /// If the reference is taken, the customer is not stored either.
-    async fn insert_one(&self, new: &NewBill) -> Result<Option<Bill>, Error> {
+    async fn insert_one(&self, new: &NewBill, actor: Option<&str>) -> Result<Option<Bill>, Error> {
         let mut tx = self.database().begin().await?;
         let inserted = self
             .insert_bills(&mut tx, std::slice::from_ref(new), None)
             .await?
             .pop();
-        if inserted.is_some() {
-            tx.commit().await?;
+        let Some(mut bill) = inserted else {
+            return Ok(None);
+        };
+        if let Some(repeat) = new.repeat {
+            let start = new.due_on.unwrap_or_else(|| self.today());
+            repeating::begin(&mut tx, &mut bill, repeat, start).await?;
+            rows::write(&mut tx, &mut bill).await?;
         }
-        Ok(inserted)
+        history::record(&mut tx, &bill, Deed::Created, actor, None).await?;
+        tx.commit().await?;
+        Ok(Some(bill))
     }
 
     /// Stores checked bills with their customers, and gives those whose reference was free. If some

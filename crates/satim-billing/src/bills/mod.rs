@@ -1,16 +1,25 @@
 //! Bills: one amount that one customer owes, at one permanent address.
 
+mod action;
 mod bill;
 mod changing;
 mod creating;
+mod filter;
+mod history;
 mod new_bill;
 mod paying;
 mod queries;
+mod repeat;
+mod repeating;
 mod rows;
+mod summary;
 
+pub use action::{BillAction, BillChanges};
 pub use bill::{Bill, BillStatus, Method, Settlement};
-pub use changing::BillChanges;
 pub use creating::CreatedBill;
+pub use filter::{BillFilter, BillSearch};
+pub use history::{BillHistoryEntry, Deed};
 pub use new_bill::NewBill;
 pub(crate) use paying::{follow, recognise};
-pub use queries::BillFilter;
+pub use repeat::Repeat;
+pub use summary::{BillSummary, BillTotals, ImportTotals, Tally};

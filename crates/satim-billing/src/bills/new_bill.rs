@@ -6,7 +6,7 @@ use satim_payments::internal::text;
 use satim_payments::limits::MAX_DESCRIPTION_CHARS;
 use satim_payments::{CustomerDetails, Error, Payments};
 
-use super::Bill;
+use super::{Bill, Repeat};
 use crate::handle::digest;
 use crate::limits::MAX_BILL_REFERENCE_CHARS;
 
@@ -36,6 +36,8 @@ pub struct NewBill {
     pub language: Language,
     /// Without it, the bill is never late.
     pub due_on: Option<Date>,
+    /// Makes it the first of a series, which counts from `due_on`, or else from today.
+    pub repeat: Option<Repeat>,
 }
 
 impl NewBill {
@@ -48,6 +50,7 @@ impl NewBill {
             description: None,
             language: Language::default(),
             due_on: None,
+            repeat: None,
         }
     }
 
@@ -84,6 +87,7 @@ impl NewBill {
             description: bill.description.clone(),
             language: bill.language,
             due_on: bill.due_on,
+            repeat: bill.repeat,
         }
     }
 

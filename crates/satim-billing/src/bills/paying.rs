@@ -151,7 +151,7 @@ pub(crate) async fn follow(
 }
 
 /// A bill that is settled or void stays so, even when a person accepts late money for it.
-fn enter(bill: &mut Bill, payment: &Payment) {
+pub(super) fn enter(bill: &mut Bill, payment: &Payment) {
     let is_its_own = bill.payment_id.as_ref().is_none_or(|it| *it == payment.id);
     if !is_its_own && !holds_its_reference(payment) {
         return;

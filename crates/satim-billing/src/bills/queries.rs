@@ -1,23 +1,10 @@
 //! Finding bills.
 
-use satim_payments::{BillId, Customer, CustomerId, Error};
+use satim_payments::{BillId, Customer, Error};
 
-use super::{Bill, BillStatus};
+use super::filter::Conditions;
+use super::{Bill, BillFilter};
 use crate::handle::{Billing, List, OURS, is_token, page_before};
-
-/// Which bills to list. Each condition that is set must hold; the default is all bills.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct BillFilter {
-    /// Exactly this reference.
-    pub reference: Option<String>,
-    /// This status.
-    pub status: Option<BillStatus>,
-    /// Of this customer.
-    pub customer_id: Option<CustomerId>,
-    /// Created by this import.
-    pub import_id: Option<String>,
-}
 
 impl Billing {
     /// The bill with this id.
@@ -74,33 +61,16 @@ impl Billing {
         limit: usize,
     ) -> Result<List<Bill>, Error> {
         let before = page_before::<BillId>(cursor, limit)?;
-        let conditions = [
-            ("reference", filter.reference.as_deref().map(str::trim)),
-            ("status", filter.status.map(<&str>::from)),
-            (
-                "customer_id",
-                filter.customer_id.as_ref().map(CustomerId::as_str),
-            ),
-            ("import_id", filter.import_id.as_deref()),
-        ];
-        let set = conditions
-            .into_iter()
-            .filter_map(|(column, value)| Some((column, value?)));
-        let (columns, values): (Vec<_>, Vec<_>) = set.unzip();
+        let Conditions { sql, values } = filter.conditions(before, self.today());
         // No stored text has one, and the database would refuse it.
         if values.iter().any(|it| it.contains('\0')) {
             return Ok(List::of(Vec::new(), limit, |_| String::new()));
         }
-        let tests = columns
-            .iter()
-            .zip(4..)
-            .map(|(column, place)| format!(" AND {column} = ${place}"));
         let sql = format!(
-            "SELECT * FROM billing_bills WHERE {OURS} AND id < $3{} ORDER BY id DESC LIMIT {}",
-            String::from_iter(tests),
+            "SELECT * FROM billing_bills WHERE {OURS}{sql} ORDER BY id DESC LIMIT {}",
             limit + 1
         );
-        let query = self.database().scoped(sql).bind(before);
+        let query = self.database().scoped(sql);
         let rows = values
             .into_iter()
             .fold(query, |query, it| query.bind(it))

@@ -1,20 +1,21 @@
 //! Bills as rows.
 
 use satim_inbox::{Row, Transaction};
-use satim_payments::Error;
 use satim_payments::internal::{Columns, centimes, to_json};
+use satim_payments::{BillId, Error};
 
 use super::Bill;
 use crate::handle::{Billing, OURS};
 
 const WRITE: &str = "
     UPDATE billing_bills SET status = $4, amount = $5, amount_paid = $6, description = $7, customer_id = $8,
-        language = $9, due_on = $10, payment_id = $11, settlement = $12, closed_at = $13, version = $14
+        language = $9, due_on = $10, payment_id = $11, settlement = $12, closed_at = $13, version = $14,
+        series_id = $15, period = $16, repeat = $17, next_due_on = $18
     WHERE app = $1 AND environment = $2 AND id = $3";
 
 /// The bill without its address, which each opening has in its settings.
 pub(super) fn read(row: &Row) -> Result<Bill, Error> {
-    Ok(Bill {
+    let mut bill = Bill {
         id: row.parsed("id")?,
         reference: row.get("reference")?,
         status: row.parsed("status")?,
@@ -34,7 +35,16 @@ pub(super) fn read(row: &Row) -> Result<Bill, Error> {
         erased_at: row.get("erased_at")?,
         token: row.get("token")?,
         first_terms: row.get("first_terms")?,
-    })
+        repeat: row.parsed_option("repeat")?,
+        series_id: row.parsed_option("series_id")?,
+        next_due_on: row.parsed_option("next_due_on")?,
+        period: row.parsed_option("period")?,
+    };
+    // There is nothing left to copy, so the series has ended, even before its job sees that.
+    if bill.erased_at.is_some() && bill.next_due_on.is_some() {
+        (bill.repeat, bill.next_due_on) = (None, None);
+    }
+    Ok(bill)
 }
 
 /// J9: whoever will lock the bill's payment too must do that first.
@@ -46,6 +56,24 @@ pub(super) async fn lock(
     let sql = format!("SELECT * FROM billing_bills WHERE {OURS} AND {column} = $3");
     let row = tx.scoped(sql).bind(value).for_update().optional().await?;
     row.as_ref().map(read).transpose()
+}
+
+/// The latest bill of a series that goes on. Lock its first bill before.
+pub(super) async fn lock_latest(
+    tx: &mut Transaction,
+    series: &BillId,
+) -> Result<Option<Bill>, Error> {
+    let sql = format!(
+        "SELECT * FROM billing_bills WHERE {OURS} AND series_id = $3 AND next_due_on IS NOT NULL"
+    );
+    let row = tx
+        .scoped(sql)
+        .bind(series.as_str())
+        .for_update()
+        .optional()
+        .await?;
+    let latest = row.as_ref().map(read).transpose()?;
+    Ok(latest.filter(|it| it.next_due_on.is_some()))
 }
 
 /// Stores a locked bill, under its next version.
@@ -64,6 +92,10 @@ pub(super) async fn write(tx: &mut Transaction, bill: &mut Bill) -> Result<(), E
         .bind(bill.settlement.as_ref().map(to_json).transpose()?)
         .bind(bill.closed_at)
         .bind(bill.version)
+        .bind(bill.series_id.as_ref().map(BillId::as_str))
+        .bind(bill.period.map(|it| it.to_string()))
+        .bind(bill.repeat.map(|it| it.to_string()))
+        .bind(bill.next_due_on.map(|it| it.to_string()))
         .execute()
         .await?;
     Ok(())

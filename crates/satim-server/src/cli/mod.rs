@@ -2,6 +2,7 @@
 
 mod actor;
 mod backup;
+mod bills;
 mod check;
 mod completions;
 mod dev;
@@ -72,6 +73,8 @@ enum Command {
     Gateway(gateway::Arguments),
     #[command(subcommand)]
     Payments(payments::Command),
+    #[command(subcommand)]
+    Bills(bills::Command),
     #[command(subcommand)]
     Jobs(jobs::Command),
     #[command(subcommand)]
@@ -158,6 +161,7 @@ async fn run(
         Command::Check(_) => check::run(target, output).await,
         Command::Gateway(arguments) => gateway::run(arguments, target, output).await,
         Command::Payments(command) => payments::run(command, target, output).await,
+        Command::Bills(command) => bills::run(command, target, output).await,
         Command::Jobs(command) => jobs::run(command, target, output).await,
         Command::Merchants(command) => merchants::run(command, target, output).await,
         Command::Keys(command) => keys::run(command, target, output).await,

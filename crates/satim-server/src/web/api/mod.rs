@@ -4,6 +4,7 @@
 mod access;
 mod account;
 mod amendments;
+mod bills;
 mod customer_request;
 mod events;
 mod generators;
@@ -33,6 +34,7 @@ pub(super) fn router(door: Door) -> anyhow::Result<Router> {
         .merge(operations::routes())
         .merge(receipt::routes())
         .merge(reviews::routes())
+        .merge(bills::routes())
         .merge(events::routes())
         .merge(jobs::routes())
         .merge(webhooks::routes())

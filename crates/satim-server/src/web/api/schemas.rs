@@ -2,6 +2,7 @@
 #![expect(dead_code, reason = "these types only describe")]
 
 use jiff::Timestamp;
+use satim_billing::{Bill, BillHistoryEntry};
 use satim_payments::{PaymentSnapshot, TimelineEntry};
 use utoipa::openapi::RefOr;
 use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Schema, Type};
@@ -38,6 +39,8 @@ macro_rules! lists {
 }
 
 lists! {
+    BillHistory = BillHistoryEntry;
+    BillList = Bill;
     JobList = JobView;
     PaymentList = PaymentSnapshot;
     Timeline = TimelineEntry;

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use jiff::Timestamp;
+use jiff::civil::Date;
 use satim::{Amount, Balance};
 use satim_inbox::limits::MAX_PAGE_SIZE;
 use satim_payments::{AttemptId, Metadata};
@@ -43,6 +44,14 @@ fn with_its_plus(text: &str) -> String {
 pub(super) fn time<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Timestamp>, D::Error> {
     let shape = "must be a time with its offset, such as 2027-01-15T08:00:00Z";
     text_with(field, |text| text.trim().parse().map_err(|_| shape))
+}
+
+/// A time is refused, since its day would depend on its zone.
+pub(super) fn day<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Date>, D::Error> {
+    let shape = "must be a date such as 2027-01-31";
+    text_with(field, |text| {
+        Date::strptime("%F", text.trim()).map_err(|_| shape)
+    })
 }
 
 pub(super) fn limit<'de, D: Deserializer<'de>>(field: D) -> Result<Option<usize>, D::Error> {

@@ -7,6 +7,8 @@ const CODES: &[&str] = &[
     "amount_over_balance",
     "bill_changed",
     "bill_not_open",
+    "bill_not_repeating",
+    "bill_paid",
     "body_too_large",
     "database_unavailable",
     "gateway_unavailable",

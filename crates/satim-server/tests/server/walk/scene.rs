@@ -111,7 +111,16 @@ impl Merchant {
         };
         let request = json!({ "url": shop.webhook.url(), "events": ["webhook.test"] });
         let webhook = shop.server.post("/v1/webhooks", request).await.json(201);
+        // `{bill}` stays open. The rows that close a bill use `{series}`.
+        let bill = async |what: &str, repeat: Option<&str>| {
+            let customer = json!({ "email": format!("{}@example.dz", reference(what)) });
+            let request = json!({ "reference": reference(what), "amount": "100", "customer": customer, "repeat": repeat });
+            let bill = shop.server.post("/v1/bills", request).await.json(201);
+            text(&bill, "id").to_owned()
+        };
         let ids = [
+            ("bill", bill("bill", None).await),
+            ("series", bill("series", Some("monthly")).await),
             ("open_link", link(&open).await),
             ("paid_link", link(&paid).await),
             ("paid", paid.clone()),
@@ -203,6 +212,7 @@ impl Scene {
             for list in [
                 "account",
                 "payments",
+                "bills",
                 "events",
                 "jobs?kind=webhook:",
                 "webhooks",

@@ -60,6 +60,18 @@ pub(super) const ROWS: &[Row] = &[
     Row("POST /v1/webhooks/{webhook}/rotate", WEBHOOKS, "", 200),
     Row("DELETE /v1/webhooks/{webhook}", WEBHOOKS, "", 204),
 
+    Row("POST /v1/bills", PAYMENTS, r#"{"reference": "new", "amount": "100"}"#, 201),
+    Row("GET /v1/bills", READ, "", 200),
+    Row("GET /v1/bills/summary", READ, "", 200),
+    Row("GET /v1/bills/{bill}", READ, "", 200),
+    Row("GET /v1/bills/{bill}/history", READ, "", 200),
+    Row("PATCH /v1/bills/{series}", PAYMENTS, r#"{"amount": "200"}"#, 200),
+    Row("POST /v1/bills/{series}/payments", PAYMENTS, "", 201),
+    Row("POST /v1/bills/{series}/settle", PAYMENTS, "", 200),
+    Row("POST /v1/bills/{series}/reopen", PAYMENTS, "", 200),
+    Row("POST /v1/bills/{series}/void", PAYMENTS, "", 200),
+    Row("POST /v1/bills/{series}/stop", PAYMENTS, "", 200),
+
     Row("GET /openapi.json", Anybody, "", 200),
     Row("GET /healthz", Anybody, "", 200),
     Row("GET /readyz", Anybody, "", 200),

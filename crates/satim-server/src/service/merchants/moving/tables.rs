@@ -93,8 +93,10 @@ pub(super) const TABLES: &[Table] = &[
         "billing_bills",
         "id",
         "id reference token status #amount #amount_paid description customer_id language due_on
-         import_id payment_id settlement first_terms #version #created_at #closed_at #erased_at",
+         import_id payment_id settlement first_terms #version #created_at #closed_at #erased_at
+         series_id period repeat next_due_on",
     ),
+    carried("billing_bill_changes", "bill_id #version", "bill_id #version #at deed actor #former_amount"),
     carried("server_preferences", "environment", "?send_receipts remind_days #erase_after_days"),
     carried("server_receipt_mails", "payment_id", "payment_id #requested"),
     // Its job finds it again, by the job's payload.

@@ -1,0 +1,27 @@
+mod list;
+mod show;
+
+use std::process::ExitCode;
+
+use super::{Output, existing};
+
+/// List and show bills
+#[derive(clap::Subcommand)]
+#[command(after_help = "Examples:
+  satim bills list --late
+  satim bills show 0012")]
+pub(super) enum Command {
+    List(list::Arguments),
+    Show(show::Arguments),
+}
+
+pub(super) async fn run(
+    command: Command,
+    target: &existing::Target,
+    output: Output,
+) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::List(arguments) => list::run(arguments, target, output).await,
+        Command::Show(arguments) => show::run(arguments, target, output).await,
+    }
+}
