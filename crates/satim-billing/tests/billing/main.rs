@@ -4,3 +4,5 @@
 mod bills;
 mod links;
 mod school;
+mod series;
+mod totals;

@@ -1,4 +1,5 @@
 mod centimes;
+mod examples;
 mod feed;
 mod folder;
 mod gateway;
@@ -13,6 +14,7 @@ use anyhow::Context;
 use satim_inbox::limits::MAX_PAGE_SIZE;
 use satim_payments::{Filter, NewPayment, Payment, Payments};
 
+use self::examples::Examples;
 use self::feed::Feed;
 use self::folder::Folder;
 use super::{Output, serve};
@@ -66,8 +68,16 @@ pub(super) async fn run(arguments: Arguments, output: Output) -> anyhow::Result<
     drop(earlier);
 
     let sample = sample_payment(payments).await?;
+    let examples = Examples::find_or_make(home.billing()?).await?;
     let serving = serve::prepare(&service, listener, true)?;
-    welcome::print(output, &origin_of(address), &folder, &simulator, &sample)?;
+    welcome::print(
+        output,
+        &origin_of(address),
+        &folder,
+        &simulator,
+        &sample,
+        &examples,
+    )?;
     tokio::spawn(feed.print(output));
     serving.await;
     Ok(ExitCode::SUCCESS)

@@ -5,6 +5,7 @@ use satim_payments::Payment;
 use satim_simulator::{Simulator, cards};
 use serde_json::json;
 
+use super::examples::Examples;
 use super::folder::{Folder, OPERATOR};
 use super::{fresh_reference, gateway};
 use crate::cli::Output;
@@ -15,6 +16,7 @@ pub(super) fn print(
     folder: &Folder,
     simulator: &Simulator,
     sample: &Payment,
+    examples: &Examples,
 ) -> anyhow::Result<()> {
     let Folder {
         api_key,
@@ -34,11 +36,20 @@ pub(super) fn print(
         .map(|it| format!("{}:{}:{}", it.username, it.password, it.terminal_id));
     let gateway_url = simulator.base_url();
     let spare = spare_logins.join(" and ");
+    let link_url = &examples.link.url;
+    let bills = examples
+        .bills
+        .iter()
+        .map(|(kind, bill)| format!("\n{:17}{}", format!("Bill, {kind}"), bill.url));
+    let bills = String::from_iter(bills);
+    let bill_urls = Vec::from_iter(examples.bills.iter().map(|(_, bill)| &bill.url));
     let text = format!(
         r#"satim is running against a simulator. No money moves.
 
 Pay here         {checkout_url}
 with the card    {}, expiry {}, CVV2 {}, password {}
+
+Permanent link   {link_url}{bills}
 
 Console          {console_url}
 log in as        {OPERATOR}, password {console_password}
@@ -60,6 +71,7 @@ Events:"#,
     let facts = json!({
         "url": url, "api_key": api_key, "webhook_secret": webhook_secret,
         "simulator_url": simulator_url, "checkout_url": checkout_url, "spare_logins": spare_logins,
+        "link_url": link_url, "bill_urls": bill_urls,
         "console_url": console_url, "console_user": OPERATOR, "console_password": console_password,
     });
     Ok(output.print(&facts, text)?)

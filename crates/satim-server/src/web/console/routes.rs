@@ -5,6 +5,7 @@ use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::{get, post};
 
 use super::access::{self, join, login, reset};
+use super::bills::{self, confirm};
 use super::failure::Failure;
 use super::payments::{cancel, detail, export, link, list, operations, review};
 use super::people::{account, operators, switch, team};
@@ -41,6 +42,8 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/export", get(export::download))
         .route("/console/payments/{id}", get(detail::show))
         .route("/console/payments/{id}/receipt", get(detail::receipt))
+        .route("/console/bills", get(bills::list::show))
+        .route("/console/bills/{id}", get(bills::detail::show))
         .route("/console/deliveries", get(jobs::list))
         .route("/console/deliveries/{id}", get(jobs::show));
     let for_full_operators = Router::new()
@@ -62,6 +65,30 @@ pub(super) fn all(console: &Console) -> Router {
         .route(
             "/console/payments/{id}/reviews/{review}",
             get(review::show).post(review::close),
+        )
+        .route(
+            "/console/bills/new",
+            get(bills::form::ask_new).post(bills::form::create),
+        )
+        .route(
+            "/console/bills/{id}/correct",
+            get(bills::form::ask_correction).post(bills::form::correct),
+        )
+        .route(
+            "/console/bills/{id}/settle",
+            get(confirm::ask_settle).post(confirm::settle),
+        )
+        .route(
+            "/console/bills/{id}/void",
+            get(confirm::ask_void).post(confirm::void),
+        )
+        .route(
+            "/console/bills/{id}/reopen",
+            get(confirm::ask_reopen).post(confirm::reopen),
+        )
+        .route(
+            "/console/bills/{id}/stop",
+            get(confirm::ask_stop).post(confirm::stop),
         )
         .route("/console/deliveries/{id}/replay", post(jobs::replay))
         .route("/console/deliveries/{id}/discard", post(jobs::discard))

@@ -30,19 +30,23 @@ use crate::web::http::read_body;
 use crate::web::page;
 
 /// What a form keeps when it is shown again by its address. No secret is among them.
-const KEPT_FIELDS: [&str; 17] = [
+const KEPT_FIELDS: [&str; 21] = [
     "amount",
     "attempt",
     "balance",
     "days",
     "description",
+    "due_on",
     "email",
     "fault",
     "language",
+    "method",
     "name",
     "next",
     "note",
+    "phone",
     "reference",
+    "repeat",
     "resolution",
     "role",
     "seen",

@@ -84,6 +84,33 @@ async fn payments_holds_and_refunds_go_on_after_ctrl_c_and_after_a_kill() {
     }
 }
 
+#[tokio::test]
+async fn the_example_link_and_bills_are_made_once() {
+    let folder = Folder::empty();
+    let first = Dev::start(&folder, &[]).await;
+    let late = first.api(Method::GET, "bills?late=true", None).await["data"][0].clone();
+    let line = first.process.line_with("Bill, late").await;
+    assert!(line.ends_with(late["url"].as_str().unwrap()), "{line}");
+    let correction = serde_json::json!({ "amount": "100" });
+    let path = format!("bills/{}", late["id"].as_str().unwrap());
+    first.api(Method::PATCH, &path, Some(correction)).await;
+    let link = first.process.line_with("Permanent link").await;
+    first.process.end(Signal::SIGKILL).await;
+
+    let second = Dev::start(&folder, &[]).await;
+    let (_, token) = link.rsplit_once("/pay/link/").unwrap();
+    assert!(
+        second
+            .process
+            .line_with("Permanent link")
+            .await
+            .ends_with(token)
+    );
+    let summary = second.api(Method::GET, "bills/summary", None).await;
+    assert_eq!(summary["totals"]["open"]["count"], 3);
+    assert_eq!(summary["totals"]["late"]["amount"], "100.00");
+}
+
 #[cfg(target_os = "linux")]
 #[tokio::test]
 #[ignore = "needs libfaketime"]
