@@ -6,8 +6,9 @@ use satim_payments::internal::{as_stored, text};
 use satim_payments::limits::MAX_NOTE_CHARS;
 use satim_payments::{BillId, Error};
 
+use super::following::enter;
 use super::history::{self, Deed};
-use super::paying::{Locked, enter, is_unfinished};
+use super::paying::{Locked, is_unfinished};
 use super::{Bill, BillAction, BillChanges, BillStatus, NewBill, Settlement, repeating, rows};
 use crate::handle::Billing;
 

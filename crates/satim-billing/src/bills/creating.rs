@@ -143,11 +143,10 @@ impl Billing {
             ])
         })?;
         let insert = tx.scoped(INSERT).bind(import).bind(now).with_batch(batch);
-        insert
-            .all()
-            .await?
-            .iter()
-            .map(|row| self.read_bill(row))
-            .collect()
+        let inserted = insert.all().await?;
+        let inserted = inserted.iter().map(|row| self.read_bill(row));
+        let mut inserted = inserted.collect::<Result<Vec<_>, _>>()?;
+        self.take_up_payments(tx, &mut inserted).await?;
+        Ok(inserted)
     }
 }

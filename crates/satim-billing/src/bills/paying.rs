@@ -3,16 +3,13 @@
 //! They all have one reference, so the constraint behind P5 holds for the bill too.
 
 use satim_inbox::{Transaction, retry_on_deadlock};
-use satim_payments::internal::{Recognised, Transition};
 use satim_payments::{
     BillId, Created, Error, ErrorKind, NewPayment, Payment, Status, UnpayableReason,
 };
 
-use super::{Bill, BillStatus, rows};
+use super::{Bill, rows};
 use crate::handle::Billing;
 
-/// Followed by the bill's reference. After a restore, it may be all that ties a payment to its bill.
-const REFERENCE_PREFIX: &str = "bill:";
 /// Each race is lost to somebody else's new payment, and a bill seldom gets one.
 const MAX_RACES: usize = 4;
 
@@ -21,13 +18,6 @@ pub(super) struct Locked {
     pub tx: Transaction,
     pub bill: Bill,
     pub payment: Option<Payment>,
-}
-
-impl Bill {
-    /// The reference of each of its payments.
-    pub fn payment_reference(&self) -> String {
-        format!("{REFERENCE_PREFIX}{}", self.reference)
-    }
 }
 
 impl Billing {
@@ -119,69 +109,4 @@ impl Billing {
 /// A hold that a person has accepted is neither open nor paid, and still stands for the bill.
 pub(super) fn is_unfinished(payment: &Payment) -> bool {
     matches!(payment.status, Status::Open | Status::Authorized)
-}
-
-fn holds_its_reference(payment: &Payment) -> bool {
-    !matches!(
-        payment.status,
-        Status::Cancelled | Status::Expired | Status::Reversed
-    )
-}
-
-pub(crate) async fn follow(
-    tx: &mut Transaction,
-    transitions: &[Transition<'_>],
-) -> Result<(), Error> {
-    let payments = transitions.iter().map(|it| it.after);
-    let mut of_bills = Vec::from_iter(payments.filter(|it| it.bill_id.is_some()));
-    // J9: every transaction locks bills in the order of their references. A payment that lets go
-    // of a bill comes before one that takes it.
-    of_bills.sort_by_key(|it| (&it.reference, holds_its_reference(it)));
-    for payment in of_bills {
-        let Some(before) = lock_bill_of(tx, payment).await? else {
-            continue;
-        };
-        let mut bill = before.clone();
-        enter(&mut bill, payment);
-        if bill != before {
-            rows::write(tx, &mut bill).await?;
-        }
-    }
-    Ok(())
-}
-
-/// A bill that is settled or void stays so, even when a person accepts late money for it.
-pub(super) fn enter(bill: &mut Bill, payment: &Payment) {
-    let is_its_own = bill.payment_id.as_ref().is_none_or(|it| *it == payment.id);
-    if !is_its_own && !holds_its_reference(payment) {
-        return;
-    }
-    bill.payment_id = Some(payment.id.clone());
-    bill.amount_paid = payment.balance();
-    if matches!(bill.status, BillStatus::Open | BillStatus::Paid) {
-        bill.closed_at = payment.paid_at.filter(|_| holds_its_reference(payment));
-        bill.status = bill
-            .closed_at
-            .map_or(BillStatus::Open, |_| BillStatus::Paid);
-    }
-}
-
-pub(crate) async fn recognise(
-    tx: &mut Transaction,
-    lost: &Payment,
-) -> Result<Option<Recognised>, Error> {
-    Ok(lock_bill_of(tx, lost).await?.map(|bill| Recognised {
-        is_wanted: matches!(bill.status, BillStatus::Open | BillStatus::Paid)
-            && bill.amount == lost.amount,
-        link_id: None,
-        bill_id: Some(bill.id),
-    }))
-}
-
-/// By its reference, which a bill keeps even if a restore loses it and it is imported again.
-async fn lock_bill_of(tx: &mut Transaction, payment: &Payment) -> Result<Option<Bill>, Error> {
-    match payment.reference.strip_prefix(REFERENCE_PREFIX) {
-        Some(reference) => rows::lock(tx, "reference", reference).await,
-        None => Ok(None),
-    }
 }

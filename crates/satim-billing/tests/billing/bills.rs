@@ -182,3 +182,41 @@ async fn a_shop_s_own_payment_never_pays_a_bill() {
         "reference_in_use"
     );
 }
+
+testkit::on_both_engines!(
+    async fn b3_a_bill_that_is_made_again_knows_the_payment_that_outlived_it(
+        database: &TestDatabase,
+    ) {
+        let school = School::open(database).await;
+        // As a recovery rebuilds them: with a bill's reference, and no bill.
+        let found = async |reference: &str, amount| {
+            let new = NewPayment::new(format!("bill:{reference}"), dinars(amount));
+            school.payments.create(new).await.unwrap().payment.id
+        };
+        let (paid, open, other) = (
+            found("paid", 1000).await,
+            found("open", 1000).await,
+            found("other", 700).await,
+        );
+        school.pay(&paid).await;
+        school.pay(&other).await;
+
+        let bill = school.bill("paid").await;
+        assert_eq!(
+            (bill.status, bill.payment_id),
+            (BillStatus::Paid, Some(paid))
+        );
+
+        let bill = school.bill("open").await;
+        assert_eq!(begin(&school, &bill).await.id, open);
+        school.pay(&open).await;
+        assert_eq!(status(&school, &bill).await, BillStatus::Paid);
+
+        let bill = school.bill("other").await;
+        assert_eq!(bill.status, BillStatus::Open);
+        assert_eq!(
+            code(school.billing.pay_bill(&bill.id).await),
+            "reference_in_use"
+        );
+    }
+);

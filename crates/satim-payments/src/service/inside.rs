@@ -47,6 +47,15 @@ impl Payments {
         self.inner.store.lock_in(tx, id).await
     }
 
+    /// The payments that hold these references, locked as by [`lock_in`](Self::lock_in).
+    pub async fn lock_holders_in(
+        &self,
+        tx: &mut Transaction,
+        references: &[String],
+    ) -> Result<Vec<Payment>, Error> {
+        self.inner.store.lock_holders_in(tx, references).await
+    }
+
     /// Cancels an open payment, so that any money which comes for it goes to a review.
     pub async fn cancel_in(
         &self,

@@ -1,8 +1,10 @@
 //! Finding and changing a payment inside a transaction that the caller commits (B1).
 
-use satim_inbox::Transaction;
+use satim_inbox::{Batch, Param, Transaction};
 
+use super::columns::Columns;
 use super::commit::{Ruling, stage};
+use super::load::rows_of;
 use super::whole::{self, IfLocked};
 use super::{Lookup, Store};
 use crate::Error;
@@ -42,6 +44,33 @@ impl Store {
             .pop();
         let (_, payment) = locked.ok_or_else(|| Error::not_found("payment"))?;
         Ok(self.with_url(payment))
+    }
+
+    /// The payments that hold these references, locked in the order of their ids (J9).
+    pub(crate) async fn lock_holders_in(
+        &self,
+        tx: &mut Transaction,
+        references: &[String],
+    ) -> Result<Vec<Payment>, Error> {
+        if references.is_empty() {
+            return Ok(Vec::new());
+        }
+        let wanted = "SELECT wanted FROM {batch}";
+        let named = rows_of(self.database.engine(), "pay_payments", "reference", wanted);
+        let sql = format!(
+            "SELECT id FROM {named} WHERE status NOT IN ('cancelled', 'expired', 'reversed')"
+        );
+        let batch = Batch::of(references)
+            .columns(["wanted"], |it| Ok::<_, Error>([String::encode(Some(it))]))?;
+        let rows = tx.scoped(sql).with_batch(batch).all().await?;
+        let ids = rows.iter().map(|row| row.parsed("id"));
+        let mut ids = ids.collect::<Result<Vec<PaymentId>, _>>()?;
+        ids.sort();
+        let mut holders = Vec::new();
+        for id in &ids {
+            holders.push(self.lock_in(tx, id).await?);
+        }
+        Ok(holders)
     }
 
     /// As [`change`](Self::change). Whoever waits for the payment learns of it by their next look.
