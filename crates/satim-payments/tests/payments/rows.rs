@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use satim_inbox::{Database, Engine, Transaction};
 
 /// Those of the inbox and of the payments, each after the tables that it refers to.
-const TABLES: [&str; 14] = [
+const TABLES: &[&str] = &[
     "inbox_events",
     "inbox_feeds",
     "inbox_jobs",
@@ -14,6 +14,7 @@ const TABLES: [&str; 14] = [
     "inbox_webhooks",
     "inbox_removed_webhooks",
     "pay_accounts",
+    "pay_customers",
     "pay_payments",
     "pay_attempts",
     "pay_operations",
@@ -21,6 +22,14 @@ const TABLES: [&str; 14] = [
     "pay_history",
     "pay_takings",
     "pay_refusals",
+];
+
+/// Only where links and bills are played. None refers to a table above.
+const BILLING: &[&str] = &[
+    "billing_links",
+    "billing_sales",
+    "billing_bills",
+    "billing_bill_changes",
 ];
 
 /// A trigger fills these again from the payments.
@@ -33,9 +42,23 @@ pub(crate) struct Rows(Vec<(&'static str, String)>);
 impl Rows {
     /// Copies every row.
     pub(crate) async fn of(database: &Database) -> Self {
+        Self::copy(database, TABLES).await
+    }
+
+    /// Copies the links and the bills too.
+    pub(crate) async fn with_billing(database: &Database) -> Self {
+        Self::copy(database, &[TABLES, BILLING].concat()).await
+    }
+
+    /// Empties the links and the bills too.
+    pub(crate) fn none_with_billing() -> Self {
+        Self(BILLING.iter().map(|it| (*it, "[]".into())).collect())
+    }
+
+    async fn copy(database: &Database, names: &[&'static str]) -> Self {
         let mut snapshot = database.snapshot().await.expect("a snapshot");
         let mut tables = Vec::new();
-        for table in TABLES {
+        for &table in names {
             let as_json = match database.engine() {
                 Engine::Sqlite => format!(
                     "json_group_array(json_array({}))",
@@ -59,7 +82,9 @@ impl Rows {
     /// Puts these rows in the place of all that `database` has. The default empties it.
     pub(crate) async fn put_back(&self, database: &Database) {
         let mut tx = database.begin().await.expect("a transaction");
-        for table in TABLES.iter().rev().chain(&SEARCH_INDEX) {
+        let copied = self.0.iter().map(|(table, _)| table);
+        let billing = copied.filter(|it| BILLING.contains(it));
+        for table in TABLES.iter().chain(billing).rev().chain(&SEARCH_INDEX) {
             tx.query(format!("DELETE FROM {table}"))
                 .execute()
                 .await

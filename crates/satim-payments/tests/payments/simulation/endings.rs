@@ -66,6 +66,20 @@ const MUST_BE_REACHED: &[&str] = &[
     "restored after a new terminal",
     "event for a stored endpoint",
     "endpoint removed",
+    "bill open",
+    "bill paid",
+    "bill settled",
+    "bill void",
+    "bill paid twice, with a review",
+    "money for a closed bill reviewed",
+    "reopened bill was paid",
+    "lost bill tied to its found payment",
+    "payment refused as bill_not_open",
+    "payment refused as link_full",
+    "payment refused as recovering",
+    "link sold out",
+    "money beyond a link's places reviewed",
+    "late money refused a place",
 ];
 
 pub(super) fn missing(reached: &BTreeMap<String, u64>) -> Vec<&'static str> {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use satim_payments::{Attempt, Operation, OperationKind, OperationStatus, Payment, ReviewReason};
 use satim_simulator::{Call, Endpoint, Fault, Order, Status};
 
+use super::carts::name_of;
 use super::endings;
 use super::memory::{Memory, Request, request_of};
 use super::story::Story;
@@ -16,6 +17,9 @@ pub(super) async fn judge(story: &mut Story) {
     judge_runs(story).await;
     story.judge_deliveries().await;
     story.judge_logins();
+    story.judge_origins().await;
+    story.judge_charges_of_bills().await;
+    story.judge_charges_of_links().await;
     let mut attempts = 0;
     for merchant in 0..story.merchants.len() {
         story.turn_to(merchant);
@@ -37,7 +41,7 @@ async fn judge_merchant(story: &mut Story) -> usize {
     for payment in &payments {
         story
             .log
-            .push(format!("{} ends {}", payment.reference, summary(payment)));
+            .push(format!("{} ends {}", name_of(payment), summary(payment)));
         story.reached.extend(endings::of(payment));
         judge_expiry(story, payment).await;
         story.judge_fences(payment).await;

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use satim_payments::{Filter, Operation, OperationId, OperationKind, Payment, ReviewReason};
 use satim_simulator::Endpoint;
 
+use super::carts::name_of;
 use crate::shop::Shop;
 
 /// A request as the gateway sees it: the order, the call and the amount.
@@ -57,7 +58,7 @@ impl Memory {
     pub(super) async fn take_in(&mut self, shop: &Shop) -> Vec<Payment> {
         let all = shop.payments.list(&Filter::default(), None, 100).await;
         let mut payments = all.unwrap().payments;
-        payments.sort_by_key(|it| (it.reference.clone(), it.created_at));
+        payments.sort_by_key(|it| (name_of(it).to_owned(), it.created_at));
         for payment in &payments {
             for operation in &payment.operations {
                 self.operations

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use satim_billing::Billing;
 use satim_inbox::{Database, Outbox, Worker};
 use satim_payments::Payments;
 use satim_simulator::{Login, Order};
@@ -46,8 +47,10 @@ impl Settings {
         }
         // No outbox is ever told of an endpoint, so each has the oldest view there can be (M5).
         let outbox = Outbox::new(database.for_app(self.app).unwrap());
+        let payments = builder.open(outbox.clone()).await.unwrap();
         Merchant {
-            payments: builder.open(outbox.clone()).await.unwrap(),
+            billing: Billing::open(payments.clone()).await.unwrap(),
+            payments,
             outbox,
             settings: self.clone(),
         }
@@ -67,6 +70,7 @@ pub(super) struct Merchant {
     pub settings: Settings,
     pub outbox: Outbox,
     pub payments: Payments,
+    pub billing: Billing,
 }
 
 /// Starts an instance. Its shop is the first merchant's, with the worker of them all.
@@ -114,6 +118,10 @@ impl Story {
     /// The settings that the serving instance has for the merchant whose turn it is.
     pub(super) fn view(&self) -> &Settings {
         &self.merchants[self.turn].settings
+    }
+
+    pub(super) fn billing(&self) -> Billing {
+        self.merchants[self.turn].billing.clone()
     }
 
     pub(super) fn whole_view(&self) -> Vec<Settings> {

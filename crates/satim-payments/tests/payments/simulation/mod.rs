@@ -1,15 +1,18 @@
-//! Random mixes of customers, faults, lapsed leases, restarts, restores, wrong clocks and changing
-//! merchants, played against the real store, worker and rules. A seed always plays the same story.
+//! Random mixes of customers, bills, links, faults, lapsed leases, restarts, restores, wrong clocks and
+//! changing merchants, played against the real store, worker and rules. A seed always plays the same story.
 //!
 //! `SATIM_SEEDS=0..10000` chooses the seeds; `SATIM_SEEDS=17` replays one. With `--nocapture` a
 //! run prints how often it reached each ending, and how many seeds it played a second.
 
 mod amendments;
+mod bills;
+mod carts;
 mod changes;
 mod clocks;
 mod endings;
 mod fences;
 mod judge;
+mod links;
 mod memory;
 mod merchants;
 mod mishaps;
@@ -34,7 +37,7 @@ use self::stage::Stage;
 use self::story::Story;
 
 /// So many seeds must reach every kind of ending between them.
-const ENOUGH_SEEDS: u64 = 300;
+const ENOUGH_SEEDS: u64 = 400;
 
 fn seeds(by_default: Range<u64>) -> Range<u64> {
     let Ok(chosen) = std::env::var("SATIM_SEEDS") else {
@@ -148,7 +151,7 @@ async fn a_seed_replays_exactly() {
         Stage::on(Engine::Sqlite).await,
         Stage::on(Engine::Sqlite).await,
     );
-    for seed in seeds(0..6) {
+    for seed in seeds(2..8) {
         let (first, second) = tokio::join!(play(seed, &one), play(seed, &another));
         assert_eq!(first, second);
     }

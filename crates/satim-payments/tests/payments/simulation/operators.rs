@@ -146,6 +146,7 @@ impl Story {
             !(closed.is_ok() && resolution == Resolution::Accept && in_another_currency),
             "P5: euros were counted as dinars"
         );
+        self.reach("late money refused a place", closed == Err("link_full"));
         format!(
             "{:?} is closed as {resolution}: {closed:?}",
             payment.review().map(|review| review.reason)

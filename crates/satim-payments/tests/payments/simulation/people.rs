@@ -19,7 +19,7 @@ impl Story {
         if matches!(payment.status, Status::Cancelled | Status::Expired)
             && self.pick(&[true, false])
         {
-            payment = self.new_payment(cart).await;
+            payment = self.new_payment(cart).await.unwrap_or(payment);
         }
         let registrations = self.view().is_suspended.then(|| self.registrations());
         // During a recovery the click comes first, so that it races the search.
@@ -121,7 +121,8 @@ impl Story {
     async fn crowd(&mut self) {
         let mut seen = Vec::new();
         for cart in 0..self.carts.len() {
-            seen.push((self.payment_of(cart).await, self.shop.payments.clone()));
+            let payment = self.any_payment_of(cart).await;
+            seen.extend(payment.map(|it| (it, self.shop.payments.clone())));
         }
         seen.retain(|(payment, _)| payment.may_be_paid());
         let tabs = seen.iter().cycle().take(3 * seen.len());

@@ -6,12 +6,16 @@ use satim_simulator::{Endpoint, Fault, Status};
 use super::judge::judge_runs;
 use super::merchants::{self, Merchant};
 use super::story::Story;
+use crate::rows::Rows;
 use crate::shop::minutes;
 
 impl Story {
     pub(super) async fn back_up(&mut self) -> String {
         self.judge_deliveries().await;
-        self.backup = (self.shop.back_up().await, self.deliveries.clone());
+        self.backup = (
+            Rows::with_billing(&self.database).await,
+            self.deliveries.clone(),
+        );
         "a backup is made".into()
     }
 
@@ -26,7 +30,10 @@ impl Story {
         }
         let is_kept = self.pick(&[true, false, false]);
         if is_kept {
-            self.shop.back_up().await.put_back(&self.replaced).await;
+            Rows::with_billing(&self.database)
+                .await
+                .put_back(&self.replaced)
+                .await;
         }
         self.backup.0.put_back(&self.database).await;
         self.deliveries = self.backup.1.clone();

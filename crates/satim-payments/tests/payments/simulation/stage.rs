@@ -33,6 +33,7 @@ impl Stage {
             };
             let database = database.unwrap();
             satim_payments::migrate(&database).await.unwrap();
+            satim_billing::migrate(&database).await.unwrap();
             (place, database)
         };
         let ((first, live), (second, replaced)) = (open().await, open().await);

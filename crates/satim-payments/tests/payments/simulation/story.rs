@@ -8,30 +8,19 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use satim_inbox::{Claim, Clock, Database};
-use satim_payments::{Capture, ErrorKind, Filter, NewOperation, NewPayment, Payment, PaymentId};
+use satim_payments::{Capture, LinkId, NewOperation};
 use satim_simulator::{Access, Misreport, Simulator, cards};
 
+use super::carts::{Cart, Origin};
 use super::fences::Deliveries;
 use super::memory::Memory;
 use super::merchants::{self, APPS, Merchant, Settings};
 use super::mishaps::Frozen;
-use super::scenes::{Act, Troubles, scenes};
+use super::scenes::{Act, Troubles, scenes, scenes_without_a_payment};
 use super::stage::Stage;
 use super::wire::Wire;
 use crate::rows::Rows;
 use crate::shop::{LEASE, Shop, dinars, minutes, opening_time};
-
-/// Something that the shop sells, and the payment that it last made for it.
-pub(super) struct Cart {
-    pub merchant: usize,
-    pub reference: String,
-    capture: Capture,
-    pub payment: Option<PaymentId>,
-    /// The orders whose forms were handed out.
-    pub orders: Vec<String>,
-    /// The last refund or capture that the shop asked for.
-    pub request: Option<NewOperation>,
-}
 
 /// A job's merchant and key.
 pub(super) type JobName = (usize, String);
@@ -50,6 +39,8 @@ pub(super) struct Story {
     pub database: Database,
     pub replaced: Database,
     pub carts: Vec<Cart>,
+    /// One for each merchant, if the carts are payers at a link.
+    pub links: Vec<LinkId>,
     pub memory: Memory,
     pub log: Vec<String>,
     /// The endings and rare turns that it came to, to show what the seeds cover.
@@ -84,6 +75,7 @@ impl Story {
             clocks: dice.random_ratio(1, 3),
             three_calls: has_three_calls,
             changes: dice.random_ratio(1, 2),
+            origin: Origin::of_seed(seed),
         };
         let shapes = [
             (1, 1),
@@ -95,7 +87,11 @@ impl Story {
             (2, 2),
             (3, 3),
         ];
-        let (merchants, count) = *shapes.choose(&mut dice).unwrap();
+        let (merchants, count) = *match troubles.origin {
+            // More payers than places.
+            Origin::Link => [(1, 2), (1, 2), (1, 3), (2, 4)].choose(&mut dice).unwrap(),
+            _ => shapes.choose(&mut dice).unwrap(),
+        };
         let settings: Vec<_> = APPS.into_iter().take(merchants).map(Settings::of).collect();
         for merchant in &settings {
             gateway.add_login(merchant.login.clone());
@@ -105,7 +101,11 @@ impl Story {
         let cart = |number: usize| Cart {
             merchant: number % merchants,
             // Every merchant uses the same references.
-            reference: format!("cart-{}{}", number / merchants, endings[number / merchants]),
+            reference: format!(
+                "cart-{}{}",
+                number / merchants,
+                endings[number / merchants % 2]
+            ),
             capture: match !has_three_calls && dice.random_ratio(1, 3) {
                 true => Capture::Manual,
                 false => Capture::Automatic,
@@ -117,15 +117,11 @@ impl Story {
         let carts = (0..count).map(cart).collect();
 
         let database = stage.live.clone().with_clock(Clock::manual(opening_time()));
-        Rows::default().put_back(&database).await;
+        Rows::none_with_billing().put_back(&database).await;
         let wire = Wire::to(&gateway);
         let (shop, merchants) = merchants::start(&wire, &database, &settings).await;
-        Self {
-            backup: if troubles.restores {
-                (shop.back_up().await, Deliveries::default())
-            } else {
-                Default::default()
-            },
+        let mut story = Self {
+            backup: Default::default(),
             shop,
             turn: 0,
             merchants,
@@ -135,6 +131,7 @@ impl Story {
             database,
             replaced: stage.replaced.clone(),
             carts,
+            links: Vec::new(),
             memory: Memory::default(),
             log: vec![format!("{troubles:?}")],
             reached: Vec::new(),
@@ -146,13 +143,27 @@ impl Story {
             lost_a_key: false,
             clock_trouble: None,
             troubles,
+        };
+        match troubles.origin {
+            Origin::Shop => {}
+            Origin::Bill => story.issue_some_bills().await,
+            Origin::Link => story.publish_links().await,
         }
+        if troubles.restores {
+            story.backup.0 = Rows::with_billing(&story.database).await;
+        }
+        story
     }
 
     pub(super) async fn unfold(&mut self) {
         for _ in 0..self.dice.random_range(5..16) {
             let cart = self.dice.random_range(0..self.carts.len());
-            let payment = self.payment_of(cart).await;
+            let Some(payment) = self.any_payment_of(cart).await else {
+                for act in self.pick(&scenes_without_a_payment(self.troubles)) {
+                    self.act(*act, cart, &mut String::new()).await;
+                }
+                continue;
+            };
             let Some(mut order) = self.carts[cart].orders.choose(&mut self.dice).cloned() else {
                 self.act(Act::Click, cart, &mut String::new()).await;
                 continue;
@@ -166,54 +177,14 @@ impl Story {
         }
     }
 
-    /// A shop whose payment is gone, as after a restore, asks for it again.
-    pub(super) async fn payment_of(&mut self, cart: usize) -> Payment {
-        self.turn_to(self.carts[cart].merchant);
-        if let Some(id) = &self.carts[cart].payment {
-            match self.shop.payments.get(id).await {
-                Err(error) if error.kind() == ErrorKind::NotFound => {}
-                found => return found.unwrap(),
-            }
-        }
-        self.new_payment(cart).await
-    }
-
-    pub(super) async fn new_payment(&mut self, cart: usize) -> Payment {
-        // Ids made in the same microsecond would sort at random.
-        self.shop.skip(Duration::from_millis(1));
-        let mut new = NewPayment::new(&self.carts[cart].reference, dinars(1000));
-        new.capture = self.carts[cart].capture;
-        if self.view().is_suspended {
-            let created = self.shop.payments.create(new.clone()).await;
-            assert!(
-                !created.is_ok_and(|it| it.is_new),
-                "M8: a suspended merchant took a payment"
-            );
-            self.suspend(false).await;
-        }
-        let cart = &mut self.carts[cart];
-        let payment = match self.shop.payments.create(new).await {
-            // It was rebuilt from an order that the gateway showed in another currency.
-            Err(error) if error.code() == "reference_in_use" => {
-                let mut filter = Filter::default();
-                filter.reference = Some(cart.reference.clone());
-                self.shop
-                    .payments
-                    .list(&filter, None, 1)
-                    .await
-                    .unwrap()
-                    .payments
-                    .remove(0)
-            }
-            created => created.unwrap().payment,
-        };
-        cart.payment = Some(payment.id.clone());
-        payment
-    }
-
     /// `order` is the page that the customer is on. A click leads to another.
     async fn act(&mut self, act: Act, cart: usize, order: &mut String) {
         self.turn_to(self.carts[cart].merchant);
+        // A closed bill and a full link give none.
+        let may_lack_one = self.troubles.origin != Origin::Shop && act.needs_a_payment();
+        if may_lack_one && self.any_payment_of(cart).await.is_none() {
+            return;
+        }
         let line = match act {
             Act::Click => self.click(cart, order).await,
             Act::Customer => self.customer(order),
@@ -279,9 +250,25 @@ impl Story {
             Act::ToggleEndpoint => self.toggle_endpoint().await,
             Act::Follow => self.follow().await,
             Act::Lag => self.lag().await,
+            Act::OpenAgain => self.open_again(cart).await,
+            Act::Cheque => self.close_bill(cart, true).await,
+            Act::Void => self.close_bill(cart, false).await,
+            Act::Reopen => self.reopen_bill(cart).await,
+            Act::Correct => self.correct_bill(cart).await,
+            Act::Rival => self.rival(cart).await,
         };
         self.log
             .push(format!("{} cart {cart}: {line}", self.shop.gateway.now()));
+        self.judge_origins().await;
+    }
+
+    /// These hold at every moment, and not only once the faults have stopped.
+    pub(super) async fn judge_origins(&mut self) {
+        match self.troubles.origin {
+            Origin::Shop => {}
+            Origin::Bill => self.judge_bills().await,
+            Origin::Link => self.judge_links().await,
+        }
     }
 
     pub(super) async fn stop_the_faults(&mut self) {
