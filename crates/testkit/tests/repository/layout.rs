@@ -17,6 +17,11 @@ fn the_payments_imports_go_downward() {
 }
 
 #[test]
+fn the_billing_s_imports_go_downward() {
+    assert_layered("satim-billing");
+}
+
+#[test]
 fn the_simulator_s_imports_go_downward() {
     assert_layered("satim-simulator");
 }
