@@ -205,6 +205,46 @@ CREATE TABLE IF NOT EXISTS server_recovery_codes (
     PRIMARY KEY (app, environment, operator, digest)
 );
 
+-- B5: each e-mail about a bill, and what became of it. Its address is read when it is sent.
+CREATE TABLE IF NOT EXISTS server_bill_mails (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    bill_id     TEXT COLLATE "C" NOT NULL,
+    occasion    TEXT COLLATE "C" NOT NULL, -- 'bill', or the day of a reminder
+    lane        TEXT NOT NULL,
+    state       TEXT NOT NULL,
+    tries       BIGINT NOT NULL,
+    asked_at    BIGINT NOT NULL,
+    try_at      BIGINT NOT NULL,
+    ended_at    BIGINT,
+    PRIMARY KEY (app, environment, bill_id, occasion)
+);
+CREATE INDEX IF NOT EXISTS server_bill_mails_waiting ON server_bill_mails (app, environment, lane, try_at, bill_id)
+    WHERE state = 'waiting';
+CREATE INDEX IF NOT EXISTS server_bill_mails_sending ON server_bill_mails (app, environment) WHERE state = 'sending';
+ALTER TABLE server_bill_mails ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
+
+-- A merchant has a row once it has asked for an e-mail about a bill.
+CREATE TABLE IF NOT EXISTS server_mailings (
+    app           TEXT COLLATE "C" NOT NULL,
+    environment   TEXT COLLATE "C" NOT NULL,
+    remind_from   TEXT COLLATE "C" NOT NULL, -- no reminder of an earlier day is sent
+    turn_at       BIGINT,                    -- its place in the service's line
+    turn_taken_at BIGINT,
+    PRIMARY KEY (app, environment)
+);
+
+-- The service's line for the mail server, which all its merchants and instances share.
+CREATE TABLE IF NOT EXISTS server_mail_pace (
+    app          TEXT COLLATE "C" NOT NULL,
+    environment  TEXT COLLATE "C" NOT NULL,
+    next_at      BIGINT NOT NULL,
+    paused_until BIGINT NOT NULL,
+    setbacks     BIGINT NOT NULL,
+    changed_at   BIGINT NOT NULL,
+    PRIMARY KEY (app, environment)
+);
+
 -- What a merchant has chosen in the console or through the API. Without a row, nothing is on.
 CREATE TABLE IF NOT EXISTS server_preferences (
     app              TEXT COLLATE "C" NOT NULL,

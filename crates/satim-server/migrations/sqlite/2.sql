@@ -186,6 +186,45 @@ CREATE TABLE server_recovery_codes (
     PRIMARY KEY (app, environment, operator, digest)
 ) STRICT;
 
+-- B5: each e-mail about a bill, and what became of it. Its address is read when it is sent.
+CREATE TABLE server_bill_mails (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    bill_id     TEXT NOT NULL,
+    occasion    TEXT NOT NULL, -- 'bill', or the day of a reminder
+    lane        TEXT NOT NULL,
+    state       TEXT NOT NULL,
+    tries       INTEGER NOT NULL,
+    asked_at    INTEGER NOT NULL,
+    try_at      INTEGER NOT NULL,
+    ended_at    INTEGER,
+    PRIMARY KEY (app, environment, bill_id, occasion)
+) STRICT;
+CREATE INDEX server_bill_mails_waiting ON server_bill_mails (app, environment, lane, try_at, bill_id)
+    WHERE state = 'waiting';
+CREATE INDEX server_bill_mails_sending ON server_bill_mails (app, environment) WHERE state = 'sending';
+
+-- A merchant has a row once it has asked for an e-mail about a bill.
+CREATE TABLE server_mailings (
+    app           TEXT NOT NULL,
+    environment   TEXT NOT NULL,
+    remind_from   TEXT NOT NULL, -- no reminder of an earlier day is sent
+    turn_at       INTEGER,                    -- its place in the service's line
+    turn_taken_at INTEGER,
+    PRIMARY KEY (app, environment)
+) STRICT;
+
+-- The service's line for the mail server, which all its merchants and instances share.
+CREATE TABLE server_mail_pace (
+    app          TEXT NOT NULL,
+    environment  TEXT NOT NULL,
+    next_at      INTEGER NOT NULL,
+    paused_until INTEGER NOT NULL,
+    setbacks     INTEGER NOT NULL,
+    changed_at   INTEGER NOT NULL,
+    PRIMARY KEY (app, environment)
+) STRICT;
+
 -- What a merchant has chosen in the console or through the API. Without a row, nothing is on.
 CREATE TABLE server_preferences (
     app              TEXT NOT NULL,

@@ -1,4 +1,5 @@
-//! What a customer gets to keep: the receipt, and the mail that carries it.
+//! What a customer gets to keep: the receipt, the messages about a bill, and the mail that carries them.
 
+pub(crate) mod bill;
 pub(crate) mod mail;
 pub(crate) mod receipt;

@@ -65,6 +65,7 @@ impl Service {
                     worker = worker.register(Mailer::kind()?, mailer)?;
                 }
             }
+            worker = self.register_mailing(merchant, worker)?;
             if merchant.is_home {
                 worker = self.register_link_mailer(worker)?;
             }

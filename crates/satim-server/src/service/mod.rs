@@ -9,6 +9,7 @@ pub(crate) mod checks;
 mod gateway;
 mod jobs;
 pub(crate) mod keys;
+pub(crate) mod mailing;
 pub(crate) mod merchants;
 mod metrics;
 mod pace;

@@ -96,6 +96,9 @@ impl Service {
         let after = after.checked()?;
         if after != before {
             after.write(&mut change.tx).await?;
+            if after.remind_days != before.remind_days {
+                super::mailing::follow_new_schedule(&mut change.tx).await?;
+            }
             change
                 .audit("preferences.changed", merchant.name(), &to_json(&after)?)
                 .await?;

@@ -1,6 +1,6 @@
-//! `[mail]`: how receipts are sent.
+//! `[mail]`: how receipts and bills are sent.
 
-use std::num::NonZeroU16;
+use std::num::{NonZeroU16, NonZeroU32};
 use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
@@ -11,12 +11,16 @@ use super::{FilePath, Secret, file};
 
 const STARTTLS_PORT: u16 = 587;
 const IMPLICIT_TLS_PORT: u16 = 465;
+/// What Microsoft 365 allows one mailbox.
+const BILLS_PER_MINUTE: NonZeroU32 = NonZeroU32::new(30).expect("not zero");
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Keys")]
 pub(crate) struct Mail {
     pub from: Mailbox,
     pub route: MailRoute,
+    /// Bills and reminders, of all merchants together.
+    pub per_minute: NonZeroU32,
 }
 
 #[derive(Clone, Debug)]
@@ -53,6 +57,7 @@ struct Keys {
     password: Option<Secret>,
     ca_file: Option<FilePath>,
     directory: Option<FilePath>,
+    per_minute: Option<NonZeroU32>,
 }
 
 impl TryFrom<Keys> for Mail {
@@ -63,6 +68,7 @@ impl TryFrom<Keys> for Mail {
             anyhow::Ok(Self {
                 from: sender(&keys.from)?,
                 route: keys.route()?,
+                per_minute: keys.per_minute.unwrap_or(BILLS_PER_MINUTE),
             })
         };
         mail().map_err(|error| format!("{error:#}"))

@@ -1,4 +1,12 @@
 // Every page works without this. Browsers lend the clipboard only over HTTPS or to localhost.
+const copyMessage = document.getElementById("copy-message");
+if (copyMessage && navigator.clipboard) {
+  copyMessage.hidden = false;
+  copyMessage.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(document.getElementById("message").textContent);
+    copyMessage.textContent = copyMessage.dataset.done;
+  });
+}
 const copy = document.getElementById("copy");
 if (copy && navigator.clipboard) {
   copy.hidden = false;

@@ -9,11 +9,15 @@ import email.policy
 import json
 import ssl
 import sys
+from collections import Counter
 
 from aiosmtpd.smtp import SMTP, AuthResult, Envelope, LoginPassword, Session
 
 
 class Mailbox:
+    def __init__(self) -> None:
+        self.greeted: Counter[str] = Counter()
+
     async def handle_EHLO(
         self,
         _server: SMTP,
@@ -56,11 +60,17 @@ class Mailbox:
             return "450 4.1.2 Recipient address rejected: Domain not found"
         if address.startswith("nobody@"):
             return f"550 5.1.1 <{address}> is unknown"
+        self.greeted[address] += 1
+        if address.startswith("busy@") and self.greeted[address] == 1:
+            return "451 4.7.0 Too many messages, slow down"
+        if address.startswith("stalled@") and self.greeted[address] == 1:
+            print("stalling", flush=True)
+            await asyncio.Future()
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
     async def handle_DATA(
-        self, _server: SMTP, session: Session, envelope: Envelope
+        self, server: SMTP, session: Session, envelope: Envelope
     ) -> str:
         mail = email.message_from_bytes(envelope.content, policy=email.policy.default)
         summary = {
@@ -68,12 +78,19 @@ class Mailbox:
             "greeting": session.host_name,
             "headers": {name: str(value) for name, value in mail.items()},
             "text": mail.get_body().get_content(),
+            "plain": mail.get_body(("plain",)).get_content(),
             "attachments": {
                 part.get_filename(): part.get_content().hex()
                 for part in mail.iter_attachments()
             },
         }
         print(json.dumps(summary), flush=True)
+        # These two take the mail, and the sender never learns it.
+        [address] = envelope.rcpt_tos
+        if address.startswith("unanswered@") and self.greeted[address] == 2:
+            await asyncio.Future()
+        if address.startswith("cut@"):
+            server.transport.abort()
         return "250 OK"
 
 
@@ -88,9 +105,11 @@ def check_login(
 
 
 async def serve(starttls: bool, context: ssl.SSLContext) -> None:
+    mailbox = Mailbox()
+
     def connection() -> SMTP:
         return SMTP(
-            Mailbox(),
+            mailbox,
             hostname="localhost",
             tls_context=context if starttls else None,
             require_starttls=starttls,

@@ -12,7 +12,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 pub(super) async fn check(mail: Option<&Mail>, public_url: &str, report: &mut Report) {
     let advice = "Certification asks for receipts by e-mail: give mail.host and mail.from.";
-    let Some(Mail { from, route }) = mail else {
+    let Some(Mail { from, route, .. }) = mail else {
         return report.warn("mail", "there is no mail server", advice);
     };
     match route {

@@ -15,7 +15,7 @@ use crate::settings::Mail;
 use crate::text::i18n::Texts;
 
 /// Seconds between tries: soon at first, while the customer still watches, and a day in all.
-const WAITS: [u64; 10] = [5, 15, 60, 300, 900, 1_800, 3_600, 10_800, 21_600, 43_200];
+pub(crate) const WAITS: [u64; 10] = [5, 15, 60, 300, 900, 1_800, 3_600, 10_800, 21_600, 43_200];
 const CONNECTIONS: usize = 4;
 const TIMEOUT: Duration = Duration::from_secs(120);
 

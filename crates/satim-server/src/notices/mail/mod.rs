@@ -1,6 +1,7 @@
 //! Receipts by e-mail (R5). A request only stores a job, so a mail server that is down loses nothing.
 
 mod blame;
+mod handover;
 mod job;
 pub(crate) mod letters;
 mod note;
@@ -9,7 +10,8 @@ mod transport;
 
 use lettre::Address;
 
-pub(crate) use job::Mailer;
+pub(crate) use handover::{Fault, Miss};
+pub(crate) use job::{Mailer, WAITS};
 pub(crate) use note::Note;
 pub(crate) use smtp::{Failure, Smtp, Stage};
 pub(crate) use transport::Transport;

@@ -77,11 +77,17 @@ impl Smtp {
     }
 
     pub(super) async fn send(&self, to: &Address, message: &[u8]) -> Result<(), Failure> {
-        let mut connection = self.address_to(to).await?;
-        connection.command(Data).await.map_err(at(Stage::Message))?;
+        let mut connection = self.await_message(to).await?;
         let sent = connection.message(message).await;
         connection.abort().await;
         sent.map(drop).map_err(at(Stage::Message))
+    }
+
+    /// The server now waits for the message. If the connection is dropped, it delivers nothing.
+    pub(super) async fn await_message(&self, to: &Address) -> Result<AsyncSmtpConnection, Failure> {
+        let mut connection = self.address_to(to).await?;
+        connection.command(Data).await.map_err(at(Stage::Message))?;
+        Ok(connection)
     }
 
     /// Goes as far as sending does, with a mail to ourselves, and leaves before its first line.

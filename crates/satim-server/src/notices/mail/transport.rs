@@ -70,7 +70,7 @@ impl From<Failure> for Setback {
     }
 }
 
-async fn write(directory: &Path, id: &str, message: &Message) -> std::io::Result<()> {
+pub(super) async fn write(directory: &Path, id: &str, message: &Message) -> std::io::Result<()> {
     let (draft, file) = (
         directory.join(format!("{id}.part")),
         directory.join(format!("{id}.eml")),

@@ -169,6 +169,9 @@ impl Service {
         };
         (change.write_record(&record.title, record.host.as_deref(), status)).await?;
         change.audit(action, name, "").await?;
+        if !is_suspended {
+            crate::service::mailing::resume(&mut change.tx).await?;
+        }
         change.commit().await?;
         Ok(true)
     }

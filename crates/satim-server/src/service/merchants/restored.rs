@@ -46,6 +46,7 @@ impl Merchant {
             Err(_) => 0,
         };
         self.database.after_restore().await?;
+        crate::service::mailing::after_restore(&self.database).await?;
         let mut tx = self.database.begin().await?;
         for sql in [
             // Since the backup, a captcha may have been used.

@@ -10,6 +10,7 @@ mod generators;
 mod input;
 mod jobs;
 mod list;
+mod mailing;
 mod openapi;
 mod operations;
 mod payments;
@@ -33,6 +34,7 @@ pub(super) fn router(door: Door) -> anyhow::Result<Router> {
         .merge(operations::routes())
         .merge(receipt::routes())
         .merge(reviews::routes())
+        .merge(mailing::routes())
         .merge(events::routes())
         .merge(jobs::routes())
         .merge(webhooks::routes())

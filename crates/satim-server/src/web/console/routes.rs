@@ -6,6 +6,7 @@ use axum::routing::{get, post};
 
 use super::access::{self, join, login, reset};
 use super::failure::Failure;
+use super::mailing;
 use super::payments::{cancel, detail, export, link, list, operations, review};
 use super::people::{account, operators, switch, team};
 use super::{Console, audit, jobs, keys, merchants, settings, today, visit, webhooks};
@@ -41,6 +42,8 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/export", get(export::download))
         .route("/console/payments/{id}", get(detail::show))
         .route("/console/payments/{id}/receipt", get(detail::receipt))
+        .route("/console/bills/sending", get(mailing::bulk::progress))
+        .route("/console/bills/export", get(mailing::export::download))
         .route("/console/deliveries", get(jobs::list))
         .route("/console/deliveries/{id}", get(jobs::show));
     let for_full_operators = Router::new()
@@ -63,6 +66,12 @@ pub(super) fn all(console: &Console) -> Router {
             "/console/payments/{id}/reviews/{review}",
             get(review::show).post(review::close),
         )
+        .route(
+            "/console/bills/send",
+            get(mailing::bulk::ask).post(mailing::bulk::send),
+        )
+        .route("/console/bills/{id}/send", post(mailing::panel::send))
+        .route("/console/bills/{id}/remind", post(mailing::panel::remind))
         .route("/console/deliveries/{id}/replay", post(jobs::replay))
         .route("/console/deliveries/{id}/discard", post(jobs::discard))
         .route("/console/deliveries/replay", post(jobs::replay_dead))

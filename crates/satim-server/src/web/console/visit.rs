@@ -52,14 +52,16 @@ const KEPT_FIELDS: [&str; 17] = [
 /// No field that a form accepts is longer.
 const MAX_KEPT_BYTES: usize = 4096;
 /// The buttons that have no page of their own. Each is on the page above it.
-const BUTTONS: [&str; 10] = [
+const BUTTONS: &[&str] = &[
     "/check",
     "/discard",
     "/logout",
+    "/remind",
     "/renew",
     "/replay",
     "/require-totp",
     "/resume",
+    "/send",
     "/sync",
     "/test",
     "/withdraw",

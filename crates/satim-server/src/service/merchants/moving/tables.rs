@@ -96,6 +96,12 @@ pub(super) const TABLES: &[Table] = &[
          import_id payment_id settlement first_terms #version #created_at #closed_at #erased_at",
     ),
     carried("server_preferences", "environment", "?send_receipts remind_days #erase_after_days"),
+    carried(
+        "server_bill_mails",
+        "bill_id occasion",
+        "bill_id occasion lane state #tries #asked_at #try_at #ended_at",
+    ),
+    carried("server_mailings", "environment", "remind_from"),
     carried("server_receipt_mails", "payment_id", "payment_id #requested"),
     // Its job finds it again, by the job's payload.
     carried(LETTERS, "payment_id id", "payment_id id fate"),
@@ -198,11 +204,11 @@ mod tests {
         inbox_migrations pay_migrations billing_migrations server_migrations server_services server_merchants
         server_audit server_keys server_sessions server_login_tries server_login_rules
         server_operators server_roles server_operator_links server_link_requests server_totps
-        server_recovery_codes server_terminals";
+        server_recovery_codes server_terminals server_mail_pace";
     /// An import gives these their values, as it does `app` and `environment`.
     const MADE_ANEW: &str = "
         pay_history.sequence server_letters.job_id inbox_feeds.epoch inbox_events.seq inbox_jobs.id
-        inbox_jobs.event inbox_attempts.job";
+        inbox_jobs.event inbox_attempts.job server_mailings.turn_at server_mailings.turn_taken_at";
 
     #[tokio::test]
     async fn every_table_and_column_is_carried_or_deliberately_left_out() {
