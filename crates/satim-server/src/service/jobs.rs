@@ -66,6 +66,9 @@ impl Service {
                 }
             }
             worker = self.register_mailing(merchant, worker)?;
+            if let Ok(billing) = merchant.billing() {
+                worker = billing.register_series_job(worker)?;
+            }
             if merchant.is_home {
                 worker = self.register_link_mailer(worker)?;
             }
