@@ -71,6 +71,8 @@ CREATE INDEX billing_bills_customer ON billing_bills (app, environment, customer
     WHERE customer_id IS NOT NULL;
 CREATE INDEX billing_bills_import ON billing_bills (app, environment, import_id, id, status, due_on)
     WHERE import_id IS NOT NULL;
+CREATE INDEX billing_bills_due ON billing_bills (app, environment, due_on, id)
+    WHERE status = 'open' AND due_on IS NOT NULL;
 -- B5: a series has one bill for each of its dates.
 CREATE UNIQUE INDEX billing_bills_series ON billing_bills (app, environment, series_id, period)
     WHERE series_id IS NOT NULL;

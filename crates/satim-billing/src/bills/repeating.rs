@@ -5,6 +5,8 @@
 
 use std::time::Duration;
 
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
 use satim_inbox::{
@@ -29,6 +31,9 @@ const INSERT: &str = "
     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, 'open', 0, 1)
     ON CONFLICT DO NOTHING RETURNING *";
 
+/// What else happens in the transaction that gives a series these new bills.
+type Sequel = for<'a> fn(&'a mut Transaction, &'a [Bill]) -> BoxFuture<'a, Result<(), Error>>;
+
 impl Bill {
     /// The day on which the next bill of its series is made, if this is the latest and it repeats.
     pub fn next_made_on(&self) -> Option<Date> {
@@ -42,17 +47,27 @@ impl Billing {
     /// # Errors
     /// If the worker already runs this kind of job.
     pub fn register_series_job(&self, worker: Worker) -> satim_inbox::Result<Worker> {
+        self.register_series_job_with(worker, |_, _| async { Ok(()) }.boxed())
+    }
+
+    /// For the service, which mails the new bills.
+    #[doc(hidden)]
+    pub fn register_series_job_with(
+        &self,
+        worker: Worker,
+        sequel: Sequel,
+    ) -> satim_inbox::Result<Worker> {
         let retries = Retries::forever(Duration::from_secs(5), Duration::from_secs(3600));
         // Thousands may be due in the same second, and payments must go on meanwhile.
         let kind = Kind::new(JOB_KIND)?.concurrency(1).retries(retries);
         let billing = self.clone();
         worker.register(kind, move |job: Job| {
             let billing = billing.clone();
-            async move { billing.run_series(&job).await }
+            async move { billing.run_series(&job, sequel).await }
         })
     }
 
-    async fn run_series(&self, job: &Job) -> Result<Outcome, HandlerError> {
+    async fn run_series(&self, job: &Job, sequel: Sequel) -> Result<Outcome, HandlerError> {
         if self.payments.is_suspended() {
             let later = self.payments.now() + WAIT_WHILE_SUSPENDED;
             return Ok(Outcome::snooze(later, Priority::Low));
@@ -60,7 +75,7 @@ impl Billing {
         let series: BillId = job.key()?.parse()?;
         let run = || async {
             let mut tx = self.database().begin().await?;
-            let outcome = match self.advance(&mut tx, &series).await? {
+            let outcome = match self.advance(&mut tx, &series, sequel).await? {
                 Some(due) => Outcome::snooze(making_time(due), Priority::Low),
                 None => Outcome::finish(),
             };
@@ -70,7 +85,12 @@ impl Billing {
     }
 
     /// Makes the bills that are missing, and gives the next due date unless the series has ended.
-    async fn advance(&self, tx: &mut Transaction, series: &BillId) -> Result<Option<Date>, Error> {
+    async fn advance(
+        &self,
+        tx: &mut Transaction,
+        series: &BillId,
+        sequel: Sequel,
+    ) -> Result<Option<Date>, Error> {
         let Some(first) = rows::lock(tx, "id", series.as_str()).await? else {
             return Ok(None);
         };
@@ -80,6 +100,7 @@ impl Billing {
             return end(tx, series).await.map(|()| None);
         };
         let (owed, next) = repeat.owed(start, self.today());
+        let mut made = Vec::new();
         for period in owed {
             if has_bill_for(tx, series, period).await? {
                 continue;
@@ -92,12 +113,14 @@ impl Billing {
             (bill.repeat, bill.next_due_on) = (Some(repeat), latest.next_due_on.take());
             rows::write(tx, &mut latest).await?;
             rows::write(tx, &mut bill).await?;
+            made.push(bill.clone());
             latest = bill;
         }
         if latest.next_due_on != next {
             latest.next_due_on = next;
             rows::write(tx, &mut latest).await?;
         }
+        sequel(tx, &made).await?;
         Ok(next)
     }
 
@@ -133,8 +156,8 @@ impl Billing {
         ))
     }
 
-    /// The one place where a series' new bill is stored. None if the reference is taken.
-    pub(crate) async fn store_next_bill(
+    /// None if the reference is taken.
+    async fn store_next_bill(
         &self,
         tx: &mut Transaction,
         latest: &Bill,

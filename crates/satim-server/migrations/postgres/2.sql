@@ -214,6 +214,7 @@ CREATE TABLE IF NOT EXISTS server_bill_mails (
     lane        TEXT NOT NULL,
     state       TEXT NOT NULL,
     tries       BIGINT NOT NULL,
+    silences    BIGINT NOT NULL, -- how often the answer to it was lost
     asked_at    BIGINT NOT NULL,
     try_at      BIGINT NOT NULL,
     ended_at    BIGINT,
@@ -229,7 +230,8 @@ CREATE TABLE IF NOT EXISTS server_mailings (
     app           TEXT COLLATE "C" NOT NULL,
     environment   TEXT COLLATE "C" NOT NULL,
     remind_from   TEXT COLLATE "C" NOT NULL, -- no reminder of an earlier day is sent
-    turn_at       BIGINT,                    -- its place in the service's line
+    restored_at   BIGINT,
+    turn_at       BIGINT, -- its place in the service's line
     turn_taken_at BIGINT,
     PRIMARY KEY (app, environment)
 );

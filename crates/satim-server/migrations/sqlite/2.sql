@@ -195,6 +195,7 @@ CREATE TABLE server_bill_mails (
     lane        TEXT NOT NULL,
     state       TEXT NOT NULL,
     tries       INTEGER NOT NULL,
+    silences    INTEGER NOT NULL, -- how often the answer to it was lost
     asked_at    INTEGER NOT NULL,
     try_at      INTEGER NOT NULL,
     ended_at    INTEGER,
@@ -209,7 +210,8 @@ CREATE TABLE server_mailings (
     app           TEXT NOT NULL,
     environment   TEXT NOT NULL,
     remind_from   TEXT NOT NULL, -- no reminder of an earlier day is sent
-    turn_at       INTEGER,                    -- its place in the service's line
+    restored_at   INTEGER,
+    turn_at       INTEGER, -- its place in the service's line
     turn_taken_at INTEGER,
     PRIMARY KEY (app, environment)
 ) STRICT;

@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 use crate::text::i18n::{Texts, Translator};
 use crate::text::money::money;
 
-/// With these, a French or English message fits the 160 letters of one SMS on a usual address.
+/// These keep a French or English message near the 160 letters of one SMS.
 const SHORT_SHOP_CHARS: usize = 28;
 const SHORT_REFERENCE_CHARS: usize = 20;
 
@@ -79,13 +79,21 @@ impl<'a> BillLetter<'a> {
     }
 
     /// `id` is the left part of the `Message-ID`.
-    pub(crate) fn message(&self, from: &Mailbox, to: &Address, id: &str) -> anyhow::Result<Message> {
+    pub(crate) fn message(
+        &self,
+        from: &Mailbox,
+        to: &Address,
+        id: &str,
+    ) -> anyhow::Result<Message> {
         Ok(Message::builder()
             .from(from.clone())
             .to(Mailbox::new(None, to.clone()))
             .subject(&self.subject)
             .message_id(Some(format!("<{id}@{}>", from.email.domain())))
-            .multipart(MultiPart::alternative_plain_html(self.text(), self.render()?))?)
+            .multipart(MultiPart::alternative_plain_html(
+                self.text(),
+                self.render()?,
+            ))?)
     }
 }
 
@@ -126,7 +134,10 @@ pub(crate) fn short_text(texts: &Texts, shop: &str, bill: &Bill, today: Date) ->
     let amount = bill.amount.to_string();
     let variables = [
         ("from", &*shortened(shop, SHORT_SHOP_CHARS)),
-        ("reference", &shortened(&bill.reference, SHORT_REFERENCE_CHARS)),
+        (
+            "reference",
+            &shortened(&bill.reference, SHORT_REFERENCE_CHARS),
+        ),
         ("amount", amount.strip_suffix(".00").unwrap_or(&amount)),
         ("due", &bill.due_on.map(day).unwrap_or_default()),
     ];

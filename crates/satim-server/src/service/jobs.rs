@@ -65,10 +65,7 @@ impl Service {
                     worker = worker.register(Mailer::kind()?, mailer)?;
                 }
             }
-            worker = self.register_mailing(merchant, worker)?;
-            if let Ok(billing) = merchant.billing() {
-                worker = billing.register_series_job(worker)?;
-            }
+            worker = self.register_bill_jobs(merchant, worker)?;
             if merchant.is_home {
                 worker = self.register_link_mailer(worker)?;
             }

@@ -63,7 +63,7 @@ class Mailbox:
         self.greeted[address] += 1
         if address.startswith("busy@") and self.greeted[address] == 1:
             return "451 4.7.0 Too many messages, slow down"
-        if address.startswith("stalled@") and self.greeted[address] == 1:
+        if address.startswith("stalled@") and self.greeted[address] == 2:
             print("stalling", flush=True)
             await asyncio.Future()
         envelope.rcpt_tos.append(address)
@@ -85,11 +85,8 @@ class Mailbox:
             },
         }
         print(json.dumps(summary), flush=True)
-        # These two take the mail, and the sender never learns it.
-        [address] = envelope.rcpt_tos
-        if address.startswith("unanswered@") and self.greeted[address] == 2:
-            await asyncio.Future()
-        if address.startswith("cut@"):
+        # It takes the mail, and the sender never learns that.
+        if envelope.rcpt_tos[0].startswith("cut@"):
             server.transport.abort()
         return "250 OK"
 

@@ -24,7 +24,7 @@ impl WrongClock {
         clock
     }
 
-    fn set(&self, seconds: i32) {
+    pub(crate) fn set(&self, seconds: i32) {
         // It is read all the time, so it must never be seen half written.
         let next = self.0.with_extension("next");
         std::fs::write(&next, format!("{seconds:+}\n")).unwrap();
@@ -51,7 +51,7 @@ impl WrongClock {
         command
     }
 
-    async fn serve(&self, folder: &Folder) -> Server {
+    pub(crate) async fn serve(&self, folder: &Folder) -> Server {
         Server::start(self.command(folder, &["serve"])).await
     }
 }

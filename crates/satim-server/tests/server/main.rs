@@ -15,7 +15,6 @@ mod harness;
 mod intake;
 mod integrations;
 mod keys;
-mod mailing;
 mod operating;
 mod outages;
 mod paying;

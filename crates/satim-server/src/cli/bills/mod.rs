@@ -1,11 +1,12 @@
 mod list;
+mod send;
 mod show;
 
 use std::process::ExitCode;
 
 use super::{Output, existing};
 
-/// List and show bills
+/// List, show and send bills
 #[derive(clap::Subcommand)]
 #[command(after_help = "Examples:
   satim bills list --late
@@ -13,6 +14,7 @@ use super::{Output, existing};
 pub(super) enum Command {
     List(list::Arguments),
     Show(show::Arguments),
+    Send(send::Arguments),
 }
 
 pub(super) async fn run(
@@ -23,5 +25,6 @@ pub(super) async fn run(
     match command {
         Command::List(arguments) => list::run(arguments, target, output).await,
         Command::Show(arguments) => show::run(arguments, target, output).await,
+        Command::Send(arguments) => send::run(arguments, target, output).await,
     }
 }

@@ -5,8 +5,9 @@ use satim_billing::{Bill, BillFilter, Billing};
 
 use crate::cli::layout::{Table, time};
 use crate::cli::{Output, existing};
+use crate::service::mailing::{BillMail, Mailing};
 
-/// Show one bill, and who changed it
+/// Show one bill, who changed it, and its e-mails
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  satim bills show 0012")]
 pub(in crate::cli) struct Arguments {
@@ -19,13 +20,16 @@ pub(super) async fn run(
     target: &existing::Target,
     output: Output,
 ) -> anyhow::Result<ExitCode> {
-    existing::with_merchant(target, async |_, merchant| {
+    existing::with_merchant(target, async |service, merchant| {
         let billing = merchant.billing()?;
         let bill = find(billing, &arguments.bill).await?;
+        let mails = Mailing::new(service, merchant, billing)
+            .mails_of(&bill)
+            .await?;
         let text = format!(
             "{}\n\n{}",
             facts(billing, &bill).await?,
-            history(billing, &bill).await?
+            history(billing, &bill, &mails).await?
         );
         output.print(&bill, text.trim_end())?;
         Ok(ExitCode::SUCCESS)
@@ -33,7 +37,7 @@ pub(super) async fn run(
     .await
 }
 
-async fn find(billing: &Billing, name: &str) -> anyhow::Result<Bill> {
+pub(super) async fn find(billing: &Billing, name: &str) -> anyhow::Result<Bill> {
     let mut filter = BillFilter::default();
     filter.reference = Some(name.into());
     if let Some(bill) = billing.bills(&filter, None, 1).await?.items.pop() {
@@ -79,12 +83,16 @@ async fn facts(billing: &Billing, bill: &Bill) -> anyhow::Result<Table> {
     Ok(table)
 }
 
-async fn history(billing: &Billing, bill: &Bill) -> anyhow::Result<Table> {
+async fn history(billing: &Billing, bill: &Bill, mails: &[BillMail]) -> anyhow::Result<Table> {
     let mut table = Table::default();
     for entry in billing.bill_history(&bill.id).await? {
         let former = entry.former_amount.map(|it| format!("was {it} DZD"));
         let (actor, former) = (entry.actor.unwrap_or_default(), former.unwrap_or_default());
         table.row(&[&time(entry.at), &entry.deed, &actor, &former]);
+    }
+    for mail in mails {
+        let what = mail.reminder_on.map_or("e-mail", |_| "reminder");
+        table.row(&[&time(mail.changed_at()), &what, &mail.state, &""]);
     }
     Ok(table)
 }

@@ -1,4 +1,4 @@
-//! Sending in two steps, for an e-mail that must never go twice. Between them the caller records
+//! Sending in two steps, for an e-mail that should not go twice. Between them the caller records
 //! that it is leaving, and after them only one write and one answer remain.
 
 use std::path::Path;

@@ -14,20 +14,24 @@ use super::{JOB_KEY, OURS, SENDER_JOB, schedule};
 /// The occasion of the bill's own e-mail. A reminder's is its day, so a day never has two.
 const THE_BILL: &str = "bill";
 
-/// One that certainly never left may be asked for again.
+/// One that was given up may be asked for again, and one that waits among many may go ahead of them.
 const ASK: &str = "
-    INSERT INTO server_bill_mails AS mail (app, environment, lane, asked_at, try_at, state, tries, bill_id, occasion)
-    SELECT $1, $2, $3, $4, $4, 'waiting', 0, batch.bill, batch.occasion FROM {batch} WHERE TRUE
+    INSERT INTO server_bill_mails AS mail (app, environment, lane, asked_at, try_at, state, tries, silences,
+                                           bill_id, occasion)
+    SELECT $1, $2, $3, $4, $4, 'waiting', 0, 0, batch.bill, batch.occasion FROM {batch} WHERE TRUE
     ON CONFLICT (app, environment, bill_id, occasion) DO UPDATE SET
         lane = excluded.lane, asked_at = excluded.asked_at, try_at = excluded.try_at,
         state = 'waiting', tries = 0, ended_at = NULL
     WHERE (mail.state = 'skipped' AND excluded.lane <> 'automatic')
-       OR (mail.state IN ('refused', 'failed') AND excluded.lane = 'single')";
+       OR (mail.state IN ('refused', 'failed') AND excluded.lane = 'single')
+       OR (mail.state = 'waiting' AND mail.lane = 'bulk' AND excluded.lane = 'single')";
 const ENROL: &str = "
     INSERT INTO server_mailings (app, environment, remind_from) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
 
 /// What became of an e-mail.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema, Display, EnumString, IntoStaticStr)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Serialize, ToSchema, Display, EnumString, IntoStaticStr,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[schema(as = BillMailStatus)]
@@ -38,13 +42,13 @@ pub(crate) enum State {
     Sending,
     /// The mail server took it.
     Sent,
-    /// The mail server's answer was lost. It has probably arrived, and it is not sent again.
+    /// The mail server's answer was lost twice. It has probably arrived, and it is not sent again.
     Unknown,
     /// The mail server refused the customer's address.
     Refused,
     /// The mail server refused the e-mail itself, for a day.
     Failed,
-    /// It was no longer wanted when its turn came, or the database was restored.
+    /// It was cancelled, or no longer wanted when its turn came, or the database was restored.
     Skipped,
 }
 
@@ -80,6 +84,9 @@ pub(crate) struct BillMail {
     /// Those that failed because of this e-mail, and not because of the server.
     #[serde(skip)]
     pub(super) tries: u32,
+    /// How often it was handed over with no answer.
+    #[serde(skip)]
+    pub(super) silences: u32,
     #[serde(skip)]
     pub(super) try_at: Timestamp,
 }
@@ -94,8 +101,32 @@ impl BillMail {
             ended_at: row.get("ended_at")?,
             lane: row.parsed("lane")?,
             tries: row.get("tries")?,
+            silences: row.get("silences")?,
             try_at: row.get("try_at")?,
         })
+    }
+
+    pub(crate) fn changed_at(&self) -> Timestamp {
+        self.ended_at.unwrap_or(self.created_at)
+    }
+
+    /// Whether a person who asks for it now changes anything.
+    pub(crate) fn can_be_asked_for(&self) -> bool {
+        match self.state {
+            State::Refused | State::Failed | State::Skipped => true,
+            State::Waiting => self.lane == Lane::Bulk,
+            State::Sending | State::Sent | State::Unknown => false,
+        }
+    }
+
+    /// B5: nobody knows whether it left. A copy does less harm than a bill that never came, so it
+    /// goes once more, under the same `Message-ID`.
+    pub(super) fn note_silence(&mut self) {
+        self.silences += 1;
+        self.state = match self.silences {
+            1 => State::Waiting,
+            _ => State::Unknown,
+        };
     }
 
     pub(super) fn is_scheduled_reminder(&self) -> bool {
@@ -104,20 +135,25 @@ impl BillMail {
 
     /// The left part of its `Message-ID`, which every try shares.
     pub(super) fn id(&self) -> String {
-        satim_inbox::event_id(&[self.bill_id.as_str(), &occasion(self.reminder_on)]).replace("evt_", "")
+        satim_inbox::event_id(&[self.bill_id.as_str(), &occasion(self.reminder_on)])
+            .replace("evt_", "")
     }
 
-    /// Stores its state and its tries. Gives false if it was no longer `before`.
+    /// Stores its state and its counts. Gives false if it was no longer `before`.
     pub(super) async fn write(&self, tx: &mut Transaction, before: State) -> Result<bool, Error> {
         let ended_at = (self.state != State::Waiting).then(|| tx.now());
         let update = tx.scoped(format!(
-            "UPDATE server_bill_mails SET state = $6, tries = $7, try_at = $8, ended_at = $9
+            "UPDATE server_bill_mails SET state = $6, tries = $7, try_at = $8, ended_at = $9, silences = $10
              WHERE {OURS} AND bill_id = $3 AND occasion = $4 AND state || '' = $5"
         ));
-        let update = update.bind(self.bill_id.as_str()).bind(occasion(self.reminder_on));
-        let update = update.bind(<&str>::from(before)).bind(<&str>::from(self.state));
+        let update = update
+            .bind(self.bill_id.as_str())
+            .bind(occasion(self.reminder_on));
+        let update = update
+            .bind(<&str>::from(before))
+            .bind(<&str>::from(self.state));
         let update = update.bind(self.tries).bind(self.try_at).bind(ended_at);
-        Ok(update.planned_once().execute().await? == 1)
+        Ok(update.bind(self.silences).planned_once().execute().await? == 1)
     }
 }
 
@@ -131,10 +167,19 @@ pub(super) async fn ask(
     lane: Lane,
     wanted: &[(BillId, Option<Date>)],
 ) -> Result<u64, Error> {
+    if wanted.is_empty() {
+        return Ok(0);
+    }
     // J9: sorted, so that two requests lock the same rows in the same order.
-    let mut rows = Vec::from_iter(wanted.iter().map(|(bill, day)| (bill.as_str(), occasion(*day))));
+    let mut rows = Vec::from_iter(
+        wanted
+            .iter()
+            .map(|(bill, day)| (bill.as_str(), occasion(*day))),
+    );
     rows.sort();
-    let batch = Batch::of(&rows).text("bill", |it| Some(it.0)).text("occasion", |it| Some(&it.1));
+    let batch = Batch::of(&rows)
+        .text("bill", |it| Some(it.0))
+        .text("occasion", |it| Some(&it.1));
     let now = tx.now();
     let insert = tx.scoped(ASK).bind(<&str>::from(lane)).bind(now);
     let added = insert.with_batch(batch).execute().await?;
@@ -149,11 +194,17 @@ pub(super) async fn ask(
 }
 
 /// Oldest first.
-pub(super) async fn of_bills(database: &Database, bills: &[&BillId]) -> Result<Vec<BillMail>, Error> {
+pub(super) async fn of_bills(
+    database: &Database,
+    bills: &[&BillId],
+) -> Result<Vec<BillMail>, Error> {
     let sql = format!("SELECT * FROM server_bill_mails WHERE {OURS} AND bill_id {{in batch}}");
     let batch = Batch::of(bills).text("wanted", |it| Some(it.as_str()));
     let rows = database.scoped(sql).with_batch(batch).all().await?;
-    let mut mails = rows.iter().map(BillMail::read).collect::<Result<Vec<_>, _>>()?;
+    let mut mails = rows
+        .iter()
+        .map(BillMail::read)
+        .collect::<Result<Vec<_>, _>>()?;
     mails.sort_by_key(|it| it.created_at);
     Ok(mails)
 }
@@ -165,7 +216,12 @@ pub(super) async fn first_in(database: &Database, lane: Lane) -> Result<Option<B
          ORDER BY try_at, bill_id LIMIT 1"
     );
     let first = database.scoped(sql).bind(<&str>::from(lane)).planned_once();
-    first.optional().await?.as_ref().map(BillMail::read).transpose()
+    first
+        .optional()
+        .await?
+        .as_ref()
+        .map(BillMail::read)
+        .transpose()
 }
 
 /// The one that a run had begun to hand over when it died.

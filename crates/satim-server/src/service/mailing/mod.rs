@@ -1,16 +1,20 @@
 //! Bills and their reminders, by e-mail (B5).
 //!
 //! Each e-mail is one row, whose key is its bill and its occasion, so nothing is asked for twice.
-//! A person asks through [`Mailing`], and [`reminders`] asks on the merchant's schedule. One job for
-//! each merchant, [`sender`], then sends them one at a time, when [`pace`] gives it a turn.
+//! A person asks through [`Mailing`], [`reminders`] asks on the merchant's schedule, and [`series`]
+//! for a repeated bill. One job for each merchant, [`sender`], then sends them one at a time, when
+//! [`pace`] gives it a turn.
 
 mod asking;
 mod mails;
 mod pace;
+mod progress;
 mod reminders;
 mod schedule;
 mod sender;
-mod tally;
+mod series;
+#[cfg(test)]
+mod tests;
 mod upkeep;
 
 use satim_billing::{Bill, Billing};
@@ -19,7 +23,9 @@ use satim_payments::{Customer, Error};
 
 pub(crate) use self::asking::Asked;
 pub(crate) use self::mails::{BillMail, State};
-pub(crate) use self::tally::Tally;
+pub(crate) use self::progress::Progress;
+use self::reminders::Reminders;
+use self::sender::Sender;
 pub(super) use self::upkeep::{after_restore, follow_new_schedule, resume};
 use super::merchants::{Record, Status};
 use super::{Merchant, Service};
@@ -52,7 +58,8 @@ impl<'a> Mailing<'a> {
     /// Fails if nothing can be sent for this merchant.
     pub(crate) fn settings(&self) -> Result<&'a Mail, Error> {
         let Some(mail) = &self.merchant.settings.mail else {
-            let message = "the service's settings have no [mail]: share the bill's message by phone instead";
+            let message =
+                "the service's settings have no [mail]: share the bill's message by phone instead";
             return Err(Error::conflict("mail_not_set_up", message));
         };
         match self.merchant.is_suspended {
@@ -81,47 +88,80 @@ impl<'a> Mailing<'a> {
 
 impl Service {
     /// Without `[mail]` the jobs still run, and end, so that none is left waiting for a worker.
-    pub(super) fn register_mailing(&self, merchant: &Merchant, worker: Worker) -> anyhow::Result<Worker> {
+    pub(super) fn register_bill_jobs(
+        &self,
+        merchant: &Merchant,
+        worker: Worker,
+    ) -> anyhow::Result<Worker> {
         let Ok(billing) = merchant.billing() else {
             return Ok(worker);
         };
-        let post = merchant.settings.mail.clone().zip(self.mail_transport()?);
-        let reminders = reminders::Reminders { has_mail: post.is_some() };
-        let sender = sender::Sender {
+        let sender = Sender {
             line: self.database.clone(),
             billing: billing.clone(),
             texts: merchant.texts.clone(),
-            post,
+            post: merchant.settings.mail.clone().zip(self.mail_transport()?),
         };
-        let worker = worker.register(kind(SENDER_JOB)?, sender)?;
-        Ok(worker.register(kind(REMINDERS_JOB)?, reminders)?)
+        Ok(register(worker, sender)?)
     }
+}
+
+fn register(worker: Worker, sender: Sender) -> satim_inbox::Result<Worker> {
+    let reminders = Reminders {
+        has_mail: sender.post.is_some(),
+    };
+    let worker = sender
+        .billing
+        .register_series_job_with(worker, series::send_new_bills)?;
+    worker
+        .register(kind(SENDER_JOB)?, sender)?
+        .register(kind(REMINDERS_JOB)?, reminders)
 }
 
 /// Each e-mail counts its own tries, so these jobs never become dead letters.
 fn kind(name: &str) -> satim_inbox::Result<Kind> {
     let [first, longest] = [1, 60].map(std::time::Duration::from_secs);
-    Ok(Kind::new(name)?.concurrency(1).retries(Retries::forever(first, longest)))
+    Ok(Kind::new(name)?
+        .concurrency(1)
+        .retries(Retries::forever(first, longest)))
 }
 
 /// M8. From the database, because an instance may learn of a suspension, or of its end, late.
 async fn is_active(on: Executor<'_>) -> anyhow::Result<bool> {
-    Ok(Record::read(on).await?.is_none_or(|it| it.status == Status::Active))
+    Ok(Record::read(on)
+        .await?
+        .is_none_or(|it| it.status == Status::Active))
 }
 
 /// Fails unless the customer may be asked for this bill's money now. Gives their name and address.
-async fn recipient(billing: &Billing, bill: &Bill) -> Result<(Option<String>, lettre::Address), Error> {
+async fn recipient(
+    billing: &Billing,
+    bill: &Bill,
+) -> Result<(Option<String>, lettre::Address), Error> {
     if bill.status != satim_billing::BillStatus::Open {
-        return Err(Error::conflict("bill_not_open", format!("the bill is {}", bill.status)));
+        return Err(Error::conflict(
+            "bill_not_open",
+            format!("the bill is {}", bill.status),
+        ));
     }
-    let payments = billing.payments().get_all(&Vec::from_iter(&bill.payment_id)).await?;
+    let payments = billing
+        .payments()
+        .get_all(&Vec::from_iter(&bill.payment_id))
+        .await?;
     if payments.values().any(|it| it.review().is_some()) {
         let message = "a payment of this bill is being looked into";
         return Err(Error::conflict("payment_in_review", message));
     }
-    let details = billing.customer_of(bill).await?.map(|it| it.details).unwrap_or_default();
+    let details = billing
+        .customer_of(bill)
+        .await?
+        .map(|it| it.details)
+        .unwrap_or_default();
     match details.email.and_then(|it| it.parse().ok()) {
         Some(address) => Ok((details.name, address)),
-        None => Err(Error::conflict("no_email_address", "the bill's customer has no e-mail address")),
+        None => Err(Error::conflict(
+            "no_email_address",
+            "the bill's customer has no e-mail address",
+        )),
     }
 }

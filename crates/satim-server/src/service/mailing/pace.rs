@@ -42,7 +42,13 @@ pub(super) async fn turn(
     let mut tx = merchant.begin().await?;
     let (mut line, now) = (Line::lock(&mut tx, service).await?, tx.now());
     let held = format!("SELECT turn_at FROM server_mailings WHERE {OURS} AND turn_taken_at <= $3");
-    if let Some(row) = tx.scoped(held).bind(now + SET_BACK).planned_once().optional().await? {
+    if let Some(row) = tx
+        .scoped(held)
+        .bind(now + SET_BACK)
+        .planned_once()
+        .optional()
+        .await?
+    {
         let at: Timestamp = row.get("turn_at")?;
         if at >= line.paused_until && now < at + TURN_LAPSES_AFTER {
             return Ok(at);
@@ -64,7 +70,10 @@ pub(super) async fn use_turn(tx: &mut Transaction, service: &Database) -> Result
 }
 
 /// Has every merchant wait, twice as long as the last time. Gives how long.
-pub(super) async fn pause(tx: &mut Transaction, service: &Database) -> Result<SignedDuration, Error> {
+pub(super) async fn pause(
+    tx: &mut Transaction,
+    service: &Database,
+) -> Result<SignedDuration, Error> {
     let (mut line, now) = (Line::lock(tx, service).await?, tx.now());
     // E-mails that were under way together met one setback.
     if line.paused_until <= now {
@@ -84,7 +93,12 @@ pub(super) async fn has_setbacks(service: &Database) -> Result<bool, Error> {
 async fn hold(tx: &mut Transaction, turn: Option<Timestamp>) -> Result<(), Error> {
     let sql = format!("UPDATE server_mailings SET turn_at = $3, turn_taken_at = $4 WHERE {OURS}");
     let taken_at = turn.map(|_| tx.now());
-    tx.scoped(sql).bind(turn).bind(taken_at).planned_once().execute().await?;
+    tx.scoped(sql)
+        .bind(turn)
+        .bind(taken_at)
+        .planned_once()
+        .execute()
+        .await?;
     Ok(())
 }
 
@@ -92,7 +106,9 @@ impl Line {
     async fn lock(tx: &mut Transaction, service: &Database) -> Result<Self, Error> {
         let row = of_service(tx, service, LOCK).one().await?;
         let set_back = row.get::<Timestamp>("changed_at")?.duration_since(tx.now());
-        let set_back = Some(set_back).filter(|it| *it > SET_BACK).unwrap_or_default();
+        let set_back = Some(set_back)
+            .filter(|it| *it > SET_BACK)
+            .unwrap_or_default();
         Ok(Self {
             next_at: row.get::<Timestamp>("next_at")? - set_back,
             paused_until: row.get::<Timestamp>("paused_until")? - set_back,
@@ -102,7 +118,9 @@ impl Line {
 
     async fn write(&self, tx: &mut Transaction, service: &Database) -> Result<(), Error> {
         let now = tx.now();
-        let write = of_service(tx, service, WRITE).bind(self.next_at).bind(self.paused_until);
+        let write = of_service(tx, service, WRITE)
+            .bind(self.next_at)
+            .bind(self.paused_until);
         write.bind(self.setbacks).bind(now).execute().await?;
         Ok(())
     }
@@ -110,5 +128,8 @@ impl Line {
 
 fn of_service<'a>(tx: &'a mut Transaction, service: &Database, sql: &'static str) -> Query<'a> {
     let scope = service.scope();
-    tx.query(sql).bind(scope.app()).bind(scope.environment().as_str()).planned_once()
+    tx.query(sql)
+        .bind(scope.app())
+        .bind(scope.environment().as_str())
+        .planned_once()
 }

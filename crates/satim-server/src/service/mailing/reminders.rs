@@ -22,7 +22,9 @@ impl Handler for Reminders {
     async fn run(&self, job: Job) -> Result<Outcome, HandlerError> {
         let (database, now) = (job.database(), job.database().now());
         let steps = Preferences::read(database.into()).await?.remind_days;
-        let state = database.scoped(format!("SELECT remind_from FROM server_mailings WHERE {OURS}"));
+        let state = database.scoped(format!(
+            "SELECT remind_from FROM server_mailings WHERE {OURS}"
+        ));
         // A first e-mail, a new schedule and the end of a suspension each wake it.
         let Some(state) = state.optional().await? else {
             return Ok(Outcome::finish());
@@ -44,12 +46,18 @@ impl Handler for Reminders {
         let mut tx = database.begin().await?;
         remind_from(&mut tx, today).await?;
         let tomorrow = morning_of(days_after(today, 1));
-        Ok(job.complete(tx, Outcome::snooze(tomorrow, Priority::Normal)).await?)
+        Ok(job
+            .complete(tx, Outcome::snooze(tomorrow, Priority::Normal))
+            .await?)
     }
 }
 
 /// For the open bills that fall due from the first day to the last.
-async fn queue_reminders(database: &Database, [first, last]: [Date; 2], steps: &[i16]) -> anyhow::Result<()> {
+async fn queue_reminders(
+    database: &Database,
+    [first, last]: [Date; 2],
+    steps: &[i16],
+) -> anyhow::Result<()> {
     let mut after = (first.to_string(), String::new());
     loop {
         let page = database.scoped(format!(
@@ -57,14 +65,20 @@ async fn queue_reminders(database: &Database, [first, last]: [Date; 2], steps: &
              WHERE {OURS} AND status = 'open' AND (due_on, id) > ($3, $4) AND due_on <= $5
              ORDER BY due_on, id LIMIT {BILLS_A_COMMIT}"
         ));
-        let rows = page.bind(&after.0).bind(&after.1).bind(last.to_string()).all().await?;
+        let rows = page
+            .bind(&after.0)
+            .bind(&after.1)
+            .bind(last.to_string())
+            .all()
+            .await?;
         let mut bills: Vec<(BillId, Date)> = Vec::new();
         for row in &rows {
             bills.push((row.parsed("id")?, row.parsed("due_on")?));
             after = (row.get("due_on")?, row.get("id")?);
         }
         let mut earlier: HashMap<BillId, Vec<BillMail>> = HashMap::new();
-        for mail in mails::of_bills(database, &Vec::from_iter(bills.iter().map(|it| &it.0))).await? {
+        for mail in mails::of_bills(database, &Vec::from_iter(bills.iter().map(|it| &it.0))).await?
+        {
             earlier.entry(mail.bill_id.clone()).or_default().push(mail);
         }
         let wanted = Vec::from_iter(bills.into_iter().filter_map(|(bill, due_on)| {

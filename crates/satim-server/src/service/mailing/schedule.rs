@@ -21,7 +21,9 @@ pub(super) fn days_after(day: Date, days: i16) -> Date {
 }
 
 pub(super) fn morning_of(day: Date) -> Timestamp {
-    ALGIERS.to_timestamp(day.to_datetime(MORNING)).unwrap_or(Timestamp::MAX)
+    ALGIERS
+        .to_timestamp(day.to_datetime(MORNING))
+        .unwrap_or(Timestamp::MAX)
 }
 
 /// That time if it is in daytime, or else the morning that follows it.
@@ -35,7 +37,12 @@ pub(super) fn in_daytime(time: Timestamp) -> Timestamp {
 
 /// The day of the step that an open bill should be reminded of now. It is only ever the latest step
 /// that has come, so those that were missed make no burst. `mails` are the bill's, oldest first.
-pub(super) fn step_due(due_on: Date, steps: &[i16], mails: &[BillMail], now: Timestamp) -> Option<Date> {
+pub(super) fn step_due(
+    due_on: Date,
+    steps: &[i16],
+    mails: &[BillMail],
+    now: Timestamp,
+) -> Option<Date> {
     let days = steps.iter().map(|it| days_after(due_on, *it));
     let step = days.filter(|it| *it <= day_of(now)).max()?;
     // A scheduled reminder that still waits gives way to a later one.
@@ -46,7 +53,9 @@ pub(super) fn step_due(due_on: Date, steps: &[i16], mails: &[BillMail], now: Tim
     };
     // A bill that was never sent, or whose address was refused, is left to the merchant.
     let last = mails.iter().rfind(counts)?;
-    let left_at = last.ended_at.filter(|_| matches!(last.state, State::Sent | State::Unknown))?;
+    let left_at = last
+        .ended_at
+        .filter(|_| matches!(last.state, State::Sent | State::Unknown))?;
     let is_quiet = !last.is_scheduled_reminder() && now < left_at + QUIET;
     (day_of(left_at) < step && !is_quiet).then_some(step)
 }
@@ -61,7 +70,9 @@ mod tests {
     const DUE: Date = date(2027, 1, 15);
 
     fn at(day: i8, hour: i8) -> Timestamp {
-        ALGIERS.to_timestamp(date(2027, 1, day).at(hour, 0, 0, 0)).unwrap()
+        ALGIERS
+            .to_timestamp(date(2027, 1, day).at(hour, 0, 0, 0))
+            .unwrap()
     }
 
     fn mail(step: Option<i8>, state: State, time: Timestamp) -> BillMail {
@@ -73,6 +84,7 @@ mod tests {
             ended_at: (state != State::Waiting).then_some(time),
             lane: step.map_or(Lane::Bulk, |_| Lane::Automatic),
             tries: 0,
+            silences: 0,
             try_at: time,
         }
     }
@@ -103,7 +115,10 @@ mod tests {
         let on_the_eve = [mail(None, State::Sent, at(11, 18))];
         assert_eq!(due(&on_the_eve, at(12, 8)), None);
         assert_eq!(due(&on_the_eve, at(13, 8)), Some(12));
-        assert_eq!(due(&[mail(None, State::Sent, at(17, 10))], at(21, 10)), None);
+        assert_eq!(
+            due(&[mail(None, State::Sent, at(17, 10))], at(21, 10)),
+            None
+        );
     }
 
     #[test]

@@ -1,8 +1,8 @@
-//! The job that sends a merchant's e-mails about bills, one in each run, and none twice (B5).
+//! The job that sends a merchant's e-mails about bills, one in each run (B5).
 //!
 //! An e-mail is marked "sending" once the server waits for its text, in a commit that fails if the
-//! job has been taken over. A crash before that commit costs nothing. After it the e-mail is never
-//! sent again, unless the server has said that it did not take it.
+//! job has been taken over. So the only e-mail that can go twice is one whose answer was lost,
+//! between that commit and the next.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -43,11 +43,12 @@ impl Handler for Sender {
 impl Sender {
     async fn send_next(&self, job: &Job) -> anyhow::Result<Outcome> {
         let database = job.database();
-        if let Some(mail) = mails::left_sending(database).await? {
+        if let Some(mut mail) = mails::left_sending(database).await? {
             tracing::warn!(bill = %mail.bill_id, "satim stopped while it was sending a bill's e-mail");
-            return end(job, mail, State::Unknown).await;
+            mail.note_silence();
+            return store(job, &mail, State::Sending).await;
         }
-        let Some((mail, at)) = next(database).await? else {
+        let Some((mut mail, at)) = next(database).await? else {
             return Ok(Outcome::finish());
         };
         if !is_active(database.into()).await? {
@@ -60,8 +61,11 @@ impl Sender {
         if self.billing.payments().recovery().await?.is_some() {
             return Ok(until(database.now() + DURING_RECOVERY));
         }
-        let (Some((settings, transport)), Some((bill, name, to))) = (&self.post, self.still_wanted(&mail).await?) else {
-            return end(job, mail, State::Skipped).await;
+        let (Some((settings, transport)), Some((bill, name, to))) =
+            (&self.post, self.still_wanted(&mail).await?)
+        else {
+            mail.state = State::Skipped;
+            return store(job, &mail, State::Waiting).await;
         };
         let turn = pace::turn(&self.line, database, settings.per_minute).await?;
         match turn.duration_since(database.now()) {
@@ -71,25 +75,35 @@ impl Sender {
         let (is_reminder, today) = (mail.reminder_on.is_some(), self.billing.today());
         let letter = BillLetter::new(&self.texts, &bill, name.as_deref(), is_reminder, today);
         let message = letter.message(&settings.from, &to, &mail.id())?;
-        self.hand_over(job, transport, mail, &bill, &to, &message).await
+        self.hand_over(job, transport, mail, &bill, &to, &message)
+            .await
     }
 
     /// The bill as it is now, with its customer's name and address.
-    async fn still_wanted(&self, mail: &BillMail) -> anyhow::Result<Option<(Bill, Option<String>, Address)>> {
+    async fn still_wanted(
+        &self,
+        mail: &BillMail,
+    ) -> anyhow::Result<Option<(Bill, Option<String>, Address)>> {
         let found = async {
             let bill = self.billing.bill(&mail.bill_id).await?;
             let (name, to) = recipient(&self.billing, &bill).await?;
             Ok::<_, satim_payments::Error>((bill, name, to))
         };
         let (bill, name, to) = match found.await {
-            Err(error) if matches!(error.kind(), ErrorKind::Conflict | ErrorKind::NotFound) => return Ok(None),
+            Err(error) if matches!(error.kind(), ErrorKind::Conflict | ErrorKind::NotFound) => {
+                return Ok(None);
+            }
             found => found?,
         };
         if mail.is_scheduled_reminder() {
             let database = self.billing.payments().database();
             let steps = Preferences::read(database.into()).await?.remind_days;
             let earlier = mails::of_bills(database, &[&bill.id]).await?;
-            if bill.due_on.and_then(|it| step_due(it, &steps, &earlier, database.now())) != mail.reminder_on {
+            if bill
+                .due_on
+                .and_then(|it| step_due(it, &steps, &earlier, database.now()))
+                != mail.reminder_on
+            {
                 return Ok(None);
             }
         }
@@ -114,7 +128,10 @@ impl Sender {
         let same = tx.scoped(format!(
             "SELECT id FROM billing_bills WHERE {OURS} AND id = $3 AND version = $4 AND customer_id IS NOT NULL"
         ));
-        let same = same.bind(bill.id.as_str()).bind(bill.version).planned_once();
+        let same = same
+            .bind(bill.id.as_str())
+            .bind(bill.version)
+            .planned_once();
         mail.state = State::Sending;
         if same.optional().await?.is_none()
             || !is_active((&mut tx).into()).await?
@@ -127,25 +144,40 @@ impl Sender {
         self.record(job, mail, miss).await
     }
 
-    async fn record(&self, job: &Job, mut mail: BillMail, miss: Option<Miss>) -> anyhow::Result<Outcome> {
+    async fn record(
+        &self,
+        job: &Job,
+        mut mail: BillMail,
+        miss: Option<Miss>,
+    ) -> anyhow::Result<Outcome> {
         let mut tx = job.database().begin().await?;
         let (before, now, fault) = (mail.state, tx.now(), miss.as_ref().map(|it| it.fault));
-        let wait = WAITS.get(mail.tries as usize).copied().map(Duration::from_secs);
-        (mail.state, mail.tries, mail.try_at) = match (fault, wait) {
-            (None, _) => (State::Sent, mail.tries, now),
-            (Some(Fault::NoAnswer), _) => (State::Unknown, mail.tries, now),
+        let wait = WAITS
+            .get(mail.tries as usize)
+            .copied()
+            .map(Duration::from_secs);
+        mail.try_at = now;
+        match (fault, wait) {
+            (None, _) => mail.state = State::Sent,
+            (Some(Fault::NoAnswer), _) => mail.note_silence(),
             // It costs no try. It goes to the back, in case the server minds only this e-mail.
-            (Some(Fault::Server), _) => (State::Waiting, mail.tries, now),
-            (Some(Fault::Mailbox | Fault::Message), Some(wait)) => (State::Waiting, mail.tries + 1, now + wait),
-            (Some(Fault::Message), None) => (State::Failed, mail.tries, now),
-            (Some(Fault::Address | Fault::Mailbox), _) => (State::Refused, mail.tries, now),
-        };
+            (Some(Fault::Server), _) => mail.state = State::Waiting,
+            (Some(Fault::Mailbox | Fault::Message), Some(wait)) => {
+                (mail.state, mail.tries, mail.try_at) =
+                    (State::Waiting, mail.tries + 1, now + wait);
+            }
+            (Some(Fault::Message), None) => mail.state = State::Failed,
+            (Some(Fault::Address | Fault::Mailbox), _) => mail.state = State::Refused,
+        }
         mail.write(&mut tx, before).await?;
         if let Some(Miss { reason, .. }) = &miss {
             tracing::warn!(bill = %mail.bill_id, status = %mail.state, reason, "a bill's e-mail met a setback");
         }
         let outcome = match miss.filter(|it| !matches!(it.fault, Fault::Address | Fault::Mailbox)) {
-            Some(miss) => Outcome::retry_after(miss.reason, pace::pause(&mut tx, &self.line).await?.unsigned_abs()),
+            Some(miss) => Outcome::retry_after(
+                miss.reason,
+                pace::pause(&mut tx, &self.line).await?.unsigned_abs(),
+            ),
             None => {
                 pace::use_turn(&mut tx, &self.line).await?;
                 until(now)
@@ -161,17 +193,27 @@ async fn next(database: &Database) -> anyhow::Result<Option<(BillMail, Timestamp
     for lane in [Lane::Single, Lane::Automatic, Lane::Bulk] {
         if let Some(mail) = mails::first_in(database, lane).await? {
             // Only a wait that a refusal began is kept, so a clock that is set back delays no other.
-            let at = if mail.tries > 0 { mail.try_at.max(now) } else { now };
-            firsts.push((mail, if lane == Lane::Automatic { in_daytime(at) } else { at }));
+            let at = if mail.tries > 0 {
+                mail.try_at.max(now)
+            } else {
+                now
+            };
+            firsts.push((
+                mail,
+                if lane == Lane::Automatic {
+                    in_daytime(at)
+                } else {
+                    at
+                },
+            ));
         }
     }
     Ok(firsts.into_iter().min_by_key(|(_, at)| *at))
 }
 
-/// Ends an e-mail without a word to the mail server.
-async fn end(job: &Job, mut mail: BillMail, state: State) -> anyhow::Result<Outcome> {
+/// For what is decided without a word to the mail server.
+async fn store(job: &Job, mail: &BillMail, before: State) -> anyhow::Result<Outcome> {
     let mut tx = job.database().begin().await?;
-    let before = std::mem::replace(&mut mail.state, state);
     mail.write(&mut tx, before).await?;
     Ok(job.complete(tx, until(job.database().now())).await?)
 }

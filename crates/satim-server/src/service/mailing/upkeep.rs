@@ -33,6 +33,14 @@ pub(in crate::service) async fn resume(tx: &mut Transaction) -> Result<()> {
 pub(in crate::service) async fn after_restore(database: &Database) -> Result<()> {
     let mut tx = database.begin().await?;
     remind_from(&mut tx, days_after(day_of(database.now()), 1)).await?;
+    for sql in [
+        format!(
+            "UPDATE server_bill_mails SET state = 'unknown', ended_at = $3 WHERE {OURS} AND state = 'sending'"
+        ),
+        format!("UPDATE server_mailings SET restored_at = $3 WHERE {OURS}"),
+    ] {
+        tx.scoped(sql).bind(database.now()).execute().await?;
+    }
     tx.commit().await?;
     loop {
         let skip = database.scoped(format!(
@@ -57,7 +65,12 @@ pub(super) async fn remind_from(tx: &mut Transaction, day: Date) -> Result<bool>
         "UPDATE server_mailings
          SET remind_from = CASE WHEN remind_from BETWEEN $3 AND $4 THEN remind_from ELSE $3 END WHERE {OURS}"
     ));
-    Ok(update.bind(day.to_string()).bind(tomorrow.to_string()).execute().await? == 1)
+    Ok(update
+        .bind(day.to_string())
+        .bind(tomorrow.to_string())
+        .execute()
+        .await?
+        == 1)
 }
 
 /// SQLite's other processes poll for their turn, so they get one only if it stays free a while.

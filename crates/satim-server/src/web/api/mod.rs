@@ -11,7 +11,6 @@ mod generators;
 mod input;
 mod jobs;
 mod list;
-mod mailing;
 mod openapi;
 mod operations;
 mod payments;
@@ -37,7 +36,6 @@ pub(super) fn router(door: Door) -> anyhow::Result<Router> {
         .merge(operations::routes())
         .merge(receipt::routes())
         .merge(reviews::routes())
-        .merge(mailing::routes())
         .merge(bills::routes())
         .merge(events::routes())
         .merge(jobs::routes())

@@ -9,6 +9,7 @@ use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Schema, Type};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::JobView;
+use crate::service::mailing::BillMail;
 use crate::service::webhooks::WebhookView;
 
 /// Describes a type by hand.
@@ -41,6 +42,7 @@ macro_rules! lists {
 lists! {
     BillHistory = BillHistoryEntry;
     BillList = Bill;
+    BillMailList = BillMail;
     JobList = JobView;
     PaymentList = PaymentSnapshot;
     Timeline = TimelineEntry;

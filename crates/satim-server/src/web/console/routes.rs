@@ -77,6 +77,10 @@ pub(super) fn all(console: &Console) -> Router {
             "/console/bills/send",
             get(mailing::bulk::ask).post(mailing::bulk::send),
         )
+        .route(
+            "/console/bills/sending/withdraw",
+            post(mailing::bulk::cancel),
+        )
         .route("/console/bills/{id}/send", post(mailing::panel::send))
         .route("/console/bills/{id}/remind", post(mailing::panel::remind))
         .route(

@@ -7,7 +7,7 @@ use super::{act, begin_paying, create, read};
 use crate::checkout::mishaps::keep_old_pages_open;
 use crate::harness::{Reply, Shop, text};
 
-async fn patch(shop: &Shop, id: &str, changes: Value) -> Reply {
+pub(super) async fn patch(shop: &Shop, id: &str, changes: Value) -> Reply {
     let path = format!("/v1/bills/{id}");
     Reply::to(shop.server.api(Method::PATCH, &path).json(&changes)).await
 }

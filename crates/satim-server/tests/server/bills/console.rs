@@ -6,7 +6,7 @@ use crate::console::tab::{Tab, assert_says, field, html, link};
 use crate::console::{FULL, OPERATORS, PASSWORD};
 use crate::harness::{API_KEY, Shop, browse};
 
-async fn open(database: &TestDatabase) -> (Shop, Tab) {
+pub(super) async fn open(database: &TestDatabase) -> (Shop, Tab) {
     let settings = format!("shop.name = 'École des Oliviers'\n{}", *OPERATORS);
     let shop = Shop::open_with(database, &settings).await;
     let tab = Tab::of(&shop.server, FULL).await;

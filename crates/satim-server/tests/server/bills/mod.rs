@@ -1,7 +1,10 @@
-//! The merchant's side of bills: the API, the console and the commands.
+//! The merchant's side of bills: the API, the console, the commands and the e-mails.
 
 mod api;
 mod console;
+mod mailing;
+mod sharing;
+mod term;
 
 use serde_json::{Value, json};
 

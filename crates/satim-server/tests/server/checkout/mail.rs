@@ -22,7 +22,7 @@ pub(crate) struct MailServer {
 
 impl MailServer {
     /// With a shop that uses it. `settings` is laid over that shop's.
-    async fn start(database: &TestDatabase, tls: &str, settings: &str) -> (Self, Shop) {
+    pub(crate) async fn start(database: &TestDatabase, tls: &str, settings: &str) -> (Self, Shop) {
         let (server, folder) = Self::serving(Folder::new(database), tls).await;
         (server, Shop::open_in(folder, settings).await)
     }
@@ -60,6 +60,26 @@ impl MailServer {
              ca_file = 'mail.pem'"
         ));
         (Self { process, is_up }, folder)
+    }
+
+    /// All that it has taken so far.
+    pub(crate) fn mails(&self) -> Vec<Value> {
+        let output = self.process.output();
+        let mails = output.lines().filter(|line| line.starts_with('{'));
+        mails
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+
+    /// Waits until it has taken this many, for as long as they keep coming.
+    pub(crate) async fn until_mails(&self, count: usize) -> Vec<Value> {
+        for taken in (0..count).step_by(20).chain([count]) {
+            eventually("the mail server's next e-mails", || async {
+                self.process.output().matches(r#"{"recipients""#).count() >= taken
+            })
+            .await;
+        }
+        self.mails()
     }
 
     async fn mail(&self) -> Value {

@@ -101,9 +101,9 @@ pub(super) const TABLES: &[Table] = &[
     carried(
         "server_bill_mails",
         "bill_id occasion",
-        "bill_id occasion lane state #tries #asked_at #try_at #ended_at",
+        "bill_id occasion lane state #tries #silences #asked_at #try_at #ended_at",
     ),
-    carried("server_mailings", "environment", "remind_from"),
+    carried("server_mailings", "environment", "remind_from #restored_at"),
     carried("server_receipt_mails", "payment_id", "payment_id #requested"),
     // Its job finds it again, by the job's payload.
     carried(LETTERS, "payment_id id", "payment_id id fate"),

@@ -21,6 +21,7 @@ use tokio::time::timeout;
 use self::needs::Need;
 use self::seats::{Seat, Seats};
 use crate::service::keys::{Holder, Key, KeyStatus, Scope};
+use crate::service::mailing::Mailing;
 use crate::service::preferences::Preferences;
 use crate::service::webhooks::Webhooks;
 use crate::service::{Merchant, Service};
@@ -124,6 +125,10 @@ impl<N> Caller<N> {
     pub(super) fn billing(&self) -> Result<&Billing, Problem> {
         let absent = |cause| Problem::new(StatusCode::NOT_FOUND, "not_found", cause);
         self.merchant.billing().map_err(absent)
+    }
+
+    pub(super) fn mailing(&self) -> Result<Mailing<'_>, Problem> {
+        Ok(Mailing::new(&self.service, &self.merchant, self.billing()?))
     }
 
     /// What timelines call this key.

@@ -1,6 +1,7 @@
 //! Creating, reading and paying bills.
 
 mod changes;
+mod mailing;
 
 use axum::Json;
 use axum::http::StatusCode;
@@ -31,6 +32,7 @@ pub(super) fn routes() -> OpenApiRouter<Door> {
         .routes(routes!(get_bill_history))
         .routes(routes!(pay_bill))
         .merge(changes::routes())
+        .merge(mailing::routes())
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -11,11 +11,12 @@ use super::find;
 use crate::web::console::PAGE_SIZE;
 use crate::web::console::failure::{Answer, Failure};
 use crate::web::console::frame::{Frame, Notice};
+use crate::web::console::mailing::panel::Panel;
 use crate::web::console::payments::detail::qr_code;
 use crate::web::console::visit::Visit;
 use crate::web::page;
 
-const NOTICES: [(&str, &str); 8] = [
+const NOTICES: [(&str, &str); 10] = [
     ("bill-created", "good"),
     ("bill-found", "wait"),
     ("bill-corrected", "good"),
@@ -24,6 +25,8 @@ const NOTICES: [(&str, &str); 8] = [
     ("bill-reopened", "good"),
     ("bill-stopped", "good"),
     ("bill-stale", "wait"),
+    ("mail-asked", "good"),
+    ("mail-not-asked", "wait"),
 ];
 /// A year of a monthly series.
 const SERIES_IN_VIEW: usize = 12;
@@ -37,6 +40,7 @@ struct BillPage<'a> {
     customer: Option<Customer>,
     /// A `data:` URL, while the bill is open.
     qr_code: Option<String>,
+    mailing: Panel,
     payments: Vec<Payment>,
     /// The newest bills of its series.
     series: Vec<Bill>,
@@ -89,9 +93,11 @@ pub(in crate::web::console) async fn show(
         _ => false,
     };
     let is_open = bill.status == BillStatus::Open;
+    let customer = billing.customer_of(bill).await?;
     let template = BillPage {
         notice: frame.notice(&NOTICES).filter(|_| !is_outdated),
-        customer: billing.customer_of(bill).await?,
+        mailing: Panel::of(&visit, bill, customer.as_ref()).await?,
+        customer,
         qr_code: is_open.then(|| qr_code(&bill.url)).transpose()?,
         payments: payments_of(&visit, bill).await?,
         series: series_of(&visit, bill).await?,
