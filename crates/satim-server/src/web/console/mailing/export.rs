@@ -101,8 +101,7 @@ fn write(
     mut pages: mpsc::Receiver<Vec<Line>>,
 ) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
-    workbook.set_tempdir(std::env::temp_dir())?;
-    let sheet = workbook.add_worksheet_with_constant_memory();
+    let sheet = workbook.add_worksheet_with_constant_memory()?;
     sheet
         .set_right_to_left(is_right_to_left)
         .set_freeze_panes(1, 0)?;
