@@ -58,7 +58,9 @@ impl<'a> BillLetter<'a> {
             .into_iter()
             .filter_map(|(key, value)| Some(t.with(key, &[("value", &value?)])));
         Self {
-            subject: one_line(&t.with(subject, &[("reference", &bill.reference)])),
+            // A mail program would decode `=?…?=`, and show whatever that hides.
+            subject: one_line(&t.with(subject, &[("reference", &bill.reference)]))
+                .replace("=?", "= ?"),
             greeting: match name {
                 Some(name) => t.with("bill-mail-greeting-named", &[("name", name)]),
                 None => t.get("bill-mail-greeting"),

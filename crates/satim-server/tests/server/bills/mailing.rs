@@ -65,7 +65,7 @@ on_both_engines!(
         };
         assert_eq!(
             bill["headers"]["Subject"],
-            format!("Facture {reference} – École des Oliviers")
+            "Facture = ?utf-8?Q?12=0D=0ABcc:_x?= – École des Oliviers"
         );
         assert!(text(&reminder["headers"], "Subject").starts_with("Rappel"));
         assert_says(text(reminder, "plain"), "est passée");
