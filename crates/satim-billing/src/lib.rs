@@ -31,7 +31,10 @@ pub use bills::{
     Bill, BillChanges, BillFilter, BillStatus, CreatedBill, Method, NewBill, Settlement,
 };
 pub use handle::{Billing, List};
-pub use links::{Detail, Field, Link, LinkStatus, LinkTerms, Purchase};
+pub use links::{
+    CreatedLink, Detail, Field, Link, LinkPayment, LinkPaymentFilter, LinkStatus, LinkTerms,
+    Purchase,
+};
 pub use satim_payments::{BillId, Error, ErrorKind, LinkId};
 #[doc(hidden)]
 pub use setup::migrate;

@@ -13,11 +13,15 @@ CREATE TABLE billing_links (
     payments         BIGINT NOT NULL,
     amount_collected BIGINT NOT NULL,
     created_at       BIGINT NOT NULL,
+    request          TEXT COLLATE "C", -- a hash of the idempotency key
+    first_terms      TEXT, -- a hash of what that key asked for
     PRIMARY KEY (app, environment, id)
 );
 -- A page's address does not name its app, so the token comes first.
 CREATE UNIQUE INDEX billing_links_token ON billing_links (token, environment, app) WHERE token IS NOT NULL;
 CREATE UNIQUE INDEX billing_links_code ON billing_links (app, environment, code) WHERE code IS NOT NULL;
+CREATE UNIQUE INDEX billing_links_request ON billing_links (app, environment, request)
+    WHERE request IS NOT NULL;
 
 -- B2: each payment of a link, and what it adds to the link's counts.
 CREATE TABLE billing_sales (
@@ -34,6 +38,8 @@ CREATE TABLE billing_sales (
 );
 CREATE UNIQUE INDEX billing_sales_request ON billing_sales (app, environment, request)
     WHERE request IS NOT NULL;
+CREATE INDEX billing_sales_paid ON billing_sales (app, environment, link_id, payment_id, places, standing)
+    WHERE standing IN ('sold', 'returned');
 
 CREATE TABLE billing_bills (
     app         TEXT NOT NULL,

@@ -1,45 +1,13 @@
-//! Creating, finding and changing links.
+//! Finding and changing links.
 
 use satim_inbox::{Transaction, retry_on_deadlock};
 use satim_payments::internal::to_json;
 use satim_payments::{Error, LinkId};
 
 use super::{Link, LinkTerms, rows};
-use crate::handle::{Billing, List, OURS, is_token, new_token, page_before};
-
-const INSERT: &str = "
-    INSERT INTO billing_links (app, environment, id, token, code, terms, paused, places_held,
-                               places_sold, payments, amount_collected, created_at)
-    VALUES ($1, $2, $3, $4, $5, $6, FALSE, 0, 0, 0, 0, $7)
-    ON CONFLICT DO NOTHING RETURNING *";
+use crate::handle::{Billing, List, OURS, is_token, page_before};
 
 impl Billing {
-    /// Creates a link.
-    ///
-    /// # Errors
-    /// `invalid_field`, `merchant_suspended`.
-    pub async fn create_link(&self, terms: LinkTerms) -> Result<Link, Error> {
-        let (terms, now) = (terms.checked(&self.payments)?, self.payments.now());
-        if terms.expires_at.is_some_and(|end| end <= now) {
-            return Err(Error::invalid("expires_at", "must be in the future"));
-        }
-        if self.payments.is_suspended() {
-            return Err(Error::suspended());
-        }
-        let mut tx = self.database().begin().await?;
-        // A code is short, so it may be taken.
-        let row = loop {
-            let code = hex::encode_upper(rand::random::<[u8; 4]>());
-            let insert = tx.scoped(INSERT).bind(LinkId::new(now).as_str());
-            let insert = insert.bind(new_token()).bind(code).bind(to_json(&terms)?);
-            if let Some(row) = insert.bind(now).optional().await? {
-                break row;
-            }
-        };
-        tx.commit().await?;
-        self.read_link(&row)
-    }
-
     /// The link with this id.
     ///
     /// # Errors

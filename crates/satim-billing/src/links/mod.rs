@@ -1,14 +1,18 @@
 //! Permanent links: one address, at which each payer gets a payment of their own.
 
+mod creating;
 mod link;
 mod manage;
 mod places;
 mod purchase;
 mod rows;
+mod sales;
 mod selling;
 mod terms;
 
+pub use creating::CreatedLink;
 pub use link::{Link, LinkStatus};
 pub(crate) use places::{follow, recognise};
 pub use purchase::Purchase;
+pub use sales::{LinkPayment, LinkPaymentFilter};
 pub use terms::{Detail, Field, LinkTerms};

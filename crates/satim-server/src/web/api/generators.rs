@@ -59,6 +59,7 @@ fn visit(schema: &mut RefOr<Schema>, change: &impl Fn(&mut RefOr<Schema>)) {
     let parts = match schema {
         RefOr::T(Schema::Object(object)) => object.properties.values_mut().collect(),
         RefOr::T(Schema::OneOf(choices)) => choices.items.iter_mut().collect(),
+        RefOr::T(Schema::AllOf(parts)) => parts.items.iter_mut().collect(),
         RefOr::T(Schema::Array(array)) => match &mut array.items {
             ArrayItems::RefOrSchema(item) => vec![&mut **item],
             _ => Vec::new(),

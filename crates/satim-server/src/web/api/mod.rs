@@ -7,8 +7,12 @@ mod amendments;
 mod customer_request;
 mod events;
 mod generators;
+mod idempotency;
 mod input;
 mod jobs;
+mod link_payments;
+mod link_request;
+mod links;
 mod list;
 mod openapi;
 mod operations;
@@ -33,6 +37,8 @@ pub(super) fn router(door: Door) -> anyhow::Result<Router> {
         .merge(operations::routes())
         .merge(receipt::routes())
         .merge(reviews::routes())
+        .merge(links::routes())
+        .merge(link_payments::routes())
         .merge(events::routes())
         .merge(jobs::routes())
         .merge(webhooks::routes())

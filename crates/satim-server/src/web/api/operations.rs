@@ -15,12 +15,11 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::access::{Caller, Door, needs};
+use super::idempotency::{KEY_HEADER, blame_the_header};
 use super::input::{Body, Id, Nothing};
 use super::{schemas, values};
 use crate::service::keys::Scope;
 use crate::web::http::Problem;
-
-const KEY_HEADER: &str = "Idempotency-Key";
 
 pub(super) fn routes() -> OpenApiRouter<Door> {
     OpenApiRouter::new()
@@ -118,10 +117,7 @@ enum OperationResponses {
 fn respond(
     asked: Result<Operation, satim_payments::Error>,
 ) -> Result<(StatusCode, Json<Operation>), Problem> {
-    let operation = asked.map_err(|error| match error.field() {
-        Some("idempotency_key") => Problem::from(error).at(KEY_HEADER),
-        _ => error.into(),
-    })?;
+    let operation = asked.map_err(blame_the_header)?;
     let status = match operation.status {
         OperationStatus::Succeeded | OperationStatus::Failed => StatusCode::OK,
         _ => StatusCode::ACCEPTED,

@@ -2,6 +2,7 @@
 #![expect(dead_code, reason = "these types only describe")]
 
 use jiff::Timestamp;
+use satim_billing::{Link, LinkPayment};
 use satim_payments::{PaymentSnapshot, TimelineEntry};
 use utoipa::openapi::RefOr;
 use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Schema, Type};
@@ -39,6 +40,8 @@ macro_rules! lists {
 
 lists! {
     JobList = JobView;
+    LinkList = Link;
+    LinkPaymentList = LinkPayment;
     PaymentList = PaymentSnapshot;
     Timeline = TimelineEntry;
     WebhookList = WebhookView;

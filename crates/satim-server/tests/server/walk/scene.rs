@@ -111,7 +111,12 @@ impl Merchant {
         };
         let request = json!({ "url": shop.webhook.url(), "events": ["webhook.test"] });
         let webhook = shop.server.post("/v1/webhooks", request).await.json(201);
+        let request = json!({ "title": reference("link"), "amount": "1500" });
+        let permanent = shop.server.post("/v1/links", request).await.json(201);
+        let link_token = text(&permanent, "url").rsplit('/').next().unwrap();
         let ids = [
+            ("link", text(&permanent, "id").into()),
+            ("link_token", link_token.into()),
             ("open_link", link(&open).await),
             ("paid_link", link(&paid).await),
             ("paid", paid.clone()),
@@ -203,6 +208,7 @@ impl Scene {
             for list in [
                 "account",
                 "payments",
+                "links",
                 "events",
                 "jobs?kind=webhook:",
                 "webhooks",

@@ -60,6 +60,13 @@ pub(super) const ROWS: &[Row] = &[
     Row("POST /v1/webhooks/{webhook}/rotate", WEBHOOKS, "", 200),
     Row("DELETE /v1/webhooks/{webhook}", WEBHOOKS, "", 204),
 
+    Row("POST /v1/links", PAYMENTS, r#"{"title": "Outing"}"#, 201),
+    Row("GET /v1/links", READ, "", 200),
+    Row("GET /v1/links/{link}", READ, "", 200),
+    Row("PATCH /v1/links/{link}", PAYMENTS, r#"{"max_payments": 500}"#, 200),
+    Row("POST /v1/links/{link}/payments", PAYMENTS, "", 201),
+    Row("GET /v1/links/{link}/payments", READ, "", 200),
+
     Row("GET /openapi.json", Anybody, "", 200),
     Row("GET /healthz", Anybody, "", 200),
     Row("GET /readyz", Anybody, "", 200),

@@ -82,7 +82,8 @@ pub(super) const TABLES: &[Table] = &[
     carried(
         "billing_links",
         "id",
-        "id token code terms ?paused #places_held #places_sold #payments #amount_collected #created_at",
+        "id token code terms ?paused #places_held #places_sold #payments #amount_collected #created_at
+         request first_terms",
     ),
     carried(
         "billing_sales",
