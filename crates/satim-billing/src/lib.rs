@@ -31,6 +31,8 @@ pub use bills::{
     Bill, BillChanges, BillFilter, BillStatus, CreatedBill, Method, NewBill, Settlement,
 };
 pub use handle::{Billing, List};
+#[doc(hidden)]
+pub use links::ExportWords;
 pub use links::{
     CreatedLink, Detail, Field, Link, LinkPayment, LinkPaymentFilter, LinkStatus, LinkTerms,
     Purchase,

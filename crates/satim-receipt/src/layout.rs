@@ -15,8 +15,8 @@ const LABEL_WIDTH: f32 = 160.0;
 const LOGO_WIDTH: f32 = 120.0;
 const LOGO_HEIGHT: f32 = 52.0;
 
-const INK: [u8; 3] = [0x17, 0x21, 0x2b];
-const MUTED: [u8; 3] = [0x55, 0x61, 0x6e];
+pub(crate) const INK: [u8; 3] = [0x17, 0x21, 0x2b];
+pub(crate) const MUTED: [u8; 3] = [0x55, 0x61, 0x6e];
 const GREEN: [u8; 3] = [0x0f, 0x6b, 0x3c];
 const RULE: [u8; 3] = [0xd9, 0xde, 0xe4];
 const PANEL: [u8; 3] = [0xf3, 0xf5, 0xf7];
@@ -30,8 +30,20 @@ pub(crate) struct Item {
 
 pub(crate) enum Shape {
     Text(Line),
-    Box { size: [f32; 2], color: [u8; 3] },
-    Logo { size: [f32; 2], logo: Logo },
+    Box {
+        size: [f32; 2],
+        color: [u8; 3],
+    },
+    Logo {
+        size: [f32; 2],
+        logo: Logo,
+    },
+    /// A square of black and blank cells, inside a border of blank ones.
+    Grid {
+        rows: Vec<Vec<bool>>,
+        border: usize,
+        side: f32,
+    },
 }
 
 pub(crate) fn pages(receipt: &Receipt) -> Result<Vec<Vec<Item>>, Error> {

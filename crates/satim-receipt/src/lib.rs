@@ -29,10 +29,13 @@ mod layout;
 mod logo;
 mod paragraph;
 mod pdf;
+mod poster;
 mod receipt;
 
 pub use error::Error;
 pub use logo::{Logo, MAX_LOGO_SIDE};
+#[doc(hidden)]
+pub use poster::Poster;
 pub use receipt::{Language, MAX_TEXT_CHARS, MAX_TEXTS, Receipt};
 
 /// The licence of the embedded fonts, which must accompany a program that contains them.

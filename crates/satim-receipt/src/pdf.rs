@@ -9,15 +9,19 @@ use krilla::paint::Fill;
 use krilla::surface::Surface;
 
 use crate::layout::{Item, PAGE_HEIGHT, PAGE_WIDTH, Shape};
-use crate::{Error, Receipt};
+use crate::{Error, Language};
 
 /// How far down a line its baseline lies, as a share of the line's height.
 const BASELINE: f32 = 0.68;
 
-pub(crate) fn write(receipt: &Receipt, pages: &[Vec<Item>]) -> Result<Vec<u8>, Error> {
+pub(crate) fn write(
+    title: &str,
+    language: Language,
+    pages: &[Vec<Item>],
+) -> Result<Vec<u8>, Error> {
     let empty = || Error::Typesetting("a shape has no area".to_owned());
     let mut document = Document::new();
-    document.set_metadata(metadata(receipt));
+    document.set_metadata(metadata(title, language));
     for items in pages {
         let settings = PageSettings::from_wh(PAGE_WIDTH, PAGE_HEIGHT).ok_or_else(empty)?;
         let mut page = document.start_page_with(settings);
@@ -31,15 +35,15 @@ pub(crate) fn write(receipt: &Receipt, pages: &[Vec<Item>]) -> Result<Vec<u8>, E
         .map_err(|cause| Error::Typesetting(cause.to_string()))
 }
 
-fn metadata(receipt: &Receipt) -> Metadata {
-    let direction = if receipt.language.is_right_to_left() {
+fn metadata(title: &str, language: Language) -> Metadata {
+    let direction = if language.is_right_to_left() {
         TextDirection::RightToLeft
     } else {
         TextDirection::LeftToRight
     };
     Metadata::new()
-        .title(receipt.title.clone())
-        .language(receipt.language.tag().to_owned())
+        .title(title.to_owned())
+        .language(language.tag().to_owned())
         .text_direction(direction)
 }
 
@@ -66,6 +70,20 @@ fn draw(surface: &mut Surface, item: &Item) -> Option<()> {
             surface.push_transform(&Transform::from_translate(item.x, item.y));
             surface.draw_image(logo.0.clone(), size);
             surface.pop();
+        }
+        Shape::Grid { rows, border, side } => {
+            let cell = side / (rows.len() + 2 * border) as f32;
+            let offset = |index: usize| (index + border) as f32 * cell;
+            // One path, so that no printer leaves a hairline between two cells.
+            let mut path = PathBuilder::new();
+            for (down, row) in rows.iter().enumerate() {
+                for (across, _) in row.iter().enumerate().filter(|(_, is_black)| **is_black) {
+                    let (x, y) = (item.x + offset(across), item.y + offset(down));
+                    path.push_rect(Rect::from_xywh(x, y, cell, cell)?);
+                }
+            }
+            set_color(surface, [0; 3]);
+            surface.draw_path(&path.finish()?);
         }
     }
     Some(())

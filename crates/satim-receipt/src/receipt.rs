@@ -126,7 +126,7 @@ impl Receipt {
         if self.texts().any(too_long) {
             return Err(Error::TextTooLong);
         }
-        pdf::write(self, &layout::pages(self)?)
+        pdf::write(&self.title, self.language, &layout::pages(self)?)
     }
 
     fn texts(&self) -> impl Iterator<Item = &String> {

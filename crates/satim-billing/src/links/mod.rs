@@ -1,6 +1,7 @@
 //! Permanent links: one address, at which each payer gets a payment of their own.
 
 mod creating;
+mod export;
 mod link;
 mod manage;
 mod places;
@@ -11,6 +12,7 @@ mod selling;
 mod terms;
 
 pub use creating::CreatedLink;
+pub use export::ExportWords;
 pub use link::{Link, LinkStatus};
 pub(crate) use places::{follow, recognise};
 pub use purchase::Purchase;

@@ -8,3 +8,11 @@ if (copy && navigator.clipboard) {
     copy.textContent = copy.dataset.done;
   });
 }
+
+const shareLink = document.getElementById("share-link");
+if (shareLink && navigator.share) {
+  shareLink.hidden = false;
+  const url = document.getElementById("checkout-url").href;
+  // It rejects when the person closes the list of apps.
+  shareLink.addEventListener("click", () => navigator.share({ text: shareLink.dataset.text, url }).catch(() => {}));
+}

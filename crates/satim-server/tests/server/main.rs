@@ -14,6 +14,7 @@ mod harness;
 mod intake;
 mod integrations;
 mod keys;
+mod links;
 mod operating;
 mod outages;
 mod paying;

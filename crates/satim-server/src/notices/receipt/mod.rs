@@ -9,7 +9,7 @@ use satim_payments::{ALGIERS, Payment, Status};
 use crate::text::i18n::Translator;
 use crate::text::money::money;
 
-pub(crate) use printer::{Pdf, Receipts};
+pub(crate) use printer::{Pdf, Receipts, printed_language};
 
 /// SATIM's free support line (R4).
 pub(crate) const SUPPORT_NUMBER: &str = "3020";

@@ -48,25 +48,31 @@ impl Receipts {
 
     pub(crate) async fn pdf(&self, receipt: &Receipt) -> anyhow::Result<Pdf> {
         let document = self.document(receipt);
+        let file_name = format!("receipt-{}.pdf", receipt.order_number);
+        self.print(file_name, move || document.to_pdf()).await
+    }
+
+    /// Runs `write` when its turn comes. `file_name` must need no escaping in a header.
+    pub(crate) async fn print(
+        &self,
+        file_name: String,
+        write: impl FnOnce() -> Result<Vec<u8>, satim_receipt::Error> + Send + 'static,
+    ) -> anyhow::Result<Pdf> {
         let _turn = self.own_line.acquire().await?;
         let press = PRESSES.acquire().await?;
         let print = move || {
             let _until_printed = press;
-            document.to_pdf()
+            write()
         };
         Ok(Pdf {
-            file_name: format!("receipt-{}.pdf", receipt.order_number),
+            file_name,
             bytes: tokio::task::spawn_blocking(print).await??,
         })
     }
 
     fn document(&self, receipt: &Receipt) -> satim_receipt::Receipt {
         let (shop, t) = (&self.shop, self.texts.of(receipt.language));
-        let language = match receipt.language {
-            Language::Arabic => satim_receipt::Language::Arabic,
-            Language::English => satim_receipt::Language::English,
-            _ => satim_receipt::Language::French,
-        };
+        let language = printed_language(receipt.language);
         // The gateway's message has no limit of its own.
         let message: String = receipt
             .message
@@ -97,9 +103,16 @@ impl Receipts {
     }
 }
 
+pub(crate) fn printed_language(language: Language) -> satim_receipt::Language {
+    match language {
+        Language::Arabic => satim_receipt::Language::Arabic,
+        Language::English => satim_receipt::Language::English,
+        _ => satim_receipt::Language::French,
+    }
+}
+
 impl IntoResponse for Pdf {
     fn into_response(self) -> Response {
-        // An order number is letters and digits, so the name needs no escaping.
         let disposition = format!("attachment; filename=\"{}\"", self.file_name);
         let headers = [
             (header::CONTENT_TYPE, "application/pdf"),

@@ -10,6 +10,7 @@ mod generators;
 mod idempotency;
 mod input;
 mod jobs;
+mod link_files;
 mod link_payments;
 mod link_request;
 mod links;
@@ -39,6 +40,7 @@ pub(super) fn router(door: Door) -> anyhow::Result<Router> {
         .merge(reviews::routes())
         .merge(links::routes())
         .merge(link_payments::routes())
+        .merge(link_files::routes())
         .merge(events::routes())
         .merge(jobs::routes())
         .merge(webhooks::routes())

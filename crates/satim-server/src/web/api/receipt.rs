@@ -17,7 +17,7 @@ pub(super) fn routes() -> OpenApiRouter<Door> {
 
 #[derive(ToSchema)]
 #[schema(value_type = String, format = Binary)]
-struct File(#[expect(dead_code, reason = "only describes the body")] Vec<u8>);
+pub(super) struct File(#[expect(dead_code, reason = "only describes the body")] Vec<u8>);
 
 /// Get a payment's receipt
 ///

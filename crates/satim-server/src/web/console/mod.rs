@@ -11,6 +11,7 @@ mod forms;
 mod frame;
 mod jobs;
 mod keys;
+mod links;
 mod merchant_path;
 mod merchants;
 mod payments;

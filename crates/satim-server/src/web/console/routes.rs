@@ -6,6 +6,7 @@ use axum::routing::{get, post};
 
 use super::access::{self, join, login, reset};
 use super::failure::Failure;
+use super::links;
 use super::payments::{cancel, detail, export, link, list, operations, review};
 use super::people::{account, operators, switch, team};
 use super::{Console, audit, jobs, keys, merchants, settings, today, visit, webhooks};
@@ -41,10 +42,24 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/export", get(export::download))
         .route("/console/payments/{id}", get(detail::show))
         .route("/console/payments/{id}/receipt", get(detail::receipt))
+        .route("/console/links", get(links::list::show))
+        .route("/console/links/{id}", get(links::detail::show))
+        .route("/console/links/{id}/export", get(links::detail::export))
+        .route("/console/links/{id}/poster", get(links::detail::poster))
         .route("/console/deliveries", get(jobs::list))
         .route("/console/deliveries/{id}", get(jobs::show));
     let for_full_operators = Router::new()
         .route("/console/link", get(link::show).post(link::create))
+        .route(
+            "/console/links/new",
+            get(links::form::show_new).post(links::form::create),
+        )
+        .route(
+            "/console/links/{id}/edit",
+            get(links::form::show_change).post(links::form::change),
+        )
+        .route("/console/links/{id}/pause", post(links::detail::pause))
+        .route("/console/links/{id}/resume", post(links::detail::resume))
         .route(
             "/console/payments/{id}/refund",
             get(operations::ask_refund).post(operations::refund),

@@ -52,10 +52,11 @@ const KEPT_FIELDS: [&str; 17] = [
 /// No field that a form accepts is longer.
 const MAX_KEPT_BYTES: usize = 4096;
 /// The buttons that have no page of their own. Each is on the page above it.
-const BUTTONS: [&str; 10] = [
+const BUTTONS: &[&str] = &[
     "/check",
     "/discard",
     "/logout",
+    "/pause",
     "/renew",
     "/replay",
     "/require-totp",
@@ -227,11 +228,12 @@ impl Visit {
         if let Some(page) = BUTTONS.iter().find_map(|it| form.strip_suffix(it)) {
             return page.into();
         }
-        let kept = KEPT_FIELDS.map(|name| (name, self.field(name)));
+        let of_a_link = (super::links::OWN_FIELDS.iter()).filter(|_| form.starts_with("/links/"));
+        let kept = KEPT_FIELDS.iter().chain(of_a_link);
+        let kept = kept.map(|name| (*name, self.field(name)));
         with_query(
             form,
-            kept.into_iter()
-                .filter(|(_, value)| value.len() <= MAX_KEPT_BYTES),
+            kept.filter(|(_, value)| value.len() <= MAX_KEPT_BYTES),
         )
     }
 

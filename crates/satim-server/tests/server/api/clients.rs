@@ -66,8 +66,8 @@ async fn a_python_client_compiles_runs_and_survives_a_new_value_of_every_enum() 
     shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
     shop.until_review(&late, "late_payment").await;
     prepare(&shop, "shop.py").await;
-    let pdf_as_bytes = "content_type_overrides: {application/pdf: application/octet-stream}";
-    shop.folder.write("client.yaml", pdf_as_bytes);
+    let files_as_bytes = "content_type_overrides:\n  application/pdf: application/octet-stream\n  application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: application/octet-stream";
+    shop.folder.write("client.yaml", files_as_bytes);
     // That module is the same for any document, and mypy finds fault with it.
     let mypy = "[mypy]\n[mypy-satim_client.client]\nignore_errors = True";
     shop.folder.write("mypy.ini", mypy);

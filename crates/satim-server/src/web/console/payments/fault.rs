@@ -19,6 +19,7 @@ pub(super) fn name_of(error: Error) -> Result<&'static str, Failure> {
         ("reference_in_use", _) => "reference-in-use",
         ("merchant_suspended", _) => "suspended",
         ("waiting_period", _) => "waiting-period",
+        ("link_full", _) => "link-full",
         ("gateway_unavailable", _) => "gateway",
         (_, Some("attempt_id")) => "changed",
         (_, Some(field @ ("amount" | "reference" | "description" | "note"))) => field,
@@ -39,6 +40,7 @@ pub(super) fn text(visit: &Visit) -> Option<String> {
         | "reference-in-use"
         | "waiting-period"
         | "suspended"
+        | "link-full"
         | "gateway"
         | "amount"
         | "no-resolution") => visit.frame().name("fault", name),
