@@ -25,6 +25,7 @@ mod bills;
 mod handle;
 pub mod limits;
 mod links;
+mod owners;
 mod setup;
 
 pub use bills::{
@@ -32,6 +33,8 @@ pub use bills::{
 };
 pub use handle::{Billing, List};
 pub use links::{Detail, Field, Link, LinkStatus, LinkTerms, Purchase};
+#[doc(hidden)]
+pub use owners::{app_of_bill_token, app_of_link_token};
 pub use satim_payments::{BillId, Error, ErrorKind, LinkId};
 #[doc(hidden)]
 pub use setup::migrate;

@@ -11,7 +11,10 @@ use crate::service::Merchant;
 use crate::settings::{Color, Image};
 use crate::web::page;
 
-const STYLE: &str = include_str!("../../../templates/checkout/style.css");
+const STYLE: &str = concat!(
+    include_str!("../../../templates/checkout/style.css"),
+    include_str!("../../../templates/checkout/permanent.css"),
+);
 
 pub(super) fn style_sheet(brand: Color) -> String {
     let text = if is_light(brand) { "#000" } else { "#fff" };

@@ -2,18 +2,22 @@
 
 mod accepted;
 mod admission;
+mod bill;
 mod brand;
 mod captcha;
 mod charges;
 mod form;
 mod mail_form;
 mod notice;
+mod origin;
 mod outcome;
 mod owner;
 mod pay;
+mod permanent;
 mod result;
 mod storefront;
 mod terms;
+mod token;
 mod visit;
 
 use std::sync::Arc;
@@ -27,9 +31,9 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get, post};
 use secrecy::ExposeSecret;
 
-use self::admission::{Languages, Shares};
+use self::admission::Shares;
 use self::captcha::Captchas;
-use self::owner::Owners;
+use self::owner::KnownTokens;
 use self::storefront::{Checkout, Storefront};
 use self::visit::Frame;
 use crate::service::Service;
@@ -42,8 +46,7 @@ struct Site {
     service: Service,
     captchas: Arc<Captchas>,
     shares: Arc<Shares>,
-    languages: Arc<Languages>,
-    owners: Arc<Owners>,
+    tokens: Arc<KnownTokens>,
 }
 
 pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
@@ -52,8 +55,7 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         service: service.clone(),
         captchas: Captchas::new(&service.database, service.captcha_key.expose_secret())?.into(),
         shares: Shares::new(max_connections(), cores).into(),
-        languages: Languages::new().into(),
-        owners: Owners::new(max_connections(), cores).into(),
+        tokens: KnownTokens::new(max_connections(), cores).into(),
     };
     let pages = Router::new()
         .route("/pay/{token}", get(pay::show).post(pay::submit))
@@ -68,6 +70,8 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
             post(mail_form::submit).get(result::show),
         )
         .route("/pay/{token}/{*rest}", any(notice::no_such_page))
+        .route("/pay/bill/{token}", get(bill::show).post(bill::pay))
+        .route("/pay/bill/{token}/", get(bill::show))
         .route_layer(from_fn_with_state(site.clone(), admission::admit))
         .route("/pay/logos/{name}", get(brand::logo))
         .route("/pay", any(not_found))

@@ -10,6 +10,7 @@ use satim_inbox::with_causes;
 use satim_payments::Attempt;
 
 use super::form::RESUME;
+use super::origin::Origin;
 use super::outcome::{End, Outcome};
 use super::visit::{Frame, Visit};
 use crate::web::page;
@@ -80,6 +81,24 @@ impl<'a> Notice<'a> {
         })
     }
 
+    /// A link or a bill gives the next payment, so nobody has to ask the shop for one.
+    fn leading_back(mut self, visit: &Visit) -> Self {
+        let Some(origin) = &visit.origin else {
+            return self;
+        };
+        if let Some((name, icon)) = origin.closed_as() {
+            self = Self::standard(self.frame, name, icon);
+        } else {
+            self.message = self.frame.t.get(origin.advice(&visit.payment));
+        }
+        self.offer(origin);
+        self
+    }
+
+    fn offer(&mut self, origin: &Origin) {
+        self.action = self.link(origin.label(), origin.url.clone());
+    }
+
     fn show(self, visit: &Visit) -> Response {
         let amount = Some(visit.amount());
         page::render(StatusCode::OK, &Self { amount, ..self })
@@ -91,15 +110,24 @@ pub(super) fn closed(visit: &Visit, name: &'static str, icon: &'static str) -> R
     Notice::standard(visit.frame(), name, icon).show(visit)
 }
 
+pub(super) fn withdrawn(visit: &Visit) -> Response {
+    let notice = Notice::standard(visit.frame(), "withdrawn", "cross");
+    notice.leading_back(visit).show(visit)
+}
+
 pub(super) fn ended(visit: &Visit, end: End) -> Response {
-    Notice::of_end(visit.frame(), end).show(visit)
+    let notice = Notice::of_end(visit.frame(), end);
+    notice.leading_back(visit).show(visit)
 }
 
 /// The customer most likely never paid, but a bank's answer can be a little late. So the page
 /// keeps asking for a while, and offers to ask again.
 pub(super) fn abandoned(visit: &Visit, end: End, page: &str, refreshes: u32) -> Response {
-    let mut notice = Notice::of_end(visit.frame(), end);
-    notice.note("abandoned-note");
+    let mut notice = Notice::of_end(visit.frame(), end).leading_back(visit);
+    notice.note(match visit.origin {
+        Some(_) => "origin-abandoned-note",
+        None => "abandoned-note",
+    });
     notice.alternative = notice.link("confirming-check", visit.link(page));
     let is_back_from_the_bank = !page.is_empty();
     let delay = (is_back_from_the_bank && refreshes < QUICK_REFRESHES).then_some(QUICK_SECONDS);
@@ -112,6 +140,7 @@ pub(super) fn reversed(visit: &Visit) -> Response {
     let message = frame.t.get("reversed-body");
     let mut notice = Notice::new(frame, "refused", "cross", message);
     notice.note("reversed-note");
+    visit.origin.iter().for_each(|origin| notice.offer(origin));
     notice.show(visit)
 }
 
@@ -138,11 +167,15 @@ pub(super) fn unpaid(visit: &Visit, attempt: &Attempt) -> Response {
             notice.message = format!("{both_causes}\n{}", notice.message);
         }
     }
-    match visit.obstacle() {
-        None => notice.action = notice.link("try-again", visit.link("")),
-        Some(Outcome::Ended(End::Exhausted)) => notice.note("exhausted-body"),
-        Some(Outcome::Suspended) => notice.note("suspended-body"),
-        Some(_) => notice.note("expired-body"),
+    match (visit.obstacle(), &visit.origin) {
+        (None, _) => notice.action = notice.link("try-again", visit.link("")),
+        (Some(Outcome::Suspended), _) => notice.note("suspended-body"),
+        (Some(_), Some(origin)) => {
+            notice.note(origin.advice(&visit.payment));
+            notice.offer(origin);
+        }
+        (Some(Outcome::Ended(End::Exhausted)), None) => notice.note("exhausted-body"),
+        (Some(_), None) => notice.note("expired-body"),
     }
     notice.show(visit)
 }

@@ -1,4 +1,6 @@
-//! Whose link a customer has opened. Only the token tells, so a link works on every address.
+//! What is remembered of a token: whose it is, and the language of its busy page.
+//!
+//! Only the token tells whose page a customer has opened, so a link works on every address.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -6,16 +8,30 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use axum::http::HeaderMap;
 use axum::http::header::HOST;
 use axum::http::uri::Authority;
+use satim::Language;
+use tokio::time::{Instant, sleep};
 
+use super::Checkout;
+use super::token::Token;
 use crate::service::{Merchant, Service};
 use crate::web::http::Gate;
 
-const REMEMBERED_LINKS: usize = 20_000;
+const REMEMBERED_TOKENS: usize = 20_000;
+const WAITING_LANGUAGE_LOOKUPS: usize = 256;
+const REST_PER_WORK: u32 = 4;
 
-pub(super) struct Owners {
-    by_token: Mutex<HashMap<String, String>>,
+pub(super) struct KnownTokens {
+    facts: Mutex<HashMap<Token, Facts>>,
     /// A lookup comes before the request has a place in its share, so it has a bound of its own.
-    lookups: Gate,
+    owner_lookups: Gate,
+    language_lookups: Gate,
+}
+
+/// Each is learnt when it is first needed.
+#[derive(Default)]
+struct Facts {
+    owner: Option<String>,
+    language: Option<Language>,
 }
 
 pub(super) enum Owner {
@@ -25,52 +41,73 @@ pub(super) enum Owner {
     Unknown,
 }
 
-impl Owners {
+impl KnownTokens {
     pub(super) fn new(connections: usize, cores: usize) -> Self {
         Self {
-            by_token: Mutex::default(),
-            lookups: Gate::new(connections / 8, 2 * cores),
+            facts: Mutex::default(),
+            owner_lookups: Gate::new(connections / 8, 2 * cores),
+            language_lookups: Gate::new(WAITING_LANGUAGE_LOOKUPS, 1),
         }
     }
 
-    pub(super) async fn of(&self, service: &Service, token: &str) -> anyhow::Result<Owner> {
+    pub(super) async fn owner(&self, service: &Service, token: &Token) -> anyhow::Result<Owner> {
         let home = service.home();
         if home.gateway.is_some() && !service.listing().has_stored() {
             return Ok(Owner::Merchant(home));
         }
-        let remembered = self.by_token().get(token).cloned();
+        let remembered = self.facts().get(token).and_then(|it| it.owner.clone());
         let name = match remembered {
             Some(name) => name,
             None => {
-                let Some(_turn) = self.lookups.enter().await else {
+                let Some(_turn) = self.owner_lookups.enter().await else {
                     return Ok(Owner::Unknown);
                 };
-                let name = satim_payments::app_of_checkout_token(&service.database, token);
-                let Some(name) = name.await? else {
+                let Some(name) = token.owner(&service.database).await? else {
                     return Ok(Owner::Nobody);
                 };
                 // Another instance may have added the merchant a moment ago.
                 if service.listing().get(&name).is_none() {
                     service.merchant(&name).await?;
                 }
-                self.remember(token, name)
+                self.remember(token, |facts| facts.owner = Some(name.clone()));
+                name
             }
         };
         let merchant = service.listed_merchant(&name).await?;
         Ok(merchant.map_or(Owner::Nobody, Owner::Merchant))
     }
 
-    fn remember(&self, token: &str, name: String) -> String {
-        let mut by_token = self.by_token();
-        if by_token.len() >= REMEMBERED_LINKS {
-            by_token.clear();
-        }
-        by_token.insert(token.into(), name.clone());
-        name
+    pub(super) fn language(&self, token: &Token) -> Option<Language> {
+        self.facts().get(token)?.language
     }
 
-    fn by_token(&self) -> MutexGuard<'_, HashMap<String, String>> {
-        self.by_token.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The busy page keeps the payment's language (C8). A refusal must cost next to nothing, so
+    /// each token is looked up once, and lookups take a small part of the time.
+    pub(super) async fn learn_language(&self, checkout: &Checkout, token: &Token) {
+        if self.language(token).is_some() {
+            return;
+        }
+        let turn = self.language_lookups.enter().await;
+        if turn.is_none() || self.language(token).is_some() {
+            return;
+        }
+        let began = Instant::now();
+        if let Ok(language) = token.language(checkout).await {
+            self.remember(token, |facts| facts.language = Some(language));
+        }
+        sleep(began.elapsed() * REST_PER_WORK).await;
+    }
+
+    fn remember(&self, token: &Token, learn: impl FnOnce(&mut Facts)) {
+        let mut facts = self.facts();
+        if facts.len() >= REMEMBERED_TOKENS {
+            facts.clear();
+        }
+        learn(facts.entry(token.clone()).or_default());
+    }
+
+    fn facts(&self) -> MutexGuard<'_, HashMap<Token, Facts>> {
+        self.facts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -88,7 +88,7 @@ pub(super) fn tell(visit: &Visit, outcome: Outcome) -> Response {
         Outcome::Reversed => notice::reversed(visit),
         Outcome::InReview => notice::closed(visit, "review", "clock"),
         Outcome::Suspended => notice::closed(visit, "suspended", "clock"),
-        Outcome::Withdrawn => notice::closed(visit, "withdrawn", "cross"),
+        Outcome::Withdrawn => notice::withdrawn(visit),
         Outcome::Ended(end) => notice::ended(visit, end),
         Outcome::Abandoned(end) => notice::abandoned(visit, end, "", 0),
     }

@@ -7,6 +7,7 @@ use anyhow::Context;
 use axum::http::HeaderValue;
 use axum::http::header::CONTENT_SECURITY_POLICY;
 use axum::response::Response;
+use satim_billing::Billing;
 use satim_inbox::Database;
 use satim_payments::Payments;
 use url::{Host, Url};
@@ -48,6 +49,7 @@ pub(super) struct Checkout {
     storefront: Arc<Storefront>,
     pub database: Database,
     pub payments: Payments,
+    pub billing: Billing,
     pub captchas: Arc<Captchas>,
 }
 
@@ -140,6 +142,7 @@ impl Checkout {
             storefront: Storefront::of(merchant)?,
             database: merchant.database.clone(),
             payments: payments.clone(),
+            billing: merchant.billing()?.clone(),
             captchas: Arc::clone(&site.captchas),
         }))
     }

@@ -1,6 +1,6 @@
 //! One request for one payment's page.
 
-use axum::extract::{FromRequestParts, RawPathParams};
+use axum::extract::FromRequestParts;
 use axum::http::header::ACCEPT;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Redirect, Response};
@@ -9,14 +9,13 @@ use satim_payments::{Error, ErrorKind, Payment};
 
 use super::admission::Pass;
 use super::charges::Charge;
+use super::origin::Origin;
 use super::outcome::Outcome;
+use super::token::Token;
 use super::{Checkout, Site, Storefront, notice};
 use crate::settings::Shop;
 use crate::text::i18n::{Translator, preferred_language};
 use crate::web::words::Words;
-
-/// Longer than any token.
-const MAX_TOKEN_BYTES: usize = 128;
 
 /// The payment that the token in the path names. No other part of a request can name one.
 pub(super) struct Visit {
@@ -24,6 +23,8 @@ pub(super) struct Visit {
     pub payment: Payment,
     /// A browser cannot go Back to a page that answered a form, so it is redirected to that page.
     pub is_a_browser: bool,
+    /// Its link or its bill, once the payment itself can no longer be paid.
+    pub origin: Option<Origin>,
     pass: Option<Pass>,
 }
 
@@ -51,9 +52,14 @@ impl FromRequestParts<Site> for Visit {
             return Err(site.for_a_stranger(&parts.headers, notice::not_found).await);
         };
         let stranger = Frame::new(checkout, preferred_language(&parts.headers));
-        let token = token_of(parts).await;
-        match checkout.payments.get_by_checkout_token(&token).await {
-            Ok(payment) => Ok(Self {
+        let token = Token::of(parts).await.text;
+        let found = async {
+            let payment = checkout.payments.get_by_checkout_token(&token).await?;
+            Ok::<_, Error>((Origin::of(checkout, &payment).await?, payment))
+        };
+        match found.await {
+            Ok((origin, payment)) => Ok(Self {
+                origin,
                 checkout: checkout.clone(),
                 payment,
                 is_a_browser: (parts.headers.get(ACCEPT))
@@ -64,16 +70,6 @@ impl FromRequestParts<Site> for Visit {
             Err(error) => Err(notice::unavailable(stranger, "", &error.into())),
         }
     }
-}
-
-/// Decoded, so that a link has one spelling. Empty if it cannot be a token.
-pub(super) async fn token_of(parts: &mut Parts) -> String {
-    let parameters = RawPathParams::from_request_parts(parts, &()).await;
-    let token = parameters.iter().flatten().next().map(|(_, token)| token);
-    token
-        .filter(|it| it.len() <= MAX_TOKEN_BYTES)
-        .unwrap_or_default()
-        .to_owned()
 }
 
 impl Visit {
@@ -103,6 +99,7 @@ impl Visit {
             .sync_for_visitor(&self.payment)
             .await?;
         self.payment = synced.payment;
+        self.origin = Origin::of(&self.checkout, &self.payment).await?;
         Ok(synced.is_fresh)
     }
 
@@ -144,33 +141,5 @@ impl<'a> Frame<'a> {
 
     pub(super) fn words<'t>(&self, text: &'t str) -> Words<'t> {
         Words::new(text, self.t.language())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use axum::Router;
-    use axum::body::{Body, to_bytes};
-    use axum::extract::Request;
-    use axum::routing::get;
-    use tower::ServiceExt;
-
-    use super::*;
-
-    #[tokio::test]
-    async fn a_link_has_one_token_however_it_is_spelt() {
-        let echo = async |mut parts: Parts| token_of(&mut parts).await;
-        let router = Router::new().route("/pay/{token}", get(echo));
-        let too_long = "a".repeat(MAX_TOKEN_BYTES + 1);
-        for (spelling, token) in [
-            ("ab1", "ab1"),
-            ("%61b%31", "ab1"),
-            ("%ff", ""),
-            (&too_long, ""),
-        ] {
-            let request = Request::get(format!("/pay/{spelling}")).body(Body::empty());
-            let response = router.clone().oneshot(request.unwrap()).await.unwrap();
-            assert_eq!(to_bytes(response.into_body(), 1024).await.unwrap(), token);
-        }
     }
 }

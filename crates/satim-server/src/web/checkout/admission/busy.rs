@@ -15,7 +15,7 @@ use crate::web::page;
 const RETRY_SECONDS: RangeInclusive<u32> = 5..=20;
 /// A customer who may have paid comes back sooner, since the return has the payment acknowledged.
 const RETRY_SECONDS_AFTER_PAYING: RangeInclusive<u32> = 2..=6;
-const FORM_FIELDS: [&str; 7] = [
+const FORM_FIELDS: [&str; 15] = [
     "challenge",
     "captcha",
     "terms",
@@ -23,7 +23,17 @@ const FORM_FIELDS: [&str; 7] = [
     "renew",
     "listen",
     "email",
+    "seen",
+    "amount",
+    "suggested",
+    "quantity",
+    "name",
+    "phone",
+    "form",
+    "change",
 ];
+/// The rest of such a field's name depends on its link.
+pub(in crate::web::checkout) const ANSWER_PREFIX: &str = "answer-";
 
 #[derive(Template)]
 #[template(path = "checkout/busy.html")]
@@ -43,7 +53,9 @@ pub(super) fn page(frame: Frame, share: Share, form: Option<&[u8]>) -> Response 
     let fields = |form| {
         let fields = form_urlencoded::parse(form).into_owned();
         fields
-            .filter(|(name, _)| FORM_FIELDS.contains(&name.as_str()))
+            .filter(|(name, _)| {
+                FORM_FIELDS.contains(&name.as_str()) || name.starts_with(ANSWER_PREFIX)
+            })
             .collect()
     };
     let busy = BusyPage {

@@ -1,7 +1,6 @@
 //! Anyone can ask for a customer's page, so each request must first get a place in its share.
 
 mod busy;
-mod languages;
 mod shares;
 
 use std::ops::Range;
@@ -15,17 +14,19 @@ use axum::middleware::Next;
 use axum::response::Response;
 use tokio::time::{sleep, timeout};
 
-pub(super) use self::languages::Languages;
 use self::shares::Share;
 pub(super) use self::shares::{Lot, Pass, Shares};
 use super::owner::Owner;
-use super::visit::{Frame, token_of};
+use super::token::{Kind, Token, chosen_language};
+use super::visit::Frame;
 use super::{Checkout, Site, notice};
 use crate::text::i18n::preferred_language;
 use crate::web::http::{Occupancy, max_connections, note_merchant};
 
-/// The longest form holds one e-mail address. A longer one counts as empty.
+/// A payment's longest form holds one e-mail address. A longer one counts as empty.
 const MAX_FORM_BYTES: usize = 4096;
+/// A link's holds a name and five answers of 200 characters, each sent as up to 12 bytes.
+const MAX_LINK_FORM_BYTES: usize = 32 * 1024;
 /// A refusal is held back, or a client that asks again at once would keep us busy. The time is
 /// drawn at random, or such clients would come in waves.
 const REFUSAL_PAUSE: Range<Duration> = Duration::from_millis(500)..Duration::from_secs(4);
@@ -33,7 +34,11 @@ const REFUSAL_PAUSE: Range<Duration> = Duration::from_millis(500)..Duration::fro
 pub(super) async fn admit(State(site): State<Site>, request: Request, next: Next) -> Response {
     // The form is read first, so that a slow sender holds no turn.
     let (head, body) = request.into_parts();
-    let form = to_bytes(body, MAX_FORM_BYTES).await.unwrap_or_default();
+    let most = match Kind::of(&head) {
+        Kind::Link => MAX_LINK_FORM_BYTES,
+        Kind::Payment | Kind::Bill => MAX_FORM_BYTES,
+    };
+    let form = to_bytes(body, most).await.unwrap_or_default();
     let open = head.extensions.get().map_or(0, |&Occupancy(open)| open);
     let manners = Manners::at(open, max_connections());
     let mut response = serve(site, head, form, &manners, next).await;
@@ -51,10 +56,10 @@ async fn serve(
     manners: &Manners,
     next: Next,
 ) -> Response {
-    let (share, token) = (classify(&head), &token_of(&mut head).await);
+    let (share, token) = (classify(&head), &Token::of(&mut head).await);
     let resent = (head.method == Method::POST).then_some(&*form);
     let pause = (manners.pauses_refusals).then(|| rand::random_range(REFUSAL_PAUSE));
-    let checkout = match site.owners.of(&site.service, token).await {
+    let checkout = match site.tokens.owner(&site.service, token).await {
         Ok(Owner::Merchant(merchant)) => {
             note_merchant(&head, merchant.name());
             Checkout::of(&merchant, &site)
@@ -78,7 +83,7 @@ async fn serve(
     };
 
     let (link, has_neighbours) = (
-        site.shares.link(share, token),
+        site.shares.link(share, &token.text),
         site.service.listing().has_stored(),
     );
     let page = match site
@@ -94,10 +99,10 @@ async fn serve(
         None => {
             site.service.metrics.count_refusal(share.into());
             if let Some(pause) = pause {
-                let lookup = site.languages.learn(&checkout.payments, token);
+                let lookup = site.tokens.learn_language(&checkout, token);
                 let _ = tokio::join!(timeout(pause, lookup), sleep(pause));
             }
-            let language = site.languages.of(token);
+            let language = chosen_language(&head).or_else(|| site.tokens.language(token));
             let language = language.unwrap_or_else(|| preferred_language(&head.headers));
             busy::page(Frame::new(&checkout, language), share, resent)
         }
@@ -126,6 +131,12 @@ fn classify(head: &Parts) -> Share {
     let path = head.uri.path().trim_start_matches("/pay/");
     let page = path.split_once('/').map_or("", |(_, page)| page);
     let is_post = head.method == Method::POST;
+    match Kind::of(head) {
+        Kind::Link if is_post && page.ends_with("/pay") => return Share::Purchase,
+        Kind::Link => return Share::Link,
+        Kind::Bill => return Share::Bill,
+        Kind::Payment => {}
+    }
     let reloads_itself = head
         .uri
         .query()
@@ -160,6 +171,24 @@ mod tests {
             let request = Request::builder()
                 .method(method)
                 .uri(format!("/pay/abc{page}"));
+            let (head, ()) = request.body(()).unwrap().into_parts();
+            assert_eq!(classify(&head), share, "{method} {page}");
+        }
+    }
+
+    #[test]
+    fn a_link_and_a_bill_take_no_share_of_the_payments_under_way() {
+        for (method, page, share) in [
+            ("GET", "link/abc?refreshes=1", Share::Link),
+            ("POST", "link/abc?lang=ar", Share::Link),
+            ("GET", "link/abc/pay", Share::Link),
+            ("POST", "link/abc/pay?lang=ar", Share::Purchase),
+            ("GET", "bill/return", Share::Bill),
+            ("POST", "bill/abc", Share::Bill),
+        ] {
+            let request = Request::builder()
+                .method(method)
+                .uri(format!("/pay/{page}"));
             let (head, ()) = request.body(()).unwrap().into_parts();
             assert_eq!(classify(&head), share, "{method} {page}");
         }

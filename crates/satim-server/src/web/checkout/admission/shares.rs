@@ -34,20 +34,28 @@ pub(super) enum Share {
     Reload,
     /// A receipt as a PDF or by e-mail.
     Receipt,
+    /// A permanent link's page, and its form.
+    Link,
+    /// The pay button of a permanent link.
+    Purchase,
+    /// A bill's page, and its button.
+    Bill,
 }
 
 pub(in crate::web::checkout) struct Shares {
     /// In the order of [`Share`].
-    gates: [Gate; 5],
+    gates: [Gate; 8],
     links: Mutex<HashMap<(Share, String), Weak<Link>>>,
     /// For the requests that wait behind others of their link, and so are in no share yet.
     places_at_links: Semaphore,
+    /// The same for permanent links and bills, whose crowds must not fill the payments' lines.
+    places_at_permanent_pages: Semaphore,
 }
 
 /// One merchant's part of the shares.
 pub(in crate::web::checkout) struct Lot {
     /// In the order of [`Share`]. Each request that has a place there holds a clone.
-    seats: [Arc<()>; 5],
+    seats: [Arc<()>; 8],
     clicks: Gate,
 }
 
@@ -79,9 +87,12 @@ impl Lot {
 }
 
 impl Shares {
-    /// Together the shares and the links' lines take three quarters of the connections.
+    /// Together the shares and the links' lines take under seven eighths of the connections.
     pub(in crate::web::checkout) fn new(connections: usize, cores: usize) -> Self {
         let gate = |sixteenths, turns| Gate::new(connections * sixteenths / 16, turns);
+        let small = |sixty_fourths: usize, turns| {
+            Gate::new((connections * sixty_fourths).div_ceil(64), turns)
+        };
         Self {
             gates: [
                 gate(2, 2 * cores),
@@ -90,9 +101,14 @@ impl Shares {
                 gate(2, 4 * cores),
                 gate(3, cores),
                 gate(1, cores.div_ceil(2)),
+                small(2, cores),
+                // It mostly waits for a gateway too.
+                small(1, connections),
+                small(1, 2 * cores),
             ],
             links: Mutex::default(),
             places_at_links: Semaphore::new(connections / 8),
+            places_at_permanent_pages: Semaphore::new(connections / 32),
         }
     }
 
@@ -126,9 +142,13 @@ impl Shares {
         lot: &Lot,
         has_neighbours: bool,
     ) -> Option<Pass> {
+        let lines = match share {
+            Share::Link | Share::Purchase | Share::Bill => &self.places_at_permanent_pages,
+            _ => &self.places_at_links,
+        };
         let place_in_line = match Arc::strong_count(link) {
             1 => None,
-            _ => Some(self.places_at_links.try_acquire().ok()?),
+            _ => Some(lines.try_acquire().ok()?),
         };
         let at_link = link.gate.enter().await?;
         link.keep_pace().await;
@@ -184,12 +204,15 @@ mod tests {
 
     use super::*;
 
-    const ALL: [Share; 5] = [
+    const ALL: [Share; 8] = [
         Share::Page,
         Share::Click,
         Share::Return,
         Share::Reload,
         Share::Receipt,
+        Share::Link,
+        Share::Purchase,
+        Share::Bill,
     ];
     const CONNECTIONS: usize = 4096;
 
@@ -229,7 +252,7 @@ mod tests {
         }
         assert_eq!(
             Vec::from_iter(crowds.iter().map(Vec::len)),
-            [512, 512, 512, 768, 256]
+            [512, 512, 512, 768, 256, 128, 64, 64]
         );
         assert_eq!(began.elapsed(), Duration::ZERO, "nobody had to wait");
         drop(crowds);
