@@ -33,7 +33,7 @@ pub use bills::{
 };
 pub use handle::{Billing, List};
 #[doc(hidden)]
-pub use links::ExportWords;
+pub use links::{Begun, ExportWords, Visitor};
 pub use links::{
     CreatedLink, Detail, Field, Link, LinkPayment, LinkPaymentFilter, LinkStatus, LinkTerms,
     Purchase,

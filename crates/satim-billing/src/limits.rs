@@ -14,6 +14,11 @@ pub const MAX_ANSWER_CHARS: usize = 200;
 pub const MAX_QUANTITY: u32 = 100;
 /// The most places of a link that has a limit.
 pub const MAX_PLACES: u32 = 1_000_000;
+/// The most open payments that a link's page gives one network. Many honest payers share the
+/// address of their carrier.
+pub const MAX_OPEN_PER_NETWORK: u32 = 50;
+/// The most open payments that a link's page gives all its visitors together.
+pub const MAX_OPEN_PER_LINK: u32 = 5000;
 
 /// The longest reference of a bill, in characters. Its payments' references add a prefix to it.
 pub const MAX_BILL_REFERENCE_CHARS: usize = 100;

@@ -33,6 +33,8 @@ CREATE TABLE billing_sales (
     standing    TEXT NOT NULL,
     collected   BIGINT NOT NULL,
     request     TEXT COLLATE "C", -- a hash of the idempotency key
+    visitor     TEXT COLLATE "C", -- a hash of the network that asked for it, for as long as it is open
+    starts      BIGINT NOT NULL DEFAULT 1, -- itself, and the payments that it replaced
     PRIMARY KEY (app, environment, link_id, payment_id),
     FOREIGN KEY (app, environment, link_id) REFERENCES billing_links
 );
@@ -40,6 +42,8 @@ CREATE UNIQUE INDEX billing_sales_request ON billing_sales (app, environment, re
     WHERE request IS NOT NULL;
 CREATE INDEX billing_sales_paid ON billing_sales (app, environment, link_id, payment_id, places, standing)
     WHERE standing IN ('sold', 'returned');
+CREATE INDEX billing_sales_visitor ON billing_sales (app, environment, link_id, visitor, places, starts)
+    WHERE visitor IS NOT NULL;
 
 CREATE TABLE billing_bills (
     app         TEXT NOT NULL,

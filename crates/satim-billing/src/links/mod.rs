@@ -10,6 +10,7 @@ mod rows;
 mod sales;
 mod selling;
 mod terms;
+mod visitors;
 
 pub use creating::CreatedLink;
 pub use export::ExportWords;
@@ -18,3 +19,4 @@ pub(crate) use places::{follow, recognise};
 pub use purchase::Purchase;
 pub use sales::{LinkPayment, LinkPaymentFilter};
 pub use terms::{Detail, Field, LinkTerms};
+pub use visitors::{Begun, Visitor};

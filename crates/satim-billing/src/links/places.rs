@@ -8,13 +8,14 @@ use super::purchase::REFERENCE_PREFIX;
 use super::{Link, rows};
 use crate::handle::OURS;
 
-/// A key is free again once its payment has ended unpaid.
+/// A key is free again once its payment has ended unpaid. A visitor is forgotten once it is not open.
 const SAVE: &str = "
     INSERT INTO billing_sales AS sale (app, environment, link_id, payment_id, places, standing, collected, request)
     VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
     ON CONFLICT (app, environment, link_id, payment_id) DO UPDATE SET
         standing = excluded.standing, collected = excluded.collected,
-        request = CASE WHEN excluded.standing <> 'freed' THEN sale.request END";
+        request = CASE WHEN excluded.standing <> 'freed' THEN sale.request END,
+        visitor = CASE WHEN excluded.standing = 'held' THEN sale.visitor END";
 const COUNT: &str = "
     UPDATE billing_links SET places_held = places_held + $4, places_sold = places_sold + $5,
         payments = payments + $6, amount_collected = amount_collected + $7

@@ -1,7 +1,8 @@
 //! A link and its places.
 
 use futures_util::future::join_all;
-use satim_billing::{Field, Link, LinkStatus, LinkTerms, Purchase};
+use satim_billing::limits::MAX_OPEN_PER_LINK;
+use satim_billing::{Field, Link, LinkStatus, LinkTerms, Purchase, Visitor};
 use satim_inbox::{Outbox, Worker};
 use satim_payments::{Answer, NewOperation, Payment, Resolution, ReviewReason, Status};
 use satim_simulator::cards;
@@ -255,3 +256,42 @@ async fn a_purchase_must_fit_the_link_and_its_answers_reach_no_event() {
     );
     assert_eq!(code(give(Some(900), &pupil).await), "link_ended");
 }
+
+testkit::on_both_engines!(
+    async fn all_visitors_together_have_a_bounded_number_of_open_payments(database: &TestDatabase) {
+        let school = School::open(database).await;
+        let link = outing(&school, 100_000).await;
+        // Rows stand in for a crowd that would take too long to make.
+        let mut tx = school.database.begin().await.unwrap();
+        let crowd = format!(
+            "WITH RECURSIVE crowd (n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM crowd WHERE n < {MAX_OPEN_PER_LINK})
+             INSERT INTO billing_sales (app, environment, link_id, payment_id, places, standing, collected, visitor)
+             SELECT $1, $2, $3, CAST(n AS TEXT), 1, 'held', 0, CAST(n AS TEXT) FROM crowd"
+        );
+        tx.scoped(crowd)
+            .bind(link.id.as_str())
+            .execute()
+            .await
+            .unwrap();
+        let held = format!("UPDATE billing_links SET places_held = {MAX_OPEN_PER_LINK} - 1");
+        tx.query(held).execute().await.unwrap();
+        tx.commit().await.unwrap();
+
+        let visit = async |network: &str| {
+            let visitor = Visitor {
+                network: network.into(),
+                replaces: None,
+            };
+            school
+                .billing
+                .pay_link_as(Some(&visitor), &link.id, places(1))
+                .await
+        };
+        visit("a").await.unwrap();
+        assert_eq!(code(visit("b").await), "link_crowded");
+        // The merchant's own program is no stranger.
+        take(&school, &link, 1).await;
+        school.pass(minutes(15)).await;
+        visit("b").await.unwrap();
+    }
+);

@@ -41,9 +41,11 @@ link-page-phone = Phone
 link-page-optional = (optional)
 link-page-continue = Continue
 link-page-next = You will see the total before you pay with your CIB or Edahabia card.
-link-page-change = Change my details
-link-page-replaces = A payment that was begun in this browser is still unpaid, and this one will cancel it. If you want both, finish the first one before you go on.
-link-page-changed = The price has changed since you opened this page. Nothing was charged. Please check the amount before you continue.
+link-page-replaces = A payment that was begun in this browser does not seem to be finished, and this one will cancel it. If you want both, finish the first one before you go on.
+link-page-confirm = Nothing was charged. Please read the message below before you continue.
+link-page-paid = The payment that was begun in this browser has been received. Continue only if you want to make another.
+link-page-sent = This form has already been used for a payment. Continue only if that payment failed, or if you want to make another.
+link-page-changed = This page has changed since you opened it. Nothing was charged. Please check the amount before you continue.
 link-page-unread = Your form could not be read. Nothing was charged. Please fill it in again.
 
 ## What is wrong with a field
@@ -56,6 +58,7 @@ link-fault-places = There are not that many places left. You can take { $most } 
 link-fault-least = The amount must be at least { $least }.
 link-fault-most = The amount cannot be more than { $most }.
 link-fault-centimes = Enter whole dinars, without centimes.
+link-fault-two-amounts = You have chosen one amount and typed another. Please check this one, and continue.
 
 ## Why a link cannot be paid
 
@@ -66,12 +69,15 @@ link-ended-body = The last day to pay has passed. For any question, contact { $s
 link-full-title = No places left
 link-full-body = Every place has been sold. For any question, contact { $shop }.
 link-held-title = No place is free right now
-link-held-body = Other people are paying for the last places. If they do not finish, their places become free again within about half an hour. Please try again shortly.
+link-held-body = Other people are paying for the last places. If they do not finish, their places become free again. Please try again in a few minutes.
 link-crowded-title = Too many payments are under way
 link-crowded-body = Too many payments were begun on this link, or from your network, and are not finished. Nothing was charged. Please try again shortly, or from another connection.
+link-unchecked-title = We cannot check your last payment
+link-unchecked-body = A payment that was begun in this browser may have been made, and the bank does not answer. Please try again shortly.
 
 ## A payment of a link or of a bill that has ended unpaid
 
+origin-expired-title = The time to pay has run out
 origin-link-advice = This payment can no longer be made. You can start a new one.
 origin-link-action = Start again
 origin-bill-advice = This payment can no longer be made. Open your bill to see what is due, and to pay it.

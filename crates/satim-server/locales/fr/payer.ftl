@@ -41,9 +41,11 @@ link-page-phone = Téléphone
 link-page-optional = (facultatif)
 link-page-continue = Continuer
 link-page-next = Vous verrez le total avant de payer par carte CIB ou Edahabia.
-link-page-change = Modifier mes informations
-link-page-replaces = Un paiement commencé dans ce navigateur n’est pas terminé, et celui-ci va l’annuler. Si vous voulez les deux, terminez d’abord le premier.
-link-page-changed = Le prix a changé depuis l’ouverture de cette page. Rien n’a été débité. Vérifiez le montant avant de continuer.
+link-page-replaces = Un paiement commencé dans ce navigateur ne semble pas terminé, et celui-ci va l’annuler. Si vous voulez les deux, terminez d’abord le premier.
+link-page-confirm = Rien n’a été débité. Lisez le message ci-dessous avant de continuer.
+link-page-paid = Le paiement commencé dans ce navigateur a bien été reçu. Ne continuez que si vous voulez en faire un autre.
+link-page-sent = Ce formulaire a déjà servi à un paiement. Ne continuez que si ce paiement a échoué, ou si vous voulez en faire un autre.
+link-page-changed = Cette page a changé depuis son ouverture. Rien n’a été débité. Vérifiez le montant avant de continuer.
 link-page-unread = Votre formulaire n’a pas pu être lu. Rien n’a été débité. Veuillez le remplir à nouveau.
 
 ## What is wrong with a field
@@ -56,6 +58,7 @@ link-fault-places = Il ne reste pas autant de places. Vous pouvez en prendre { $
 link-fault-least = Le montant doit être d’au moins { $least }.
 link-fault-most = Le montant ne peut pas dépasser { $most }.
 link-fault-centimes = Saisissez un montant en dinars, sans centimes.
+link-fault-two-amounts = Vous avez choisi un montant et en avez saisi un autre. Vérifiez celui-ci, puis continuez.
 
 ## Why a link cannot be paid
 
@@ -66,12 +69,15 @@ link-ended-body = La date limite de paiement est passée. Pour toute question, c
 link-full-title = C’est complet
 link-full-body = Toutes les places ont été vendues. Pour toute question, contactez { $shop }.
 link-held-title = Aucune place n’est libre pour l’instant
-link-held-body = D’autres personnes sont en train de payer les dernières places. Si elles ne terminent pas, leurs places se libèrent en une demi-heure environ. Réessayez dans un moment.
+link-held-body = D’autres personnes sont en train de payer les dernières places. Si elles ne terminent pas, leurs places se libèrent. Réessayez dans quelques minutes.
 link-crowded-title = Trop de paiements sont en cours
 link-crowded-body = Trop de paiements ont été commencés sur ce lien, ou depuis votre réseau, sans être terminés. Rien n’a été débité. Réessayez dans un moment, ou depuis une autre connexion.
+link-unchecked-title = Nous ne pouvons pas vérifier votre dernier paiement
+link-unchecked-body = Un paiement commencé dans ce navigateur a peut-être abouti, et la banque ne répond pas. Réessayez dans un moment.
 
 ## A payment of a link or of a bill that has ended unpaid
 
+origin-expired-title = Le délai de paiement est écoulé
 origin-link-advice = Ce paiement ne peut plus être effectué. Vous pouvez en commencer un nouveau.
 origin-link-action = Recommencer
 origin-bill-advice = Ce paiement ne peut plus être effectué. Ouvrez votre facture pour voir le montant dû et le régler.

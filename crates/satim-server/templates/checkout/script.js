@@ -1,4 +1,5 @@
-// The pages work without this. It opens the print dialog, absorbs double clicks and sends a form again.
+// The pages work without this. It opens the print dialog, absorbs double clicks, sends a form again
+// and keeps a link's suggested amounts in step with the one that is typed.
 for (const button of document.querySelectorAll("[data-print]")) {
   button.hidden = false;
   button.addEventListener("click", () => print());
@@ -6,7 +7,7 @@ for (const button of document.querySelectorAll("[data-print]")) {
 }
 
 // A browser cannot go Back to a page that answered a form. This makes it an ordinary page.
-if (document.querySelector("[data-send-after]")) history.replaceState(null, "", location.href);
+if (document.querySelector("[data-send-after], [data-sent]")) history.replaceState(null, "", location.href);
 
 // A second submission would hide the answer to the first.
 for (const form of document.forms) {
@@ -25,4 +26,10 @@ for (const form of document.querySelectorAll("form[data-send-after]")) {
   form.querySelector("[data-with-script]").hidden = false;
   const timer = setTimeout(() => form.querySelector("button").click(), form.dataset.sendAfter * 1000);
   form.addEventListener("submit", () => clearTimeout(timer));
+}
+
+for (const suggestion of document.querySelectorAll("[name=suggested][type=radio]")) {
+  const { amount } = suggestion.form.elements;
+  suggestion.addEventListener("change", () => (amount.value = suggestion.value));
+  amount.addEventListener("input", () => (suggestion.checked = false));
 }

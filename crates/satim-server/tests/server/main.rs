@@ -17,6 +17,7 @@ mod keys;
 mod links;
 mod operating;
 mod outages;
+mod payer;
 mod paying;
 mod refunds;
 mod stored_data;

@@ -7,6 +7,7 @@ mod brand;
 mod captcha;
 mod charges;
 mod form;
+mod link;
 mod mail_form;
 mod notice;
 mod origin;
@@ -24,7 +25,7 @@ use std::sync::Arc;
 use std::thread::available_parallelism;
 
 use axum::Router;
-use axum::extract::State;
+use axum::extract::{FromRef, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
@@ -49,6 +50,12 @@ struct Site {
     tokens: Arc<KnownTokens>,
 }
 
+impl FromRef<Site> for Service {
+    fn from_ref(site: &Site) -> Self {
+        site.service.clone()
+    }
+}
+
 pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
     let cores = available_parallelism().map_or(1, usize::from);
     let site = Site {
@@ -70,6 +77,8 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
             post(mail_form::submit).get(result::show),
         )
         .route("/pay/{token}/{*rest}", any(notice::no_such_page))
+        .route("/pay/link/{token}", get(link::show).post(link::submit))
+        .route("/pay/link/{token}/", get(link::show))
         .route("/pay/bill/{token}", get(bill::show).post(bill::pay))
         .route("/pay/bill/{token}/", get(bill::show))
         .route_layer(from_fn_with_state(site.clone(), admission::admit))

@@ -89,6 +89,10 @@ impl<'a> Notice<'a> {
         if let Some((name, icon)) = origin.closed_as() {
             self = Self::standard(self.frame, name, icon);
         } else {
+            // "This link has expired" would be read as the permanent one.
+            if self.name == "expired" {
+                self.title = self.frame.t.get("origin-expired-title");
+            }
             self.message = self.frame.t.get(origin.advice(&visit.payment));
         }
         self.offer(origin);

@@ -7,6 +7,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use satim::{Amount, Currency, Language};
 use satim_payments::{Error, ErrorKind, Payment, PaymentChanges, Status};
 
+use super::admission::Pass;
 use super::token::{Kind, Token, chosen_language};
 use super::visit::Frame;
 use super::{Checkout, Site, notice};
@@ -29,6 +30,7 @@ pub(super) struct Arrival {
     chosen: Option<Language>,
     /// The browser's, until the link or the bill is found.
     usual: Language,
+    pass: Option<Pass>,
 }
 
 /// Why a page offers nothing to pay. Its texts are `<name>-title` and `<name>-body`.
@@ -52,6 +54,7 @@ impl FromRequestParts<Site> for Arrival {
             token: Token::of(parts).await,
             chosen: chosen_language(parts),
             usual: preferred_language(&parts.headers),
+            pass: parts.extensions.remove(),
         })
     }
 }
@@ -92,6 +95,13 @@ impl Arrival {
 
     pub(super) fn lead_to(&self, payment: &Payment) -> Response {
         Redirect::to(&self.url_of(payment)).into_response()
+    }
+
+    /// Has the gateway read, and gives the payment if it answered in time.
+    pub(super) async fn read_gateway(&self, payment: &Payment) -> Result<Option<Payment>, Error> {
+        self.pass.iter().for_each(Pass::stand_aside);
+        let synced = self.checkout.payments.sync_for_visitor(payment).await?;
+        Ok(synced.is_fresh.then_some(synced.payment))
     }
 
     /// What keeps the merchant from taking any new payment (M8, V4).
@@ -158,13 +168,14 @@ impl Halt {
         frame.t.get(&format!("{}-body", self.name))
     }
 
-    /// Gives a page the status that a payment's page has in the same case.
+    /// Tells a program too that it should come back later.
     pub(super) fn mark(self, page: Response) -> Response {
-        if self.name != "recovering" {
-            return page;
-        }
-        let retry_after = [(header::RETRY_AFTER, RETRY_AFTER_SECONDS)];
-        (StatusCode::SERVICE_UNAVAILABLE, retry_after, page).into_response()
+        let status = match self.name {
+            "recovering" | "link-unchecked" => StatusCode::SERVICE_UNAVAILABLE,
+            "link-crowded" => StatusCode::TOO_MANY_REQUESTS,
+            _ => return page,
+        };
+        (status, [(header::RETRY_AFTER, RETRY_AFTER_SECONDS)], page).into_response()
     }
 }
 

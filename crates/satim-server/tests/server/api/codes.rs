@@ -23,8 +23,8 @@ fn the_manual_and_the_document_list_the_same_codes() {
 
 #[test]
 fn every_listed_code_is_in_the_source_outside_its_list() {
-    let files =
-        ["server", "payments", "inbox"].map(|it| files_under(&format!("crates/satim-{it}/src")));
+    let files = ["server", "billing", "payments", "inbox"]
+        .map(|it| files_under(&format!("crates/satim-{it}/src")));
     let files = files
         .iter()
         .flatten()

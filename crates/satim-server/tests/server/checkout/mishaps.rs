@@ -13,7 +13,7 @@ pub(crate) fn keep_old_pages_open(shop: &Shop) {
         .fault_until_cleared(Endpoint::Decline, Fault::ErrorCode(5));
 }
 
-pub(super) fn silence_the_gateway(shop: &Shop) {
+pub(crate) fn silence_the_gateway(shop: &Shop) {
     for read in [
         Endpoint::Acknowledge,
         Endpoint::Status,

@@ -3,7 +3,6 @@
 mod api;
 mod console;
 mod files;
-mod race;
 
 use reqwest::Method;
 use satim_simulator::cards;
@@ -12,12 +11,12 @@ use serde_json::{Value, json};
 use crate::harness::{Reply, Shop, text};
 
 /// Creates a link, and gives its path in the API.
-async fn create(shop: &Shop, terms: Value) -> String {
+pub(crate) async fn create(shop: &Shop, terms: Value) -> String {
     let link = shop.server.post("/v1/links", terms).await.json(201);
     format!("/v1/links/{}", text(&link, "id"))
 }
 
-async fn change(shop: &Shop, link: &str, changes: Value) -> Reply {
+pub(crate) async fn change(shop: &Shop, link: &str, changes: Value) -> Reply {
     Reply::to(shop.server.api(Method::PATCH, link).json(&changes)).await
 }
 
@@ -28,12 +27,12 @@ async fn ask(shop: &Shop, link: &str, purchase: Value) -> Reply {
 }
 
 /// Gives the id of a payment of the link that is still open.
-async fn start(shop: &Shop, link: &str, purchase: Value) -> String {
+pub(crate) async fn start(shop: &Shop, link: &str, purchase: Value) -> String {
     text(&ask(shop, link, purchase).await.json(201), "id").into()
 }
 
 /// Gives the id of a payment of the link that is paid.
-async fn buy(shop: &Shop, link: &str, purchase: Value) -> String {
+pub(crate) async fn buy(shop: &Shop, link: &str, purchase: Value) -> String {
     let id = start(shop, link, purchase).await;
     shop.pay(&id, cards::ACCEPTED).await;
     shop.until_status(&id, "paid").await;
@@ -41,7 +40,7 @@ async fn buy(shop: &Shop, link: &str, purchase: Value) -> String {
 }
 
 /// Its status, and its places sold, held and left.
-async fn places(shop: &Shop, link: &str) -> Value {
+pub(crate) async fn places(shop: &Shop, link: &str) -> Value {
     let link = shop.server.get(link).await.json(200);
     json!(["status", "places_sold", "places_held", "places_left"].map(|it| &link[it]))
 }

@@ -57,7 +57,8 @@ async fn m2_a_link_or_a_callback_reaches_only_its_own_payment_and_a_stranger_see
                 unknown_like(&theirs.ids.0["paid_link"]),
             ] {
                 let mut ids = caller.ids.clone();
-                (ids.0).extend(["open_link", "paid_link"].map(|link| (link, guess.clone())));
+                let links = ["open_link", "paid_link", "link_token", "bill_token"];
+                (ids.0).extend(links.map(|link| (link, guess.clone())));
                 let reply = ask(&scene, row, &ids).await;
                 theirs.assert_absent_from(&reply, row);
                 replies.push(reply.status);

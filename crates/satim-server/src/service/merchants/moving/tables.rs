@@ -88,7 +88,7 @@ pub(super) const TABLES: &[Table] = &[
     carried(
         "billing_sales",
         "link_id payment_id",
-        "link_id payment_id #places standing #collected request",
+        "link_id payment_id #places standing #collected request visitor #starts",
     ),
     carried(
         "billing_bills",

@@ -8,6 +8,7 @@ use axum::response::Response;
 use url::form_urlencoded;
 
 use super::shares::Share;
+use crate::web::checkout::link::ANSWER_PREFIX;
 use crate::web::checkout::visit::Frame;
 use crate::web::page;
 
@@ -30,10 +31,8 @@ const FORM_FIELDS: [&str; 15] = [
     "name",
     "phone",
     "form",
-    "change",
+    "replaces",
 ];
-/// The rest of such a field's name depends on its link.
-pub(in crate::web::checkout) const ANSWER_PREFIX: &str = "answer-";
 
 #[derive(Template)]
 #[template(path = "checkout/busy.html")]

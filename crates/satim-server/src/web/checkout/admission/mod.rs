@@ -132,7 +132,7 @@ fn classify(head: &Parts) -> Share {
     let page = path.split_once('/').map_or("", |(_, page)| page);
     let is_post = head.method == Method::POST;
     match Kind::of(head) {
-        Kind::Link if is_post && page.ends_with("/pay") => return Share::Purchase,
+        Kind::Link if is_post => return Share::Purchase,
         Kind::Link => return Share::Link,
         Kind::Bill => return Share::Bill,
         Kind::Payment => {}
@@ -180,9 +180,7 @@ mod tests {
     fn a_link_and_a_bill_take_no_share_of_the_payments_under_way() {
         for (method, page, share) in [
             ("GET", "link/abc?refreshes=1", Share::Link),
-            ("POST", "link/abc?lang=ar", Share::Link),
-            ("GET", "link/abc/pay", Share::Link),
-            ("POST", "link/abc/pay?lang=ar", Share::Purchase),
+            ("POST", "link/abc?lang=ar", Share::Purchase),
             ("GET", "bill/return", Share::Bill),
             ("POST", "bill/abc", Share::Bill),
         ] {

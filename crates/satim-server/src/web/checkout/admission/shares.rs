@@ -34,9 +34,9 @@ pub(super) enum Share {
     Reload,
     /// A receipt as a PDF or by e-mail.
     Receipt,
-    /// A permanent link's page, and its form.
+    /// A permanent link's page.
     Link,
-    /// The pay button of a permanent link.
+    /// Its form, which makes a payment.
     Purchase,
     /// A bill's page, and its button.
     Bill,
@@ -102,8 +102,7 @@ impl Shares {
                 gate(3, cores),
                 gate(1, cores.div_ceil(2)),
                 small(2, cores),
-                // It mostly waits for a gateway too.
-                small(1, connections),
+                small(1, 2 * cores),
                 small(1, 2 * cores),
             ],
             links: Mutex::default(),

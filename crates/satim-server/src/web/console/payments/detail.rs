@@ -55,12 +55,12 @@ struct PaymentPage<'a> {
 impl PaymentPage<'_> {
     fn can_be_renewed(&self) -> bool {
         use UnpayableReason::{Expired, TooManyAttempts};
-        let payment = self.payment;
-        match payment.unpayable_reason {
-            // B1: the page of its link or its bill makes the next payment.
-            Some(Expired) => payment.link_id.is_none() && payment.bill_id.is_none(),
-            reason => reason == Some(TooManyAttempts),
-        }
+        let has_run_out = matches!(
+            self.payment.unpayable_reason,
+            Some(Expired | TooManyAttempts)
+        );
+        // B1: the page of its link or its bill makes the next payment.
+        has_run_out && !self.payment.has_origin()
     }
 
     /// Each with its label, in centimes.
