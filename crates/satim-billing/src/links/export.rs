@@ -57,6 +57,7 @@ impl Billing {
                 .set_tempdir(std::env::temp_dir())
                 .map_err(unwritten)?;
             let sheet = workbook.add_worksheet_with_constant_memory();
+            let sheet = sheet.map_err(unwritten)?;
             self.fill(sheet, link, &mut labels, words).await?;
             if labels.len() == known {
                 break workbook;
