@@ -29,7 +29,9 @@ mod owners;
 mod setup;
 
 pub use bills::{
-    Bill, BillChanges, BillFilter, BillStatus, CreatedBill, Method, NewBill, Settlement,
+    Bill, BillAction, BillChanges, BillFilter, BillHistoryEntry, BillSearch, BillStatus,
+    BillSummary, BillTotals, CreatedBill, Deed, ImportTotals, Method, NewBill, Repeat, Settlement,
+    Tally,
 };
 pub use handle::{Billing, List};
 #[doc(hidden)]

@@ -4,6 +4,7 @@
 mod access;
 mod account;
 mod amendments;
+mod bills;
 mod customer_request;
 mod events;
 mod generators;
@@ -43,6 +44,7 @@ pub(super) fn router(door: Door) -> anyhow::Result<Router> {
         .merge(links::routes())
         .merge(link_payments::routes())
         .merge(link_files::routes())
+        .merge(bills::routes())
         .merge(events::routes())
         .merge(jobs::routes())
         .merge(webhooks::routes())

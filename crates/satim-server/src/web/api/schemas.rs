@@ -2,13 +2,14 @@
 #![expect(dead_code, reason = "these types only describe")]
 
 use jiff::Timestamp;
-use satim_billing::{Link, LinkPayment};
+use satim_billing::{Bill, BillHistoryEntry, Link, LinkPayment};
 use satim_payments::{PaymentSnapshot, TimelineEntry};
 use utoipa::openapi::RefOr;
 use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Schema, Type};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::JobView;
+use crate::service::mailing::BillMail;
 use crate::service::webhooks::WebhookView;
 
 /// Describes a type by hand.
@@ -39,6 +40,9 @@ macro_rules! lists {
 }
 
 lists! {
+    BillHistory = BillHistoryEntry;
+    BillList = Bill;
+    BillMailList = BillMail;
     JobList = JobView;
     LinkList = Link;
     LinkPaymentList = LinkPayment;

@@ -6,12 +6,14 @@
 mod access;
 mod allowance;
 mod audit;
+mod bills;
 mod failure;
 mod forms;
 mod frame;
 mod jobs;
 mod keys;
 mod links;
+mod mailing;
 mod merchant_path;
 mod merchants;
 mod payments;

@@ -113,10 +113,23 @@ impl Merchant {
         let webhook = shop.server.post("/v1/webhooks", request).await.json(201);
         let request = json!({ "title": reference("link"), "amount": "1500" });
         let permanent = shop.server.post("/v1/links", request).await.json(201);
-        let link_token = text(&permanent, "url").rsplit('/').next().unwrap();
+        // `{bill}` stays open. The rows that close a bill use `{series}`.
+        let bill = async |what: &str, repeat: Option<&str>| {
+            let customer = json!({ "email": format!("{}@example.dz", reference(what)) });
+            let request = json!({ "reference": reference(what), "amount": "100", "customer": customer, "repeat": repeat });
+            shop.server.post("/v1/bills", request).await.json(201)
+        };
+        let (single, series) = (
+            bill("bill", None).await,
+            bill("series", Some("monthly")).await,
+        );
+        let token = |it| text(it, "url").rsplit('/').next().unwrap().to_owned();
         let ids = [
             ("link", text(&permanent, "id").into()),
-            ("link_token", link_token.into()),
+            ("link_token", token(&permanent)),
+            ("bill", text(&single, "id").into()),
+            ("bill_token", token(&single)),
+            ("series", text(&series, "id").into()),
             ("open_link", link(&open).await),
             ("paid_link", link(&paid).await),
             ("paid", paid.clone()),
@@ -209,6 +222,7 @@ impl Scene {
                 "account",
                 "payments",
                 "links",
+                "bills",
                 "events",
                 "jobs?kind=webhook:",
                 "webhooks",
