@@ -8,8 +8,13 @@ mod bills;
 mod customer_request;
 mod events;
 mod generators;
+mod idempotency;
 mod input;
 mod jobs;
+mod link_files;
+mod link_payments;
+mod link_request;
+mod links;
 mod list;
 mod openapi;
 mod operations;
@@ -36,6 +41,9 @@ pub(super) fn router(door: Door) -> anyhow::Result<Router> {
         .merge(operations::routes())
         .merge(receipt::routes())
         .merge(reviews::routes())
+        .merge(links::routes())
+        .merge(link_payments::routes())
+        .merge(link_files::routes())
         .merge(bills::routes())
         .merge(events::routes())
         .merge(jobs::routes())

@@ -2,7 +2,7 @@
 #![expect(dead_code, reason = "these types only describe")]
 
 use jiff::Timestamp;
-use satim_billing::{Bill, BillHistoryEntry};
+use satim_billing::{Bill, BillHistoryEntry, Link, LinkPayment};
 use satim_payments::{PaymentSnapshot, TimelineEntry};
 use utoipa::openapi::RefOr;
 use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Schema, Type};
@@ -44,6 +44,8 @@ lists! {
     BillList = Bill;
     BillMailList = BillMail;
     JobList = JobView;
+    LinkList = Link;
+    LinkPaymentList = LinkPayment;
     PaymentList = PaymentSnapshot;
     Timeline = TimelineEntry;
     WebhookList = WebhookView;

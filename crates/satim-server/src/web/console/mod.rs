@@ -12,6 +12,7 @@ mod forms;
 mod frame;
 mod jobs;
 mod keys;
+mod links;
 mod mailing;
 mod merchant_path;
 mod merchants;

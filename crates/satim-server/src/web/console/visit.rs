@@ -60,6 +60,7 @@ const BUTTONS: &[&str] = &[
     "/check",
     "/discard",
     "/logout",
+    "/pause",
     "/remind",
     "/renew",
     "/replay",
@@ -233,11 +234,12 @@ impl Visit {
         if let Some(page) = BUTTONS.iter().find_map(|it| form.strip_suffix(it)) {
             return page.into();
         }
-        let kept = KEPT_FIELDS.map(|name| (name, self.field(name)));
+        let of_a_link = (super::links::OWN_FIELDS.iter()).filter(|_| form.starts_with("/links/"));
+        let kept = KEPT_FIELDS.iter().chain(of_a_link);
+        let kept = kept.map(|name| (*name, self.field(name)));
         with_query(
             form,
-            kept.into_iter()
-                .filter(|(_, value)| value.len() <= MAX_KEPT_BYTES),
+            kept.filter(|(_, value)| value.len() <= MAX_KEPT_BYTES),
         )
     }
 
