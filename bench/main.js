@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { withScope } from "./lib/scope.js";
 import { defaultDelivery, delivery } from "./measures/delivery.js";
 import { flood } from "./measures/flood.js";
+import { imports } from "./measures/imports.js";
 import { intake } from "./measures/intake.js";
 import { kills } from "./measures/kills.js";
 import { largeEvents } from "./measures/large-events.js";
@@ -26,6 +27,7 @@ const MEASURES = {
   morning,
   flood,
   "large-events": largeEvents,
+  imports,
   scale,
   "open-attempts": openAttempts,
   "capped-attempts": cappedAttempts,
@@ -43,13 +45,14 @@ const { values, positionals } = parseArgs({
     customers: { type: "string", multiple: true, default: ["5000", "20000"] },
     merchants: { type: "string", default: "1000" },
     payments: { type: "string", default: "2000" },
+    rows: { type: "string", default: "100000" },
     seconds: { type: "string", default: "15" },
     seed: { type: "string", default: "1" },
   },
 });
 const unknown = positionals.find((name) => !Object.hasOwn(MEASURES, name));
 if (unknown) throw new Error(`no measure is named ${unknown}: choose among ${Object.keys(MEASURES).join(", ")}`);
-for (const name of ["kills", "rounds", "customers", "merchants", "payments", "seconds"]) {
+for (const name of ["kills", "rounds", "customers", "merchants", "payments", "rows", "seconds"]) {
   if (![values[name]].flat().every((value) => /^[1-9]\d*$/.test(value))) throw new Error(`--${name} takes a whole number, from 1`);
 }
 

@@ -23,6 +23,7 @@
 
 mod bills;
 mod handle;
+pub mod import;
 pub mod limits;
 mod links;
 mod setup;

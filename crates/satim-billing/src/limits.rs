@@ -17,3 +17,8 @@ pub const MAX_PLACES: u32 = 1_000_000;
 
 /// The longest reference of a bill, in characters. Its payments' references add a prefix to it.
 pub const MAX_BILL_REFERENCE_CHARS: usize = 100;
+
+/// The longest name of an import, in characters.
+pub const MAX_IMPORT_NAME_CHARS: usize = 80;
+/// The most uploads that a merchant has at once. One more takes the place of the oldest that waits.
+pub const MAX_UPLOADS: usize = 8;

@@ -67,6 +67,48 @@ CREATE INDEX billing_bills_customer ON billing_bills (app, environment, customer
 CREATE INDEX billing_bills_import ON billing_bills (app, environment, import_id, id)
     WHERE import_id IS NOT NULL;
 
+CREATE TABLE billing_imports (
+    app          TEXT NOT NULL,
+    environment  TEXT NOT NULL,
+    id           TEXT COLLATE "C" NOT NULL,
+    name         TEXT,
+    fingerprint  TEXT COLLATE "C", -- a hash of its rows, until it ends: whoever brings the same rows joins it
+    total_rows   BIGINT NOT NULL,
+    done_rows    BIGINT NOT NULL,
+    created      BIGINT NOT NULL,
+    skipped      BIGINT NOT NULL,
+    skipped_rows TEXT NOT NULL,
+    created_at   BIGINT NOT NULL,
+    advanced_at  BIGINT NOT NULL,
+    finished_at  BIGINT,
+    PRIMARY KEY (app, environment, id)
+);
+CREATE UNIQUE INDEX billing_imports_fingerprint ON billing_imports (app, environment, fingerprint)
+    WHERE fingerprint IS NOT NULL;
+
+-- A sheet on its way to an import. Once it has ended, the row only says which import that was.
+CREATE TABLE billing_uploads (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    id          TEXT COLLATE "C" NOT NULL,
+    stage       TEXT NOT NULL,
+    file_name   TEXT,
+    size        BIGINT NOT NULL,
+    choices     TEXT,
+    import_id   TEXT COLLATE "C",
+    expires_at  BIGINT NOT NULL,
+    PRIMARY KEY (app, environment, id)
+);
+
+CREATE TABLE billing_upload_pieces (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    upload_id   TEXT COLLATE "C" NOT NULL,
+    start       BIGINT NOT NULL,
+    bytes       BYTEA NOT NULL,
+    PRIMARY KEY (app, environment, upload_id, start)
+);
+
 -- Every row may have the same scope. From a sample of a few rows, the planner would conclude that a
 -- scope holds only a few however large the table grows, and would read all of it by any index.
 ALTER TABLE billing_sales ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);

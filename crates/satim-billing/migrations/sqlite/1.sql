@@ -66,3 +66,45 @@ CREATE INDEX billing_bills_customer ON billing_bills (app, environment, customer
     WHERE customer_id IS NOT NULL;
 CREATE INDEX billing_bills_import ON billing_bills (app, environment, import_id, id)
     WHERE import_id IS NOT NULL;
+
+CREATE TABLE billing_imports (
+    app          TEXT NOT NULL,
+    environment  TEXT NOT NULL,
+    id           TEXT NOT NULL,
+    name         TEXT,
+    fingerprint  TEXT, -- a hash of its rows, until it ends: whoever brings the same rows joins it
+    total_rows   INTEGER NOT NULL,
+    done_rows    INTEGER NOT NULL,
+    created      INTEGER NOT NULL,
+    skipped      INTEGER NOT NULL,
+    skipped_rows TEXT NOT NULL,
+    created_at   INTEGER NOT NULL,
+    advanced_at  INTEGER NOT NULL,
+    finished_at  INTEGER,
+    PRIMARY KEY (app, environment, id)
+) STRICT;
+CREATE UNIQUE INDEX billing_imports_fingerprint ON billing_imports (app, environment, fingerprint)
+    WHERE fingerprint IS NOT NULL;
+
+-- A sheet on its way to an import. Once it has ended, the row only says which import that was.
+CREATE TABLE billing_uploads (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    id          TEXT NOT NULL,
+    stage       TEXT NOT NULL,
+    file_name   TEXT,
+    size        INTEGER NOT NULL,
+    choices     TEXT,
+    import_id   TEXT,
+    expires_at  INTEGER NOT NULL,
+    PRIMARY KEY (app, environment, id)
+) STRICT;
+
+CREATE TABLE billing_upload_pieces (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    upload_id   TEXT NOT NULL,
+    start       INTEGER NOT NULL,
+    bytes       BLOB NOT NULL,
+    PRIMARY KEY (app, environment, upload_id, start)
+) STRICT;

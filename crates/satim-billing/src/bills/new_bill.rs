@@ -56,16 +56,7 @@ impl NewBill {
         let description = self.description.as_deref();
         let reference = text::line("reference", &self.reference, MAX_BILL_REFERENCE_CHARS)?;
         payments.check_amount("amount", self.amount)?;
-        if self
-            .due_on
-            .is_some_and(|it| !DUE_YEARS.contains(&it.year()))
-        {
-            let (first, last) = DUE_YEARS.into_inner();
-            return Err(Error::invalid(
-                "due_on",
-                format!("must be in a year from {first} to {last}"),
-            ));
-        }
+        Self::check_due_on(self.due_on)?;
         Ok(Self {
             reference: reference.into(),
             customer: self.customer.checked()?,
@@ -73,6 +64,17 @@ impl NewBill {
                 .map(String::from),
             ..*self
         })
+    }
+
+    pub(crate) fn check_due_on(due_on: Option<Date>) -> Result<(), Error> {
+        if due_on.is_some_and(|it| !DUE_YEARS.contains(&it.year())) {
+            let (first, last) = DUE_YEARS.into_inner();
+            return Err(Error::invalid(
+                "due_on",
+                format!("must be in a year from {first} to {last}"),
+            ));
+        }
+        Ok(())
     }
 
     /// The bill as it stands, with the details of its customer.
@@ -88,7 +90,7 @@ impl NewBill {
     }
 
     /// Stands for everything that makes it this request and not another.
-    pub(super) fn terms(&self) -> String {
+    pub(crate) fn terms(&self) -> String {
         let due_on = self.due_on.map(|it| it.to_string()).unwrap_or_default();
         let description = self.description.as_deref().unwrap_or_default();
         digest(&[

@@ -65,6 +65,9 @@ impl Service {
                     worker = worker.register(Mailer::kind()?, mailer)?;
                 }
             }
+            if let Ok(billing) = merchant.billing() {
+                worker = billing.register_import_job(worker)?;
+            }
             if merchant.is_home {
                 worker = self.register_link_mailer(worker)?;
             }

@@ -4,5 +4,6 @@ pub(crate) mod dates;
 pub(crate) mod digits;
 pub(crate) mod direction;
 pub(crate) mod i18n;
+pub(crate) mod import_report;
 pub(crate) mod money;
 pub(crate) mod typed_amount;

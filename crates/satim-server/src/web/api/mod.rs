@@ -7,6 +7,7 @@ mod amendments;
 mod customer_request;
 mod events;
 mod generators;
+mod imports;
 mod input;
 mod jobs;
 mod list;
@@ -33,6 +34,7 @@ pub(super) fn router(door: Door) -> anyhow::Result<Router> {
         .merge(operations::routes())
         .merge(receipt::routes())
         .merge(reviews::routes())
+        .merge(imports::routes())
         .merge(events::routes())
         .merge(jobs::routes())
         .merge(webhooks::routes())

@@ -94,10 +94,9 @@ fn add_errors(operation: &mut Operation, errors: &[(&str, &str)]) {
         let response = ResponseBuilder::new()
             .description(*description)
             .content("application/problem+json", problem);
-        operation
-            .responses
-            .responses
-            .insert((*status).into(), response.into());
+        // A route may describe one of them itself.
+        let known = operation.responses.responses.entry((*status).into());
+        known.or_insert(response.into());
     }
 }
 

@@ -2,9 +2,12 @@
 #![expect(dead_code, reason = "these types only describe")]
 
 use jiff::Timestamp;
+use satim_billing::import::Import;
 use satim_payments::{PaymentSnapshot, TimelineEntry};
 use utoipa::openapi::RefOr;
-use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Schema, Type};
+use utoipa::openapi::schema::{
+    KnownFormat, ObjectBuilder, OneOfBuilder, Schema, SchemaFormat, Type,
+};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::JobView;
@@ -38,6 +41,7 @@ macro_rules! lists {
 }
 
 lists! {
+    ImportList = Import;
     JobList = JobView;
     PaymentList = PaymentSnapshot;
     Timeline = TimelineEntry;
@@ -74,6 +78,8 @@ described!(
         .schema_type(Type::Boolean)
         .enum_values(Some([true]))
 );
+
+described!(File = text().format(Some(SchemaFormat::KnownFormat(KnownFormat::Binary))));
 
 fn text() -> ObjectBuilder {
     ObjectBuilder::new().schema_type(Type::String)

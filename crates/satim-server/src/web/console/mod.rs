@@ -9,6 +9,7 @@ mod audit;
 mod failure;
 mod forms;
 mod frame;
+mod imports;
 mod jobs;
 mod keys;
 mod merchant_path;

@@ -6,6 +6,7 @@ use axum::routing::{get, post};
 
 use super::access::{self, join, login, reset};
 use super::failure::Failure;
+use super::imports;
 use super::payments::{cancel, detail, export, link, list, operations, review};
 use super::people::{account, operators, switch, team};
 use super::{Console, audit, jobs, keys, merchants, settings, today, visit, webhooks};
@@ -41,6 +42,7 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/export", get(export::download))
         .route("/console/payments/{id}", get(detail::show))
         .route("/console/payments/{id}/receipt", get(detail::receipt))
+        .route("/console/bills/imports/{id}", get(imports::result::show))
         .route("/console/deliveries", get(jobs::list))
         .route("/console/deliveries/{id}", get(jobs::show));
     let for_full_operators = Router::new()
@@ -56,6 +58,26 @@ pub(super) fn all(console: &Console) -> Router {
         .route(
             "/console/payments/{id}/cancel",
             get(cancel::ask).post(cancel::confirm),
+        )
+        .route(
+            "/console/bills/import",
+            get(imports::start::show).post(imports::start::receive),
+        )
+        .route(
+            "/console/bills/import/example",
+            get(imports::start::example),
+        )
+        .route(
+            "/console/bills/uploads/{id}",
+            get(imports::preview::show).post(imports::confirm::submit),
+        )
+        .route(
+            "/console/bills/uploads/{id}/errors",
+            get(imports::errors::download),
+        )
+        .route(
+            "/console/bills/uploads/{id}/discard",
+            post(imports::confirm::discard),
         )
         .route("/console/payments/{id}/renew", post(link::renew))
         .route("/console/payments/{id}/sync", post(detail::sync))

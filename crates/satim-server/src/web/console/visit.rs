@@ -20,13 +20,14 @@ use url::form_urlencoded;
 use super::access::{Session, cookies};
 use super::failure::{Answer, Failure};
 use super::frame::Frame;
+use super::imports::SheetField;
 use super::merchant_path::{self, Named};
 use super::upload::{self, Files};
 use super::{Console, PATH};
 use crate::service::Merchant;
 use crate::settings::Role;
 use crate::text::i18n::{Translator, preferred_language};
-use crate::web::http::read_body;
+use crate::web::http::{read_body, sheets};
 use crate::web::page;
 
 /// What a form keeps when it is shown again by its address. No secret is among them.
@@ -84,6 +85,8 @@ pub(super) struct Visit {
     /// The form of a POST, or else the query.
     fields: Arc<HashMap<String, String>>,
     files: Option<Arc<Files>>,
+    /// A sheet of bills, which is still to be read.
+    pub sheet: SheetField,
 }
 
 /// Hands a [`Visit`] to the handler, and turns its [`Failure`] into a page.
@@ -131,6 +134,7 @@ impl Visit {
             role: None,
             merchant: None,
             files: None,
+            sheet: SheetField::default(),
             console,
             language: chosen.unwrap_or_else(|| preferred_language(&parts.headers)),
             session: None,
@@ -144,6 +148,16 @@ impl Visit {
     }
 
     async fn complete(&mut self, parts: &Parts, body: Body) -> Result<(), Failure> {
+        if let Some(boundary) = sheets::form_boundary(parts) {
+            self.fields = Arc::default();
+            self.identify(parts).await?;
+            // Anybody else is refused by the route's guard, with the body unread.
+            if self.role >= Some(Role::Full) {
+                let (fields, sheet) = SheetField::reach(body, boundary).await?;
+                (self.fields, self.sheet) = (fields.into(), sheet);
+            }
+            return Ok(());
+        }
         match (self.is_post, upload::boundary(parts)) {
             (true, Some(boundary)) => {
                 self.fields = Arc::default();

@@ -8,8 +8,9 @@ use axum::response::Response;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use satim_inbox::limits::MAX_BODY_BYTES;
 use tokio::sync::Semaphore;
+use tower_http::timeout::DeadlineBody;
 
-use super::{Problem, SEND_TIMEOUT};
+use super::{Problem, SEND_TIMEOUT, sheets};
 
 /// A signature is checked only once the whole body is in memory, so anybody can make us hold one.
 pub(crate) const MAX_HELD_BODY_BYTES: usize = 256 * MAX_BODY_BYTES;
@@ -38,6 +39,15 @@ pub(super) async fn reserve_room(
     })?;
     request.extensions_mut().insert(HeldBytes(bytes as usize));
     Ok(next.run(request).await)
+}
+
+pub(super) async fn set_deadline(request: Request) -> Request {
+    let (parts, body) = request.into_parts();
+    let deadline = match sheets::is_sent_by(&parts) {
+        true => sheets::UPLOAD_TIMEOUT,
+        false => SEND_TIMEOUT,
+    };
+    Request::from_parts(parts, Body::new(DeadlineBody::new(deadline, body)))
 }
 
 /// A body that announces itself too long is refused before any of it is read.

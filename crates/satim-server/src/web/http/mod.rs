@@ -8,6 +8,7 @@ mod connections;
 mod gate;
 mod observe;
 mod problem;
+pub(crate) mod sheets;
 mod unread;
 
 pub(crate) use body::{HeldBytes, MAX_HELD_BODY_BYTES, read_body};

@@ -7,18 +7,17 @@ use axum::Router;
 use axum::extract::{MatchedPath, Request, State};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
-use axum::middleware::{Next, from_fn, from_fn_with_state};
+use axum::middleware::{Next, from_fn, from_fn_with_state, map_request};
 use axum::response::{IntoResponse, Response};
 use satim_inbox::request_id;
 use tokio::sync::Semaphore;
 use tower::ServiceBuilder;
 use tower_http::catch_panic::CatchPanicLayer;
-use tower_http::timeout::RequestBodyDeadlineLayer;
 use tracing::Instrument;
 
-use super::body::{MAX_HELD_BODY_BYTES, reserve_room};
+use super::Problem;
+use super::body::{MAX_HELD_BODY_BYTES, reserve_room, set_deadline};
 use super::unread::close_if_unread;
-use super::{Problem, SEND_TIMEOUT};
 use crate::service::Service;
 
 /// The intake logs its own line, and probes and scrapes would drown the rest.
@@ -50,7 +49,7 @@ pub(crate) fn observe(router: Router, service: &Service) -> Router {
             .layer(from_fn_with_state(service.clone(), record))
             .layer(CatchPanicLayer::custom(panicked))
             .layer(from_fn_with_state(room, reserve_room))
-            .layer(RequestBodyDeadlineLayer::new(SEND_TIMEOUT)),
+            .layer(map_request(set_deadline)),
     );
     request_id::on_every_route(router)
 }

@@ -95,6 +95,12 @@ pub(super) const TABLES: &[Table] = &[
         "id reference token status #amount #amount_paid description customer_id language due_on
          import_id payment_id settlement first_terms #version #created_at #closed_at #erased_at",
     ),
+    carried(
+        "billing_imports",
+        "id",
+        "id name fingerprint #total_rows #done_rows #created #skipped skipped_rows #created_at
+         #advanced_at #finished_at",
+    ),
     carried("server_preferences", "environment", "?send_receipts remind_days #erase_after_days"),
     carried("server_receipt_mails", "payment_id", "payment_id #requested"),
     // Its job finds it again, by the job's payload.
@@ -129,6 +135,8 @@ pub(super) const TABLES: &[Table] = &[
     // These are of use for minutes, and only to the service that wrote them.
     left_out("server_captchas", "payment_id"),
     left_out("server_spent_captchas", "#expires_at"),
+    left_out("billing_uploads", "id"),
+    left_out("billing_upload_pieces", "upload_id #start"),
     left_out("inbox_pings", "environment"),
 ];
 

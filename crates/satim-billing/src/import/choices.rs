@@ -1,0 +1,85 @@
+//! What a person says about a sheet, where the reader's own choice will not do.
+
+use jiff::civil::Date;
+use satim::Language;
+use satim_payments::Error;
+use satim_payments::internal::text;
+use satim_payments::limits::MAX_DESCRIPTION_CHARS;
+use serde::{Deserialize, Serialize};
+
+use crate::NewBill;
+use crate::sheet::{Mapping, Role, Sheet, SheetColumn};
+
+/// How to read a sheet. By default, as it is recognised.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Choices {
+    /// The name of the tab.
+    pub tab: Option<String>,
+    /// The row that has the headers, as the spreadsheet numbers it.
+    pub header_row: Option<u32>,
+    /// A role's column, by its letter or its header. An empty text means that it has none.
+    pub columns: Vec<(Role, String)>,
+    /// For a sheet that has no column of languages. French by default.
+    pub language: Option<Language>,
+    /// For the rows that have no due date.
+    pub due_on: Option<Date>,
+    /// For the rows that have no description.
+    pub description: Option<String>,
+}
+
+impl Choices {
+    /// Checks the values that go into bills, so that no row is blamed for them.
+    ///
+    /// # Errors
+    /// `invalid_field`.
+    pub fn check(&self) -> Result<(), Error> {
+        NewBill::check_due_on(self.due_on)?;
+        let description = self.description.as_deref();
+        text::paragraph("description", description, MAX_DESCRIPTION_CHARS).map(drop)
+    }
+
+    pub(super) fn mapping(&self, sheet: &Sheet) -> Result<Mapping, Error> {
+        let header_row = self.header_row.unwrap_or(sheet.header_row());
+        let columns = sheet.columns_under(header_row);
+        let mut mapping = sheet.recognised_under(header_row);
+        for (role, wanted) in &self.columns {
+            let wanted = Some(wanted.trim()).filter(|it| !it.is_empty());
+            let index = wanted.map(|it| find(&columns, *role, it)).transpose()?;
+            mapping.set(*role, index);
+        }
+        Ok(mapping)
+    }
+}
+
+fn find(columns: &[SheetColumn], role: Role, wanted: &str) -> Result<usize, Error> {
+    let lower = wanted.to_lowercase();
+    let by_letter = columns.iter().filter(|it| it.letter == wanted);
+    let is_headed = |it: &&SheetColumn| {
+        it.header
+            .as_ref()
+            .is_some_and(|it| it.to_lowercase() == lower)
+    };
+    let by_header = columns.iter().filter(is_headed);
+    let by_small_letter = columns
+        .iter()
+        .filter(|it| it.letter.to_lowercase() == lower);
+    let candidates: [Vec<_>; 3] = [
+        by_letter.collect(),
+        by_header.collect(),
+        by_small_letter.collect(),
+    ];
+    let cause = match candidates
+        .iter()
+        .find(|it| !it.is_empty())
+        .map(Vec::as_slice)
+    {
+        Some([only]) => return Ok(only.index),
+        Some(_) => "is the header of several columns: give a letter",
+        None => "is neither the letter nor the header of a column of this sheet",
+    };
+    Err(Error::invalid(
+        "column",
+        format!("chosen for {role} {cause}"),
+    ))
+}

@@ -1,0 +1,155 @@
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+use jiff::civil::Date;
+use satim::Language;
+use satim_billing::Billing;
+use satim_billing::import::{CheckedSheet, Choices, Import};
+use satim_billing::limits::MAX_SHEET_BYTES;
+use satim_billing::sheet::Role;
+
+use crate::cli::Output;
+use crate::cli::layout::{count, printable};
+use crate::text::import_report::{ImportReport, SheetError};
+
+const EXAMPLES: &str = "\
+Examples:
+  satim bills import fees.xlsx --dry-run
+  satim bills import fees.xlsx --name 'First term' --due-on 2027-01-15
+  satim bills import fees.ods --tab Janvier --column reference=Matricule --column amount=F";
+
+/// Create bills from an XLSX, ODS or CSV file. With any error in it, none is created
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(in crate::cli) struct Arguments {
+    /// The sheet. Importing it again changes nothing, or finishes an import that was stopped
+    file: PathBuf,
+    /// Only check it, and say what would be created
+    #[arg(long)]
+    dry_run: bool,
+    /// What the console calls this import
+    #[arg(long)]
+    name: Option<String>,
+    /// The tab to read [default: the first that has bills]
+    #[arg(long, value_name = "NAME")]
+    tab: Option<String>,
+    /// The row that has the headers [default: the one that is recognised]
+    #[arg(long, value_name = "ROW")]
+    header_row: Option<u32>,
+    /// A column's letter or header, as in amount=D, or nothing, as in phone=
+    #[arg(long, value_name = "ROLE=COLUMN", value_parser = chosen_column)]
+    column: Vec<(Role, String)>,
+    /// The bills' language, if the sheet has no such column: fr, ar or en [default: fr]
+    #[arg(long)]
+    language: Option<Language>,
+    /// The due date of the rows that have none, as 2027-01-15
+    #[arg(long, value_name = "DATE")]
+    due_on: Option<Date>,
+    /// The description of the rows that have none
+    #[arg(long, value_name = "TEXT")]
+    description: Option<String>,
+}
+
+fn chosen_column(text: &str) -> Result<(Role, String), String> {
+    let chosen = text.split_once('=');
+    let chosen = chosen.and_then(|(role, column)| Some((role.trim().parse().ok()?, column.into())));
+    chosen.ok_or_else(|| {
+        let roles = Vec::from_iter(Role::ALL.iter().map(Role::to_string)).join(", ");
+        format!("must be a role, = and a column, such as amount=D. The roles are {roles}")
+    })
+}
+
+pub(super) async fn run(
+    arguments: Arguments,
+    billing: &Billing,
+    output: Output,
+) -> anyhow::Result<ExitCode> {
+    let mut choices = Choices::default();
+    (choices.tab, choices.header_row) = (arguments.tab, arguments.header_row);
+    (choices.language, choices.due_on) = (arguments.language, arguments.due_on);
+    (choices.description, choices.columns) = (arguments.description, arguments.column);
+    let sheet = check(billing, &arguments.file, choices).await;
+    let sheet = sheet.with_context(|| format!("cannot import {}", arguments.file.display()))?;
+
+    let (mut import, mut earlier) = (None, None);
+    if !arguments.dry_run && sheet.report.errors.is_empty() {
+        let style = ProgressStyle::with_template("Creating bills {wide_bar} {pos}/{len}, {eta} left")?;
+        let rows = sheet.report.new + sheet.report.unchanged;
+        let progress = ProgressBar::new(rows.into()).with_style(style);
+        let show = |import: &Import| {
+            earlier.get_or_insert(import.created);
+            progress.set_position(import.done().into());
+        };
+        import = billing.import(&sheet, arguments.name.as_deref(), show).await?;
+        progress.finish_and_clear();
+    }
+    let mut report = ImportReport::new(sheet.report, import.clone());
+    if let Some(import) = import {
+        // What a run that was stopped had created is unchanged for this one.
+        report.created = import.created - earlier.unwrap_or_default();
+        report.unchanged = import.rows - import.skipped - report.created;
+        report.errors.extend(import.skipped_rows.iter().map(skipped));
+    }
+    output.print(&report, describe(&report, arguments.dry_run))?;
+    Ok(match report.errors.is_empty() {
+        true => ExitCode::SUCCESS,
+        false => ExitCode::FAILURE,
+    })
+}
+
+async fn check(billing: &Billing, path: &Path, choices: Choices) -> anyhow::Result<CheckedSheet> {
+    // One byte too many is enough for the reader to refuse it.
+    let mut file = Vec::new();
+    (File::open(path)?.take(MAX_SHEET_BYTES as u64 + 1)).read_to_end(&mut file)?;
+    let progress = ProgressBar::new_spinner().with_message("Checking every row");
+    progress.enable_steady_tick(Duration::from_millis(100));
+    let sheet = billing.check_sheet(file, choices).await;
+    progress.finish_and_clear();
+    sheet.map_err(|refusal| anyhow::anyhow!(printable(&refusal.to_string())))
+}
+
+fn skipped(row: &u32) -> SheetError {
+    SheetError {
+        row: *row,
+        column: None,
+        detail: "a different bill took its reference during the import, so it was left out".into(),
+    }
+}
+
+fn describe(report: &ImportReport, is_dry_run: bool) -> String {
+    let mut lines = Vec::new();
+    if let Some(tab) = report.tab.as_ref().filter(|_| report.tabs.len() > 1) {
+        lines.push(format!("Tab: {tab} (of {})", report.tabs.join(", ")));
+    }
+    let columns = report.columns.iter().map(|(role, letter)| format!("{role}={letter}"));
+    if !report.columns.is_empty() {
+        lines.push(format!("Columns: {}", Vec::from_iter(columns).join(" ")));
+    }
+    if !report.ignored_rows.is_empty() {
+        let rows = Vec::from_iter(report.ignored_rows.iter().map(u32::to_string));
+        lines.push(format!("Rows that are no bills: {}", rows.join(", ")));
+    }
+    for SheetError { row, column, detail } in &report.errors {
+        let column = column.as_ref().map(|it| format!(", {it}"));
+        lines.push(format!("Row {row}{}: {detail}", column.unwrap_or_default()));
+    }
+    let (bills, unchanged) = (count(report.created.into(), "bill"), report.unchanged);
+    lines.push(match &report.import {
+        None if !report.errors.is_empty() => {
+            let errors = count(report.errors.len() as u64, "error");
+            format!("The sheet has {errors}, so nothing was created.")
+        }
+        _ if is_dry_run => format!(
+            "It would create {bills}, for {} DZD. Already there: {unchanged}.",
+            report.total
+        ),
+        _ => format!("Created {bills}. Already there: {unchanged}."),
+    });
+    Vec::from_iter(lines.iter().map(|it| printable(it))).join("\n")
+}
