@@ -11,6 +11,7 @@ mod crashes;
 mod dev;
 mod guides;
 mod harness;
+mod imports;
 mod intake;
 mod integrations;
 mod keys;

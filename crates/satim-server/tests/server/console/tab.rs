@@ -89,7 +89,7 @@ impl Tab {
     }
 
     /// Sends these fields and files, and no other, as a form with a file chooser does.
-    pub(super) async fn upload(
+    pub(crate) async fn upload(
         &self,
         page: &str,
         fields: &[(&str, &str)],

@@ -111,7 +111,14 @@ impl Merchant {
         };
         let request = json!({ "url": shop.webhook.url(), "events": ["webhook.test"] });
         let webhook = shop.server.post("/v1/webhooks", request).await.json(201);
+        let sheet = format!("reference,amount\n{},100", reference("imported"));
+        let import = crate::imports::imported(&shop.server, &sheet).await;
+        let administrator = crate::console::tab::Tab::of(&shop.server, ADMINISTRATOR).await;
+        let sheet = sheet.replace("imported", "uploaded");
+        let upload = crate::imports::upload(&administrator, &format!("/m/{name}"), &sheet).await;
         let ids = [
+            ("import", text(&import, "id").into()),
+            ("upload", upload.rsplit('/').next().unwrap().into()),
             ("open_link", link(&open).await),
             ("paid_link", link(&paid).await),
             ("paid", paid.clone()),

@@ -60,6 +60,18 @@ pub(super) const ROWS: &[Row] = &[
     Row("POST /v1/webhooks/{webhook}/rotate", WEBHOOKS, "", 200),
     Row("DELETE /v1/webhooks/{webhook}", WEBHOOKS, "", 204),
 
+    Row("POST /v1/imports", PAYMENTS, "reference,amount\nwalked,100", 202),
+    Row("GET /v1/imports", READ, "", 200),
+    Row("GET /v1/imports/{import}", READ, "", 200),
+    Row("GET /console/bills/imports/{import}", Role(ReadOnly), "", 200),
+    Row("GET /console/bills/import", Role(Full), "", 200),
+    Row("POST /console/bills/import", Role(Full), "", 422),
+    Row("GET /console/bills/import/example", Role(Full), "", 200),
+    Row("GET /console/bills/uploads/{upload}", Role(Full), "", 200),
+    Row("GET /console/bills/uploads/{upload}/errors", Role(Full), "", 200),
+    Row("POST /console/bills/uploads/{upload}", Role(Full), "", 303),
+    Row("POST /console/bills/uploads/{upload}/discard", Role(Full), "", 303),
+
     Row("GET /openapi.json", Anybody, "", 200),
     Row("GET /healthz", Anybody, "", 200),
     Row("GET /readyz", Anybody, "", 200),
