@@ -26,6 +26,10 @@ mod handle;
 pub mod limits;
 mod links;
 mod setup;
+#[doc(hidden)]
+pub mod sheet;
+#[doc(hidden)]
+pub mod typed;
 
 pub use bills::{
     Bill, BillChanges, BillFilter, BillStatus, CreatedBill, Method, NewBill, Settlement,

@@ -17,3 +17,20 @@ pub const MAX_PLACES: u32 = 1_000_000;
 
 /// The longest reference of a bill, in characters. Its payments' references add a prefix to it.
 pub const MAX_BILL_REFERENCE_CHARS: usize = 100;
+
+/// The most bills in a sheet.
+pub const MAX_SHEET_ROWS: usize = 100_000;
+/// The largest file of a sheet, in bytes.
+pub const MAX_SHEET_BYTES: usize = 20 << 20;
+/// The most bytes that an XLSX or ODS file may unpack to.
+pub const MAX_UNPACKED_BYTES: u64 = 256 << 20;
+/// The last column of a sheet in which a cell may be filled.
+pub const MAX_SHEET_COLUMNS: usize = 256;
+/// The most filled cells in a sheet.
+pub const MAX_SHEET_CELLS: usize = 3_000_000;
+/// The most text in all the cells of a sheet, in bytes of UTF-8.
+pub const MAX_SHEET_TEXT_BYTES: usize = 40 << 20;
+/// The longest cell of a sheet, in characters.
+pub const MAX_CELL_CHARS: usize = 4000;
+/// The most tabs in a workbook.
+pub const MAX_TABS: usize = 200;

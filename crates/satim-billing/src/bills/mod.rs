@@ -11,6 +11,7 @@ mod rows;
 pub use bill::{Bill, BillStatus, Method, Settlement};
 pub use changing::BillChanges;
 pub use creating::CreatedBill;
+pub(crate) use new_bill::DUE_YEARS;
 pub use new_bill::NewBill;
 pub(crate) use paying::{follow, recognise};
 pub use queries::BillFilter;

@@ -11,7 +11,7 @@ use crate::handle::digest;
 use crate::limits::MAX_BILL_REFERENCE_CHARS;
 
 /// A year outside these is a typing mistake.
-const DUE_YEARS: std::ops::RangeInclusive<i16> = 2000..=2099;
+pub(crate) const DUE_YEARS: std::ops::RangeInclusive<i16> = 2000..=2099;
 
 /// What a customer owes.
 ///

@@ -5,4 +5,5 @@ pub(crate) mod digits;
 pub(crate) mod direction;
 pub(crate) mod i18n;
 pub(crate) mod money;
+pub(crate) mod sheet;
 pub(crate) mod typed_amount;

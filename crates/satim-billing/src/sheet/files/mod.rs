@@ -1,0 +1,138 @@
+//! The formats of files. Each is read as a stream, into a grid that keeps only the filled cells.
+
+mod archive;
+mod ods;
+mod text;
+mod xlsx;
+mod xml;
+
+use super::grid::{Cell, Grid, Kind};
+use super::{Unreadable, recognising};
+use crate::limits::{MAX_SHEET_BYTES, MAX_TABS};
+
+#[derive(Default)]
+pub(super) struct Opened {
+    pub(super) grid: Grid,
+    pub(super) tabs: Vec<String>,
+    pub(super) tab: Option<String>,
+}
+
+pub(super) fn open(bytes: &[u8], tab: Option<&str>) -> Result<Opened, Unreadable> {
+    if bytes.len() > MAX_SHEET_BYTES {
+        return Err(Unreadable::TooLarge);
+    }
+    match bytes {
+        [b'P', b'K', 3, 4, ..] => workbook(bytes, tab),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] if is_encrypted(bytes) => Err(Unreadable::Password),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => Err(Unreadable::OldFormat),
+        [b'%', b'P', b'D', b'F', ..] => Err(Unreadable::Pdf),
+        [0x89, b'P', b'N', b'G', ..]
+        | [0xff, 0xd8, 0xff, ..]
+        | [b'G', b'I', b'F', b'8', ..]
+        | [
+            b'R',
+            b'I',
+            b'F',
+            b'F',
+            _,
+            _,
+            _,
+            _,
+            b'W',
+            b'E',
+            b'B',
+            b'P',
+            ..,
+        ]
+        | [0, _, _, _, b'f', b't', b'y', b'p', ..] => Err(Unreadable::Image),
+        _ => Ok(Opened {
+            grid: text::read(bytes)?,
+            ..Opened::default()
+        }),
+    }
+}
+
+/// Excel wraps an encrypted workbook in its old container, under this name in UTF-16.
+fn is_encrypted(container: &[u8]) -> bool {
+    let name = Vec::from_iter("EncryptedPackage".bytes().flat_map(|it| [it, 0]));
+    container.windows(name.len()).any(|it| it == name)
+}
+
+fn workbook(bytes: &[u8], tab: Option<&str>) -> Result<Opened, Unreadable> {
+    let mut archive = archive::open(bytes)?;
+    let has = |name: &str| archive.index_for_name(name).is_some();
+    let mut tabs = Tabs {
+        wanted: tab,
+        opened: Opened::default(),
+        is_settled: false,
+    };
+    if has("encrypted-package") {
+        return Err(Unreadable::Password);
+    } else if has("xl/workbook.bin") {
+        return Err(Unreadable::OldFormat);
+    } else if has("mimetype") || has("content.xml") {
+        ods::read(&mut archive, &mut tabs)?;
+    } else if has("_rels/.rels") && !has("word/document.xml") && !has("ppt/presentation.xml") {
+        archive::measure(&mut archive)?;
+        xlsx::read(bytes, &mut tabs)?;
+    } else {
+        return Err(Unreadable::NotASheet);
+    }
+    match tab {
+        Some(tab) if !tabs.is_settled => Err(Unreadable::NoSuchTab { tab: tab.into() }),
+        _ => Ok(tabs.opened),
+    }
+}
+
+/// Chooses among the visible tabs, as they come.
+struct Tabs<'a> {
+    wanted: Option<&'a str>,
+    opened: Opened,
+    is_settled: bool,
+}
+
+impl Tabs<'_> {
+    /// Calls `read` only if the tab may be the one.
+    fn offer(
+        &mut self,
+        name: String,
+        read: impl FnOnce() -> Result<Grid, Unreadable>,
+    ) -> Result<(), Unreadable> {
+        if self.opened.tabs.len() == MAX_TABS {
+            return Err(Unreadable::TooMuchContent);
+        }
+        if !self.is_settled && self.wanted.is_none_or(|it| it == name) {
+            let grid = read()?;
+            self.is_settled = self.wanted.is_some() || recognising::has_bills(&grid);
+            if self.is_settled || self.opened.grid.len() == 0 {
+                self.opened.grid = grid;
+                self.opened.tab = Some(name.clone());
+            }
+        }
+        self.opened.tabs.push(name);
+        Ok(())
+    }
+}
+
+/// The text of a number. It is what its format shows if that makes a code of it, such as `0012` or
+/// `F-0012` of 12, and otherwise the plain number.
+fn number_text(number: f64, formatted: &str) -> String {
+    let plain = number.to_string();
+    let is_code = formatted.strip_suffix(&plain).is_some_and(|prefix| {
+        prefix.chars().any(char::is_alphanumeric) && number > 0.0 && number.fract() == 0.0
+    });
+    if is_code { formatted.into() } else { plain }
+}
+
+fn number_cell(number: f64, shown: &str) -> Cell<'_> {
+    let kind = if number.is_finite() {
+        Kind::Number
+    } else {
+        Kind::Error
+    };
+    Cell {
+        kind,
+        shown,
+        number,
+    }
+}
