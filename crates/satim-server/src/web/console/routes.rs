@@ -9,7 +9,7 @@ use super::failure::Failure;
 use super::imports;
 use super::payments::{cancel, detail, export, link, list, operations, review};
 use super::people::{account, operators, switch, team};
-use super::{Console, audit, jobs, keys, merchants, settings, today, visit, webhooks};
+use super::{Console, audit, jobs, keys, merchants, preferences, settings, today, visit, webhooks};
 use crate::settings::Role;
 
 pub(super) fn all(console: &Console) -> Router {
@@ -78,6 +78,10 @@ pub(super) fn all(console: &Console) -> Router {
         .route(
             "/console/bills/uploads/{id}/discard",
             post(imports::confirm::discard),
+        )
+        .route(
+            "/console/preferences",
+            get(preferences::show).post(preferences::save),
         )
         .route("/console/payments/{id}/renew", post(link::renew))
         .route("/console/payments/{id}/sync", post(detail::sync))
