@@ -33,7 +33,9 @@ pub mod sheet;
 pub mod typed;
 
 pub use bills::{
-    Bill, BillChanges, BillFilter, BillStatus, CreatedBill, Method, NewBill, Settlement,
+    Bill, BillAction, BillChanges, BillFilter, BillHistoryEntry, BillSearch, BillStatus,
+    BillSummary, BillTotals, CreatedBill, Deed, ImportTotals, Method, NewBill, Repeat, Settlement,
+    Tally,
 };
 pub use handle::{Billing, List};
 pub use links::{Detail, Field, Link, LinkStatus, LinkTerms, Purchase};

@@ -38,3 +38,9 @@ pub const MAX_SHEET_TEXT_BYTES: usize = 40 << 20;
 pub const MAX_CELL_CHARS: usize = 4000;
 /// The most tabs in a workbook.
 pub const MAX_TABS: usize = 200;
+/// How many days before it is due the next bill of a series is made.
+pub const SERIES_LEAD_DAYS: i8 = 10;
+/// The most bills that a series makes at once, however many dates have passed. They are the latest.
+pub const MAX_BILLS_TO_CATCH_UP: usize = 3;
+/// The most changes that a bill's history gives.
+pub const MAX_HISTORY_SHOWN: usize = 100;

@@ -5,3 +5,5 @@ mod bills;
 mod imports;
 mod links;
 mod school;
+mod series;
+mod totals;

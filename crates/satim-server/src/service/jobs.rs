@@ -67,6 +67,7 @@ impl Service {
             }
             if let Ok(billing) = merchant.billing() {
                 worker = billing.register_import_job(worker)?;
+                worker = billing.register_series_job(worker)?;
             }
             if merchant.is_home {
                 worker = self.register_link_mailer(worker)?;

@@ -3,6 +3,7 @@
 
 use jiff::Timestamp;
 use satim_billing::import::Import;
+use satim_billing::{Bill, BillHistoryEntry};
 use satim_payments::{PaymentSnapshot, TimelineEntry};
 use utoipa::openapi::RefOr;
 use utoipa::openapi::schema::{
@@ -42,6 +43,8 @@ macro_rules! lists {
 
 lists! {
     ImportList = Import;
+    BillHistory = BillHistoryEntry;
+    BillList = Bill;
     JobList = JobView;
     PaymentList = PaymentSnapshot;
     Timeline = TimelineEntry;

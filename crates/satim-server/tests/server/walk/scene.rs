@@ -116,9 +116,18 @@ impl Merchant {
         let administrator = crate::console::tab::Tab::of(&shop.server, ADMINISTRATOR).await;
         let sheet = sheet.replace("imported", "uploaded");
         let upload = crate::imports::upload(&administrator, &format!("/m/{name}"), &sheet).await;
+        // `{bill}` stays open. The rows that close a bill use `{series}`.
+        let bill = async |what: &str, repeat: Option<&str>| {
+            let customer = json!({ "email": format!("{}@example.dz", reference(what)) });
+            let request = json!({ "reference": reference(what), "amount": "100", "customer": customer, "repeat": repeat });
+            let bill = shop.server.post("/v1/bills", request).await.json(201);
+            text(&bill, "id").to_owned()
+        };
         let ids = [
             ("import", text(&import, "id").into()),
             ("upload", upload.rsplit('/').next().unwrap().into()),
+            ("bill", bill("bill", None).await),
+            ("series", bill("series", Some("monthly")).await),
             ("open_link", link(&open).await),
             ("paid_link", link(&paid).await),
             ("paid", paid.clone()),
@@ -210,6 +219,7 @@ impl Scene {
             for list in [
                 "account",
                 "payments",
+                "bills",
                 "events",
                 "jobs?kind=webhook:",
                 "webhooks",
