@@ -34,6 +34,21 @@ export function xlsxOf(rows) {
   });
 }
 
+/** As LibreOffice writes it. No cell of `rows` may need escaping. */
+export function odsOf(rows) {
+  const type = (value) =>
+    typeof value === "number"
+      ? `office:value-type="float" office:value="${value}" calcext:value-type="float"`
+      : `office:value-type="string" calcext:value-type="string"`;
+  const cell = (value) => `<table:table-cell ${type(value)}><text:p>${value}</text:p></table:table-cell>`;
+  const line = (cells) => `<table:table-row table:style-name="ro1">${cells.map(cell).join("")}</table:table-row>`;
+  const table = `<table:table table:name="Frais">${rows.map(line).join("")}</table:table>`;
+  return zip({
+    mimetype: "application/vnd.oasis.opendocument.spreadsheet",
+    "content.xml": `<office:document-content><office:body><office:spreadsheet>${table}</office:spreadsheet></office:body></office:document-content>`,
+  });
+}
+
 /** Each field is its number of bytes, and its value. */
 function fields(...list) {
   const encode = ([size, value]) => {

@@ -7,7 +7,7 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { peakMiB } from "../lib/processes.js";
 import { withScope } from "../lib/scope.js";
-import { csvOf, feesSheet, xlsxOf } from "../lib/sheets.js";
+import { csvOf, feesSheet, odsOf, xlsxOf } from "../lib/sheets.js";
 import { openShop, read } from "../lib/shop.js";
 import { millisecondsOf, percentile } from "../lib/time.js";
 
@@ -63,7 +63,7 @@ async function beside(scope, importing, file) {
 export async function imports(scope, { rows }) {
   const sheet = feesSheet(Number(rows));
   const [figures, misses] = [{}, []];
-  for (const [format, write] of Object.entries({ csv: csvOf, xlsx: xlsxOf })) {
+  for (const [format, write] of Object.entries({ csv: csvOf, xlsx: xlsxOf, ods: odsOf })) {
     const file = join(scope.folder, `fees.${format}`);
     writeFileSync(file, write(sheet));
     for (const [way, importing] of Object.entries({ server: byServer, command: byCommand })) {

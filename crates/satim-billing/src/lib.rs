@@ -23,6 +23,7 @@
 
 mod bills;
 mod handle;
+#[doc(hidden)]
 pub mod import;
 pub mod limits;
 mod links;

@@ -62,6 +62,7 @@ pub use store::{
 #[doc(hidden)]
 pub mod internal {
     pub use crate::model::contact;
+    pub use crate::report::as_text;
     pub use crate::service::{Origin, text};
     pub use crate::store::{
         Columns, Follower, Recognised, Transition, as_stored, centimes, to_json,

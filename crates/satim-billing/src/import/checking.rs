@@ -6,7 +6,7 @@ use std::fmt;
 use satim_inbox::Batch;
 use satim_payments::{CustomerDetails, Error};
 
-use super::reading::{Line, OpenSheet, Turn};
+use super::reading::{Line, OpenSheet};
 use super::{Choices, Refusal};
 use crate::handle::{Billing, OURS, digest};
 use crate::sheet::{Cause, Mapping, Role, RowError, SheetColumn};
@@ -14,8 +14,7 @@ use crate::{Bill, NewBill};
 
 const PREVIEW_ROWS: usize = 5;
 
-/// A sheet whose rows have all been checked. Drop it soon: a process holds one large sheet at a
-/// time, and others wait.
+/// A sheet whose rows have all been checked. Drop an upload's soon: others wait for its turn.
 pub struct CheckedSheet {
     /// What the check found.
     pub report: Report,
@@ -74,13 +73,13 @@ impl Billing {
     ///
     /// # Errors
     /// If the file is no sheet, or `invalid_field` for a choice that is wrong.
+    #[doc(hidden)]
     pub async fn check_sheet(
         &self,
         file: Vec<u8>,
         choices: Choices,
     ) -> Result<CheckedSheet, Refusal> {
-        let turn = Turn::for_size(file.len()).await?;
-        self.check(OpenSheet::read(turn, file, choices).await?)
+        self.check(OpenSheet::read(None, file, choices).await?)
             .await
     }
 

@@ -16,7 +16,7 @@ use crate::sheet::{Mapping, Role, Sheet, SheetColumn};
 pub struct Choices {
     /// The name of the tab.
     pub tab: Option<String>,
-    /// The row that has the headers, as the spreadsheet numbers it.
+    /// The row that has the headers, as the spreadsheet numbers it, or 0 if there is none.
     pub header_row: Option<u32>,
     /// A role's column, by its letter or its header. An empty text means that it has none.
     pub columns: Vec<(Role, String)>,
@@ -40,7 +40,7 @@ impl Choices {
     }
 
     pub(super) fn mapping(&self, sheet: &Sheet) -> Result<Mapping, Error> {
-        let header_row = self.header_row.unwrap_or(sheet.header_row());
+        let header_row = self.header_row.or(sheet.header_row()).filter(|it| *it > 0);
         let columns = sheet.columns_under(header_row);
         let mut mapping = sheet.recognised_under(header_row);
         for (role, wanted) in &self.columns {

@@ -33,6 +33,22 @@ const ADVANCE: &str = "
         fingerprint = CASE WHEN $4 < total_rows THEN fingerprint END
     WHERE app = $1 AND environment = $2 AND id = $3 RETURNING *";
 
+/// What [`Billing::import`] gives.
+#[derive(Debug)]
+pub struct Imported {
+    /// The import, which has ended.
+    pub import: Import,
+    /// How many of its bills this call created. An earlier call, or one beside it, made the others.
+    pub created: u32,
+}
+
+/// What one transaction did.
+struct Step {
+    import: Import,
+    created: u32,
+    held_for: Duration,
+}
+
 impl Billing {
     /// Creates the bills of a checked sheet, and calls `progress` after each few hundred. Gives
     /// none, and writes nothing, if they were all there already.
@@ -42,12 +58,13 @@ impl Billing {
     ///
     /// # Errors
     /// `invalid_field` for a bad name or a sheet that has errors; `merchant_suspended`.
+    #[doc(hidden)]
     pub async fn import(
         &self,
         sheet: &CheckedSheet,
         name: Option<&str>,
         progress: impl FnMut(&Import),
-    ) -> Result<Option<Import>, Error> {
+    ) -> Result<Option<Imported>, Error> {
         let mut tx = self.database().begin().await?;
         let Some(import) = self.begin_import(&mut tx, sheet, name).await? else {
             return Ok(None);
@@ -91,31 +108,31 @@ impl Billing {
         mut import: Import,
         sheet: &OpenSheet,
         mut progress: impl FnMut(&Import),
-    ) -> Result<Import, Error> {
+    ) -> Result<Imported, Error> {
         let (mut batches, mut start) = (sheet.batches(&self.payments), 0);
-        let mut free_until = Instant::now();
+        let (mut created, mut free_until) = (0, Instant::now());
         progress(&import);
         while import.finished_at.is_none() {
             let lines = batches.next().await?;
             let lines = lines.ok_or_else(|| Error::corrupt("sheet", "it has lost rows"))?;
             while import.done() == start {
                 let step = || self.create_batch(&import.id, start, &lines, sheet, free_until);
-                let Some((advanced, held)) = retry_on_deadlock(step).await? else {
+                let Some(step) = retry_on_deadlock(step).await? else {
                     continue;
                 };
-                import = advanced;
+                (import, created) = (step.import, created + step.created);
                 // SQLite has one writer, and its other processes get a turn only if it stays free a while.
                 if self.database().engine() == Engine::Sqlite {
-                    free_until = Instant::now() + held;
+                    free_until = Instant::now() + step.held_for;
                 }
                 progress(&import);
             }
             start += lines.len() as u32;
         }
-        Ok(import)
+        Ok(Imported { import, created })
     }
 
-    /// Gives the import, and for how long it wrote. None if a reference was taken meanwhile.
+    /// None if a reference was taken meanwhile.
     async fn create_batch(
         &self,
         id: &ImportId,
@@ -123,7 +140,7 @@ impl Billing {
         lines: &[Line],
         sheet: &OpenSheet,
         not_before: Instant,
-    ) -> Result<Option<(Import, Duration)>, Error> {
+    ) -> Result<Option<Step>, Error> {
         let (mut new, mut skipped) = (Vec::new(), Vec::new());
         for verdict in self.compare(lines, sheet).await? {
             match verdict {
@@ -140,7 +157,11 @@ impl Billing {
         let row = tx.scoped(sql).bind(id.as_str()).for_update().one().await?;
         let mut import = Import::read(&row)?;
         if import.done() != start {
-            return Ok(Some((import, Duration::ZERO)));
+            return Ok(Some(Step {
+                import,
+                created: 0,
+                held_for: Duration::ZERO,
+            }));
         }
         let inserted = self.insert_bills(&mut tx, &new, Some(id.as_str())).await?;
         if inserted.len() < new.len() {
@@ -156,6 +177,10 @@ impl Billing {
             .bind(now);
         let import = Import::read(&advance.one().await?)?;
         tx.commit().await?;
-        Ok(Some((import, began.elapsed())))
+        Ok(Some(Step {
+            import,
+            created: new.len() as u32,
+            held_for: began.elapsed(),
+        }))
     }
 }

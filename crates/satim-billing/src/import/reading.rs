@@ -28,7 +28,7 @@ pub enum Refusal {
     Other(Error),
 }
 
-/// The right to hold one sheet in memory. The whole process shares these.
+/// The right to hold one upload in memory. The whole process shares these.
 pub(super) struct Turn(#[expect(dead_code, reason = "it is only held")] SemaphorePermit<'static>);
 
 /// A sheet in memory, and how it is to be read.
@@ -39,7 +39,7 @@ struct Held {
     sheet: Sheet,
     mapping: Mapping,
     choices: Choices,
-    _turn: Turn,
+    _turn: Option<Turn>,
 }
 
 /// A row's number and its checked bill, or what is wrong with it.
@@ -66,7 +66,7 @@ impl Turn {
 impl OpenSheet {
     /// The thread owns the turn, because it goes on even if its caller has left.
     pub(super) async fn read(
-        turn: Turn,
+        turn: Option<Turn>,
         bytes: Vec<u8>,
         choices: Choices,
     ) -> Result<Self, Refusal> {

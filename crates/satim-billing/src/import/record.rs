@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use jiff::{SignedDuration, Timestamp};
-use satim_inbox::Row;
+use satim_inbox::{Batch, Row};
 use satim_payments::Error;
 use satim_payments::internal::Columns;
 use serde::Serialize;
@@ -136,6 +136,7 @@ impl Billing {
     ///
     /// # Errors
     /// `not_found`.
+    #[doc(hidden)]
     pub async fn find_import(&self, id: &ImportId) -> Result<Import, Error> {
         let sql = format!("{SELECT} WHERE {OURS} AND id = $3");
         let query = self.database().scoped(sql).bind(id.as_str());
@@ -143,10 +144,23 @@ impl Billing {
         self.read_import(&row.ok_or_else(|| Error::not_found("import"))?)
     }
 
+    /// Those of the imports that exist.
+    #[doc(hidden)]
+    pub async fn find_imports(&self, ids: &[&str]) -> Result<Vec<Import>, Error> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let sql = format!("{SELECT} WHERE {OURS} AND id {{in batch}}");
+        let wanted = Batch::of(ids).text("wanted", |it| Some(*it));
+        let rows = self.database().scoped(sql).with_batch(wanted).all().await?;
+        rows.iter().map(|row| self.read_import(row)).collect()
+    }
+
     /// A page of at most `limit` imports, from the start or from a page's cursor.
     ///
     /// # Errors
     /// `invalid_field` for a limit outside 1 to 100, or a cursor that is not ours.
+    #[doc(hidden)]
     pub async fn imports(&self, cursor: Option<&str>, limit: usize) -> Result<List<Import>, Error> {
         let before = page_before::<ImportId>(cursor, limit)?;
         // One that found all its bills made by another, which ended just before it, did nothing.

@@ -96,7 +96,7 @@ impl Billing {
             let piece = piece.ok_or_else(|| Error::not_found("upload"))?;
             bytes.extend(piece.get::<Vec<u8>>("bytes")?);
         }
-        OpenSheet::read(turn, bytes, choices).await
+        OpenSheet::read(Some(turn), bytes, choices).await
     }
 
     /// Has a job [import](Self::import) what [`check_upload`](Self::check_upload) gave. Repeating
@@ -160,10 +160,15 @@ impl Billing {
         }
     }
 
-    /// Deletes every upload that has not been confirmed, for an erasure: any of them may name the person.
+    /// Deletes the uploads, for an erasure: any of them may name the person. Only one whose import
+    /// is still running stays, until that ends.
     #[doc(hidden)]
     pub async fn discard_uploads(&self, tx: &mut Transaction) -> Result<(), Error> {
-        let sql = format!("{END} WHERE {OURS} AND {UNCONFIRMED}");
+        let sql = format!(
+            "{END} WHERE {OURS} AND stage <> 'ended' AND NOT EXISTS (
+                SELECT 1 FROM billing_imports WHERE {OURS}
+                    AND billing_imports.id = billing_uploads.import_id AND finished_at IS NULL)"
+        );
         tx.scoped(sql).execute().await?;
         let sql = format!(
             "DELETE FROM billing_upload_pieces WHERE {OURS}

@@ -1,6 +1,7 @@
 //! The files that an import gives back: a sheet to start from, and a list of errors.
 
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
+use satim_payments::internal::as_text;
 
 const COLUMN_WIDTH: f64 = 24.0;
 

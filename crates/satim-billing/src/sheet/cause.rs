@@ -78,12 +78,12 @@ impl fmt::Display for Cause {
             Self::MissingColumn { role } => write!(
                 f,
                 "No column has the {}. Choose one, or give it the header \"{role}\".",
-                words(role.as_str())
+                words(&role.to_string())
             ),
             Self::SeveralColumns { role, columns } => write!(
                 f,
                 "Several columns could have the {}: {}. Choose one, or rename the others.",
-                words(role.as_str()),
+                words(&role.to_string()),
                 columns.join(", ")
             ),
             Self::NoBills => write!(

@@ -126,6 +126,11 @@ impl Grid {
         self.rows.len()
     }
 
+    /// About how much memory it takes.
+    pub(super) fn bytes(&self) -> usize {
+        self.text.len() + size_of_val(&self.cells[..])
+    }
+
     pub(super) fn width(&self) -> usize {
         self.width
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use strum::{EnumString, IntoStaticStr, VariantArray};
+use strum::{EnumString, VariantArray};
 
 /// What a column can mean. As text it is in snake case, such as `due_on`.
 #[derive(
@@ -18,7 +18,6 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
     Serialize,
     Deserialize,
     EnumString,
-    IntoStaticStr,
     VariantArray,
     strum::Display,
 )]
@@ -40,10 +39,6 @@ pub enum Role {
 impl Role {
     pub const ALL: &[Self] = Self::VARIANTS;
 
-    pub fn as_str(self) -> &'static str {
-        self.into()
-    }
-
     /// Whether there is no bill without it.
     pub fn is_required(self) -> bool {
         matches!(self, Self::Reference | Self::Amount)
@@ -51,13 +46,11 @@ impl Role {
 }
 
 /// The column of each role, counted from 0. One column may have several roles.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Mapping {
     /// The bills are under this row. Without it, they start at the top.
     pub header_row: Option<u32>,
     columns: BTreeMap<Role, usize>,
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     undecided: BTreeMap<Role, Vec<usize>>,
 }
 

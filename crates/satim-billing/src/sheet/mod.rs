@@ -22,8 +22,6 @@ mod values;
 
 use std::fmt;
 
-use serde::Serialize;
-
 pub use cause::{Cause, RowError};
 use grid::{Grid, Row, letter};
 pub use mapping::{Mapping, Role};
@@ -32,7 +30,8 @@ pub use unreadable::Unreadable;
 
 use crate::limits::MAX_SHEET_ROWS;
 
-const EXAMPLES: usize = 3;
+/// Every fault in a column repeats its header.
+const SHOWN_CHARS: usize = 80;
 
 /// The filled cells of one tab. `Debug` shows none of them, because they hold people's details.
 pub struct Sheet {
@@ -43,7 +42,7 @@ pub struct Sheet {
 }
 
 /// A column that has something in it, for the person who says what it is.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SheetColumn {
     /// From 0, as a [`Mapping`] counts.
@@ -52,8 +51,8 @@ pub struct SheetColumn {
     pub letter: String,
     /// As it is written.
     pub header: Option<String>,
-    /// Its first few values.
-    pub examples: Vec<String>,
+    /// Its first value.
+    pub example: Option<String>,
 }
 
 impl Sheet {
@@ -71,7 +70,7 @@ impl Sheet {
             tab,
             recognised,
         };
-        if sheet.len() > MAX_SHEET_ROWS && skipping::has_too_many_bills(&sheet) {
+        if sheet.grid.len() > MAX_SHEET_ROWS && skipping::has_too_many_bills(&sheet) {
             return Err(Unreadable::TooManyRows);
         }
         Ok(sheet)
@@ -102,39 +101,22 @@ impl Sheet {
         recognising::mapping(&self.grid, header_row)
     }
 
-    /// The columns that have a header or a value.
-    pub fn columns(&self) -> Vec<SheetColumn> {
-        self.columns_under(self.header_row())
-    }
-
-    /// The columns, if the header is in another row than the one recognised.
+    /// The columns that have a value, or a header in `header_row`.
     pub fn columns_under(&self, header_row: Option<u32>) -> Vec<SheetColumn> {
-        let mut examples = vec![Vec::new(); self.grid.width()];
+        let mut examples = vec![None; self.grid.width()];
         for (index, cell) in self.grid.below(header_row).flat_map(Row::cells) {
-            if examples[index].len() < EXAMPLES {
-                examples[index].push(cell.shown.to_owned());
-            }
+            examples[index].get_or_insert_with(|| shortened(cell.shown));
         }
-        let column = |(index, examples)| SheetColumn {
+        let column = |(index, example)| SheetColumn {
             index,
             letter: letter(index),
             header: self.header(header_row, index),
-            examples,
+            example,
         };
         let columns = examples.into_iter().enumerate().map(column);
         columns
-            .filter(|it| it.header.is_some() || !it.examples.is_empty())
+            .filter(|it| it.header.is_some() || it.example.is_some())
             .collect()
-    }
-
-    /// How many rows under the recognised header have something in them, totals included.
-    pub fn len(&self) -> usize {
-        self.grid.below(self.header_row()).len()
-    }
-
-    /// Whether nothing is under the header.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
     }
 
     /// Each row's number and bill, or all its faults. A fault in the mapping comes alone, with the
@@ -159,13 +141,19 @@ impl Sheet {
     }
 
     fn header(&self, row: Option<u32>, column: usize) -> Option<String> {
-        Some(self.grid.row(row?)?.cell(column)?.shown.to_owned())
+        Some(shortened(self.grid.row(row?)?.cell(column)?.shown))
     }
+}
+
+fn shortened(text: &str) -> String {
+    text.chars().take(SHOWN_CHARS).collect()
 }
 
 impl fmt::Debug for Sheet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut sheet = f.debug_struct("Sheet");
-        sheet.field("len", &self.len()).finish_non_exhaustive()
+        sheet
+            .field("rows", &self.grid.len())
+            .finish_non_exhaustive()
     }
 }

@@ -24,7 +24,8 @@ impl School {
 
     async fn import(&self, sheet: &str) -> Option<Import> {
         let sheet = self.checked(sheet).await;
-        self.billing.import(&sheet, None, |_| {}).await.unwrap()
+        let imported = self.billing.import(&sheet, None, |_| {}).await.unwrap();
+        imported.map(|it| it.import)
     }
 
     async fn upload(&self, sheet: &str) -> Upload {
@@ -49,7 +50,9 @@ impl School {
     }
 
     async fn rows_in(&self, table: &str) -> u32 {
-        let count = self.database.query(format!("SELECT COUNT(*) AS n FROM {table}"));
+        let count = self
+            .database
+            .query(format!("SELECT COUNT(*) AS n FROM {table}"));
         count.one().await.unwrap().get("n").unwrap()
     }
 
@@ -79,7 +82,10 @@ on_both_engines!(
 
         let sheet = school.checked(&sheet).await;
         let errors = &sheet.report.errors;
-        assert_eq!(Vec::from_iter(errors.iter().map(|it| it.row)), [601, 602, 603]);
+        assert_eq!(
+            Vec::from_iter(errors.iter().map(|it| it.row)),
+            [601, 602, 603]
+        );
         assert_eq!(errors[0].cause, Cause::ReferenceInUse { field: "amount" });
         assert_eq!(errors[2].cause, Cause::AmountNotAccepted);
         let refused = school.billing.import(&sheet, None, |_| {}).await;
@@ -131,14 +137,19 @@ async fn chosen_columns_and_values_are_used_and_need_not_be_chosen_again() {
     choices.due_on = Some(jiff::civil::date(2027, 4, 1));
     choices.description = Some("Cantine".into());
     choices.language = Some(satim::Language::Arabic);
-    let sheet = school.billing.check_sheet(file.into(), choices.clone()).await;
+    let sheet = school
+        .billing
+        .check_sheet(file.into(), choices.clone())
+        .await;
     let sheet = sheet.unwrap();
     school.billing.import(&sheet, None, |_| {}).await.unwrap();
-    drop(sheet);
 
     let bill = school.bill_named("A").await;
     assert_eq!((bill.amount, bill.due_on), (dinars(400), choices.due_on));
-    assert_eq!((bill.description, Some(bill.language)), (choices.description, choices.language));
+    assert_eq!(
+        (bill.description, Some(bill.language)),
+        (choices.description, choices.language)
+    );
     let again = school.billing.check_sheet(file.into(), columns_only).await;
     assert_eq!(again.unwrap().report.unchanged, 1);
 }
@@ -149,12 +160,19 @@ on_both_engines!(
         let sheet = school.checked(&sheet(1100)).await;
         let import = || school.billing.import(&sheet, None, |_| {});
         let (first, second) = tokio::join!(import(), import());
-        assert_eq!(first.unwrap(), second.unwrap());
+        let (first, second) = (first.unwrap().unwrap(), second.unwrap().unwrap());
+        assert_eq!(
+            (first.import, first.created + second.created),
+            (second.import, 1100)
+        );
         assert_eq!(school.stored().await, [1, 1100, 1100]);
 
         // One that was checked before the others ended finds nothing left, and is not listed.
-        assert_eq!(import().await.unwrap().unwrap().unchanged, 1100);
-        assert_eq!(school.billing.imports(None, 10).await.unwrap().items.len(), 1);
+        assert_eq!(import().await.unwrap().unwrap().import.unchanged, 1100);
+        assert_eq!(
+            school.billing.imports(None, 10).await.unwrap().items.len(),
+            1
+        );
     }
 );
 
@@ -173,14 +191,25 @@ on_both_engines!(
             () = stop.notified() => {}
             _ = importing => panic!("it was not stopped"),
         }
-        drop(checked);
         school.skip(minutes(2));
-        let stopped = school.billing.imports(None, 10).await.unwrap().items.remove(0);
-        assert_eq!((stopped.status, stopped.created), (ImportStatus::Interrupted, 500));
+        let stopped = school
+            .billing
+            .imports(None, 10)
+            .await
+            .unwrap()
+            .items
+            .remove(0);
+        assert_eq!(
+            (stopped.status, stopped.created),
+            (ImportStatus::Interrupted, 500)
+        );
 
         let finished = school.import(&sheet(1100)).await.unwrap();
         assert_eq!((finished.id, finished.name), (stopped.id, stopped.name));
-        assert_eq!((finished.status, finished.created), (ImportStatus::Done, 1100));
+        assert_eq!(
+            (finished.status, finished.created),
+            (ImportStatus::Done, 1100)
+        );
         assert_eq!(school.stored().await, [1, 1100, 1100]);
     }
 );
@@ -196,8 +225,11 @@ on_both_engines!(
             school.billing.create_bill(bill).await.unwrap();
         }
         let import = school.billing.import(&sheet, None, |_| {}).await;
-        let import = import.unwrap().unwrap();
-        assert_eq!((import.created, import.unchanged, import.skipped), (1, 1, 1));
+        let import = import.unwrap().unwrap().import;
+        assert_eq!(
+            (import.created, import.unchanged, import.skipped),
+            (1, 1, 1)
+        );
         assert_eq!(import.skipped_rows, [3]);
         assert_eq!(school.bill_named("R2").await.amount, dinars(70));
         assert_eq!(school.stored().await, [1, 3, 2]);
@@ -217,7 +249,15 @@ on_both_engines!(
         assert_eq!(school.confirm(&confirmed).await.id, import.id);
 
         school.attend_to_uploads().await;
-        assert_eq!(school.billing.find_import(&import.id).await.unwrap().created, 3);
+        assert_eq!(
+            school
+                .billing
+                .find_import(&import.id)
+                .await
+                .unwrap()
+                .created,
+            3
+        );
         assert_eq!(school.rows_in("billing_upload_pieces").await, 1);
         let left = school.billing.upload(&confirmed.id).await.unwrap();
         assert_eq!((left.file_name, left.import_id), (None, Some(import.id)));
@@ -241,7 +281,10 @@ on_both_engines!(
             school.skip(minutes(1));
             waiting.push(school.upload(&sheet(1)).await);
         }
-        assert_eq!(school.rows_in("billing_upload_pieces").await, MAX_UPLOADS as u32);
+        assert_eq!(
+            school.rows_in("billing_upload_pieces").await,
+            MAX_UPLOADS as u32
+        );
         assert!(school.billing.upload(&waiting[0].id).await.is_err());
         assert!(school.billing.upload(&waiting[1].id).await.is_ok());
 
@@ -257,5 +300,19 @@ on_both_engines!(
         school.attend_to_uploads().await;
         assert_eq!(status().await, ImportStatus::Done);
         assert_eq!(school.rows_in("billing_uploads").await, 0);
+    }
+);
+
+on_both_engines!(
+    async fn an_erasure_deletes_the_file_of_an_import_that_has_ended(database: &TestDatabase) {
+        let school = School::open(database).await;
+        let confirmed = school.confirm(&school.upload(&sheet(2)).await).await;
+        assert_eq!(school.import(&sheet(2)).await.unwrap().id, confirmed.id);
+        assert_eq!(school.rows_in("billing_upload_pieces").await, 1);
+
+        let mut tx = school.database.begin().await.unwrap();
+        school.billing.discard_uploads(&mut tx).await.unwrap();
+        tx.commit().await.unwrap();
+        assert_eq!(school.rows_in("billing_upload_pieces").await, 0);
     }
 );

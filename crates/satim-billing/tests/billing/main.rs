@@ -6,4 +6,5 @@ mod imports;
 mod links;
 mod school;
 mod series;
+mod sheets;
 mod totals;

@@ -126,7 +126,7 @@ fn row(payment: &Payment, style: CsvStyle) -> [String; COLUMNS.len()] {
 
 /// Puts an apostrophe wherever a spreadsheet would start a formula: at the start of the cell,
 /// and after a separator or a line break, for one that splits the file otherwise than we meant.
-fn as_text(text: Option<&str>) -> String {
+pub fn as_text(text: Option<&str>) -> String {
     let mut cell = String::new();
     let mut at_start = true;
     for character in text.unwrap_or_default().chars() {

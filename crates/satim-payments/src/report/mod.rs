@@ -4,5 +4,5 @@ mod export;
 mod reconcile;
 mod summary;
 
-pub use export::CsvStyle;
+pub use export::{CsvStyle, as_text};
 pub use reconcile::{Finding, FindingKind, Reconciled};

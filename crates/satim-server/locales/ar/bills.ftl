@@ -16,7 +16,6 @@ console-bills-total-settled = المسدَّد بطريقة أخرى
 console-bills-count = الفواتير:
 console-bills-by-import = حسب الاستيراد
 console-bills-earlier-imports = عمليات استيراد أقدم
-console-bills-import-number = الاستيراد رقم { $number }
 console-bills-import-paid = المدفوعة:
 console-bills-import-late = المتأخرة:
 console-bills-import-due = الباقي:

@@ -61,6 +61,7 @@ console-import-skipped-why = أثناء الاستيراد أخذت فواتير
 console-import-send-bills = إرسال هذه الفواتير
 console-import-see-bills = عرض هذه الفواتير
 console-import-all-bills = كل الفواتير
+console-import-latest = آخر عمليات الاستيراد
 console-import-status-running = جارٍ
 console-import-status-interrupted = متوقف
 console-import-status-done = منتهٍ

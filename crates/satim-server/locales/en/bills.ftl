@@ -16,7 +16,6 @@ console-bills-total-settled = Settled another way
 console-bills-count = Bills:
 console-bills-by-import = By import
 console-bills-earlier-imports = Earlier imports
-console-bills-import-number = Import no. { $number }
 console-bills-import-paid = Paid:
 console-bills-import-late = Late:
 console-bills-import-due = Still due:

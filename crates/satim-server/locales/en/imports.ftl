@@ -61,6 +61,7 @@ console-import-skipped-why = During the import, other bills took the references 
 console-import-send-bills = Send these bills
 console-import-see-bills = See these bills
 console-import-all-bills = All bills
+console-import-latest = Latest imports
 console-import-status-running = Running
 console-import-status-interrupted = Interrupted
 console-import-status-done = Finished

@@ -16,7 +16,6 @@ console-bills-total-settled = Réglé autrement
 console-bills-count = Factures :
 console-bills-by-import = Par import
 console-bills-earlier-imports = Imports plus anciens
-console-bills-import-number = Import n° { $number }
 console-bills-import-paid = Payées :
 console-bills-import-late = En retard :
 console-bills-import-due = Reste dû :

@@ -61,6 +61,7 @@ console-import-skipped-why = Pendant l’import, d’autres factures ont pris la
 console-import-send-bills = Envoyer ces factures
 console-import-see-bills = Voir ces factures
 console-import-all-bills = Toutes les factures
+console-import-latest = Derniers imports
 console-import-status-running = En cours
 console-import-status-interrupted = Interrompu
 console-import-status-done = Terminé

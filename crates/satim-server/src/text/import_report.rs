@@ -23,10 +23,12 @@ pub(crate) struct ImportReport {
     pub tab: Option<String>,
     /// All the tabs.
     pub tabs: Vec<String>,
-    /// The row that has the headers.
-    pub header_row: u32,
+    /// The row that has the headers. Null if there is none.
+    pub header_row: Option<u32>,
     /// The letter of the column that was read for each role, such as `{"amount": "D"}`.
     pub columns: BTreeMap<String, String>,
+    /// The header, or else the letter, of each column that was not read.
+    pub ignored_columns: Vec<String>,
     /// The rows that are no bills, such as totals.
     pub ignored_rows: Vec<u32>,
     /// The import that creates the bills. Null for a dry run, or if there is nothing to create.
@@ -53,7 +55,16 @@ impl ImportReport {
             let column = report.columns.iter().find(|it| it.index == index)?;
             Some((role.to_string(), column.letter.clone()))
         };
+        let is_read = |index| {
+            Role::ALL
+                .iter()
+                .any(|it| report.mapping.column(*it) == Some(index))
+        };
+        let ignored = report.columns.iter().filter(|it| !is_read(it.index));
         Self {
+            ignored_columns: Vec::from_iter(
+                ignored.map(|it| it.header.as_ref().unwrap_or(&it.letter).clone()),
+            ),
             created: if is_sound { report.new } else { 0 },
             unchanged: report.unchanged,
             total: format!("{}.{:02}", centimes / 100, centimes % 100),

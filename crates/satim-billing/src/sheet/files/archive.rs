@@ -1,15 +1,17 @@
 //! The zip archive of a workbook. What it says of its sizes is checked, and never believed.
 
-use std::io::{Cursor, Read};
+use std::io::{self, Cursor, Read};
 
+use quick_xml::events::Event;
 use zip::ZipArchive;
 
-use crate::limits::{MAX_SHEET_TEXT_BYTES, MAX_UNPACKED_BYTES};
+use super::xml::Xml;
+use crate::limits::{MAX_SHEET_TEXT_BYTES, MAX_TABS, MAX_UNPACKED_BYTES};
 use crate::sheet::Unreadable;
 
 const MAX_PARTS: usize = 5000;
-/// The longest run of XML without a tag, which a reader has to hold whole.
-pub(super) const MAX_RUN_BYTES: usize = 1 << 20;
+/// For all that is not XML, such as pictures.
+const MAX_OTHER_BYTES: u64 = 32 << 20;
 
 pub(super) type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
@@ -26,56 +28,61 @@ pub(super) fn open(bytes: &[u8]) -> Result<Archive<'_>, Unreadable> {
 
 /// Unpacks every part of an XLSX file and keeps nothing, because calamine sets no limits itself.
 pub(super) fn measure(archive: &mut Archive) -> Result<(), Unreadable> {
-    let mut unpacked = 0;
-    let mut chunk = vec![0; 64 << 10];
+    let (mut xml_bytes, mut other_bytes) = (0, 0);
     for index in 0..archive.len() {
-        let is_locked = archive.by_index_raw(index).is_ok_and(|it| it.encrypted());
-        let failure = if is_locked {
-            Unreadable::Password
-        } else {
-            Unreadable::Damaged
-        };
-        let mut part = archive.by_index(index).or(Err(failure))?;
+        if archive.by_index_raw(index).is_ok_and(|it| it.encrypted()) {
+            return Err(Unreadable::Password);
+        }
+        let part = archive.by_index(index).or(Err(Unreadable::Damaged))?;
         let name = String::from_utf8_lossy(part.name_raw()).to_lowercase();
-        let (most_bytes, most_tags) = allowance(&name);
-        let (mut bytes, mut tags, mut run) = (0, 0, 0);
-        loop {
-            let read = part.read(&mut chunk).or(Err(Unreadable::Damaged))?;
-            if read == 0 {
-                break;
+        match measure_xml(&name, part)? {
+            Some(bytes) => xml_bytes += bytes,
+            None => {
+                let part = archive.by_index(index).or(Err(Unreadable::Damaged))?;
+                let bytes = io::copy(&mut part.take(MAX_OTHER_BYTES + 1), &mut io::sink());
+                other_bytes += bytes.or(Err(Unreadable::Damaged))?;
             }
-            let chunk = &chunk[..read];
-            unpacked += read as u64;
-            bytes += read;
-            run = if chunk.contains(&b'<') { 0 } else { run + read };
-            if most_tags < usize::MAX {
-                tags += chunk.iter().filter(|it| **it == b'<').count();
-            }
-            if unpacked > MAX_UNPACKED_BYTES {
-                return Err(Unreadable::TooLargeUnpacked);
-            }
-            if bytes > most_bytes
-                || tags > most_tags
-                || (run > MAX_RUN_BYTES && name.ends_with(".xml"))
-            {
-                return Err(Unreadable::TooMuchContent);
-            }
+        }
+        if other_bytes > MAX_OTHER_BYTES {
+            return Err(Unreadable::TooMuchContent);
+        } else if xml_bytes + other_bytes > MAX_UNPACKED_BYTES {
+            return Err(Unreadable::TooLargeUnpacked);
         }
     }
     Ok(())
 }
 
-/// The most bytes and tags in a part. Those that calamine keeps in memory get less than a tab.
-fn allowance(name: &str) -> (usize, usize) {
+/// Its size, or none if it is not XML that can be read. Such a part may well never be needed.
+fn measure_xml(name: &str, part: impl Read) -> Result<Option<u64>, Unreadable> {
+    if !name.ends_with(".xml") && !name.ends_with(".rels") {
+        return Ok(None);
+    }
+    let (most_bytes, most_elements) = allowance(name);
+    let (mut xml, mut elements, mut tabs) = (Xml::new(part), 0, 0);
+    while xml.unpacked() <= most_bytes && elements <= most_elements && tabs <= MAX_TABS {
+        match xml.next() {
+            Ok(Some(Event::Start(tag))) => {
+                elements += 1;
+                tabs += usize::from(tag.local_name().as_ref() == "sheet");
+            }
+            Ok(Some(_)) => {}
+            Ok(None) => return Ok(Some(xml.unpacked())),
+            Err(Unreadable::Damaged) => return Ok(None),
+            Err(other) => return Err(other),
+        }
+    }
+    Err(Unreadable::TooMuchContent)
+}
+
+/// The most bytes and elements in a part. Those that calamine keeps in memory get less than a tab.
+fn allowance(name: &str) -> (u64, u64) {
+    let is_kept = ["styles.xml", "workbook.xml", "theme1.xml"].map(|it| name.ends_with(it));
     if name.ends_with("sharedstrings.xml") {
-        (MAX_SHEET_TEXT_BYTES + (20 << 20), 4_000_000)
-    } else if ["styles.xml", "workbook.xml", "theme1.xml"]
-        .iter()
-        .any(|it| name.ends_with(it))
-        || name.ends_with(".rels") && !name.contains("worksheets/")
+        (MAX_SHEET_TEXT_BYTES as u64 + (20 << 20), 3_000_000)
+    } else if is_kept.contains(&true) || (name.ends_with(".rels") && !name.contains("worksheets/"))
     {
         (16 << 20, 200_000)
     } else {
-        (usize::MAX, usize::MAX)
+        (u64::MAX, u64::MAX)
     }
 }

@@ -8,7 +8,10 @@ mod xml;
 
 use super::grid::{Cell, Grid, Kind};
 use super::{Unreadable, recognising};
-use crate::limits::{MAX_SHEET_BYTES, MAX_TABS};
+use crate::limits::{MAX_SHEET_BYTES, MAX_SHEET_TEXT_BYTES, MAX_TABS};
+
+const OLD_OFFICE: &[u8] = b"\xd0\xcf\x11\xe0";
+const PICTURES: [&[u8]; 3] = [b"\x89PNG", b"\xff\xd8\xff", b"GIF8"];
 
 #[derive(Default)]
 pub(super) struct Opened {
@@ -21,30 +24,15 @@ pub(super) fn open(bytes: &[u8], tab: Option<&str>) -> Result<Opened, Unreadable
     if bytes.len() > MAX_SHEET_BYTES {
         return Err(Unreadable::TooLarge);
     }
+    let starts = |mark: &[u8]| bytes.starts_with(mark);
     match bytes {
-        [b'P', b'K', 3, 4, ..] => workbook(bytes, tab),
-        [0xd0, 0xcf, 0x11, 0xe0, ..] if is_encrypted(bytes) => Err(Unreadable::Password),
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => Err(Unreadable::OldFormat),
-        [b'%', b'P', b'D', b'F', ..] => Err(Unreadable::Pdf),
-        [0x89, b'P', b'N', b'G', ..]
-        | [0xff, 0xd8, 0xff, ..]
-        | [b'G', b'I', b'F', b'8', ..]
-        | [
-            b'R',
-            b'I',
-            b'F',
-            b'F',
-            _,
-            _,
-            _,
-            _,
-            b'W',
-            b'E',
-            b'B',
-            b'P',
-            ..,
-        ]
-        | [0, _, _, _, b'f', b't', b'y', b'p', ..] => Err(Unreadable::Image),
+        _ if starts(b"PK\x03\x04") => workbook(bytes, tab),
+        _ if starts(OLD_OFFICE) && is_encrypted(bytes) => Err(Unreadable::Password),
+        _ if starts(OLD_OFFICE) => Err(Unreadable::OldFormat),
+        _ if starts(b"%PDF") => Err(Unreadable::Pdf),
+        _ if PICTURES.into_iter().any(starts) => Err(Unreadable::Image),
+        // An iPhone's photo.
+        [0, _, _, _, b'f', b't', b'y', b'p', ..] => Err(Unreadable::Image),
         _ => Ok(Opened {
             grid: text::read(bytes)?,
             ..Opened::default()
@@ -65,6 +53,7 @@ fn workbook(bytes: &[u8], tab: Option<&str>) -> Result<Opened, Unreadable> {
         wanted: tab,
         opened: Opened::default(),
         is_settled: false,
+        searched_bytes: 0,
     };
     if has("encrypted-package") {
         return Err(Unreadable::Password);
@@ -89,6 +78,8 @@ struct Tabs<'a> {
     wanted: Option<&'a str>,
     opened: Opened,
     is_settled: bool,
+    /// The search gives up after large tabs, which a small file can repeat many times.
+    searched_bytes: usize,
 }
 
 impl Tabs<'_> {
@@ -101,8 +92,10 @@ impl Tabs<'_> {
         if self.opened.tabs.len() == MAX_TABS {
             return Err(Unreadable::TooMuchContent);
         }
-        if !self.is_settled && self.wanted.is_none_or(|it| it == name) {
+        let is_sought = !self.is_settled && self.searched_bytes <= MAX_SHEET_TEXT_BYTES;
+        if is_sought && self.wanted.is_none_or(|it| it.trim() == name.trim()) {
             let grid = read()?;
+            self.searched_bytes += grid.bytes();
             self.is_settled = self.wanted.is_some() || recognising::has_bills(&grid);
             if self.is_settled || self.opened.grid.len() == 0 {
                 self.opened.grid = grid;

@@ -5,9 +5,12 @@
 
 use std::collections::HashSet;
 use std::io::Read;
+use std::ops::Range;
+
+use quick_xml::events::{BytesStart, Event};
 
 use super::archive::Archive;
-use super::xml::{Tag, Xml, unescaped};
+use super::xml::{Xml, attribute, attributes, unescaped};
 use super::{Tabs, number_cell, number_text};
 use crate::limits::{MAX_CELL_CHARS, MAX_SHEET_COLUMNS, MAX_TABS};
 use crate::sheet::Unreadable;
@@ -15,33 +18,31 @@ use crate::sheet::grid::{Cell, Grid, Kind, letter, trimmed};
 
 /// A cell's text is cut here, where it is certainly too long.
 const MAX_TEXT_BYTES: usize = 4 * MAX_CELL_CHARS + 4;
+/// A longer run of spaces means nothing more.
+const MAX_SPACES: u32 = 80;
 
 pub(super) fn read(archive: &mut Archive, tabs: &mut Tabs) -> Result<(), Unreadable> {
     check_manifest(archive)?;
-    let mut xml = Xml::new(
-        archive
-            .by_name("content.xml")
-            .or(Err(Unreadable::Damaged))?,
-    )?;
-    let mut hidden_styles = HashSet::new();
-    let mut style = String::new();
+    let content = archive.by_name("content.xml");
+    let mut xml = Xml::new(content.or(Err(Unreadable::Damaged))?);
+    let (mut hidden_styles, mut style) = (HashSet::new(), String::new());
     let mut is_spreadsheet = false;
-    while let Some(tag) = xml.next()? {
-        let attribute = |name| tag.attribute(name).unwrap_or_default().into_owned();
-        match tag.name {
-            "style:style" => style = attribute("style:name"),
-            "style:table-properties" if attribute("table:display") == "false" => {
+    while let Some(event) = xml.next()? {
+        let Event::Start(tag) = event else { continue };
+        match tag.name().0 {
+            "style:style" => style = attribute(&tag, "style:name")?,
+            "style:table-properties" if attribute(&tag, "table:display")? == "false" => {
                 hidden_styles.insert(std::mem::take(&mut style));
                 if hidden_styles.len() > MAX_TABS {
                     return Err(Unreadable::TooMuchContent);
                 }
             }
             "office:spreadsheet" => is_spreadsheet = true,
-            "table:table" if is_spreadsheet && !tag.is_empty => {
+            "table:table" if is_spreadsheet => {
                 // A table with no name of its own is the copy of another file's, kept for a formula.
-                let name = attribute("table:name");
+                let name = attribute(&tag, "table:name")?;
                 let is_copy = name.is_empty() || name.starts_with("'file:");
-                if !is_copy && !hidden_styles.contains(&attribute("table:style-name")) {
+                if !is_copy && !hidden_styles.contains(&attribute(&tag, "table:style-name")?) {
                     tabs.offer(name, || grid(&mut xml))?;
                 }
             }
@@ -55,9 +56,9 @@ fn check_manifest(archive: &mut Archive) -> Result<(), Unreadable> {
     let Ok(manifest) = archive.by_name("META-INF/manifest.xml") else {
         return Ok(());
     };
-    let mut xml = Xml::new(manifest)?;
-    while let Some(tag) = xml.next()? {
-        if tag.name == "manifest:encryption-data" {
+    let mut xml = Xml::new(manifest);
+    while let Some(event) = xml.next()? {
+        if matches!(event, Event::Start(tag) if tag.name().0 == "manifest:encryption-data") {
             return Err(Unreadable::Password);
         }
     }
@@ -66,62 +67,63 @@ fn check_manifest(archive: &mut Archive) -> Result<(), Unreadable> {
 
 /// Repeats of empty rows and cells only move the position.
 fn grid(xml: &mut Xml<impl Read>) -> Result<Grid, Unreadable> {
-    let mut grid = Grid::default();
-    let mut filled: Vec<(usize, Content)> = Vec::new();
-    let (mut row, mut rows, mut column) = (1_u32, 1, 0_usize);
+    let (mut grid, mut row) = (Grid::default(), 1_u32);
     loop {
-        let tag = xml.expect()?;
-        match tag.name {
-            "/table:table" => return Ok(grid),
-            "table:table-row" => {
-                (rows, column) = (count(&tag, "table:number-rows-repeated")?, 0);
-                if tag.is_empty {
-                    row = row.saturating_add(rows);
+        let repeats = match xml.expect()? {
+            Event::End(tag) if tag.name().0 == "table:table" => return Ok(grid),
+            Event::Start(tag) if tag.name().0 == "table:table-row" => {
+                count(&tag, "table:number-rows-repeated")?
+            }
+            _ => continue,
+        };
+        let (filled, end) = (filled_cells(xml, row)?, row.saturating_add(repeats));
+        for number in (row..end).take_while(|_| !filled.is_empty()) {
+            for (columns, content) in &filled {
+                for column in columns.clone() {
+                    grid.push(number, column, content.cell())?;
                 }
             }
-            "table:table-cell" | "table:covered-table-cell" => {
-                let columns = count(&tag, "table:number-columns-repeated")? as usize;
-                let mut content = Content::of(&tag)?;
-                // What a merged cell covers is not shown.
-                let is_covered = tag.name != "table:table-cell";
-                if !tag.is_empty {
-                    content.read_text(xml)?;
-                }
-                content.settle();
-                let end = column.saturating_add(columns);
-                if !is_covered && !trimmed(&content.text).is_empty() {
-                    if end > MAX_SHEET_COLUMNS {
-                        let cell = format!("{}{row}", letter(column.max(MAX_SHEET_COLUMNS)));
-                        return Err(Unreadable::TooManyColumns { cell });
-                    }
-                    filled.extend((column..end - 1).map(|it| (it, content.clone())));
-                    filled.push((end - 1, content));
-                }
-                column = end;
-            }
-            "/table:table-row" => {
-                let end = row.saturating_add(rows);
-                for number in (row..end).take_while(|_| !filled.is_empty()) {
-                    for (column, content) in &filled {
-                        grid.push(number, *column, content.cell())?;
-                    }
-                }
-                filled.clear();
-                row = end;
-            }
-            _ => {}
         }
+        row = end;
     }
 }
 
-fn count(tag: &Tag, attribute: &str) -> Result<u32, Unreadable> {
-    let count = tag
-        .attribute(attribute)
-        .map_or(Some(1), |it| it.parse().ok());
+/// Reads to the end of the row.
+fn filled_cells(
+    xml: &mut Xml<impl Read>,
+    row: u32,
+) -> Result<Vec<(Range<usize>, Content)>, Unreadable> {
+    let (mut filled, mut column) = (Vec::new(), 0_usize);
+    loop {
+        let tag = match xml.expect()? {
+            Event::End(_) => return Ok(filled),
+            Event::Start(tag) => tag,
+            _ => continue,
+        };
+        let end = column.saturating_add(count(&tag, "table:number-columns-repeated")? as usize);
+        // The others are what a merged cell covers.
+        let is_shown = tag.name().0 == "table:table-cell";
+        let mut content = Content::of(&tag)?;
+        content.read_text(xml)?;
+        content.settle();
+        if is_shown && !trimmed(&content.text).is_empty() {
+            if end > MAX_SHEET_COLUMNS {
+                let cell = format!("{}{row}", letter(column.max(MAX_SHEET_COLUMNS)));
+                return Err(Unreadable::TooManyColumns { cell });
+            }
+            filled.push((column..end, content));
+        }
+        column = end;
+    }
+}
+
+fn count(tag: &BytesStart, name: &str) -> Result<u32, Unreadable> {
+    let found = attributes(tag).find(|it| it.0 == name);
+    let count = found.map_or(Some(1), |it| it.1.parse().ok());
     count.filter(|it| *it > 0).ok_or(Unreadable::Damaged)
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Content {
     text: String,
     number: Option<f64>,
@@ -132,9 +134,9 @@ struct Content {
 }
 
 impl Content {
-    fn of(tag: &Tag) -> Result<Self, Unreadable> {
+    fn of(tag: &BytesStart) -> Result<Self, Unreadable> {
         let mut content = Self::default();
-        for (name, value) in tag.attributes() {
+        for (name, value) in attributes(tag) {
             match name {
                 "office:value" => {
                     content.number = Some(value.parse().or(Err(Unreadable::Damaged))?)
@@ -144,7 +146,7 @@ impl Content {
                     content.is_date = true;
                 }
                 "office:string-value" if !value.is_empty() => {
-                    content.value = Some(unescaped(value).into())
+                    content.value = Some(unescaped(&value)?)
                 }
                 "office:value-type" | "calcext:value-type" => content.is_error |= value == "error",
                 _ => {}
@@ -157,37 +159,38 @@ impl Content {
     fn read_text(&mut self, xml: &mut Xml<impl Read>) -> Result<(), Unreadable> {
         let (mut depth, mut is_in_paragraph) = (0_usize, false);
         loop {
-            let tag = xml.expect()?;
-            if tag.name.starts_with('/') {
-                let Some(outer) = depth.checked_sub(1) else {
-                    return Ok(());
-                };
-                depth = outer;
-                is_in_paragraph &= depth > 0;
-            } else {
-                if depth == 0 && tag.name == "text:p" {
-                    self.append("\n");
-                    is_in_paragraph = !tag.is_empty;
+            match xml.expect()? {
+                Event::End(_) if depth == 0 => return Ok(()),
+                Event::End(_) => {
+                    depth -= 1;
+                    is_in_paragraph &= depth > 0;
                 }
-                depth += usize::from(!tag.is_empty);
-            }
-            if is_in_paragraph {
-                match tag.name {
-                    "text:s" => self
-                        .append(&" ".repeat(MAX_TEXT_BYTES.min(count(&tag, "text:c")? as usize))),
-                    "text:tab" => self.append("\t"),
-                    "text:line-break" => self.append("\n"),
-                    _ => {}
+                Event::Start(tag) => {
+                    is_in_paragraph |= depth == 0 && tag.name().0 == "text:p";
+                    depth += 1;
+                    match tag.name().0 {
+                        _ if !is_in_paragraph => {}
+                        "text:p" | "text:line-break" => self.append("\n"),
+                        "text:tab" => self.append("\t"),
+                        "text:s" => {
+                            let spaces = count(&tag, "text:c")?.min(MAX_SPACES);
+                            self.append(&" ".repeat(spaces as usize));
+                        }
+                        _ => {}
+                    }
                 }
-                self.append(&tag.text());
+                _ if !is_in_paragraph => {}
+                Event::Text(text) => self.append(&text),
+                Event::CData(text) => self.append(&text),
+                Event::GeneralRef(entity) => self.append(&unescaped(&format!("&{};", &*entity))?),
+                _ => {}
             }
         }
     }
 
     fn append(&mut self, text: &str) {
-        if self.text.len() <= MAX_TEXT_BYTES {
-            self.text.push_str(text);
-        }
+        let room = MAX_TEXT_BYTES.saturating_sub(self.text.len());
+        self.text.push_str(&text[..text.ceil_char_boundary(room)]);
     }
 
     /// The value takes the place of what the cell shows of it.

@@ -14,6 +14,9 @@ use crate::sheet::{Unreadable, recognising};
 const SEPARATORS: [u8; 4] = *b"\t;,|";
 /// The detector is slow, and learns nothing from more.
 const SAMPLE_BYTES: usize = 256 << 10;
+/// The detector takes its hint as a country's domain. Algeria's would favour Windows-1256 alone, and
+/// Malaysia's is the one that favours both that and Windows-1252.
+const WESTERN_OR_ARABIC: &[u8] = b"my";
 const MAX_LINE_BYTES: u64 = 1 << 20;
 /// A line after the last. It is a record of its own unless a quotation mark was left open.
 const END: &str = "\n\0";
@@ -36,7 +39,8 @@ fn decoded(bytes: &[u8]) -> Result<Cow<'_, str>, Unreadable> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, sample.len() == bytes.len());
     // A byte order mark overrules the guess.
-    let (text, _, is_malformed) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    let guess = detector.guess(Some(WESTERN_OR_ARABIC), Utf8Detection::Allow);
+    let (text, _, is_malformed) = guess.decode(bytes);
     let start = text.trim_start();
     if text.contains('\0')
         || ["<?xml", "<!", "<html", "<table", "{\\rtf"]

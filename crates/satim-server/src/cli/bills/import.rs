@@ -10,12 +10,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 use jiff::civil::Date;
 use satim::Language;
 use satim_billing::Billing;
-use satim_billing::import::{CheckedSheet, Choices, Import};
+use satim_billing::import::{CheckedSheet, Choices, Import, Imported};
 use satim_billing::limits::MAX_SHEET_BYTES;
 use satim_billing::sheet::Role;
 
-use crate::cli::Output;
 use crate::cli::layout::{count, printable};
+use crate::cli::{Output, existing};
 use crate::text::import_report::{ImportReport, SheetError};
 
 const EXAMPLES: &str = "\
@@ -39,7 +39,7 @@ pub(in crate::cli) struct Arguments {
     /// The tab to read [default: the first that has bills]
     #[arg(long, value_name = "NAME")]
     tab: Option<String>,
-    /// The row that has the headers [default: the one that is recognised]
+    /// The row that has the headers, or 0 for none [default: the one that is recognised]
     #[arg(long, value_name = "ROW")]
     header_row: Option<u32>,
     /// A column's letter or header, as in amount=D, or nothing, as in phone=
@@ -67,40 +67,48 @@ fn chosen_column(text: &str) -> Result<(Role, String), String> {
 
 pub(super) async fn run(
     arguments: Arguments,
-    billing: &Billing,
+    target: &existing::Target,
     output: Output,
 ) -> anyhow::Result<ExitCode> {
     let mut choices = Choices::default();
     (choices.tab, choices.header_row) = (arguments.tab, arguments.header_row);
     (choices.language, choices.due_on) = (arguments.language, arguments.due_on);
     (choices.description, choices.columns) = (arguments.description, arguments.column);
-    let sheet = check(billing, &arguments.file, choices).await;
-    let sheet = sheet.with_context(|| format!("cannot import {}", arguments.file.display()))?;
-
-    let (mut import, mut earlier) = (None, None);
-    if !arguments.dry_run && sheet.report.errors.is_empty() {
-        let style = ProgressStyle::with_template("Creating bills {wide_bar} {pos}/{len}, {eta} left")?;
-        let rows = sheet.report.new + sheet.report.unchanged;
-        let progress = ProgressBar::new(rows.into()).with_style(style);
-        let show = |import: &Import| {
-            earlier.get_or_insert(import.created);
-            progress.set_position(import.done().into());
-        };
-        import = billing.import(&sheet, arguments.name.as_deref(), show).await?;
-        progress.finish_and_clear();
-    }
-    let mut report = ImportReport::new(sheet.report, import.clone());
-    if let Some(import) = import {
-        // What a run that was stopped had created is unchanged for this one.
-        report.created = import.created - earlier.unwrap_or_default();
-        report.unchanged = import.rows - import.skipped - report.created;
-        report.errors.extend(import.skipped_rows.iter().map(skipped));
-    }
+    let report = existing::with_merchant(target, async |_, merchant| {
+        let billing = merchant.billing()?;
+        let sheet = check(billing, &arguments.file, choices).await;
+        let sheet = sheet.with_context(|| format!("cannot import {}", arguments.file.display()))?;
+        match arguments.dry_run || !sheet.report.errors.is_empty() {
+            true => Ok(ImportReport::new(sheet.report, None)),
+            false => create(billing, sheet, arguments.name.as_deref()).await,
+        }
+    })
+    .await?;
     output.print(&report, describe(&report, arguments.dry_run))?;
     Ok(match report.errors.is_empty() {
         true => ExitCode::SUCCESS,
         false => ExitCode::FAILURE,
     })
+}
+
+async fn create(
+    billing: &Billing,
+    sheet: CheckedSheet,
+    name: Option<&str>,
+) -> anyhow::Result<ImportReport> {
+    let style = ProgressStyle::with_template("Creating bills {wide_bar} {pos}/{len}, {eta} left")?;
+    let rows = sheet.report.new + sheet.report.unchanged;
+    let progress = ProgressBar::new(rows.into()).with_style(style);
+    let show = |import: &Import| progress.set_position(import.done().into());
+    let imported = billing.import(&sheet, name, show).await;
+    progress.finish_and_clear();
+    let mut report = ImportReport::new(sheet.report, None);
+    if let Some(Imported { import, created }) = imported? {
+        (report.created, report.unchanged) = (created, import.rows - import.skipped - created);
+        report.errors = import.skipped_rows.iter().map(skipped).collect();
+        report.import = Some(import);
+    }
+    Ok(report)
 }
 
 async fn check(billing: &Billing, path: &Path, choices: Choices) -> anyhow::Result<CheckedSheet> {
@@ -127,15 +135,29 @@ fn describe(report: &ImportReport, is_dry_run: bool) -> String {
     if let Some(tab) = report.tab.as_ref().filter(|_| report.tabs.len() > 1) {
         lines.push(format!("Tab: {tab} (of {})", report.tabs.join(", ")));
     }
-    let columns = report.columns.iter().map(|(role, letter)| format!("{role}={letter}"));
+    let columns = report
+        .columns
+        .iter()
+        .map(|(role, letter)| format!("{role}={letter}"));
     if !report.columns.is_empty() {
         lines.push(format!("Columns: {}", Vec::from_iter(columns).join(" ")));
+    }
+    if !report.columns.is_empty() && !report.ignored_columns.is_empty() {
+        lines.push(format!(
+            "Columns that are not read: {}",
+            report.ignored_columns.join(", ")
+        ));
     }
     if !report.ignored_rows.is_empty() {
         let rows = Vec::from_iter(report.ignored_rows.iter().map(u32::to_string));
         lines.push(format!("Rows that are no bills: {}", rows.join(", ")));
     }
-    for SheetError { row, column, detail } in &report.errors {
+    for SheetError {
+        row,
+        column,
+        detail,
+    } in &report.errors
+    {
         let column = column.as_ref().map(|it| format!(", {it}"));
         lines.push(format!("Row {row}{}: {detail}", column.unwrap_or_default()));
     }

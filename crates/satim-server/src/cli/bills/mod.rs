@@ -1,3 +1,4 @@
+mod import;
 mod list;
 mod show;
 
@@ -5,12 +6,14 @@ use std::process::ExitCode;
 
 use super::{Output, existing};
 
-/// List and show bills
+/// Import, list and show bills
 #[derive(clap::Subcommand)]
 #[command(after_help = "Examples:
+  satim bills import fees.xlsx --dry-run
   satim bills list --late
   satim bills show 0012")]
 pub(super) enum Command {
+    Import(import::Arguments),
     List(list::Arguments),
     Show(show::Arguments),
 }
@@ -21,6 +24,7 @@ pub(super) async fn run(
     output: Output,
 ) -> anyhow::Result<ExitCode> {
     match command {
+        Command::Import(arguments) => import::run(arguments, target, output).await,
         Command::List(arguments) => list::run(arguments, target, output).await,
         Command::Show(arguments) => show::run(arguments, target, output).await,
     }

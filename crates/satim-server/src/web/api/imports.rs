@@ -40,7 +40,7 @@ struct SheetQuery {
     name: Option<String>,
     /// The name of the tab. By default, the first that has bills.
     tab: Option<String>,
-    /// The row that has the headers, as the spreadsheet numbers it.
+    /// The row that has the headers, as the spreadsheet numbers it, or 0 if there is none.
     #[serde(default, deserialize_with = "values::parsed")]
     header_row: Option<u32>,
     /// For a sheet that has no column of languages.

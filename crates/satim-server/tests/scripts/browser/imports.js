@@ -15,6 +15,8 @@ await withBrowser(async (browser) => {
   await page.goto(`${home}/bills/import`);
   await logIn(page, service.operator, service.password);
   await look(page, "import");
+  await send(page, "x".repeat(21 << 20));
+  assert.match(await page.innerText("#fault"), /20/);
   await send(page, service.wrong);
   assert.equal(await page.innerText("#bad-rows"), "2");
   await look(page, "import-errors");

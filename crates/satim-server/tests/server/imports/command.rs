@@ -19,17 +19,26 @@ async fn the_command_counts_what_it_creates_and_fails_on_any_error() {
 
     assert_eq!(counts(&["wrong.csv"]).await, json!([1, 0, 0]));
     let error = &import(&["wrong.csv", "--json"]).await.json()["errors"][0];
-    assert_eq!((&error["row"], &error["column"]), (&json!(3), &json!("amount")));
+    assert_eq!(
+        (&error["row"], &error["column"]),
+        (&json!(3), &json!("amount"))
+    );
     assert_eq!(counts(&["fees.csv", "--dry-run"]).await, json!([0, 2, 0]));
     let other = import(&["fees.csv", "--dry-run", "--column", "amount=F"]).await;
-    assert!(other.stdout.contains("2 bills, for 900.00 DZD"), "{other:?}");
+    assert!(
+        other.stdout.contains("2 bills, for 900.00 DZD"),
+        "{other:?}"
+    );
     assert!(listed(server).await.is_empty());
 
     assert_eq!(counts(&["fees.csv"]).await, json!([0, 2, 0]));
     assert_eq!(counts(&["fees.csv"]).await, json!([0, 0, 2]));
     assert_eq!(listed(server).await.len(), 1);
     let missing = import(&["none.csv"]).await;
-    assert!(missing.code == 1 && missing.stderr.contains("none.csv"), "{missing:?}");
+    assert!(
+        missing.code == 1 && missing.stderr.contains("none.csv"),
+        "{missing:?}"
+    );
 }
 
 #[tokio::test]
@@ -40,12 +49,18 @@ async fn a_killed_command_finishes_the_same_import_when_it_is_run_again() {
     folder.write("long.csv", long_sheet(6000));
     let words = ["bills", "import", "long.csv", "--json"];
     let first = Process::start(folder.command(&words));
-    eventually("the first bills", || async { rows_in(&tables, "billing_bills").await > 0 }).await;
+    eventually("the first bills", || async {
+        rows_in(&tables, "billing_bills").await > 0
+    })
+    .await;
     first.end(Signal::SIGKILL).await;
     let before = rows_in(&tables, "billing_bills").await;
 
     let second = folder.run(&words).await.json();
-    assert_eq!((&second["created"], &second["unchanged"]), (&json!(6000 - before), &json!(before)));
+    assert_eq!(
+        (&second["created"], &second["unchanged"]),
+        (&json!(6000 - before), &json!(before))
+    );
     let imports = listed(server).await;
     assert_eq!((imports.len(), &imports[0]["created"]), (1, &json!(6000)));
     assert_eq!(rows_in(&tables, "billing_bills").await, 6000);

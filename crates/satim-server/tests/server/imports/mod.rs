@@ -14,7 +14,7 @@ use crate::harness::{Reply, Server, text};
 const FEES: &str = "\
 École El Amel
 
-Référence;Nom;E-mail;Montant;Échéance;Reste
+Référence;Nom;E-mail;Montant;Échéance;Cantine
 0012;<b>Famille 12</b>;famille12@example.dz;12 400,00 DA;05/01/2030;400
 0013;Famille 13;;7 000,00 DA;15/01/2030;500
 Total;;;19 400,00 DA;;900

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use satim_billing::{BillTotals, ImportTotals, Tally};
 
 use crate::web::console::failure::Failure;
+use crate::web::console::imports::name_of;
 use crate::web::console::visit::Visit;
 
 pub(super) struct Overview {
@@ -69,18 +70,12 @@ impl ImportLine {
 /// What people call these imports, by their ids.
 async fn names_of_imports(
     visit: &Visit,
-    newest_first: &[ImportTotals],
+    imports: &[ImportTotals],
 ) -> Result<HashMap<String, String>, Failure> {
-    let numbered = newest_first
+    let ids = Vec::from_iter(imports.iter().map(|it| it.import_id.as_str()));
+    let (imports, frame) = (visit.billing()?.find_imports(&ids).await?, visit.frame());
+    let named = imports
         .iter()
-        .rev()
-        .zip(1_u64..)
-        .map(|(import, number)| {
-            let name = visit.t().with(
-                "console-bills-import-number",
-                &[("number", &number.to_string())],
-            );
-            (import.import_id.clone(), name)
-        });
-    Ok(numbered.collect())
+        .map(|it| (it.id.to_string(), name_of(&frame, it)));
+    Ok(named.collect())
 }

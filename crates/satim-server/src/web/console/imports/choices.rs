@@ -35,7 +35,7 @@ impl Chosen {
             .field("columns_of")
             .split_once(':')
             .unwrap_or_default();
-        if choices.tab.as_deref().is_none_or(|it| it == tab) {
+        if choices.tab.as_deref().is_none_or(|it| it == tab.trim()) {
             choices.header_row = visit.field("header_row").parse().ok();
             if given("header_row").is_none_or(|it| it == row) {
                 let letter =
@@ -63,7 +63,7 @@ pub(super) fn field_of(role: Role) -> String {
 /// The value of the field `columns_of`.
 pub(super) fn columns_of(report: &Report) -> String {
     let tab = report.tab.as_deref().unwrap_or_default();
-    format!("{}:{tab}", report.mapping.header_row)
+    format!("{}:{tab}", report.mapping.header_row.unwrap_or(0))
 }
 
 /// `page`, with the visit's choices.

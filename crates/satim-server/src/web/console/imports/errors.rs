@@ -24,7 +24,7 @@ impl Explained {
         Self {
             row: error.row,
             column: error.column.clone().unwrap_or_default(),
-            detail: explain(t, &error.cause),
+            detail: explain(&error.cause, t),
         }
     }
 }

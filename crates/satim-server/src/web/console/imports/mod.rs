@@ -51,7 +51,7 @@ async fn check(visit: &Visit, id: &str) -> Result<Result<Previewed, Response>, F
         Err(Refusal::Other(error)) if error.field() == Some("column") => Ok(Err(first_preview())),
         Err(Refusal::Unreadable(cause)) => {
             billing.discard_upload(id).await?;
-            let why = crate::text::sheet::explain_unreadable(visit.t(), &cause);
+            let why = crate::text::sheet::explain_unreadable(&cause, visit.t());
             Ok(Err(start::again(
                 visit,
                 StatusCode::UNPROCESSABLE_ENTITY,

@@ -65,7 +65,7 @@ pub(in crate::web::console) async fn show(
     let (t, mapping) = (frame.t, &report.mapping);
     let select = |role: &Role| Select {
         field: field_of(*role),
-        label: role_name(t, *role),
+        label: role_name(*role, t),
         chosen: mapping.column(*role),
         is_a_question: mapping.column(*role).is_none()
             && (role.is_required() || mapping.candidates(*role).len() > 1),
@@ -96,7 +96,7 @@ pub(in crate::web::console) async fn show(
 /// `D · Montant (12 400,00)`.
 fn caption(column: &SheetColumn) -> String {
     let header = column.header.as_deref().unwrap_or_default();
-    let example = column.examples.first().map(|it| format!(" ({it})"));
+    let example = column.example.as_ref().map(|it| format!(" ({it})"));
     let caption = format!(
         "{} · {header}{}",
         column.letter,
@@ -111,7 +111,7 @@ impl PreviewPage<'_> {
     }
 
     fn role(&self, role: Role) -> String {
-        role_name(self.frame.t, role)
+        role_name(role, self.frame.t)
     }
 
     fn words<'t>(&self, text: &'t str) -> Words<'t> {

@@ -7,7 +7,7 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use jiff::ToSpan;
 use satim::Language;
-use satim_billing::import::example_sheet;
+use satim_billing::import::{Import, example_sheet};
 use satim_billing::limits::{MAX_SHEET_BYTES, MAX_SHEET_ROWS};
 
 use super::preview_of;
@@ -17,6 +17,7 @@ use crate::web::console::visit::Visit;
 use crate::web::http::sheets::{self, NotReceived};
 use crate::web::page;
 
+const LATEST_IMPORTS: usize = 5;
 const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
 #[derive(Template)]
@@ -25,11 +26,16 @@ struct StartPage<'a> {
     frame: Frame<'a>,
     limits: String,
     fault: Option<String>,
+    /// So that one whose page was closed can be found again.
+    latest: Vec<Import>,
 }
 
 pub(in crate::web::console) async fn show(Extension(visit): Extension<Visit>) -> Answer {
-    visit.billing()?;
-    Ok(page::render(StatusCode::OK, &StartPage::new(&visit, None)))
+    let start = StartPage {
+        latest: visit.billing()?.imports(None, LATEST_IMPORTS).await?.items,
+        ..StartPage::new(&visit, None)
+    };
+    Ok(page::render(StatusCode::OK, &start))
 }
 
 pub(in crate::web::console) async fn receive(Extension(visit): Extension<Visit>) -> Answer {
@@ -82,7 +88,12 @@ impl<'a> StartPage<'a> {
             limits: frame.t.with("console-import-file-hint", &limits),
             frame,
             fault,
+            latest: Vec::new(),
         }
+    }
+
+    fn name_of(&self, import: &Import) -> String {
+        super::name_of(&self.frame, import)
     }
 }
 
