@@ -86,6 +86,10 @@ impl Billing {
         choices: Choices,
     ) -> Result<OpenSheet, Refusal> {
         let turn = Turn::for_size(upload.size).await?;
+        OpenSheet::read(Some(turn), self.bytes_of(upload).await?, choices).await
+    }
+
+    async fn bytes_of(&self, upload: &Upload) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::with_capacity(upload.size);
         while bytes.len() < upload.size {
             let sql = format!(
@@ -96,7 +100,7 @@ impl Billing {
             let piece = piece.ok_or_else(|| Error::not_found("upload"))?;
             bytes.extend(piece.get::<Vec<u8>>("bytes")?);
         }
-        OpenSheet::read(Some(turn), bytes, choices).await
+        Ok(bytes)
     }
 
     /// Has a job [import](Self::import) what [`check_upload`](Self::check_upload) gave. Repeating
