@@ -102,12 +102,9 @@ async fn filter_of(visit: &Visit) -> Result<BillFilter, Failure> {
     filter.import_id = visit.parsed("import")?;
     (filter.customer_id, filter.series_id) = (visit.parsed("customer")?, visit.parsed("series")?);
     if let Some(typed) = given(visit, "search") {
-        let customers = visit
-            .payments()?
-            .find_customers(typed, None, MAX_CUSTOMERS_SOUGHT);
         filter.search = Some(BillSearch {
             text: typed.chars().filter_map(digits::western).collect(),
-            customers: customers.await?.into_iter().map(|it| it.id).collect(),
+            customers: Vec::new(),
         });
     }
     Ok(filter)
