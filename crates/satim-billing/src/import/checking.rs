@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use satim_inbox::Batch;
+use satim_inbox::{Batch, Engine};
 use satim_payments::{CustomerDetails, Error};
 
 use super::reading::{Line, OpenSheet};
@@ -102,7 +102,12 @@ impl Billing {
     ) -> Result<Vec<Verdict<'a>>, Error> {
         let wanted = Vec::from_iter(lines.iter().flatten().map(|(_, bill)| bill));
         let holders = self.holders_of(&wanted).await?;
-        let ids = Vec::from_iter(holders.values().filter_map(|it| it.customer_id.as_ref()));
+        // A bill that was created from this very row is known without its customer.
+        let doubtful = wanted.iter().filter_map(|new| {
+            let bill = holders.get(&new.reference)?;
+            (bill.customer_id.as_ref()).filter(|_| bill.first_terms != Some(new.terms()))
+        });
+        let ids = Vec::from_iter(doubtful);
         let customers = self.payments.customers(&ids).await?;
         let nobody = CustomerDetails::default();
         let judge = |line: &'a Line| {
@@ -129,7 +134,15 @@ impl Billing {
         if bills.is_empty() {
             return Ok(HashMap::new());
         }
-        let sql = format!("SELECT * FROM billing_bills WHERE {OURS} AND reference {{in batch}}");
+        let ours = format!("SELECT * FROM billing_bills WHERE {OURS}");
+        let sql = match self.database().engine() {
+            Engine::Sqlite => format!("{ours} AND reference {{in batch}}"),
+            // With a list, a plan made before the import would read every bill for each batch.
+            _ => format!(
+                "SELECT bill.* FROM {{batch}},
+                 LATERAL ({ours} AND reference = batch.wanted OFFSET 0) AS bill"
+            ),
+        };
         let wanted = Batch::of(bills).text("wanted", |it| Some(&it.reference));
         let rows = self.database().scoped(sql).with_batch(wanted).all().await?;
         let keyed = |row| self.read_bill(row).map(|it| (it.reference.clone(), it));

@@ -16,6 +16,7 @@ use crate::handle::{Billing, OURS};
 use crate::limits::MAX_IMPORT_NAME_CHARS;
 
 const MAX_LISTED_SKIPPED_ROWS: usize = 100;
+const LEAST_PAUSE: Duration = Duration::from_millis(5);
 
 /// Rows that an unfinished import has are that import.
 const BEGIN: &str = "
@@ -121,9 +122,10 @@ impl Billing {
                     continue;
                 };
                 (import, created) = (step.import, created + step.created);
-                // SQLite has one writer, and its other processes get a turn only if it stays free a while.
+                // SQLite has one writer. Another process that waits for it looks again after about
+                // half the time that it has waited, so the writer stays free for that long.
                 if self.database().engine() == Engine::Sqlite {
-                    free_until = Instant::now() + step.held_for;
+                    free_until = Instant::now() + step.held_for / 2 + LEAST_PAUSE;
                 }
                 progress(&import);
             }

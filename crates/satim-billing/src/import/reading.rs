@@ -12,7 +12,7 @@ use crate::NewBill;
 use crate::sheet::{Cause, Mapping, Role, RowError, Sheet, Unreadable};
 
 /// A batch is one query and one transaction. Two workers of one import must cut it alike.
-const BATCH_ROWS: usize = 500;
+const BATCH_ROWS: usize = 250;
 /// A school's list is smaller, and does not wait for somebody else's large one.
 const SMALL_SHEET_BYTES: usize = 128 * 1024;
 static LARGE_SHEETS: Semaphore = Semaphore::const_new(1);

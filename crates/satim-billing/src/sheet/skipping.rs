@@ -75,7 +75,10 @@ impl<'a> Sieve<'a> {
 
     pub(super) fn judge(&mut self, row: Row, mapping: &Mapping) -> Verdict {
         let cell = |role| row.cell(mapping.column(role)?);
-        if Role::ALL.iter().all(|role| cell(*role).is_none()) {
+        if Role::ALL
+            .iter()
+            .all(|role| cell(*role).is_none_or(values::means_nothing))
+        {
             return Verdict::Skip;
         }
         let centimes = cell(Role::Amount).and_then(|it| values::amount(it).ok());

@@ -157,18 +157,18 @@ async fn chosen_columns_and_values_are_used_and_need_not_be_chosen_again() {
 on_both_engines!(
     async fn two_imports_of_one_sheet_at_once_make_each_bill_once(database: &TestDatabase) {
         let school = School::open(database).await;
-        let sheet = school.checked(&sheet(1100)).await;
+        let sheet = school.checked(&sheet(600)).await;
         let import = || school.billing.import(&sheet, None, |_| {});
         let (first, second) = tokio::join!(import(), import());
         let (first, second) = (first.unwrap().unwrap(), second.unwrap().unwrap());
         assert_eq!(
             (first.import, first.created + second.created),
-            (second.import, 1100)
+            (second.import, 600)
         );
-        assert_eq!(school.stored().await, [1, 1100, 1100]);
+        assert_eq!(school.stored().await, [1, 600, 600]);
 
         // One that was checked before the others ended finds nothing left, and is not listed.
-        assert_eq!(import().await.unwrap().unwrap().import.unchanged, 1100);
+        assert_eq!(import().await.unwrap().unwrap().import.unchanged, 600);
         assert_eq!(
             school.billing.imports(None, 10).await.unwrap().items.len(),
             1
@@ -179,7 +179,7 @@ on_both_engines!(
 on_both_engines!(
     async fn a_stopped_import_is_finished_by_the_same_sheet(database: &TestDatabase) {
         let school = School::open(database).await;
-        let (checked, created) = (school.checked(&sheet(1100)).await, Cell::new(0));
+        let (checked, created) = (school.checked(&sheet(600)).await, Cell::new(0));
         let stop = tokio::sync::Notify::new();
         let importing = school.billing.import(&checked, Some("Term"), |import| {
             if created.replace(import.created) < import.created {
@@ -201,16 +201,16 @@ on_both_engines!(
             .remove(0);
         assert_eq!(
             (stopped.status, stopped.created),
-            (ImportStatus::Interrupted, 500)
+            (ImportStatus::Interrupted, 250)
         );
 
-        let finished = school.import(&sheet(1100)).await.unwrap();
+        let finished = school.import(&sheet(600)).await.unwrap();
         assert_eq!((finished.id, finished.name), (stopped.id, stopped.name));
         assert_eq!(
             (finished.status, finished.created),
-            (ImportStatus::Done, 1100)
+            (ImportStatus::Done, 600)
         );
-        assert_eq!(school.stored().await, [1, 1100, 1100]);
+        assert_eq!(school.stored().await, [1, 600, 600]);
     }
 );
 

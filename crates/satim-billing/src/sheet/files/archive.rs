@@ -79,8 +79,7 @@ fn allowance(name: &str) -> (u64, u64) {
     let is_kept = ["styles.xml", "workbook.xml", "theme1.xml"].map(|it| name.ends_with(it));
     if name.ends_with("sharedstrings.xml") {
         (MAX_SHEET_TEXT_BYTES as u64 + (20 << 20), 3_000_000)
-    } else if is_kept.contains(&true) || (name.ends_with(".rels") && !name.contains("worksheets/"))
-    {
+    } else if is_kept.contains(&true) || (name.ends_with(".rels") && !name.contains("worksheets")) {
         (16 << 20, 200_000)
     } else {
         (u64::MAX, u64::MAX)

@@ -48,7 +48,11 @@ fn is_encrypted(container: &[u8]) -> bool {
 
 fn workbook(bytes: &[u8], tab: Option<&str>) -> Result<Opened, Unreadable> {
     let mut archive = archive::open(bytes)?;
-    let has = |name: &str| archive.index_for_name(name).is_some();
+    // Some programs for Windows write the names with backslashes.
+    let has = |name: &str| {
+        let names = [name, &name.replace('/', "\\")];
+        names.iter().any(|it| archive.index_for_name(it).is_some())
+    };
     let mut tabs = Tabs {
         wanted: tab,
         opened: Opened::default(),

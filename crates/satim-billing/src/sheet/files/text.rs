@@ -82,7 +82,11 @@ fn likeliest_separator(text: &str) -> u8 {
         fill(&mut top, text, *separator, recognising::TOP_ROWS).ok();
         let split = top.below(None).filter(|row| row.cells().len() > 1);
         let headers = split.clone().map(recognising::known_headers).max();
-        Reverse((headers.filter(|it| *it > 1), split.count()))
+        // With the right one, a line of nothing but separators is empty.
+        (
+            Reverse((headers.filter(|it| *it > 1), split.count())),
+            top.len(),
+        )
     };
     SEPARATORS.into_iter().min_by_key(merit).unwrap_or(b',')
 }

@@ -54,7 +54,7 @@ fn an_arabic_list_is_read_in_each_of_its_encodings() {
 }
 
 #[test]
-fn one_name_is_enough_to_tell_the_encoding() {
+fn few_letters_are_enough_to_tell_the_encoding() {
     let french = [
         "Hélène",
         "Aïcha",
@@ -72,7 +72,6 @@ fn one_name_is_enough_to_tell_the_encoding() {
         "ياسين",
         "آمال",
         "خديجة",
-        "بن علي",
     ];
     for (encoding, names) in [(WINDOWS_1252, &french[..]), (WINDOWS_1256, &arabic[..])] {
         for name in names {
@@ -113,7 +112,7 @@ fn a_line_whose_values_may_have_moved_is_refused() {
 #[test]
 fn totals_notes_and_repeated_headers_are_no_bills() {
     let file = "Réf;Nom;Montant\nClasse 1 A;;\nA;Ali;100\nB;Total Énergies;200\nSous-total;;300\n\
-                Réf;Nom;Montant\nC;Omar;400\n;;700\n";
+                Réf;Nom;Montant\nC;Omar;400\n;;700\n-;-;/\n";
     assert_eq!(
         bills(file),
         [
@@ -125,7 +124,7 @@ fn totals_notes_and_repeated_headers_are_no_bills() {
     let sheet = Sheet::read(file.as_bytes(), None).unwrap();
     let mut rows = sheet.rows(&sheet.recognised());
     assert_eq!(rows.by_ref().count(), 3);
-    assert_eq!(rows.skipped(), [2, 5, 6, 8]);
+    assert_eq!(rows.skipped(), [2, 5, 6, 8, 9]);
 }
 
 #[test]

@@ -150,7 +150,10 @@ fn describe(report: &ImportReport, is_dry_run: bool) -> String {
     }
     if !report.ignored_rows.is_empty() {
         let rows = Vec::from_iter(report.ignored_rows.iter().map(u32::to_string));
-        lines.push(format!("Rows that are no bills: {}", rows.join(", ")));
+        lines.push(format!(
+            "Numbers of the rows that are no bills: {}",
+            rows.join(", ")
+        ));
     }
     for SheetError {
         row,

@@ -92,7 +92,7 @@ on_both_engines!(
     async fn an_import_goes_on_by_itself_after_a_kill(database: &TestDatabase) {
         let mut shop = Shop::open_with(database, "jobs.lease = '2s'").await;
         let tables = open_tables(database.url()).await;
-        let begun = send(&shop.server, "", &long_sheet(4000)).await.json(202);
+        let begun = send(&shop.server, "", &long_sheet(2000)).await.json(202);
         eventually("the first bills", || async {
             rows_in(&tables, "billing_bills").await > 0
         })
@@ -102,10 +102,10 @@ on_both_engines!(
         let import = until_done(&shop.server, text(&begun["import"], "id")).await;
         assert_eq!(
             (&import["created"], &import["unchanged"]),
-            (&json!(4000), &json!(0))
+            (&json!(2000), &json!(0))
         );
-        assert_eq!(rows_in(&tables, "billing_bills").await, 4000);
-        assert_eq!(rows_in(&tables, "pay_customers").await, 4000);
+        assert_eq!(rows_in(&tables, "billing_bills").await, 2000);
+        assert_eq!(rows_in(&tables, "pay_customers").await, 2000);
         eventually("the file's deletion", || async {
             rows_in(&tables, "billing_upload_pieces").await == 0
         })

@@ -1,6 +1,6 @@
 use nix::sys::signal::Signal;
 use serde_json::json;
-use testkit::{TestDatabase, eventually};
+use testkit::{TestDatabase, eventually, on_both_engines};
 
 use super::{FEES, WITH_ERRORS, listed, long_sheet, rows_in};
 use crate::harness::{Process, Shop, open_tables};
@@ -46,7 +46,7 @@ async fn a_killed_command_finishes_the_same_import_when_it_is_run_again() {
     let database = TestDatabase::sqlite();
     let Shop { folder, server, .. } = &Shop::open(&database).await;
     let tables = open_tables(database.url()).await;
-    folder.write("long.csv", long_sheet(6000));
+    folder.write("long.csv", long_sheet(3000));
     let words = ["bills", "import", "long.csv", "--json"];
     let first = Process::start(folder.command(&words));
     eventually("the first bills", || async {
@@ -59,9 +59,27 @@ async fn a_killed_command_finishes_the_same_import_when_it_is_run_again() {
     let second = folder.run(&words).await.json();
     assert_eq!(
         (&second["created"], &second["unchanged"]),
-        (&json!(6000 - before), &json!(before))
+        (&json!(3000 - before), &json!(before))
     );
     let imports = listed(server).await;
-    assert_eq!((imports.len(), &imports[0]["created"]), (1, &json!(6000)));
-    assert_eq!(rows_in(&tables, "billing_bills").await, 6000);
+    assert_eq!((imports.len(), &imports[0]["created"]), (1, &json!(3000)));
+    assert_eq!(rows_in(&tables, "billing_bills").await, 3000);
 }
+
+on_both_engines!(
+    async fn two_commands_at_once_share_the_work_and_each_counts_its_own(database: &TestDatabase) {
+        let Shop { folder, .. } = &Shop::open(database).await;
+        folder.write("long.csv", long_sheet(1000));
+        let import = || folder.run(&["bills", "import", "long.csv", "--json"]);
+        let reports = <[_; 2]>::from(tokio::join!(import(), import())).map(|it| it.json());
+        let sum = |count: &str| {
+            reports
+                .iter()
+                .flat_map(|it| it[count].as_u64())
+                .sum::<u64>()
+        };
+        assert_eq!((sum("created"), sum("unchanged")), (1000, 1000));
+        let tables = open_tables(database.url()).await;
+        assert_eq!(rows_in(&tables, "billing_bills").await, 1000);
+    }
+);
