@@ -23,10 +23,16 @@
 
 mod bills;
 mod handle;
+#[doc(hidden)]
+pub mod import;
 pub mod limits;
 mod links;
 mod owners;
 mod setup;
+#[doc(hidden)]
+pub mod sheet;
+#[doc(hidden)]
+pub mod typed;
 
 pub use bills::{
     Bill, BillAction, BillChanges, BillFilter, BillHistoryEntry, BillSearch, BillStatus,

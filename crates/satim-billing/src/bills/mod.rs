@@ -19,6 +19,7 @@ pub use bill::{Bill, BillStatus, Method, Settlement};
 pub use creating::CreatedBill;
 pub use filter::{BillFilter, BillSearch};
 pub use history::{BillHistoryEntry, Deed};
+pub(crate) use new_bill::DUE_YEARS;
 pub use new_bill::NewBill;
 pub(crate) use paying::{follow, recognise};
 pub use repeat::Repeat;

@@ -9,6 +9,7 @@ mod customer_request;
 mod events;
 mod generators;
 mod idempotency;
+mod imports;
 mod input;
 mod jobs;
 mod link_files;
@@ -44,6 +45,7 @@ pub(super) fn router(door: Door) -> anyhow::Result<Router> {
         .merge(links::routes())
         .merge(link_payments::routes())
         .merge(link_files::routes())
+        .merge(imports::routes())
         .merge(bills::routes())
         .merge(events::routes())
         .merge(jobs::routes())

@@ -10,6 +10,7 @@ mod bills;
 mod failure;
 mod forms;
 mod frame;
+mod imports;
 mod jobs;
 mod keys;
 mod links;

@@ -4,6 +4,7 @@ mod api;
 mod console;
 mod mailing;
 mod sharing;
+mod suspension;
 mod term;
 
 use serde_json::{Value, json};

@@ -113,6 +113,11 @@ impl Merchant {
         let webhook = shop.server.post("/v1/webhooks", request).await.json(201);
         let request = json!({ "title": reference("link"), "amount": "1500" });
         let permanent = shop.server.post("/v1/links", request).await.json(201);
+        let sheet = format!("reference,amount\n{},100", reference("imported"));
+        let import = crate::imports::imported(&shop.server, &sheet).await;
+        let administrator = crate::console::tab::Tab::of(&shop.server, ADMINISTRATOR).await;
+        let sheet = sheet.replace("imported", "uploaded");
+        let upload = crate::imports::upload(&administrator, &format!("/m/{name}"), &sheet).await;
         // `{bill}` stays open. The rows that close a bill use `{series}`.
         let bill = async |what: &str, repeat: Option<&str>| {
             let customer = json!({ "email": format!("{}@example.dz", reference(what)) });
@@ -130,6 +135,8 @@ impl Merchant {
             ("bill", text(&single, "id").into()),
             ("bill_token", token(&single)),
             ("series", text(&series, "id").into()),
+            ("import", text(&import, "id").into()),
+            ("upload", upload.rsplit('/').next().unwrap().into()),
             ("open_link", link(&open).await),
             ("paid_link", link(&paid).await),
             ("paid", paid.clone()),

@@ -97,6 +97,12 @@ pub(super) const TABLES: &[Table] = &[
          import_id payment_id settlement first_terms #version #created_at #closed_at #erased_at
          series_id period repeat next_due_on",
     ),
+    carried(
+        "billing_imports",
+        "id",
+        "id name fingerprint #total_rows #done_rows #created #skipped skipped_rows #created_at
+         #advanced_at #finished_at",
+    ),
     carried("billing_bill_changes", "bill_id #version", "bill_id #version #at deed actor #former_amount"),
     carried("server_preferences", "environment", "?send_receipts remind_days #erase_after_days"),
     carried(
@@ -138,6 +144,8 @@ pub(super) const TABLES: &[Table] = &[
     // These are of use for minutes, and only to the service that wrote them.
     left_out("server_captchas", "payment_id"),
     left_out("server_spent_captchas", "#expires_at"),
+    left_out("billing_uploads", "id"),
+    left_out("billing_upload_pieces", "upload_id #start"),
     left_out("inbox_pings", "environment"),
 ];
 
