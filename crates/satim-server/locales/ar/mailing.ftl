@@ -19,9 +19,10 @@ bill-mail-closing = إن كنت قد دفعت فتجاهل هذه الرسالة
 
 ## The message for a phone. The link follows it. French and English keep to the alphabet of SMS.
 
-bill-sms = { $from }: فاتورة { $reference } بمبلغ { $amount } دج. للدفع:
-bill-sms-due = { $from }: فاتورة { $reference } بمبلغ { $amount } دج، آخر أجل { $due }. للدفع:
-bill-sms-late = تذكير من { $from }: فاتورة { $reference } بمبلغ { $amount } دج مستحقة منذ { $due }. للدفع:
+# A phone lays a message out by its first letter. The mark keeps a reference's numbers in order.
+bill-sms = فاتورة من { $from }، رقم { "\u200E" }{ $reference }، بمبلغ { $amount } دج. للدفع:
+bill-sms-due = فاتورة من { $from }، رقم { "\u200E" }{ $reference }، بمبلغ { $amount } دج، آخر أجل { $due }. للدفع:
+bill-sms-late = تذكير من { $from } بالفاتورة رقم { "\u200E" }{ $reference }، بمبلغ { $amount } دج، المستحقة منذ { $due }. للدفع:
 
 ## On a bill's page
 

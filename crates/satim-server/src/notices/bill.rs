@@ -125,7 +125,7 @@ impl BillMessage {
 }
 
 /// None unless the bill is open. One sign outside the alphabet of SMS would more than halve what a
-/// message holds, so our own words have no narrow space, no curly apostrophe and no invisible mark.
+/// message holds, so our French and English have no narrow space and no curly apostrophe.
 pub(crate) fn short_text(texts: &Texts, shop: &str, bill: &Bill, today: Date) -> Option<String> {
     let key = match (bill.status, bill.due_on) {
         (BillStatus::Open, Some(_)) if bill.is_late(today) => "bill-sms-late",

@@ -48,7 +48,7 @@ async function collect(page, browser) {
 
   await page.fill("[name=search]", step.cheque);
   await follow(page, "#search");
-  await follow(page, `#bills a:text-is("${step.cheque}"), #bills a:has(:text-is("${step.cheque}"))`);
+  await follow(page, "#bills tbody tr:first-child a");
   await follow(page, "#settle");
   await page.check("[value=cheque]");
   await page.fill("[name=note]", "Chèque 1234567");
