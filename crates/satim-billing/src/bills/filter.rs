@@ -1,6 +1,7 @@
 //! Which bills to list, and the SQL that says so.
 
 use jiff::civil::Date;
+use satim_inbox::Engine;
 use satim_payments::{BillId, CustomerId};
 
 use super::BillStatus;
@@ -59,9 +60,10 @@ impl Conditions {
 
 impl BillFilter {
     /// For the bills whose ids sort before `before`.
-    pub(super) fn conditions(&self, before: String, today: Date) -> Conditions {
+    pub(super) fn conditions(&self, before: String, today: Date, engine: Engine) -> Conditions {
         let mut all = Conditions::default();
         // The narrowest condition chooses the index. `|| ''` keeps the others from offering theirs.
+        // PostgreSQL knows how narrow each is, and that trick would only spoil its estimates.
         let mut is_chosen = false;
         let equals = [
             ("reference", self.reference.as_deref().map(str::trim)),
@@ -77,7 +79,7 @@ impl BillFilter {
         for (column, value) in equals {
             let blunt = if is_chosen { " || ''" } else { "" };
             all.and(&format!("{column}{blunt} = ?"), value);
-            is_chosen |= value.is_some();
+            is_chosen |= value.is_some() && engine == Engine::Sqlite;
         }
         // A series' index is not in the order of ids. Its few bills are sorted instead.
         let id = self.series_id.as_ref().map_or("id < ?", |_| "id || '' < ?");

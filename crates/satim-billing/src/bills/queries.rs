@@ -61,7 +61,8 @@ impl Billing {
         limit: usize,
     ) -> Result<List<Bill>, Error> {
         let before = page_before::<BillId>(cursor, limit)?;
-        let Conditions { sql, values } = filter.conditions(before, self.today());
+        let Conditions { sql, values } =
+            filter.conditions(before, self.today(), self.database().engine());
         // No stored text has one, and the database would refuse it.
         if values.iter().any(|it| it.contains('\0')) {
             return Ok(List::of(Vec::new(), limit, |_| String::new()));

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use satim_billing::Bill;
+use satim_inbox::Engine;
 use satim_payments::internal::Columns;
 use satim_payments::{BillId, Error};
 use serde::Serialize;
@@ -66,8 +67,11 @@ impl Mailing<'_> {
                 {
                     return Err(Error::not_found("import"));
                 }
-                // The `|| ''` keeps the planner on the import's index.
-                "import_id = $3 AND status || '' = 'open'"
+                match self.database().engine() {
+                    // The `|| ''` keeps it on the import's index.
+                    Engine::Sqlite => "import_id = $3 AND status || '' = 'open'",
+                    _ => "import_id = $3 AND status = 'open'",
+                }
             }
             None => "$3 = '' AND status = 'open'",
         };

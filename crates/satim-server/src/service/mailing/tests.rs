@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use satim::{Client, Credentials, Environment};
 use satim_billing::{BillChanges, BillId, NewBill, Repeat, Settlement};
 use satim_inbox::{Clock, Outbox, Scope};
-use satim_payments::Payments;
+use satim_payments::{CustomerDetails, Payments};
 use tempfile::TempDir;
 use testkit::{TestDatabase, on_both_engines};
 
@@ -162,6 +162,14 @@ on_both_engines!(
             school.sent_bill("settled").await,
             school.sent_bill("moved").await,
         );
+        let mut forgetting = BillChanges::default();
+        forgetting.customer = Some(CustomerDetails::default());
+        let forgotten = school.sent_bill("forgotten").await;
+        let billing = &school.billing;
+        billing
+            .correct_bill(&forgotten, forgetting, None)
+            .await
+            .unwrap();
         assert_eq!(school.at("01 23:00").await, "late moved settled");
         assert_eq!(school.at("06 12:00").await, "");
         assert_eq!(school.at("07 07:59").await, "");

@@ -226,6 +226,19 @@ on_both_engines!(
             .post("/v1/bills/sending/cancel", json!({}))
             .await;
         assert_eq!(cancelled.json(200)["cancelled"], 5);
+        let sheet = "reference,email,amount\nI1,i1@example.dz,100\nI2,i2@example.dz,100\nI3,,100";
+        let import = crate::imports::imported(&shop.server, sheet).await;
+        let selection = json!({ "import_id": import["id"] });
+        assert_eq!(
+            shop.server
+                .post("/v1/bills/send", selection)
+                .await
+                .json(202)["queued"],
+            2
+        );
+        let page = format!("/v1/bills/sending?import_id={}", text(&import, "id"));
+        let of_import = shop.server.get(&page).await.json(200);
+        assert_eq!([&of_import["unsent"], &of_import["no_address"]], [0, 1]);
         for import in ["", "imp_1", "\0"] {
             let reply = shop
                 .server
