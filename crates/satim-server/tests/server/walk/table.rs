@@ -197,7 +197,8 @@ pub(super) const ROWS: &[Row] = &[
     Row("GET /console/bills/{series}/void", Role(Full), "", 200),
     Row("GET /console/bills/{series}/stop", Role(Full), "", 200),
     Row("POST /console/bills/{series}/settle", Role(Full), "method=cash&seen=2", 303),
-    Row("GET /console/bills/{series}/reopen", Role(Full), "", 200),
+    // Every page is asked for before any form is sent, so the bill is still open.
+    Row("GET /console/bills/{series}/reopen", Role(Full), "", 303),
     Row("POST /console/bills/{series}/reopen", Role(Full), "seen=3", 303),
     Row("POST /console/bills/{series}/void", Role(Full), "seen=4", 303),
     Row("POST /console/bills/{series}/stop", Role(Full), "seen=5", 303),
