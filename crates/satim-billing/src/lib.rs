@@ -23,9 +23,16 @@
 
 mod bills;
 mod handle;
+#[doc(hidden)]
+pub mod import;
 pub mod limits;
 mod links;
+mod owners;
 mod setup;
+#[doc(hidden)]
+pub mod sheet;
+#[doc(hidden)]
+pub mod typed;
 
 pub use bills::{
     Bill, BillAction, BillChanges, BillFilter, BillHistoryEntry, BillSearch, BillStatus,
@@ -33,7 +40,14 @@ pub use bills::{
     Tally,
 };
 pub use handle::{Billing, List};
-pub use links::{Detail, Field, Link, LinkStatus, LinkTerms, Purchase};
+#[doc(hidden)]
+pub use links::{Begun, ExportWords, Visitor};
+pub use links::{
+    CreatedLink, Detail, Field, Link, LinkPayment, LinkPaymentFilter, LinkStatus, LinkTerms,
+    Purchase,
+};
+#[doc(hidden)]
+pub use owners::{app_of_bill_token, app_of_link_token};
 pub use satim_payments::{BillId, Error, ErrorKind, LinkId};
 #[doc(hidden)]
 pub use setup::migrate;

@@ -13,11 +13,15 @@ CREATE TABLE billing_links (
     payments         BIGINT NOT NULL,
     amount_collected BIGINT NOT NULL,
     created_at       BIGINT NOT NULL,
+    request          TEXT COLLATE "C", -- a hash of the idempotency key
+    first_terms      TEXT, -- a hash of what that key asked for
     PRIMARY KEY (app, environment, id)
 );
 -- A page's address does not name its app, so the token comes first.
 CREATE UNIQUE INDEX billing_links_token ON billing_links (token, environment, app) WHERE token IS NOT NULL;
 CREATE UNIQUE INDEX billing_links_code ON billing_links (app, environment, code) WHERE code IS NOT NULL;
+CREATE UNIQUE INDEX billing_links_request ON billing_links (app, environment, request)
+    WHERE request IS NOT NULL;
 
 -- B2: each payment of a link, and what it adds to the link's counts.
 CREATE TABLE billing_sales (
@@ -29,11 +33,17 @@ CREATE TABLE billing_sales (
     standing    TEXT NOT NULL,
     collected   BIGINT NOT NULL,
     request     TEXT COLLATE "C", -- a hash of the idempotency key
+    visitor     TEXT COLLATE "C", -- a hash of the network that asked for it, for as long as it is open
+    starts      BIGINT NOT NULL DEFAULT 1, -- itself, and the payments that it replaced
     PRIMARY KEY (app, environment, link_id, payment_id),
     FOREIGN KEY (app, environment, link_id) REFERENCES billing_links
 );
 CREATE UNIQUE INDEX billing_sales_request ON billing_sales (app, environment, request)
     WHERE request IS NOT NULL;
+CREATE INDEX billing_sales_paid ON billing_sales (app, environment, link_id, payment_id, places, standing)
+    WHERE standing IN ('sold', 'returned');
+CREATE INDEX billing_sales_visitor ON billing_sales (app, environment, link_id, visitor, places, starts)
+    WHERE visitor IS NOT NULL;
 
 CREATE TABLE billing_bills (
     app         TEXT NOT NULL,
@@ -71,6 +81,8 @@ CREATE INDEX billing_bills_customer ON billing_bills (app, environment, customer
     WHERE customer_id IS NOT NULL;
 CREATE INDEX billing_bills_import ON billing_bills (app, environment, import_id, id, status, due_on)
     WHERE import_id IS NOT NULL;
+CREATE INDEX billing_bills_due ON billing_bills (app, environment, due_on, id)
+    WHERE status = 'open' AND due_on IS NOT NULL;
 -- B5: a series has one bill for each of its dates.
 CREATE UNIQUE INDEX billing_bills_series ON billing_bills (app, environment, series_id, period)
     WHERE series_id IS NOT NULL;
@@ -88,6 +100,48 @@ CREATE TABLE billing_bill_changes (
     actor         TEXT,
     former_amount BIGINT,
     PRIMARY KEY (app, environment, bill_id, version)
+);
+
+CREATE TABLE billing_imports (
+    app          TEXT NOT NULL,
+    environment  TEXT NOT NULL,
+    id           TEXT COLLATE "C" NOT NULL,
+    name         TEXT,
+    fingerprint  TEXT COLLATE "C", -- a hash of its rows, until it ends: whoever brings the same rows joins it
+    total_rows   BIGINT NOT NULL,
+    done_rows    BIGINT NOT NULL,
+    created      BIGINT NOT NULL,
+    skipped      BIGINT NOT NULL,
+    skipped_rows TEXT NOT NULL,
+    created_at   BIGINT NOT NULL,
+    advanced_at  BIGINT NOT NULL,
+    finished_at  BIGINT,
+    PRIMARY KEY (app, environment, id)
+);
+CREATE UNIQUE INDEX billing_imports_fingerprint ON billing_imports (app, environment, fingerprint)
+    WHERE fingerprint IS NOT NULL;
+
+-- A sheet on its way to an import. Once it has ended, the row only says which import that was.
+CREATE TABLE billing_uploads (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    id          TEXT COLLATE "C" NOT NULL,
+    stage       TEXT NOT NULL,
+    file_name   TEXT,
+    size        BIGINT NOT NULL,
+    choices     TEXT,
+    import_id   TEXT COLLATE "C",
+    expires_at  BIGINT NOT NULL,
+    PRIMARY KEY (app, environment, id)
+);
+
+CREATE TABLE billing_upload_pieces (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    upload_id   TEXT COLLATE "C" NOT NULL,
+    start       BIGINT NOT NULL,
+    bytes       BYTEA NOT NULL,
+    PRIMARY KEY (app, environment, upload_id, start)
 );
 
 -- Every row may have the same scope. From a sample of a few rows, the planner would conclude that a

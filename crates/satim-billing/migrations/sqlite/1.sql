@@ -13,11 +13,15 @@ CREATE TABLE billing_links (
     payments         INTEGER NOT NULL,
     amount_collected INTEGER NOT NULL,
     created_at       INTEGER NOT NULL,
+    request          TEXT, -- a hash of the idempotency key
+    first_terms      TEXT, -- a hash of what that key asked for
     PRIMARY KEY (app, environment, id)
 ) STRICT;
 -- A page's address does not name its app, so the token comes first.
 CREATE UNIQUE INDEX billing_links_token ON billing_links (token, environment, app) WHERE token IS NOT NULL;
 CREATE UNIQUE INDEX billing_links_code ON billing_links (app, environment, code) WHERE code IS NOT NULL;
+CREATE UNIQUE INDEX billing_links_request ON billing_links (app, environment, request)
+    WHERE request IS NOT NULL;
 
 -- B2: each payment of a link, and what it adds to the link's counts.
 CREATE TABLE billing_sales (
@@ -29,11 +33,17 @@ CREATE TABLE billing_sales (
     standing    TEXT NOT NULL,
     collected   INTEGER NOT NULL,
     request     TEXT, -- a hash of the idempotency key
+    visitor     TEXT, -- a hash of the network that asked for it, for as long as it is open
+    starts      INTEGER NOT NULL DEFAULT 1, -- itself, and the payments that it replaced
     PRIMARY KEY (app, environment, link_id, payment_id),
     FOREIGN KEY (app, environment, link_id) REFERENCES billing_links
 ) STRICT;
 CREATE UNIQUE INDEX billing_sales_request ON billing_sales (app, environment, request)
     WHERE request IS NOT NULL;
+CREATE INDEX billing_sales_paid ON billing_sales (app, environment, link_id, payment_id, places, standing)
+    WHERE standing IN ('sold', 'returned');
+CREATE INDEX billing_sales_visitor ON billing_sales (app, environment, link_id, visitor, places, starts)
+    WHERE visitor IS NOT NULL;
 
 CREATE TABLE billing_bills (
     app         TEXT NOT NULL,
@@ -71,6 +81,51 @@ CREATE INDEX billing_bills_customer ON billing_bills (app, environment, customer
     WHERE customer_id IS NOT NULL;
 CREATE INDEX billing_bills_import ON billing_bills (app, environment, import_id, id, status, due_on)
     WHERE import_id IS NOT NULL;
+CREATE INDEX billing_bills_due ON billing_bills (app, environment, due_on, id)
+    WHERE status = 'open' AND due_on IS NOT NULL;
+
+CREATE TABLE billing_imports (
+    app          TEXT NOT NULL,
+    environment  TEXT NOT NULL,
+    id           TEXT NOT NULL,
+    name         TEXT,
+    fingerprint  TEXT, -- a hash of its rows, until it ends: whoever brings the same rows joins it
+    total_rows   INTEGER NOT NULL,
+    done_rows    INTEGER NOT NULL,
+    created      INTEGER NOT NULL,
+    skipped      INTEGER NOT NULL,
+    skipped_rows TEXT NOT NULL,
+    created_at   INTEGER NOT NULL,
+    advanced_at  INTEGER NOT NULL,
+    finished_at  INTEGER,
+    PRIMARY KEY (app, environment, id)
+) STRICT;
+CREATE UNIQUE INDEX billing_imports_fingerprint ON billing_imports (app, environment, fingerprint)
+    WHERE fingerprint IS NOT NULL;
+
+-- A sheet on its way to an import. Once it has ended, the row only says which import that was.
+CREATE TABLE billing_uploads (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    id          TEXT NOT NULL,
+    stage       TEXT NOT NULL,
+    file_name   TEXT,
+    size        INTEGER NOT NULL,
+    choices     TEXT,
+    import_id   TEXT,
+    expires_at  INTEGER NOT NULL,
+    PRIMARY KEY (app, environment, id)
+) STRICT;
+
+CREATE TABLE billing_upload_pieces (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    upload_id   TEXT NOT NULL,
+    start       INTEGER NOT NULL,
+    bytes       BLOB NOT NULL,
+    PRIMARY KEY (app, environment, upload_id, start)
+) STRICT;
+
 -- B5: a series has one bill for each of its dates.
 CREATE UNIQUE INDEX billing_bills_series ON billing_bills (app, environment, series_id, period)
     WHERE series_id IS NOT NULL;

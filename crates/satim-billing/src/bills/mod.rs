@@ -21,6 +21,7 @@ pub use creating::CreatedBill;
 pub use filter::{BillFilter, BillSearch};
 pub(crate) use following::{follow, recognise};
 pub use history::{BillHistoryEntry, Deed};
+pub(crate) use new_bill::DUE_YEARS;
 pub use new_bill::NewBill;
 pub use repeat::Repeat;
 pub use summary::{BillSummary, BillTotals, ImportTotals, Tally};

@@ -2,7 +2,9 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod bills;
+mod imports;
 mod links;
 mod school;
 mod series;
+mod sheets;
 mod totals;

@@ -2,13 +2,17 @@
 #![expect(dead_code, reason = "these types only describe")]
 
 use jiff::Timestamp;
-use satim_billing::{Bill, BillHistoryEntry};
+use satim_billing::import::Import;
+use satim_billing::{Bill, BillHistoryEntry, Link, LinkPayment};
 use satim_payments::{PaymentSnapshot, TimelineEntry};
 use utoipa::openapi::RefOr;
-use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Schema, Type};
+use utoipa::openapi::schema::{
+    KnownFormat, ObjectBuilder, OneOfBuilder, Schema, SchemaFormat, Type,
+};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::JobView;
+use crate::service::mailing::BillMail;
 use crate::service::webhooks::WebhookView;
 
 /// Describes a type by hand.
@@ -39,9 +43,13 @@ macro_rules! lists {
 }
 
 lists! {
+    ImportList = Import;
     BillHistory = BillHistoryEntry;
     BillList = Bill;
+    BillMailList = BillMail;
     JobList = JobView;
+    LinkList = Link;
+    LinkPaymentList = LinkPayment;
     PaymentList = PaymentSnapshot;
     Timeline = TimelineEntry;
     WebhookList = WebhookView;
@@ -77,6 +85,8 @@ described!(
         .schema_type(Type::Boolean)
         .enum_values(Some([true]))
 );
+
+described!(File = text().format(Some(SchemaFormat::KnownFormat(KnownFormat::Binary))));
 
 fn text() -> ObjectBuilder {
     ObjectBuilder::new().schema_type(Type::String)

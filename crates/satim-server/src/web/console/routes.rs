@@ -7,6 +7,9 @@ use axum::routing::{get, post};
 use super::access::{self, join, login, reset};
 use super::bills::{self, confirm};
 use super::failure::Failure;
+use super::imports;
+use super::links;
+use super::mailing;
 use super::payments::{cancel, detail, export, link, list, operations, review};
 use super::people::{account, operators, switch, team};
 use super::{Console, audit, jobs, keys, merchants, preferences, settings, today, visit, webhooks};
@@ -42,12 +45,29 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/export", get(export::download))
         .route("/console/payments/{id}", get(detail::show))
         .route("/console/payments/{id}/receipt", get(detail::receipt))
+        .route("/console/links", get(links::list::show))
+        .route("/console/links/{id}", get(links::detail::show))
+        .route("/console/links/{id}/export", get(links::detail::export))
+        .route("/console/links/{id}/poster", get(links::detail::poster))
+        .route("/console/bills/sending", get(mailing::bulk::progress))
+        .route("/console/bills/export", get(mailing::export::download))
+        .route("/console/bills/imports/{id}", get(imports::result::show))
         .route("/console/bills", get(bills::list::show))
         .route("/console/bills/{id}", get(bills::detail::show))
         .route("/console/deliveries", get(jobs::list))
         .route("/console/deliveries/{id}", get(jobs::show));
     let for_full_operators = Router::new()
         .route("/console/link", get(link::show).post(link::create))
+        .route(
+            "/console/links/new",
+            get(links::form::show_new).post(links::form::create),
+        )
+        .route(
+            "/console/links/{id}/edit",
+            get(links::form::show_change).post(links::form::change),
+        )
+        .route("/console/links/{id}/pause", post(links::detail::pause))
+        .route("/console/links/{id}/resume", post(links::detail::resume))
         .route(
             "/console/payments/{id}/refund",
             get(operations::ask_refund).post(operations::refund),
@@ -61,6 +81,26 @@ pub(super) fn all(console: &Console) -> Router {
             get(cancel::ask).post(cancel::confirm),
         )
         .route(
+            "/console/bills/import",
+            get(imports::start::show).post(imports::start::receive),
+        )
+        .route(
+            "/console/bills/import/example",
+            get(imports::start::example),
+        )
+        .route(
+            "/console/bills/uploads/{id}",
+            get(imports::preview::show).post(imports::confirm::submit),
+        )
+        .route(
+            "/console/bills/uploads/{id}/errors",
+            get(imports::errors::download),
+        )
+        .route(
+            "/console/bills/uploads/{id}/discard",
+            post(imports::confirm::discard),
+        )
+        .route(
             "/console/preferences",
             get(preferences::show).post(preferences::save),
         )
@@ -70,6 +110,16 @@ pub(super) fn all(console: &Console) -> Router {
             "/console/payments/{id}/reviews/{review}",
             get(review::show).post(review::close),
         )
+        .route(
+            "/console/bills/send",
+            get(mailing::bulk::ask).post(mailing::bulk::send),
+        )
+        .route(
+            "/console/bills/sending/withdraw",
+            post(mailing::bulk::cancel),
+        )
+        .route("/console/bills/{id}/send", post(mailing::panel::send))
+        .route("/console/bills/{id}/remind", post(mailing::panel::remind))
         .route(
             "/console/bills/new",
             get(bills::form::ask_new).post(bills::form::create),

@@ -20,13 +20,14 @@ use url::form_urlencoded;
 use super::access::{Session, cookies};
 use super::failure::{Answer, Failure};
 use super::frame::Frame;
+use super::imports::SheetField;
 use super::merchant_path::{self, Named};
 use super::upload::{self, Files};
 use super::{Console, PATH};
 use crate::service::Merchant;
 use crate::settings::Role;
 use crate::text::i18n::{Translator, preferred_language};
-use crate::web::http::read_body;
+use crate::web::http::{read_body, sheets};
 use crate::web::page;
 
 /// What a form keeps when it is shown again by its address. No secret is among them.
@@ -56,14 +57,17 @@ const KEPT_FIELDS: [&str; 21] = [
 /// No field that a form accepts is longer.
 const MAX_KEPT_BYTES: usize = 4096;
 /// The buttons that have no page of their own. Each is on the page above it.
-const BUTTONS: [&str; 10] = [
+const BUTTONS: &[&str] = &[
     "/check",
     "/discard",
     "/logout",
+    "/pause",
+    "/remind",
     "/renew",
     "/replay",
     "/require-totp",
     "/resume",
+    "/send",
     "/sync",
     "/test",
     "/withdraw",
@@ -88,6 +92,8 @@ pub(super) struct Visit {
     /// The form of a POST, or else the query.
     fields: Arc<HashMap<String, String>>,
     files: Option<Arc<Files>>,
+    /// A sheet of bills, which is still to be read.
+    pub sheet: SheetField,
 }
 
 /// Hands a [`Visit`] to the handler, and turns its [`Failure`] into a page.
@@ -135,6 +141,7 @@ impl Visit {
             role: None,
             merchant: None,
             files: None,
+            sheet: SheetField::default(),
             console,
             language: chosen.unwrap_or_else(|| preferred_language(&parts.headers)),
             session: None,
@@ -148,6 +155,16 @@ impl Visit {
     }
 
     async fn complete(&mut self, parts: &Parts, body: Body) -> Result<(), Failure> {
+        if let Some(boundary) = sheets::form_boundary(parts) {
+            self.fields = Arc::default();
+            self.identify(parts).await?;
+            // Anybody else is refused by the route's guard, with the body unread.
+            if self.role >= Some(Role::Full) {
+                let (fields, sheet) = SheetField::reach(body, boundary).await?;
+                (self.fields, self.sheet) = (fields.into(), sheet);
+            }
+            return Ok(());
+        }
         match (self.is_post, upload::boundary(parts)) {
             (true, Some(boundary)) => {
                 self.fields = Arc::default();
@@ -231,11 +248,12 @@ impl Visit {
         if let Some(page) = BUTTONS.iter().find_map(|it| form.strip_suffix(it)) {
             return page.into();
         }
-        let kept = KEPT_FIELDS.map(|name| (name, self.field(name)));
+        let of_a_link = (super::links::OWN_FIELDS.iter()).filter(|_| form.starts_with("/links/"));
+        let kept = KEPT_FIELDS.iter().chain(of_a_link);
+        let kept = kept.map(|name| (*name, self.field(name)));
         with_query(
             form,
-            kept.into_iter()
-                .filter(|(_, value)| value.len() <= MAX_KEPT_BYTES),
+            kept.filter(|(_, value)| value.len() <= MAX_KEPT_BYTES),
         )
     }
 

@@ -111,16 +111,32 @@ impl Merchant {
         };
         let request = json!({ "url": shop.webhook.url(), "events": ["webhook.test"] });
         let webhook = shop.server.post("/v1/webhooks", request).await.json(201);
+        let request = json!({ "title": reference("link"), "amount": "1500" });
+        let permanent = shop.server.post("/v1/links", request).await.json(201);
+        let sheet = format!("reference,amount\n{},100", reference("imported"));
+        let import = crate::imports::imported(&shop.server, &sheet).await;
+        let administrator = crate::console::tab::Tab::of(&shop.server, ADMINISTRATOR).await;
+        let sheet = sheet.replace("imported", "uploaded");
+        let upload = crate::imports::upload(&administrator, &format!("/m/{name}"), &sheet).await;
         // `{bill}` stays open. The rows that close a bill use `{series}`.
         let bill = async |what: &str, repeat: Option<&str>| {
             let customer = json!({ "email": format!("{}@example.dz", reference(what)) });
             let request = json!({ "reference": reference(what), "amount": "100", "customer": customer, "repeat": repeat });
-            let bill = shop.server.post("/v1/bills", request).await.json(201);
-            text(&bill, "id").to_owned()
+            shop.server.post("/v1/bills", request).await.json(201)
         };
+        let (single, series) = (
+            bill("bill", None).await,
+            bill("series", Some("monthly")).await,
+        );
+        let token = |it| text(it, "url").rsplit('/').next().unwrap().to_owned();
         let ids = [
-            ("bill", bill("bill", None).await),
-            ("series", bill("series", Some("monthly")).await),
+            ("link", text(&permanent, "id").into()),
+            ("link_token", token(&permanent)),
+            ("bill", text(&single, "id").into()),
+            ("bill_token", token(&single)),
+            ("series", text(&series, "id").into()),
+            ("import", text(&import, "id").into()),
+            ("upload", upload.rsplit('/').next().unwrap().into()),
             ("open_link", link(&open).await),
             ("paid_link", link(&paid).await),
             ("paid", paid.clone()),
@@ -212,6 +228,7 @@ impl Scene {
             for list in [
                 "account",
                 "payments",
+                "links",
                 "bills",
                 "events",
                 "jobs?kind=webhook:",

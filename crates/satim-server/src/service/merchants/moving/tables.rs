@@ -82,12 +82,13 @@ pub(super) const TABLES: &[Table] = &[
     carried(
         "billing_links",
         "id",
-        "id token code terms ?paused #places_held #places_sold #payments #amount_collected #created_at",
+        "id token code terms ?paused #places_held #places_sold #payments #amount_collected #created_at
+         request first_terms",
     ),
     carried(
         "billing_sales",
         "link_id payment_id",
-        "link_id payment_id #places standing #collected request",
+        "link_id payment_id #places standing #collected request visitor #starts",
     ),
     carried(
         "billing_bills",
@@ -96,8 +97,20 @@ pub(super) const TABLES: &[Table] = &[
          import_id payment_id settlement first_terms #version #created_at #closed_at #erased_at
          series_id period repeat next_due_on",
     ),
+    carried(
+        "billing_imports",
+        "id",
+        "id name fingerprint #total_rows #done_rows #created #skipped skipped_rows #created_at
+         #advanced_at #finished_at",
+    ),
     carried("billing_bill_changes", "bill_id #version", "bill_id #version #at deed actor #former_amount"),
     carried("server_preferences", "environment", "?send_receipts remind_days #erase_after_days"),
+    carried(
+        "server_bill_mails",
+        "bill_id occasion",
+        "bill_id occasion lane state #tries #silences #asked_at #try_at #ended_at",
+    ),
+    carried("server_mailings", "environment", "remind_from #restored_at"),
     carried("server_receipt_mails", "payment_id", "payment_id #requested"),
     // Its job finds it again, by the job's payload.
     carried(LETTERS, "payment_id id", "payment_id id fate"),
@@ -131,6 +144,8 @@ pub(super) const TABLES: &[Table] = &[
     // These are of use for minutes, and only to the service that wrote them.
     left_out("server_captchas", "payment_id"),
     left_out("server_spent_captchas", "#expires_at"),
+    left_out("billing_uploads", "id"),
+    left_out("billing_upload_pieces", "upload_id #start"),
     left_out("inbox_pings", "environment"),
 ];
 
@@ -200,11 +215,11 @@ mod tests {
         inbox_migrations pay_migrations billing_migrations server_migrations server_services server_merchants
         server_audit server_keys server_sessions server_login_tries server_login_rules
         server_operators server_roles server_operator_links server_link_requests server_totps
-        server_recovery_codes server_terminals";
+        server_recovery_codes server_terminals server_mail_pace";
     /// An import gives these their values, as it does `app` and `environment`.
     const MADE_ANEW: &str = "
         pay_history.sequence server_letters.job_id inbox_feeds.epoch inbox_events.seq inbox_jobs.id
-        inbox_jobs.event inbox_attempts.job";
+        inbox_jobs.event inbox_attempts.job server_mailings.turn_at server_mailings.turn_taken_at";
 
     #[tokio::test]
     async fn every_table_and_column_is_carried_or_deliberately_left_out() {
