@@ -2,7 +2,7 @@
 
 use satim_inbox::{Executor, Transaction};
 use satim_payments::internal::Columns;
-use satim_payments::{Error, LinkId, Payment, PaymentId, Status};
+use satim_payments::{Error, LinkId, Payment, PaymentId, Status, UnpayableReason};
 
 use super::Link;
 use crate::handle::{Billing, OURS, digest};
@@ -32,10 +32,21 @@ impl Begun {
     pub fn is_unpaid(&self) -> bool {
         is_unpaid(&self.payment)
     }
+
+    /// Whether money has come for it, even if that is not counted yet.
+    pub fn has_money(&self) -> bool {
+        has_money(&self.payment)
+    }
 }
 
 fn is_unpaid(payment: &Payment) -> bool {
-    payment.status == Status::Open && payment.review().is_none()
+    payment.status == Status::Open && !has_money(payment)
+}
+
+fn has_money(payment: &Payment) -> bool {
+    payment.paid_at.is_some()
+        || payment.review().is_some()
+        || payment.unpayable_reason == Some(UnpayableReason::InReview)
 }
 
 impl Link {

@@ -61,7 +61,7 @@ await withBrowser(async (browser) => {
   assert.equal(await page.innerText("#amount"), "3000.00 DZD");
   await goToGateway(page);
   await payWith(page, GOOD_CARD);
-  assert.equal(await result(page), "accepted");
+  assert.equal(await result(page), "paid");
   assert.deepEqual(await places(), [0, 2]);
 
   const gift = await api("POST", "links", { title, language, min_amount: "200", suggested_amounts: ["500", "1000", "20000"] });

@@ -70,7 +70,7 @@ async fn every_fault_is_beside_its_field_and_nothing_typed_is_lost() {
         ("min_amount", "500", ""),
         ("max_amount", "100", "The maximum is below"),
         ("suggested_1", "1,500", "1500"),
-        ("suggested_2", "20", "at least 50"),
+        ("suggested_2", "20", "50 DZD at least"),
         ("suggested_6", "200", "between the minimum"),
         ("max_payments", "many", "a whole number"),
         ("last_day", "2001-01-01", "already passed"),

@@ -67,7 +67,7 @@ on_both_engines!(
         let paid = father.open(sent.header("location")).await;
         assert_eq!(result(&paid), "bill-paid");
         let action = between(&paid.text(), r#"id="action" href=""#, "\"").to_owned();
-        assert_eq!(result(&father.open(&action).await), "accepted");
+        assert_eq!(result(&father.open(&action).await), "paid");
         assert_eq!(result(&first.get("").await), "bill-paid");
         assert_eq!(shop.gateway.orders().len(), 1);
     }

@@ -46,7 +46,7 @@ on_both_engines!(
         let second = click_four_times(&back, "Parent").await;
         assert_eq!(places(&shop, &link).await, json!(["full", 0, 1, 0]));
         assert_page(&first.get("").await, 200, "Start again");
-        assert_eq!(result(&pay(&shop, &second).await), "accepted");
+        assert_eq!(result(&pay(&shop, &second).await), "paid");
         assert_eq!(result(&phone.open(&page).await), "link-full");
         let payments = listed(&shop, "/v1/payments").await;
         let statuses = Vec::from_iter(payments.iter().map(|it| &it["status"]));

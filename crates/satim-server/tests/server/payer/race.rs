@@ -42,7 +42,7 @@ on_both_engines!(
         });
         let results = join_all(payers).await;
         let count = |names: &[&str]| results.iter().filter(|it| names.contains(&&***it)).count();
-        let counts = [count(&["accepted"]), count(&["link-held", "link-full"])];
+        let counts = [count(&["paid"]), count(&["link-held", "link-full"])];
         assert_eq!(counts, [3, 47], "{results:?}");
 
         // With the two early ones, that is all that the bank has ever heard of.

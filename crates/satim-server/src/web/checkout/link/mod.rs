@@ -164,11 +164,10 @@ async fn fate_of<'a>(
             None => return Ok(Fate::Unknown),
         }
     }
-    let has_money = now.payment.paid_at.is_some() || now.payment.review().is_some();
     Ok(match (now.is_unpaid(), was_warned) {
         (true, true) => Fate::IsReplaced(&earlier.payment),
         (true, false) => Fate::NeedsConsent,
-        (false, true) if has_money => Fate::WasPaid,
+        (false, true) if now.has_money() => Fate::WasPaid,
         (false, _) => Fate::Stays,
     })
 }

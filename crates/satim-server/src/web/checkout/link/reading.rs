@@ -25,6 +25,7 @@ pub(super) type Faults = BTreeMap<String, String>;
 
 /// The form as it was sent.
 #[derive(Default, Deserialize)]
+#[serde(transparent)]
 pub(in crate::web::checkout) struct Typed(BTreeMap<String, String>);
 
 impl Typed {
