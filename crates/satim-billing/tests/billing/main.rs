@@ -8,3 +8,4 @@ mod school;
 mod series;
 mod sheets;
 mod totals;
+mod uploads;

@@ -1,3 +1,4 @@
+use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -130,7 +131,34 @@ fn skipped(row: &u32) -> SheetError {
     }
 }
 
-fn describe(report: &ImportReport, is_dry_run: bool) -> String {
+/// It is written line by line, and only if it is asked for, because every row may have errors.
+fn describe(report: &ImportReport, is_dry_run: bool) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let errors = report.errors.iter().map(|it| match &it.column {
+            Some(column) => format!("Row {}, {column}: {}", it.row, it.detail),
+            None => format!("Row {}: {}", it.row, it.detail),
+        });
+        for line in understanding(report).into_iter().chain(errors) {
+            writeln!(f, "{}", printable(&line))?;
+        }
+        let (bills, unchanged) = (count(report.created.into(), "bill"), report.unchanged);
+        if report.import.is_none() && !report.errors.is_empty() {
+            let errors = count(report.errors.len() as u64, "error");
+            write!(f, "The sheet has {errors}, so nothing was created.")
+        } else if is_dry_run {
+            let total = &report.total;
+            write!(
+                f,
+                "It would create {bills}, for {total} DZD. Already there: {unchanged}."
+            )
+        } else {
+            write!(f, "Created {bills}. Already there: {unchanged}.")
+        }
+    })
+}
+
+/// How the sheet was read.
+fn understanding(report: &ImportReport) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(tab) = report.tab.as_ref().filter(|_| report.tabs.len() > 1) {
         lines.push(format!("Tab: {tab} (of {})", report.tabs.join(", ")));
@@ -139,42 +167,21 @@ fn describe(report: &ImportReport, is_dry_run: bool) -> String {
         .columns
         .iter()
         .map(|(role, letter)| format!("{role}={letter}"));
-    if !report.columns.is_empty() {
-        lines.push(format!("Columns: {}", Vec::from_iter(columns).join(" ")));
-    }
-    if !report.columns.is_empty() && !report.ignored_columns.is_empty() {
-        lines.push(format!(
-            "Columns that are not read: {}",
-            report.ignored_columns.join(", ")
-        ));
-    }
-    if !report.ignored_rows.is_empty() {
-        let rows = Vec::from_iter(report.ignored_rows.iter().map(u32::to_string));
-        lines.push(format!(
-            "Numbers of the rows that are no bills: {}",
-            rows.join(", ")
-        ));
-    }
-    for SheetError {
-        row,
-        column,
-        detail,
-    } in &report.errors
-    {
-        let column = column.as_ref().map(|it| format!(", {it}"));
-        lines.push(format!("Row {row}{}: {detail}", column.unwrap_or_default()));
-    }
-    let (bills, unchanged) = (count(report.created.into(), "bill"), report.unchanged);
-    lines.push(match &report.import {
-        None if !report.errors.is_empty() => {
-            let errors = count(report.errors.len() as u64, "error");
-            format!("The sheet has {errors}, so nothing was created.")
-        }
-        _ if is_dry_run => format!(
-            "It would create {bills}, for {} DZD. Already there: {unchanged}.",
-            report.total
+    let rows = report.ignored_rows.iter().map(u32::to_string);
+    for (title, list) in [
+        ("Columns", Vec::from_iter(columns).join(" ")),
+        (
+            "Columns that are not read",
+            report.ignored_columns.join(", "),
         ),
-        _ => format!("Created {bills}. Already there: {unchanged}."),
-    });
-    Vec::from_iter(lines.iter().map(|it| printable(it))).join("\n")
+        (
+            "Numbers of the rows that are no bills",
+            Vec::from_iter(rows).join(", "),
+        ),
+    ] {
+        if !list.is_empty() {
+            lines.push(format!("{title}: {list}"));
+        }
+    }
+    lines
 }
