@@ -25,3 +25,5 @@ pub const MAX_PAGE_SIZE: usize = 100;
 pub const MAX_NAME_CHARS: usize = 200;
 /// The most items of one payment.
 pub const MAX_ITEMS: usize = 200;
+/// How much of a payment's customer, answers and items a search looks at, in that order.
+pub const MAX_SEARCHED_BYTES: usize = 8 * 1024;

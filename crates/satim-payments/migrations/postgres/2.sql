@@ -35,6 +35,8 @@ ALTER TABLE pay_attempts ADD COLUMN account TEXT;
 
 ALTER TABLE pay_operations ADD COLUMN met_an_error BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE pay_operations ADD COLUMN expected_balance BIGINT;
+ALTER TABLE pay_operations ADD COLUMN reason TEXT;
+ALTER TABLE pay_operations ADD COLUMN lines TEXT; -- the items that a refund gives back
 
 -- B4: the one place that holds a customer's details.
 CREATE TABLE IF NOT EXISTS pay_customers (
@@ -45,6 +47,7 @@ CREATE TABLE IF NOT EXISTS pay_customers (
     name        TEXT,
     email       TEXT,
     phone       TEXT,
+    words       TEXT COLLATE "C" NOT NULL, -- the three details, as a search compares them
     created_at  BIGINT NOT NULL,
     used_at     BIGINT NOT NULL, -- when a payment or a bill was last made for them
     PRIMARY KEY (app, environment, id),
@@ -68,7 +71,7 @@ INSERT INTO pay_takings
     FROM pay_payments WHERE status = 'reversed' AND paid_at IS NOT NULL GROUP BY 1, 2, 3, 4
     ON CONFLICT (app, environment, day, currency, slot) DO UPDATE SET reversed = excluded.reversed;
 
--- The index of references. Each payment is in the queue, or in one block. What pg_restore has left
+-- The index of searches. Each payment is in the queue, or in one block. What pg_restore has left
 -- of it describes other books.
 DROP TABLE IF EXISTS pay_search_queue, pay_search_blocks;
 CREATE TABLE pay_search_queue (
@@ -76,6 +79,7 @@ CREATE TABLE pay_search_queue (
     environment TEXT NOT NULL,
     payment_id  TEXT COLLATE "C" NOT NULL,
     reference   TEXT NOT NULL,
+    has_words   BOOLEAN NOT NULL, -- it has a customer, items or answers, which its block will hold too
     PRIMARY KEY (app, environment, payment_id)
 );
 CREATE TABLE pay_search_blocks (
@@ -83,16 +87,17 @@ CREATE TABLE pay_search_blocks (
     environment TEXT NOT NULL,
     last_id     TEXT COLLATE "C" NOT NULL,
     first_id    TEXT COLLATE "C" NOT NULL,
-    folded      TEXT COLLATE "C" NOT NULL, -- a reference on each line
+    folded      TEXT COLLATE "C" NOT NULL, -- on each line a reference, then its payment's words
     ids         TEXT NOT NULL,             -- its payment on the same line
     PRIMARY KEY (app, environment, last_id, first_id)
 );
 -- Expanding a compressed text would take longer than searching it.
 ALTER TABLE pay_search_blocks ALTER folded SET STORAGE EXTERNAL, ALTER ids SET STORAGE EXTERNAL;
-INSERT INTO pay_search_queue SELECT app, environment, id, reference FROM pay_payments;
+INSERT INTO pay_search_queue SELECT app, environment, id, reference, FALSE FROM pay_payments;
 CREATE OR REPLACE FUNCTION pay_queue_for_search() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO pay_search_queue VALUES (NEW.app, NEW.environment, NEW.id, NEW.reference);
+    INSERT INTO pay_search_queue VALUES (NEW.app, NEW.environment, NEW.id, NEW.reference,
+        NEW.erased_at IS NULL AND COALESCE(NEW.customer_id, NEW.items, NEW.answers) IS NOT NULL);
     RETURN NULL;
 END $$;
 CREATE TRIGGER pay_payments_queue AFTER INSERT ON pay_payments
@@ -105,5 +110,6 @@ ALTER TABLE pay_attempts ALTER app SET (n_distinct = 1), ALTER environment SET (
 ALTER TABLE pay_operations ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
 ALTER TABLE pay_reviews ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
 ALTER TABLE pay_history ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
+ALTER TABLE pay_customers ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
 ALTER TABLE pay_search_queue ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
 ALTER TABLE pay_search_blocks ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);

@@ -36,6 +36,8 @@ ALTER TABLE pay_attempts ADD COLUMN account TEXT;
 
 ALTER TABLE pay_operations ADD COLUMN met_an_error INTEGER NOT NULL DEFAULT FALSE;
 ALTER TABLE pay_operations ADD COLUMN expected_balance INTEGER;
+ALTER TABLE pay_operations ADD COLUMN reason TEXT;
+ALTER TABLE pay_operations ADD COLUMN lines TEXT; -- the items that a refund gives back
 
 -- B4: the one place that holds a customer's details.
 CREATE TABLE pay_customers (
@@ -46,11 +48,12 @@ CREATE TABLE pay_customers (
     name        TEXT,
     email       TEXT,
     phone       TEXT,
+    words       TEXT NOT NULL, -- the three details, as a search compares them
     created_at  INTEGER NOT NULL,
     used_at     INTEGER NOT NULL, -- when a payment or a bill was last made for them
     PRIMARY KEY (app, environment, id),
     UNIQUE (app, environment, fingerprint)
-) STRICT;
+) STRICT, WITHOUT ROWID;
 
 ALTER TABLE pay_payments ADD COLUMN customer_id TEXT;
 ALTER TABLE pay_payments ADD COLUMN link_id TEXT;
@@ -68,12 +71,13 @@ INSERT INTO pay_takings
     FROM pay_payments WHERE status = 'reversed' AND paid_at IS NOT NULL GROUP BY 1, 2, 3, 4
     ON CONFLICT DO UPDATE SET reversed = excluded.reversed;
 
--- The index of references. Each payment is in the queue, or in one block.
+-- The index of searches. Each payment is in the queue, or in one block.
 CREATE TABLE pay_search_queue (
     app         TEXT NOT NULL,
     environment TEXT NOT NULL,
     payment_id  TEXT NOT NULL,
     reference   TEXT NOT NULL,
+    has_words   INTEGER NOT NULL, -- it has a customer, items or answers, which its block will hold too
     PRIMARY KEY (app, environment, payment_id)
 ) STRICT, WITHOUT ROWID;
 CREATE TABLE pay_search_blocks (
@@ -81,12 +85,13 @@ CREATE TABLE pay_search_blocks (
     environment TEXT NOT NULL,
     last_id     TEXT NOT NULL,
     first_id    TEXT NOT NULL,
-    folded      TEXT NOT NULL, -- a reference on each line
+    folded      TEXT NOT NULL, -- on each line a reference, then its payment's words
     ids         TEXT NOT NULL, -- its payment on the same line. Last, so that only a match reads it.
     PRIMARY KEY (app, environment, last_id, first_id)
 ) STRICT;
-INSERT INTO pay_search_queue SELECT app, environment, id, reference FROM pay_payments;
+INSERT INTO pay_search_queue SELECT app, environment, id, reference, FALSE FROM pay_payments;
 CREATE TRIGGER pay_payments_queue AFTER INSERT ON pay_payments
 BEGIN
-    INSERT INTO pay_search_queue VALUES (new.app, new.environment, new.id, new.reference);
+    INSERT INTO pay_search_queue VALUES (new.app, new.environment, new.id, new.reference,
+        new.erased_at IS NULL AND COALESCE(new.customer_id, new.items, new.answers) IS NOT NULL);
 END;

@@ -65,6 +65,11 @@ pub fn international(phone: &str) -> String {
     }
 }
 
+/// An Algerian number that [`international`] gave, as it is dialled at home.
+pub fn national(phone: &str) -> Option<String> {
+    phone.strip_prefix(ALGERIA).map(|rest| format!("0{rest}"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

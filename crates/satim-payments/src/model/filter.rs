@@ -1,6 +1,6 @@
 use jiff::Timestamp;
 
-use super::Status;
+use super::{CustomerId, Status};
 
 /// Which payments to list. Each condition that is set must hold; the default is all payments.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -10,10 +10,13 @@ pub struct Filter {
     pub reference: Option<String>,
     /// Exactly this text as the id, the reference, an order number or an order id.
     pub search: Option<String>,
-    /// What a person typed: any part of the reference, or a whole id, order number, order id or
+    /// What a person typed: any part of the reference, of the customer's name, e-mail address or
+    /// phone number, of an item's name or of an answer; or a whole id, order number, order id or
     /// approval code. Spaces, accents, invisible marks and the script of digits make no difference.
     /// Nor does letter case, except in an order id.
     pub matching: Option<String>,
+    /// Of this customer.
+    pub customer_id: Option<CustomerId>,
     /// This status.
     pub status: Option<Status>,
     /// With an open review, or with none.

@@ -25,6 +25,7 @@ mod reading;
 mod recovery;
 mod review;
 pub(crate) mod search_text;
+pub(crate) mod search_words;
 mod set_aside;
 mod signed_amount;
 mod snapshot;

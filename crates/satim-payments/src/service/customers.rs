@@ -6,7 +6,7 @@ use satim_inbox::Transaction;
 
 use super::text;
 use crate::limits::MAX_NAME_CHARS;
-use crate::model::{Customer, CustomerDetails, CustomerId, Payment, contact};
+use crate::model::{Customer, CustomerDetails, CustomerId, Payment, PaymentId, contact};
 use crate::{Error, Payments};
 
 impl CustomerDetails {
@@ -74,6 +74,32 @@ impl Payments {
         ids: &[&CustomerId],
     ) -> Result<HashMap<CustomerId, Customer>, Error> {
         self.inner.store.customers(tx.into(), ids).await
+    }
+
+    /// Those whose name, e-mail address or phone number holds the text, newest first. An empty text
+    /// gives all. The cursor is the last id of the page before.
+    #[doc(hidden)]
+    pub async fn find_customers(
+        &self,
+        text: &str,
+        cursor: Option<&str>,
+        limit: usize,
+    ) -> Result<Vec<Customer>, Error> {
+        let before = cursor.map(str::parse::<CustomerId>).transpose();
+        let before =
+            before.map_err(|_| Error::invalid("cursor", "is not one that this list gave"))?;
+        let store = &self.inner.store;
+        store.find_customers(text, before.as_ref(), limit).await
+    }
+
+    /// Takes these payments' customers, answers and items out of the search index.
+    #[doc(hidden)]
+    pub async fn forget_words_in(
+        &self,
+        tx: &mut Transaction,
+        ids: &[&PaymentId],
+    ) -> Result<(), Error> {
+        self.inner.store.forget_words(tx, ids).await
     }
 
     /// Stores [checked](CustomerDetails::checked) details unless they are there, and gives their ids in order.

@@ -184,13 +184,41 @@ impl Payments {
                 None => store.find(lookup).await?,
             };
             match holder {
-                Some(holder) => return same_terms(holder, &payment, names_expiry),
+                Some(holder) => {
+                    let mut found = same_terms(holder, &payment, names_expiry)?;
+                    if self
+                        .is_another_customer(tx, &found.payment, customer)
+                        .await?
+                    {
+                        found.ignored_fields.push("customer");
+                    }
+                    return Ok(found);
+                }
                 None if self.is_suspended() => return Err(Error::suspended()),
                 None if still_payable => {}
                 None => return Err(Error::invalid("expires_at", "must be in the future")),
             }
         }
         Err(Error::reference_changes_hands())
+    }
+
+    async fn is_another_customer(
+        &self,
+        tx: Option<&mut Transaction>,
+        holder: &Payment,
+        asked: Option<&CustomerDetails>,
+    ) -> Result<bool, Error> {
+        let Some(asked) = asked else {
+            return Ok(false);
+        };
+        let stored = match tx {
+            Some(tx) => {
+                let id = Vec::from_iter(&holder.customer_id);
+                self.customers_in(tx, &id).await?.into_values().next()
+            }
+            None => self.customer_of(holder).await?,
+        };
+        Ok(stored.is_none_or(|it| it.details.fingerprint() != asked.fingerprint()))
     }
 
     fn check(&self, new: NewPayment) -> Result<Payment, Error> {
@@ -256,6 +284,18 @@ fn ignored_fields(holder: &Payment, wanted: &Payment, names_expiry: bool) -> Vec
         (
             "return_url",
             differs(&wanted.return_url, &holder.return_url),
+        ),
+        (
+            "success_url",
+            differs(&wanted.success_url, &holder.success_url),
+        ),
+        (
+            "failure_url",
+            differs(&wanted.failure_url, &holder.failure_url),
+        ),
+        (
+            "items",
+            !wanted.items.is_empty() && wanted.items != holder.items,
         ),
         (
             "metadata",

@@ -6,12 +6,15 @@ use satim_inbox::{Batch, Executor, Param, Row, Transaction};
 
 use super::OURS;
 use super::columns::Columns;
+use super::list::AFTER_EVERY_ID;
+use super::search_lines::holds;
 use crate::Error;
+use crate::model::search_words::{self, Sought};
 use crate::model::{Customer, CustomerDetails, CustomerId};
 
 /// It locks a customer who is there already, so an erasure comes before this transaction or after it.
 const SAVE: &str = "
-    INSERT INTO pay_customers (environment, app, id, fingerprint, name, email, phone, created_at, used_at)
+    INSERT INTO pay_customers (environment, app, id, fingerprint, name, email, phone, words, created_at, used_at)
     SELECT $1, batch.*, $2, $2 FROM {batch} WHERE TRUE
     ON CONFLICT (app, environment, fingerprint) DO UPDATE SET used_at = excluded.used_at
     RETURNING app, id, fingerprint";
@@ -44,13 +47,22 @@ pub(super) async fn save(
         distinct.entry((app, fingerprint)).or_insert((id, details));
     }
     let rows = Vec::from_iter(&distinct);
-    let names = ["app", "id", "fingerprint", "name", "email", "phone"];
+    let names = [
+        "app",
+        "id",
+        "fingerprint",
+        "name",
+        "email",
+        "phone",
+        "words",
+    ];
     let batch = Batch::of(&rows).columns(names, |((app, fingerprint), (id, details))| {
         let known = [Some(*app), Some(id.as_str()), Some(fingerprint.as_str())];
         let [app, id, fingerprint] = known.map(<str as Param>::encode);
         let given = [&details.name, &details.email, &details.phone];
         let [name, email, phone] = given.map(|it| Param::encode(it.as_ref()));
-        Ok::<_, Error>([app, id, fingerprint, name, email, phone])
+        let words = Param::encode(Some(&search_words::of_customer(details)));
+        Ok::<_, Error>([app, id, fingerprint, name, email, phone, words])
     })?;
     let mut saved = HashMap::new();
     for row in tx
@@ -92,6 +104,27 @@ impl super::Store {
     ) -> Result<Vec<CustomerId>, Error> {
         let ours = Vec::from_iter(customers.iter().map(|it| (self.app(), *it)));
         Ok(save(tx, &ours).await?.into_iter().map(|it| it.id).collect())
+    }
+
+    /// Newest first, from just before the customer `before`.
+    pub(crate) async fn find_customers(
+        &self,
+        typed: &str,
+        before: Option<&CustomerId>,
+        limit: usize,
+    ) -> Result<Vec<Customer>, Error> {
+        // No stored text holds a NUL, and PostgreSQL cannot be asked about one.
+        if typed.contains('\0') {
+            return Ok(Vec::new());
+        }
+        let (sought, holds_it) = (Sought::new(typed), holds(&self.database, "words", 4));
+        let query = self.database.scoped(format!(
+            "SELECT * FROM pay_customers WHERE {OURS} AND id < $3 AND {holds_it} ORDER BY id DESC LIMIT $6"
+        ));
+        let query = query.bind(before.map_or(AFTER_EVERY_ID, CustomerId::as_str));
+        let query = query.bind(&sought.text).bind(&sought.phone);
+        let found = query.bind(limit as i64).all().await?;
+        found.iter().map(read).collect()
     }
 
     /// Those of them that exist.

@@ -6,7 +6,7 @@ use super::load::rows_of;
 use super::matching::select_matching;
 use super::{OURS, Store};
 use crate::Error;
-use crate::model::{Filter, Payment, PaymentId};
+use crate::model::{CustomerId, Filter, Payment, PaymentId};
 
 pub(super) const AFTER_EVERY_ID: &str = "q";
 
@@ -67,6 +67,8 @@ pub(super) async fn select(
          UNION SELECT payment_id FROM pay_attempts WHERE {OURS} AND order_number = ?
          UNION SELECT payment_id FROM pay_attempts WHERE {OURS} AND order_id = ?) AS named"
     );
+    let by_customer = format!("SELECT id FROM pay_payments WHERE {OURS} AND customer_id = ?");
+    let customer = filter.customer_id.as_ref().map(CustomerId::as_str);
     let unknown_operations =
         format!("SELECT payment_id FROM pay_operations WHERE {OURS} AND step = 'unknown'");
 
@@ -75,6 +77,7 @@ pub(super) async fn select(
         among.map(|_| "SELECT wanted FROM {batch}".into()),
         values.place(&by_reference, filter.reference.as_deref()),
         values.place(&by_any_name, filter.search.as_deref()),
+        values.place(&by_customer, customer),
         (filter.in_review == Some(true)).then(|| open_reviews.clone()),
         filter.unknown_operation.then_some(unknown_operations),
         (filter.set_aside)

@@ -6,9 +6,10 @@ use std::ops::Range;
 use satim_inbox::{Row, Transaction};
 
 use super::list::{AFTER_EVERY_ID, Bounds, select};
-use super::{OURS, references};
+use super::{OURS, search_index};
 use crate::Error;
-use crate::model::search_text::{folded, plain};
+use crate::model::search_text::plain;
+use crate::model::search_words::Sought;
 use crate::model::{Filter, PaymentId};
 
 /// As [`select`], for the payments that match `typed`.
@@ -22,13 +23,13 @@ pub(super) async fn select_matching(
     bounds: Bounds,
     limit: usize,
 ) -> Result<Vec<Row>, Error> {
-    let part = folded(typed);
+    let sought = Sought::new(typed);
     let mut ids = bounds.start.clone().unwrap_or_default()
         ..bounds.end.unwrap_or_else(|| AFTER_EVERY_ID.into());
-    let queued = references::queued_with(snapshot, &part, &ids).await?;
+    let queued = search_index::queued_with(snapshot, &sought, &ids).await?;
     let mut found = Vec::new();
     loop {
-        let mut matches = references::packed_with(snapshot, &part, &ids, limit).await?;
+        let mut matches = search_index::packed_with(snapshot, &sought, &ids, limit).await?;
         matches.extend(named(snapshot, typed, &ids, limit).await?);
         matches.extend(queued.iter().cloned());
         let newest = matches.into_iter().rev().filter(|id| ids.contains(id));

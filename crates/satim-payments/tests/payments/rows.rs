@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use satim_inbox::{Database, Engine, Transaction};
 
 /// Those of the inbox and of the payments, each after the tables that it refers to.
-const TABLES: [&str; 14] = [
+const TABLES: [&str; 15] = [
     "inbox_events",
     "inbox_feeds",
     "inbox_jobs",
@@ -14,6 +14,7 @@ const TABLES: [&str; 14] = [
     "inbox_webhooks",
     "inbox_removed_webhooks",
     "pay_accounts",
+    "pay_customers",
     "pay_payments",
     "pay_attempts",
     "pay_operations",

@@ -8,6 +8,7 @@ mod customer_request;
 mod events;
 mod generators;
 mod input;
+mod item_request;
 mod jobs;
 mod list;
 mod openapi;

@@ -6,7 +6,7 @@ use axum::response::{AppendHeaders, IntoResponse};
 use jiff::Timestamp;
 use satim::{Amount, Currency, Language};
 use satim_payments::{
-    Capture, Created, Filter, Metadata, NewPayment, Payment, PaymentId, PaymentPage,
+    Capture, Created, CustomerId, Filter, Metadata, NewPayment, Payment, PaymentId, PaymentPage,
     PaymentSnapshot, Status, TimelineEntry,
 };
 use serde::Deserialize;
@@ -15,7 +15,9 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::access::{Caller, Door, needs};
+use super::customer_request::CustomerRequest;
 use super::input::{Body, Id, Nothing, Parameters};
+use super::item_request::ItemRequest;
 use super::list::{DEFAULT_PAGE_SIZE, List};
 use super::{schemas, values};
 use crate::web::http::Problem;
@@ -53,6 +55,16 @@ struct PaymentRequest {
     /// The shop's page that the result page leads back to.
     #[schema(format = "uri")]
     return_url: Option<String>,
+    /// Where it leads instead once the payment is paid or authorized.
+    #[schema(format = "uri")]
+    success_url: Option<String>,
+    /// Where it leads instead when the payment was not made.
+    #[schema(format = "uri")]
+    failure_url: Option<String>,
+    customer: Option<CustomerRequest>,
+    /// What it is for. The lines add up to `amount`, and a discount is a negative line.
+    #[schema(max_items = 200)]
+    items: Option<Vec<ItemRequest>>,
     /// The shop's own data, given back as it came. At most 8 KiB.
     #[serde(default, deserialize_with = "values::metadata")]
     #[schema(value_type = Option<Object>)]
@@ -83,6 +95,10 @@ async fn create_payment(
     new.language = request.language.unwrap_or_default();
     new.capture = request.capture.unwrap_or_default();
     new.return_url = request.return_url;
+    new.success_url = request.success_url;
+    new.failure_url = request.failure_url;
+    new.customer = request.customer.map(Into::into);
+    new.items = Vec::from_iter(request.items.into_iter().flatten().map(Into::into));
     new.metadata = request.metadata;
     new.expires_at = request.expires_at;
     let mut created = caller.payments()?.create(new).await?;
@@ -108,6 +124,10 @@ struct PaymentQuery {
     reference: Option<String>,
     /// Exactly this text as the id, the reference, an order number or an order id.
     search: Option<String>,
+    /// Of this customer.
+    #[serde(default, deserialize_with = "values::customer_id")]
+    #[param(value_type = Option<String>)]
+    customer_id: Option<CustomerId>,
     #[serde(default, deserialize_with = "values::parsed")]
     status: Option<Status>,
     /// With an open review, or with none.
@@ -143,6 +163,7 @@ async fn list_payments(
     let mut filter = Filter::default();
     filter.reference = query.reference;
     filter.search = query.search;
+    filter.customer_id = query.customer_id;
     filter.status = query.status;
     filter.in_review = query.review;
     filter.set_aside = query.set_aside;

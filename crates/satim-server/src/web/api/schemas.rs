@@ -70,6 +70,19 @@ described!(
 );
 
 described!(
+    RequestedUnitAmount = OneOfBuilder::new()
+        .description(Some(
+            "The price of one, with at most two decimals. A discount's is negative."
+        ))
+        .item(
+            text()
+                .pattern(Some(r"^-?[0-9]{1,10}(\.[0-9]{1,2})?$"))
+                .examples(["750.00"])
+        )
+        .item(ObjectBuilder::new().schema_type(Type::Number))
+);
+
+described!(
     OnlyTrue = ObjectBuilder::new()
         .schema_type(Type::Boolean)
         .enum_values(Some([true]))

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use jiff::Timestamp;
 use satim::{Amount, Balance};
 use satim_inbox::limits::MAX_PAGE_SIZE;
-use satim_payments::{AttemptId, Metadata};
+use satim_payments::{AttemptId, CustomerId, Metadata, SignedAmount};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
@@ -59,6 +59,10 @@ pub(super) fn amount<'de, D: Deserializer<'de>>(field: D) -> Result<Amount, D::E
     decimal(field)
 }
 
+pub(super) fn signed_amount<'de, D: Deserializer<'de>>(field: D) -> Result<SignedAmount, D::Error> {
+    decimal(field)
+}
+
 /// Null is as good as absent.
 pub(super) fn optional_amount<'de, D: Deserializer<'de>>(
     field: D,
@@ -91,6 +95,13 @@ pub(super) fn balance<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Bala
 pub(super) fn attempt<'de, D: Deserializer<'de>>(field: D) -> Result<Option<AttemptId>, D::Error> {
     let text = String::deserialize(field)?;
     text.parse().map(Some).map_err(Error::custom)
+}
+
+pub(super) fn customer_id<'de, D: Deserializer<'de>>(
+    field: D,
+) -> Result<Option<CustomerId>, D::Error> {
+    let shape = "must be a customer's id, which begins with cus_";
+    text_with(field, |text| text.parse().map_err(|_| shape))
 }
 
 /// For a filter that has no opposite.

@@ -42,7 +42,7 @@ pub(super) const TABLES: &[Table] = &[
         "account",
         "account #position secret #issued #confirmed #reuses recovery ?outlived_books",
     ),
-    carried("pay_customers", "id", "id fingerprint name email phone #created_at #used_at"),
+    carried("pay_customers", "id", "id fingerprint name email phone words #created_at #used_at"),
     carried(
         PAYMENTS,
         "id",
@@ -61,7 +61,7 @@ pub(super) const TABLES: &[Table] = &[
         "pay_operations",
         "payment_id #position",
         "payment_id #position id attempt_id kind #amount #requested step message #created_at #sent_at
-         funds_before ?may_land ?met_an_error #expected_balance",
+         funds_before ?may_land ?met_an_error #expected_balance reason lines",
     ),
     carried(
         "pay_reviews",

@@ -1,7 +1,7 @@
-//! The index that finds any part of a reference.
+//! The index that finds any part of a reference, or of a payment's customer, answers and items.
 //!
 //! A trigger puts each new payment in a queue. The queue is packed into blocks, each of which holds
-//! hundreds of folded references in one text. A search then reads a few thousand rows for a million
+//! a line for each of hundreds of payments. A search then reads a few thousand rows for a million
 //! payments, and a payment costs one small row, where an index of its fragments would cost twenty.
 
 use std::collections::BTreeSet;
@@ -10,33 +10,18 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use satim_inbox::{Batch, Engine, Row, Transaction};
+use satim_inbox::{Batch, Transaction};
 
 use super::columns::{OnConflict, insert};
 use super::restored::let_others_write;
+use super::search_lines::{Entry, SEPARATOR, entries, holds};
 use super::{OURS, Store};
 use crate::Error;
-use crate::model::search_text::folded;
+use crate::model::search_words::Sought;
 
 const BLOCK: usize = 512;
 const BLOCKS_A_COMMIT: usize = 16;
 const BLOCKS_A_READ: usize = 8;
-/// Between the items of a block's two lists. No folded text holds it.
-const SEPARATOR: char = '\n';
-
-struct Entry {
-    id: String,
-    folded: String,
-}
-
-impl Entry {
-    fn read(queued: &Row) -> Result<Self, Error> {
-        Ok(Self {
-            id: queued.get("payment_id")?,
-            folded: folded(&queued.get::<String>("reference")?),
-        })
-    }
-}
 
 impl Store {
     /// Counts a new payment, and packs the queue when it has grown by a block.
@@ -82,23 +67,22 @@ impl Store {
         }
         let mut tx = self.database.begin().await?;
         let oldest = format!(
-            "SELECT payment_id, reference FROM pay_search_queue WHERE {OURS}
+            "SELECT payment_id, reference, has_words FROM pay_search_queue WHERE {OURS}
              ORDER BY payment_id LIMIT {}",
             BLOCK * BLOCKS_A_COMMIT
         );
         let queued = tx.scoped(oldest).for_update().all().await?;
-        let whole_blocks = queued[..queued.len() / BLOCK * BLOCK].iter();
-        let entries: Vec<_> = whole_blocks.map(Entry::read).collect::<Result<_, _>>()?;
+        let entries = entries(&mut tx, &queued[..queued.len() / BLOCK * BLOCK]).await?;
         let blocks: Vec<_> = entries.chunks(BLOCK).collect();
         if !blocks.is_empty() {
             let joined = |block: &[Entry], part: fn(&Entry) -> &str| {
-                Vec::from_iter(block.iter().map(part)).join(&SEPARATOR.to_string())
+                Vec::from_iter(block.iter().map(part)).join(SEPARATOR)
             };
             insert!(tx, "pay_search_blocks", OnConflict::Fail, &blocks, |block| {
                 app: self.app(),
                 last_id: &block[BLOCK - 1].id,
                 first_id: &block[0].id,
-                folded: joined(block, |it| &it.folded),
+                folded: joined(block, |it| &it.line),
                 ids: joined(block, |it| &it.id),
             })?;
             let packed = Batch::of(&entries).text("packed", |it| Some(&it.id));
@@ -111,52 +95,46 @@ impl Store {
     }
 }
 
-/// The payments among `ids` that are still in the queue, and whose reference holds the folded `part`.
+/// The payments among `ids` that are still in the queue, and whose line holds what is sought.
 pub(super) async fn queued_with(
     snapshot: &mut Transaction,
-    part: &str,
+    sought: &Sought,
     ids: &Range<String>,
 ) -> Result<BTreeSet<String>, Error> {
     let query = snapshot.scoped(format!(
-        "SELECT payment_id, reference FROM pay_search_queue
+        "SELECT payment_id, reference, has_words FROM pay_search_queue
          WHERE {OURS} AND payment_id >= $3 AND payment_id < $4"
     ));
-    let mut found = BTreeSet::new();
-    for row in query.bind(&ids.start).bind(&ids.end).all().await? {
-        let entry = Entry::read(&row)?;
-        if entry.folded.contains(part) {
-            found.insert(entry.id);
-        }
-    }
-    Ok(found)
+    let queued = query.bind(&ids.start).bind(&ids.end).all().await?;
+    let entries = entries(snapshot, &queued).await?.into_iter();
+    let matching = entries.filter(|it| sought.is_on(&it.line));
+    Ok(matching.map(|it| it.id).collect())
 }
 
 /// The same for those in blocks: the `wanted` newest if there are as many, and perhaps some others.
 pub(super) async fn packed_with(
     snapshot: &mut Transaction,
-    part: &str,
+    sought: &Sought,
     ids: &Range<String>,
     wanted: usize,
 ) -> Result<BTreeSet<String>, Error> {
-    let position = match snapshot.database().engine() {
-        Engine::Postgres => "strpos",
-        _ => "instr",
-    };
+    let holds_it = holds(snapshot.database(), "folded", 6);
     let newest_blocks = format!(
         "SELECT last_id, folded, ids FROM pay_search_blocks
-         WHERE {OURS} AND last_id >= $3 AND last_id < $4 AND first_id < $5 AND {position}(folded, $6) > 0
+         WHERE {OURS} AND last_id >= $3 AND last_id < $4 AND first_id < $5 AND {holds_it}
          ORDER BY last_id DESC LIMIT {BLOCKS_A_READ}"
     );
     // A payment that is stored late makes blocks overlap. None that is unread goes past `reached`.
     let (mut found, mut reached) = (BTreeSet::new(), String::from(super::list::AFTER_EVERY_ID));
     loop {
         let query = snapshot.scoped(newest_blocks.clone()).bind(&ids.start);
-        let blocks = query.bind(&reached).bind(&ids.end).bind(part).all().await?;
+        let query = query.bind(&reached).bind(&ids.end);
+        let blocks = query.bind(&sought.text).bind(&sought.phone).all().await?;
         for block in &blocks {
-            let (references, owners): (String, String) = (block.get("folded")?, block.get("ids")?);
-            let entries = references.rsplit(SEPARATOR).zip(owners.rsplit(SEPARATOR));
+            let (lines, owners): (String, String) = (block.get("folded")?, block.get("ids")?);
+            let entries = lines.rsplit(SEPARATOR).zip(owners.rsplit(SEPARATOR));
             let within = entries.filter(|(_, id)| (&*ids.start..&*ids.end).contains(id));
-            let matching = within.filter(|(reference, _)| reference.contains(part));
+            let matching = within.filter(|(line, _)| sought.is_on(line));
             found.extend(matching.take(wanted).map(|(_, id)| id.to_owned()));
             reached = block.get("last_id")?;
             if found.range(reached.clone()..).count() >= wanted {
