@@ -7,7 +7,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use satim_inbox::{Database, Migration, Transaction};
 use satim_payments::internal::{Follower, Recognised, Transition};
-use satim_payments::{Error, Payment, Payments};
+use satim_payments::{CustomerId, Error, Payment, Payments};
 
 use crate::handle::Billing;
 use crate::{bills, links};
@@ -67,6 +67,14 @@ impl Follower for Origins {
             bills::follow(tx, transitions).await
         }
         .boxed()
+    }
+
+    fn names<'a>(
+        &'a self,
+        tx: &'a mut Transaction,
+        customer: &'a CustomerId,
+    ) -> BoxFuture<'a, Result<bool, Error>> {
+        bills::names(tx, customer).boxed()
     }
 
     fn recognise<'a>(

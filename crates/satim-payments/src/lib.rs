@@ -66,4 +66,5 @@ pub mod internal {
     pub use crate::store::{
         Columns, Follower, Recognised, Transition, as_stored, centimes, to_json,
     };
+    pub use crate::store::{ERASED_A_COMMIT, Erased, Step, let_others_write};
 }

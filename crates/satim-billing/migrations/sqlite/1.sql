@@ -52,6 +52,7 @@ CREATE TABLE billing_bills (
     payment_id  TEXT, -- B3: its open or paid payment, or else its latest
     settlement  TEXT,
     first_terms TEXT, -- a hash of what it was created with, so that a correction outlives a second import
+    first_customer_id TEXT, -- whose details that hash holds, once the bill has another customer
     version     INTEGER NOT NULL,
     created_at  INTEGER NOT NULL,
     closed_at   INTEGER,
@@ -64,5 +65,7 @@ CREATE UNIQUE INDEX billing_bills_token ON billing_bills (token, environment, ap
 CREATE INDEX billing_bills_status ON billing_bills (app, environment, status, id) WHERE status IS NOT NULL;
 CREATE INDEX billing_bills_customer ON billing_bills (app, environment, customer_id, id)
     WHERE customer_id IS NOT NULL;
+CREATE INDEX billing_bills_first_customer ON billing_bills (app, environment, first_customer_id)
+    WHERE first_customer_id IS NOT NULL;
 CREATE INDEX billing_bills_import ON billing_bills (app, environment, import_id, id)
     WHERE import_id IS NOT NULL;

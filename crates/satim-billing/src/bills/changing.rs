@@ -69,6 +69,7 @@ impl Billing {
             let Locked {
                 mut tx, mut bill, ..
             } = locked;
+            let former = bill.customer_id.clone();
             if new.customer != old.customer {
                 let details = Vec::from_iter(Some(&new.customer).filter(|it| !it.is_empty()));
                 bill.customer_id = self
@@ -80,6 +81,7 @@ impl Billing {
             (bill.amount, bill.description) = (new.amount, new.description);
             (bill.language, bill.due_on) = (new.language, new.due_on);
             rows::write(&mut tx, &mut bill).await?;
+            self.leave_customer(&mut tx, &bill, former.as_ref()).await?;
             tx.commit().await?;
             Ok(bill)
         })

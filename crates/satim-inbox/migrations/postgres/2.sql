@@ -37,3 +37,6 @@ CREATE TABLE IF NOT EXISTS inbox_removed_webhooks (
     kind        TEXT COLLATE "C" NOT NULL,
     PRIMARY KEY (app, environment, kind)
 );
+
+-- When personal data was taken out of its body. Its deliveries then keep no excerpt of an answer.
+ALTER TABLE inbox_events ADD COLUMN erased_at BIGINT;

@@ -27,3 +27,6 @@ CREATE TABLE inbox_removed_webhooks (
     kind        TEXT NOT NULL,
     PRIMARY KEY (app, environment, kind)
 ) STRICT, WITHOUT ROWID;
+
+-- When personal data was taken out of its body. Its deliveries then keep no excerpt of an answer.
+ALTER TABLE inbox_events ADD COLUMN erased_at INTEGER;

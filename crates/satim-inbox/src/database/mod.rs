@@ -264,6 +264,16 @@ impl Database {
         }
     }
 
+    /// Rids SQLite's log of its old copies of pages. False if it is in use: try again later.
+    /// It does nothing on PostgreSQL.
+    #[doc(hidden)]
+    pub async fn empty_write_ahead_log(&self) -> Result<bool> {
+        match &self.pools {
+            Pools::Sqlite { writer, .. } => sqlite::empty_log(writer).await,
+            Pools::Postgres(_) => Ok(true),
+        }
+    }
+
     /// Closes the pools, an application's own included, once their connections are returned.
     pub async fn close(&self) {
         match &self.pools {

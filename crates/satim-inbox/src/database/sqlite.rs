@@ -16,6 +16,8 @@ pub(super) const BEGIN_SNAPSHOT: &str = "BEGIN DEFERRED";
 const READERS: u32 = 4;
 /// Ten times the default: a page written often is then copied to the main file less often.
 const CHECKPOINT_PAGES: &str = "10000";
+/// How long writers may be held up while the log waits for its readers.
+const PATIENCE_WITH_READERS: Duration = Duration::from_millis(50);
 
 pub(super) async fn open(path: &Path) -> Result<Pools> {
     let context = || format!("cannot open the SQLite database {path:?}");
@@ -36,6 +38,8 @@ pub(super) async fn open(path: &Path) -> Result<Pools> {
     let writing = options
         .clone()
         .pragma("wal_autocheckpoint", CHECKPOINT_PAGES)
+        // Always, because a row that was rewritten long before its erasure has left copies too.
+        .pragma("secure_delete", "ON")
         .pragma("temp_store", "MEMORY");
     let writer = pool(1, writing);
     use_write_ahead_log(&writer)
@@ -119,6 +123,19 @@ pub(super) async fn backup(readers: &SqlitePool, destination: &Path) -> Result<(
         return Err(Error::new(ErrorKind::Database, error).context(context()));
     }
     Ok(())
+}
+
+/// On a connection of its own, which gives up soon. The first step copies pages and blocks nobody.
+pub(super) async fn empty_log(writer: &SqlitePool) -> Result<bool> {
+    let options = SqliteConnectOptions::clone(&writer.connect_options());
+    let options = options.busy_timeout(PATIENCE_WITH_READERS);
+    let mut connection = within(TIMEOUT, options.connect()).await?;
+    let copy = sqlx::query("PRAGMA wal_checkpoint(PASSIVE)");
+    copy.execute(&mut connection).await?;
+    let empty = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)");
+    let is_busy: bool = empty.fetch_one(&mut connection).await?;
+    connection.close().await?;
+    Ok(!is_busy)
 }
 
 fn create_private_file(path: &Path) -> io::Result<()> {

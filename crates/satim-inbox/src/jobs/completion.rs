@@ -193,6 +193,9 @@ async fn log(tx: &mut Transaction, completions: &[&Completion]) -> Result<()> {
         .text("error", |each| each.failure.as_deref())
         .text("excerpt", |each| each.excerpt.as_deref());
     tx.scoped(LOG).with_batch(batch).execute().await?;
+    let quoting = completions.iter().filter(|each| each.excerpt.is_some());
+    tx.drop_excerpts_of_erased(&Vec::from_iter(quoting.map(|each| each.job)))
+        .await?;
     for each in completions
         .iter()
         .filter(|each| each.claim > MAX_LOGGED_ATTEMPTS)

@@ -1,6 +1,7 @@
 //! What an operator sees and does.
 
 mod discard;
+mod erasure;
 mod payload;
 pub(crate) mod records;
 mod replay;

@@ -13,7 +13,7 @@ use super::stable_names;
 #[derive(Display, VariantArray, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum EntryKind {
-    /// `created`, `changed`, `renewed`, or `rebuilt` from an order that was found at the gateway.
+    /// `created`, `changed`, `renewed`, `erased`, or `rebuilt` from an order that was found at the gateway.
     Payment,
     /// `started`, `registered`, `abandoned`, `found` at the gateway, or `closed` there by us.
     Attempt,

@@ -22,6 +22,10 @@ pub(crate) fn change(draft: &mut Draft, changes: &PaymentChanges) -> Result<(), 
     }
     if let Some(text) = &changes.description {
         let description = Some(text.clone()).filter(|it| !it.is_empty());
+        if description.is_some() && draft.payment.erased_at.is_some() {
+            let cause = "cannot be set, because the payment's details have been erased";
+            return Err(Error::invalid("description", cause));
+        }
         if description != draft.payment.description {
             draft.payment.description = description;
             changed.push("description".into());

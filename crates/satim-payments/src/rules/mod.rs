@@ -10,6 +10,7 @@ mod books;
 mod clock;
 mod decide;
 mod draft;
+pub(crate) mod erasure;
 pub(crate) mod journal;
 mod lost_refunds;
 pub(crate) mod numbering;

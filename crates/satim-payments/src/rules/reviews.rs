@@ -247,6 +247,7 @@ pub(super) fn close_for_lost_order(draft: &mut Draft, attempt: usize) {
 }
 
 fn mark_closed(draft: &mut Draft, position: usize, resolution: Resolution, note: Option<&str>) {
+    let note = note.filter(|_| draft.payment.erased_at.is_none());
     let note = note.map(String::from);
     let review = &mut draft.payment.reviews[position];
     review.closure = Some(ReviewClosure {

@@ -5,6 +5,7 @@ mod amendments;
 mod attempts;
 mod builder;
 mod customers;
+mod erasure;
 mod inside;
 mod items;
 mod new_payment;

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use satim_inbox::{Database, Grouped, Priority, Scope, Transaction};
 
-use super::{JOB_KIND, Store, customers, rows};
+use super::{JOB_KIND, Store, as_stored, customers, rows};
 use crate::Error;
 use crate::model::{CustomerDetails, CustomerId, EntryKind, Payment, TimelineEntry};
+use crate::rules::erasure::{self, Extent};
 
 pub(super) struct Creation {
     scope: Scope,
@@ -122,6 +123,11 @@ async fn with_customers<'a>(
         if let Some(customer) = creation.customer.as_ref().and_then(|_| saved.next()) {
             new_customers.extend(customer.is_new.then(|| (app, customer.id.clone())));
             payment.customer_id = Some(customer.id);
+        } else if let Some(id) = &payment.customer_id
+            && !customers::reuse(tx, app, id).await?
+        {
+            // B4: it was copied from a payment that has been erased since.
+            erasure::strip(&mut payment, Extent::TextsAndCustomer, as_stored(tx.now()));
         }
         payments.push((app, payment));
     }

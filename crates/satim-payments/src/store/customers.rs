@@ -84,6 +84,15 @@ pub(super) async fn unsave(tx: &mut Transaction, app: &str, id: &CustomerId) -> 
     Ok(())
 }
 
+/// Locks a stored customer for a new payment, as [`save`] does. False if they have been erased.
+pub(super) async fn reuse(tx: &mut Transaction, app: &str, id: &CustomerId) -> Result<bool, Error> {
+    let sql =
+        "UPDATE pay_customers SET used_at = $4 WHERE environment = $1 AND app = $2 AND id = $3";
+    let now = tx.now();
+    let update = tx.across_apps(sql).bind(app).bind(id.as_str()).bind(now);
+    Ok(update.execute().await? == 1)
+}
+
 impl super::Store {
     pub(crate) async fn save_customers(
         &self,

@@ -10,7 +10,7 @@ use satim_inbox::Transaction;
 use super::Store;
 use super::commit::Ruling;
 use crate::Error;
-use crate::model::{BillId, LinkId, Payment};
+use crate::model::{BillId, CustomerId, LinkId, Payment};
 
 /// A payment whose status or totals have changed, or that a recovery has rebuilt.
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +57,24 @@ pub trait Follower: Debug + Send + Sync + 'static {
         _lost: &'a Payment,
     ) -> BoxFuture<'a, Result<Option<Recognised>, Error>> {
         async { Ok(None) }.boxed()
+    }
+
+    /// Removes the personal data that it holds about the payments with these ids (B4).
+    fn erase<'a>(
+        &'a self,
+        _tx: &'a mut Transaction,
+        _payments: &'a [&'a str],
+    ) -> BoxFuture<'a, Result<(), Error>> {
+        async { Ok(()) }.boxed()
+    }
+
+    /// Whether one of its rows names this customer, who is then not deleted. It must lock nothing.
+    fn names<'a>(
+        &'a self,
+        _tx: &'a mut Transaction,
+        _customer: &'a CustomerId,
+    ) -> BoxFuture<'a, Result<bool, Error>> {
+        async { Ok(false) }.boxed()
     }
 }
 

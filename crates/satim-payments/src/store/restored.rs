@@ -67,7 +67,7 @@ async fn mark_next(
 }
 
 /// SQLite's other processes poll for their turn, so they get one only if it stays free a while.
-pub(super) async fn let_others_write(database: &Database, began: Instant) {
+pub async fn let_others_write(database: &Database, began: Instant) {
     if database.engine() == Engine::Sqlite {
         tokio::time::sleep(began.elapsed()).await;
     }

@@ -39,6 +39,12 @@ CREATE TABLE IF NOT EXISTS server_letters (
     fate        TEXT NOT NULL,
     PRIMARY KEY (app, environment, payment_id, id)
 );
+-- An erasure finds a payment's e-mails here, so those of format 1 are listed too.
+INSERT INTO server_letters
+    SELECT app, environment, payload::json ->> 'payment', payload::json ->> 'id', 'job_' || id,
+           CASE state WHEN 'done' THEN 'sent' ELSE 'waiting' END
+    FROM inbox_jobs WHERE kind = 'receipt_mail'
+    ON CONFLICT DO NOTHING;
 
 -- A service is named by the `app` of its settings file. Each change to its merchants locks this row
 -- and counts itself in it, so an instance learns of any change with one read.

@@ -34,6 +34,12 @@ CREATE TABLE server_letters (
     fate        TEXT NOT NULL,
     PRIMARY KEY (app, environment, payment_id, id)
 ) STRICT, WITHOUT ROWID;
+-- An erasure finds a payment's e-mails here, so those of format 1 are listed too.
+INSERT INTO server_letters
+    SELECT app, environment, payload ->> 'payment', payload ->> 'id', 'job_' || id,
+           CASE state WHEN 'done' THEN 'sent' ELSE 'waiting' END
+    FROM inbox_jobs WHERE kind = 'receipt_mail'
+    ON CONFLICT DO NOTHING;
 
 CREATE TABLE server_services (
     app         TEXT NOT NULL,

@@ -1,7 +1,7 @@
 //! A merchant's account at the gateway, and the payments made through it.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -11,6 +11,7 @@ use satim_inbox::Outbox;
 use satim_payments::{Payments, PaymentsBuilder};
 
 use super::Commons;
+use crate::notices::mail::LetterEraser;
 use crate::settings::merchant::Fault;
 use crate::settings::{self, Settings, Wait};
 
@@ -45,6 +46,7 @@ impl Gateway {
         let (client, payments) = Self::prepare(commons, settings, account)?;
         let payments = payments.suspended(is_suspended);
         let payments = payments.open(outbox.clone()).await?;
+        payments.add_follower(Arc::new(LetterEraser));
         Ok(Self {
             client,
             billing: Billing::open(payments.clone()).await?,

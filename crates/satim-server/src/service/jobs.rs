@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use satim_inbox::{Retention, Worker};
 
+use super::erasure::Eraser;
 use super::{Merchant, Service};
 use crate::notices::mail::Mailer;
 use crate::settings::Wait;
@@ -58,6 +59,8 @@ impl Service {
             let mut worker = Worker::new(merchant.database.clone());
             if let Ok(payments) = merchant.payments() {
                 worker = payments.register_job(worker)?;
+                let eraser = Eraser::new(merchant.billing()?.clone());
+                worker = worker.register(Eraser::kind()?, eraser)?;
                 let mail = merchant.settings.mail.as_ref();
                 if let Some((mail, transport)) = mail.zip(self.mail_transport()?) {
                     let (receipts, texts) = (merchant.receipts.clone(), merchant.texts.clone());

@@ -6,6 +6,7 @@
 pub(crate) mod audit;
 mod change;
 pub(crate) mod checks;
+mod erasure;
 mod gateway;
 mod jobs;
 pub(crate) mod keys;

@@ -96,6 +96,9 @@ impl Service {
         let after = after.checked()?;
         if after != before {
             after.write(&mut change.tx).await?;
+            if after.erase_after_days != before.erase_after_days {
+                super::erasure::wake_retention(&mut change.tx).await?;
+            }
             change
                 .audit("preferences.changed", merchant.name(), &to_json(&after)?)
                 .await?;

@@ -1,6 +1,7 @@
 //! Receipts by e-mail (R5). A request only stores a job, so a mail server that is down loses nothing.
 
 mod blame;
+mod erasure;
 mod job;
 pub(crate) mod letters;
 mod note;
@@ -9,6 +10,7 @@ mod transport;
 
 use lettre::Address;
 
+pub(crate) use erasure::LetterEraser;
 pub(crate) use job::Mailer;
 pub(crate) use note::Note;
 pub(crate) use smtp::{Failure, Smtp, Stage};

@@ -93,7 +93,8 @@ pub(super) const TABLES: &[Table] = &[
         "billing_bills",
         "id",
         "id reference token status #amount #amount_paid description customer_id language due_on
-         import_id payment_id settlement first_terms #version #created_at #closed_at #erased_at",
+         import_id payment_id settlement first_terms #version #created_at #closed_at #erased_at
+         first_customer_id",
     ),
     carried("server_preferences", "environment", "?send_receipts remind_days #erase_after_days"),
     carried("server_receipt_mails", "payment_id", "payment_id #requested"),
@@ -104,7 +105,8 @@ pub(super) const TABLES: &[Table] = &[
     carried(
         EVENTS,
         "#seq",
-        "source source_id id type subject request_id recipients #position #created_at body",
+        "source source_id id type subject request_id recipients #position #created_at body
+         #erased_at",
     ),
     // A job names its event by that event's source and id.
     carried(
