@@ -69,6 +69,14 @@ impl Follower for Origins {
         .boxed()
     }
 
+    fn erase<'a>(
+        &'a self,
+        tx: &'a mut Transaction,
+        payments: &'a [&'a Payment],
+    ) -> BoxFuture<'a, Result<(), Error>> {
+        links::forget_requests(tx, payments).boxed()
+    }
+
     fn names<'a>(
         &'a self,
         tx: &'a mut Transaction,

@@ -62,6 +62,8 @@ pub use store::{
 #[doc(hidden)]
 pub mod internal {
     pub use crate::model::contact;
+    pub use crate::model::return_scheme;
+    pub use crate::rules::refund_lines::BadChoice;
     pub use crate::service::{Origin, text};
     pub use crate::store::{
         Columns, Follower, Recognised, Transition, as_stored, centimes, to_json,

@@ -17,7 +17,7 @@ pub const MAX_ATTEMPTS_WITH_RENEWALS: usize = 50;
 pub const MAX_OPERATIONS: usize = 100;
 /// The longest idempotency key, in characters.
 pub const MAX_IDEMPOTENCY_KEY_CHARS: usize = 255;
-/// The longest note on a review, in characters.
+/// The longest note on a review, or reason for a refund, in characters.
 pub const MAX_NOTE_CHARS: usize = 1000;
 /// The most payments on one page of a list.
 pub const MAX_PAGE_SIZE: usize = 100;

@@ -1,4 +1,4 @@
-use crate::{MAX_LOGO_SIDE, MAX_TEXT_CHARS, MAX_TEXTS};
+use crate::{MAX_ITEMS, MAX_LOGO_SIDE, MAX_TEXT_CHARS, MAX_TEXTS};
 
 /// Why a receipt or a logo could not be made.
 #[derive(Debug, thiserror::Error)]
@@ -22,4 +22,7 @@ pub enum Error {
     /// The logo is in another format than PNG, and cannot be read.
     #[error("the logo is not a readable JPEG, WebP, GIF or SVG image: {0}")]
     UnreadableImage(String),
+    /// The receipt holds more than [`MAX_ITEMS`] items.
+    #[error("the receipt holds more than {MAX_ITEMS} items (MAX_ITEMS)")]
+    TooManyItems,
 }

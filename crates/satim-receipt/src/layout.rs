@@ -12,6 +12,9 @@ const MARGIN: f32 = 64.0;
 const WIDTH: f32 = PAGE_WIDTH - 2.0 * MARGIN;
 const PADDING: f32 = 16.0;
 const LABEL_WIDTH: f32 = 160.0;
+const AMOUNT_WIDTH: f32 = 130.0;
+/// A heading never ends a page: it needs room for itself and an ordinary item.
+const HEADING_ROOM: f32 = 80.0;
 const LOGO_WIDTH: f32 = 120.0;
 const LOGO_HEIGHT: f32 = 52.0;
 
@@ -56,6 +59,18 @@ pub(crate) fn pages(receipt: &Receipt) -> Result<Vec<Vec<Item>>, Error> {
     }
     for [label, value] in &receipt.rows {
         sheet.row(label, value)?;
+    }
+    if let Some(title) = receipt
+        .items_title
+        .as_ref()
+        .filter(|_| !receipt.items.is_empty())
+    {
+        sheet.y += 20.0;
+        sheet.make_room(HEADING_ROOM);
+        sheet.text(title, sheet.own(&BOLD, 14.0, INK), WIDTH)?;
+    }
+    for item in &receipt.items {
+        sheet.item(item)?;
     }
     sheet.y += 20.0;
     for note in &receipt.notes {
@@ -126,6 +141,33 @@ impl Sheet {
             self.y += height;
         }
         self.y += 5.0;
+        self.fill(0.0, [WIDTH, 0.5], RULE);
+        Ok(())
+    }
+
+    fn item(&mut self, [name, detail, amount]: &[String; 3]) -> Result<(), Error> {
+        let (style, width) = (
+            self.quoted(&REGULAR, 12.5, INK),
+            WIDTH - AMOUNT_WIDTH - PADDING,
+        );
+        let mut lines = wrap(name, style, width)?;
+        lines.extend(wrap(detail, self.quoted(&REGULAR, 11.0, MUTED), width)?);
+        let amount = wrap(amount, style, AMOUNT_WIDTH)?;
+        let height = |lines: &[Line]| lines.iter().map(Line::height).sum::<f32>();
+        self.y += 3.0;
+        self.make_room(height(&lines).max(height(&amount)));
+        let (top, page) = (self.y, self.full_pages.len());
+        for line in amount {
+            let height = line.height();
+            self.place(WIDTH - line.width(), line.width(), Shape::Text(line));
+            self.y += height;
+        }
+        let under_the_amount = std::mem::replace(&mut self.y, top);
+        self.column(lines, 0.0);
+        if self.full_pages.len() == page {
+            self.y = self.y.max(under_the_amount);
+        }
+        self.y += 3.0;
         self.fill(0.0, [WIDTH, 0.5], RULE);
         Ok(())
     }

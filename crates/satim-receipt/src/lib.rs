@@ -33,7 +33,7 @@ mod receipt;
 
 pub use error::Error;
 pub use logo::{Logo, MAX_LOGO_SIDE};
-pub use receipt::{Language, MAX_TEXT_CHARS, MAX_TEXTS, Receipt};
+pub use receipt::{Language, MAX_ITEMS, MAX_TEXT_CHARS, MAX_TEXTS, Receipt};
 
 /// The licence of the embedded fonts, which must accompany a program that contains them.
 pub const FONT_LICENSE: &str = include_str!("../fonts/OFL.txt");

@@ -4,6 +4,8 @@ use crate::{Error, Logo, layout, pdf};
 pub const MAX_TEXT_CHARS: usize = 2_000;
 /// The most texts in a receipt. A row counts as two.
 pub const MAX_TEXTS: usize = 200;
+/// The most items in a receipt. They do not count towards [`MAX_TEXTS`].
+pub const MAX_ITEMS: usize = 200;
 
 const DEFAULT_COLOR: [u8; 3] = [0x0b, 0x5c, 0x46];
 
@@ -50,6 +52,8 @@ pub struct Receipt {
     pub(crate) status: Option<String>,
     pub(crate) total: Option<[String; 2]>,
     pub(crate) rows: Vec<[String; 2]>,
+    pub(crate) items_title: Option<String>,
+    pub(crate) items: Vec<[String; 3]>,
     pub(crate) notes: Vec<String>,
 }
 
@@ -66,6 +70,8 @@ impl Receipt {
             status: None,
             total: None,
             rows: Vec::new(),
+            items_title: None,
+            items: Vec::new(),
             notes: Vec::new(),
         }
     }
@@ -107,6 +113,24 @@ impl Receipt {
         self
     }
 
+    /// Sets the heading of the items, such as "Your order". It is shown only if there are any.
+    pub fn items_title(mut self, title: impl Into<String>) -> Self {
+        self.items_title = Some(title.into());
+        self
+    }
+
+    /// Adds something that was bought, under the rows. `detail` may be empty, or a text such as
+    /// `2 × 900.00 DZD`.
+    pub fn item(
+        mut self,
+        name: impl Into<String>,
+        detail: impl Into<String>,
+        amount: impl Into<String>,
+    ) -> Self {
+        self.items.push([name.into(), detail.into(), amount.into()]);
+        self
+    }
+
     /// Adds a sentence under the table.
     pub fn note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
@@ -117,13 +141,21 @@ impl Receipt {
     ///
     /// # Errors
     ///
-    /// When a text is longer than [`MAX_TEXT_CHARS`], or there are more than [`MAX_TEXTS`].
+    /// When a text is longer than [`MAX_TEXT_CHARS`], or there are more than [`MAX_TEXTS`] texts
+    /// or [`MAX_ITEMS`] items.
     pub fn to_pdf(&self) -> Result<Vec<u8>, Error> {
         if self.texts().nth(MAX_TEXTS).is_some() {
             return Err(Error::TooManyTexts);
         }
+        if self.items.len() > MAX_ITEMS {
+            return Err(Error::TooManyItems);
+        }
         let too_long = |text: &String| text.chars().nth(MAX_TEXT_CHARS).is_some();
-        if self.texts().any(too_long) {
+        if self
+            .texts()
+            .chain(self.items.iter().flatten())
+            .any(too_long)
+        {
             return Err(Error::TextTooLong);
         }
         pdf::write(self, &layout::pages(self)?)
@@ -135,6 +167,7 @@ impl Receipt {
             .chain(&self.contact)
             .chain(&self.status)
             .chain(self.total.iter().chain(&self.rows).flatten())
+            .chain(&self.items_title)
             .chain(&self.notes)
     }
 }

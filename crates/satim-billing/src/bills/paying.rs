@@ -175,6 +175,8 @@ pub(crate) async fn recognise(
             && bill.amount == lost.amount,
         link_id: None,
         bill_id: Some(bill.id),
+        customer_id: bill.customer_id,
+        is_erased: bill.erased_at.is_some(),
     }))
 }
 

@@ -128,6 +128,8 @@ pub(crate) async fn recognise(
         is_wanted: has_its_places || link.ensure_room_for(places_of_lost(&link, lost)).is_ok(),
         link_id: Some(link.id),
         bill_id: None,
+        customer_id: None,
+        is_erased: false,
     }))
 }
 

@@ -264,12 +264,12 @@ impl Database {
         }
     }
 
-    /// Rids SQLite's log of its old copies of pages. False if it is in use: try again later.
+    /// Rids SQLite's files of old copies of rows. False if they are in use: try again later.
     /// It does nothing on PostgreSQL.
     #[doc(hidden)]
-    pub async fn empty_write_ahead_log(&self) -> Result<bool> {
+    pub async fn drop_old_pages(&self) -> Result<bool> {
         match &self.pools {
-            Pools::Sqlite { writer, .. } => sqlite::empty_log(writer).await,
+            Pools::Sqlite { writer, .. } => sqlite::drop_old_pages(writer).await,
             Pools::Postgres(_) => Ok(true),
         }
     }

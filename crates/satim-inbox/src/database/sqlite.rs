@@ -18,6 +18,8 @@ const READERS: u32 = 4;
 const CHECKPOINT_PAGES: &str = "10000";
 /// How long writers may be held up while the log waits for its readers.
 const PATIENCE_WITH_READERS: Duration = Duration::from_millis(50);
+/// Writers wait while the file is rewritten, which at this size takes a fraction of a second.
+const MAX_REWRITTEN_BYTES: i64 = 32 << 20;
 
 pub(super) async fn open(path: &Path) -> Result<Pools> {
     let context = || format!("cannot open the SQLite database {path:?}");
@@ -125,8 +127,25 @@ pub(super) async fn backup(readers: &SqlitePool, destination: &Path) -> Result<(
     Ok(())
 }
 
+/// `secure_delete` misses what an earlier release freed, and what a split leaves in a page's unused
+/// part. Only rewriting the file removes those.
+pub(super) async fn drop_old_pages(writer: &SqlitePool) -> Result<bool> {
+    if !empty_log(writer).await? {
+        return Ok(false);
+    }
+    let size = sqlx::query_scalar(
+        "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
+    );
+    let size: i64 = within(TIMEOUT, size.fetch_one(writer)).await?;
+    if size > MAX_REWRITTEN_BYTES {
+        return Ok(true);
+    }
+    within(TIMEOUT, sqlx::query("VACUUM").execute(writer)).await?;
+    empty_log(writer).await
+}
+
 /// On a connection of its own, which gives up soon. The first step copies pages and blocks nobody.
-pub(super) async fn empty_log(writer: &SqlitePool) -> Result<bool> {
+async fn empty_log(writer: &SqlitePool) -> Result<bool> {
     let options = SqliteConnectOptions::clone(&writer.connect_options());
     let options = options.busy_timeout(PATIENCE_WITH_READERS);
     let mut connection = within(TIMEOUT, options.connect()).await?;

@@ -71,24 +71,24 @@ INSERT INTO pay_takings
     FROM pay_payments WHERE status = 'reversed' AND paid_at IS NOT NULL GROUP BY 1, 2, 3, 4
     ON CONFLICT (app, environment, day, currency, slot) DO UPDATE SET reversed = excluded.reversed;
 
--- The index of searches. Each payment is in the queue, or in one block. What pg_restore has left
--- of it describes other books.
+-- The index of searches. Each payment and each customer is in the queue, or in one block.
+-- What pg_restore has left of it describes other books.
 DROP TABLE IF EXISTS pay_search_queue, pay_search_blocks;
 CREATE TABLE pay_search_queue (
     app         TEXT NOT NULL,
     environment TEXT NOT NULL,
-    payment_id  TEXT COLLATE "C" NOT NULL,
+    id          TEXT COLLATE "C" NOT NULL,
     reference   TEXT NOT NULL,
-    has_words   BOOLEAN NOT NULL, -- it has a customer, items or answers, which its block will hold too
-    PRIMARY KEY (app, environment, payment_id)
+    has_words   BOOLEAN NOT NULL, -- it has details, which its block will hold too
+    PRIMARY KEY (app, environment, id)
 );
 CREATE TABLE pay_search_blocks (
     app         TEXT NOT NULL,
     environment TEXT NOT NULL,
     last_id     TEXT COLLATE "C" NOT NULL,
     first_id    TEXT COLLATE "C" NOT NULL,
-    folded      TEXT COLLATE "C" NOT NULL, -- on each line a reference, then its payment's words
-    ids         TEXT NOT NULL,             -- its payment on the same line
+    folded      TEXT COLLATE "C" NOT NULL, -- on each line a reference, then its words
+    ids         TEXT NOT NULL,             -- its payment or customer on the same line
     PRIMARY KEY (app, environment, last_id, first_id)
 );
 -- Expanding a compressed text would take longer than searching it.
@@ -100,6 +100,15 @@ BEGIN
         NEW.erased_at IS NULL AND COALESCE(NEW.customer_id, NEW.items, NEW.answers) IS NOT NULL);
     RETURN NULL;
 END $$;
+INSERT INTO pay_search_queue SELECT app, environment, id, '', TRUE FROM pay_customers;
+CREATE OR REPLACE FUNCTION pay_queue_customer() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO pay_search_queue VALUES (NEW.app, NEW.environment, NEW.id, '', TRUE);
+    RETURN NULL;
+END $$;
+DROP TRIGGER IF EXISTS pay_customers_queue ON pay_customers;
+CREATE TRIGGER pay_customers_queue AFTER INSERT ON pay_customers
+    FOR EACH ROW EXECUTE FUNCTION pay_queue_customer();
 CREATE TRIGGER pay_payments_queue AFTER INSERT ON pay_payments
     FOR EACH ROW EXECUTE FUNCTION pay_queue_for_search();
 

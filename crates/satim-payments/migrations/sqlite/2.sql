@@ -71,22 +71,22 @@ INSERT INTO pay_takings
     FROM pay_payments WHERE status = 'reversed' AND paid_at IS NOT NULL GROUP BY 1, 2, 3, 4
     ON CONFLICT DO UPDATE SET reversed = excluded.reversed;
 
--- The index of searches. Each payment is in the queue, or in one block.
+-- The index of searches. Each payment and each customer is in the queue, or in one block.
 CREATE TABLE pay_search_queue (
     app         TEXT NOT NULL,
     environment TEXT NOT NULL,
-    payment_id  TEXT NOT NULL,
+    id          TEXT NOT NULL,
     reference   TEXT NOT NULL,
-    has_words   INTEGER NOT NULL, -- it has a customer, items or answers, which its block will hold too
-    PRIMARY KEY (app, environment, payment_id)
+    has_words   INTEGER NOT NULL, -- it has details, which its block will hold too
+    PRIMARY KEY (app, environment, id)
 ) STRICT, WITHOUT ROWID;
 CREATE TABLE pay_search_blocks (
     app         TEXT NOT NULL,
     environment TEXT NOT NULL,
     last_id     TEXT NOT NULL,
     first_id    TEXT NOT NULL,
-    folded      TEXT NOT NULL, -- on each line a reference, then its payment's words
-    ids         TEXT NOT NULL, -- its payment on the same line. Last, so that only a match reads it.
+    folded      TEXT NOT NULL, -- on each line a reference, then its words
+    ids         TEXT NOT NULL, -- its payment or customer on the same line. Last, so that only a match reads it.
     PRIMARY KEY (app, environment, last_id, first_id)
 ) STRICT;
 INSERT INTO pay_search_queue SELECT app, environment, id, reference, FALSE FROM pay_payments;
@@ -94,4 +94,8 @@ CREATE TRIGGER pay_payments_queue AFTER INSERT ON pay_payments
 BEGIN
     INSERT INTO pay_search_queue VALUES (new.app, new.environment, new.id, new.reference,
         new.erased_at IS NULL AND COALESCE(new.customer_id, new.items, new.answers) IS NOT NULL);
+END;
+CREATE TRIGGER pay_customers_queue AFTER INSERT ON pay_customers
+BEGIN
+    INSERT INTO pay_search_queue VALUES (new.app, new.environment, new.id, '', TRUE);
 END;

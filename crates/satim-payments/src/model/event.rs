@@ -2,7 +2,7 @@ use satim_inbox::event_id;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray, VariantNames};
 
-use super::{Payment, stable_names};
+use super::{Payment, PaymentSnapshot, stable_names};
 
 /// What an event tells the shop. Its `data` is the payment as that change left it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -65,5 +65,14 @@ impl Event {
             kind,
             payment: payment.clone(),
         }
+    }
+
+    /// What is stored and sent. It leaves out what an operator wrote (B4).
+    pub(crate) fn data(&self) -> PaymentSnapshot {
+        let mut data = PaymentSnapshot::from(&self.payment);
+        for operation in &mut data.operations {
+            operation.reason = None;
+        }
+        data
     }
 }

@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 use satim::{Balance, Order, OrderId, OrderNumber};
 
-use super::{AccountKey, Attempt, Capture, Marks, Payment, PaymentId, Status};
+use super::{AccountKey, Attempt, Capture, Customer, Marks, Payment, PaymentId, Status};
 use crate::Error;
 
 /// An order that the gateway has, and the books may lack (V3).
@@ -14,6 +14,8 @@ pub(crate) struct Found {
     pub names_its_events: bool,
     /// The payment that it was made for, as far as that is known, with nothing paid.
     pub payment: Payment,
+    /// Its customer, if the replaced database had them.
+    pub customer: Option<Customer>,
     /// The replaced database did not count its money.
     pub was_set_aside: bool,
     /// False if the payment's reference is made up.
@@ -65,6 +67,7 @@ impl Found {
             order_number,
             names_its_events,
             payment,
+            customer: None,
             was_set_aside: false,
             is_identified,
         })
@@ -73,6 +76,7 @@ impl Found {
     /// From the database that a restore replaced. Only the gateway is believed about its money.
     pub(crate) fn in_other_books(
         payment: &Payment,
+        customer: Option<&Customer>,
         attempt: &Attempt,
         account: &str,
     ) -> Option<Self> {
@@ -95,6 +99,7 @@ impl Found {
                 reviews: Vec::new(),
                 ..payment.clone()
             },
+            customer: customer.cloned(),
             was_set_aside: attempt.is_set_aside(),
             is_identified: true,
         })

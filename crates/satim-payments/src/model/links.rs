@@ -1,5 +1,6 @@
 use satim::ReturnUrl;
 
+use super::return_scheme;
 use crate::Error;
 
 /// The addresses that customers and the gateway are given.
@@ -7,6 +8,7 @@ use crate::Error;
 pub(crate) struct Links {
     public_url: String,
     allow_private: bool,
+    app_schemes: Vec<String>,
     pub callback: Option<ReturnUrl>,
 }
 
@@ -30,6 +32,7 @@ impl Links {
         let links = Self {
             public_url: public_url.as_str().trim_end_matches('/').into(),
             allow_private,
+            app_schemes: Vec::new(),
             callback: callback_url
                 .map(|url| own("callback_url", url))
                 .transpose()?,
@@ -41,11 +44,19 @@ impl Links {
         Ok(links)
     }
 
-    pub(crate) fn return_to_shop(
-        &self,
-        field: &'static str,
-        url: &str,
-    ) -> Result<ReturnUrl, Error> {
+    pub(crate) fn opening_apps(self, schemes: &[String]) -> Result<Self, Error> {
+        let checked = schemes.iter().map(|it| return_scheme::checked(it));
+        let checked = checked.collect::<Result<_, _>>();
+        Ok(Self {
+            app_schemes: checked.map_err(|cause| Error::invalid("return_schemes", cause))?,
+            ..self
+        })
+    }
+
+    pub(crate) fn return_to_shop(&self, field: &'static str, url: &str) -> Result<String, Error> {
+        if let Some(to_an_app) = return_scheme::app_url(field, url, &self.app_schemes)? {
+            return Ok(to_an_app);
+        }
         let checked =
             ReturnUrl::allow_private(url).map_err(|error| Error::refused_value(field, &error))?;
         if !self.allow_private && ReturnUrl::public(url).is_err() {
@@ -53,7 +64,7 @@ impl Links {
                          in test, set allow_private_urls = true";
             return Err(Error::invalid(field, cause));
         }
-        Ok(checked)
+        Ok(checked.as_str().into())
     }
 
     pub(crate) fn checkout(&self, token: &str) -> String {

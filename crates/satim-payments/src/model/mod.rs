@@ -23,6 +23,7 @@ mod overview;
 mod payment;
 mod reading;
 mod recovery;
+pub mod return_scheme;
 mod review;
 pub(crate) mod search_text;
 pub(crate) mod search_words;

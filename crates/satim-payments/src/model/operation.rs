@@ -106,6 +106,9 @@ pub struct Operation {
     pub status: OperationStatus,
     /// Why it failed or is unknown.
     pub message: Option<String>,
+    /// Why the shop asked for it. It is always null in an event, because it may name a person.
+    #[serde(default)]
+    pub reason: Option<String>,
     /// The attempt whose money it moves.
     pub attempt_id: AttemptId,
     /// When it was asked for.
@@ -130,4 +133,7 @@ pub struct Operation {
     /// What the caller believed was left. With any other balance it is not sent (P14).
     #[serde(skip)]
     pub(crate) expected_balance: Option<Balance>,
+    /// How many of each of the payment's items it gives back, if it was asked for in that way.
+    #[serde(skip)]
+    pub(crate) lines: Vec<u32>,
 }

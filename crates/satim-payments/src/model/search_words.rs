@@ -25,8 +25,8 @@ pub(crate) fn of_customer(details: &CustomerDetails) -> String {
     Vec::from_iter(words.into_iter().flatten()).join(GAP)
 }
 
-/// What follows the reference on a payment's line. `customer` comes from [`of_customer`].
-pub(crate) fn of_payment(customer: Option<String>, answers: &[Answer], items: &[Item]) -> String {
+/// What follows the reference on a line. `customer` comes from [`of_customer`].
+pub(crate) fn line(customer: Option<String>, answers: &[Answer], items: &[Item]) -> String {
     let answers = answers.iter().map(|it| in_either_order(&it.value));
     let items = items.iter().map(|it| folded(&it.name));
     let (mut line, mut seen) = (String::new(), HashSet::new());

@@ -42,6 +42,9 @@ pub(crate) fn strip(payment: &mut Payment, extent: Extent, at: Timestamp) {
     for closure in payment.reviews.iter_mut().flat_map(|it| &mut it.closure) {
         closure.note = None;
     }
+    for operation in &mut payment.operations {
+        operation.reason = None;
+    }
     if extent == Extent::TextsAndCustomer {
         payment.customer_id = None;
     }
@@ -62,10 +65,6 @@ pub(crate) fn strip_copy(copy: &mut Value, payment: &Payment) {
         if let Some(field) = copy.get_mut(name) {
             *field = blank;
         }
-    }
-    let operations = copy.get_mut("operations").and_then(Value::as_array_mut);
-    for operation in operations.into_iter().flatten() {
-        operation.get_mut("reason").map(Value::take);
     }
     if let Some(fields) = copy.as_object_mut() {
         fields.insert("erased_at".into(), json!(payment.erased_at));

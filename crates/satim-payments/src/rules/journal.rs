@@ -53,6 +53,8 @@ pub(super) fn queue(
         may_land: false,
         met_an_error: false,
         expected_balance: None,
+        reason: None,
+        lines: Vec::new(),
     });
     advance(draft, position, Step::Queued, None);
     schedule::hint(draft, attempt);

@@ -18,6 +18,7 @@ pub(crate) mod pages;
 pub(crate) mod payable;
 mod reading;
 pub(crate) mod recovery;
+pub(crate) mod refund_lines;
 pub(crate) mod requests;
 mod reversals;
 pub(crate) mod reviews;

@@ -21,6 +21,9 @@ pub(crate) struct Request<'a> {
     /// Whose money to move, if not the paying attempt's.
     pub attempt: Option<&'a AttemptId>,
     pub expected_balance: Option<Balance>,
+    pub reason: Option<&'a str>,
+    /// How many of each item `amount` is the price of. Empty if no lines were chosen.
+    pub lines: &'a [u32],
 }
 
 /// Journals a refund or a capture under the caller's key, or finds the one already there.
@@ -75,8 +78,16 @@ pub(crate) fn operate(draft: &mut Draft, request: Request) -> Result<OperationId
             "must be left out: a hold is released whole",
         ));
     }
-    journal::queue(draft, attempt, id.clone(), kind, amount, request.amount).expected_balance =
-        request.expected_balance;
+    if !request.lines.is_empty() && draft.payment.refund_for(request.lines, available) != Ok(amount)
+    {
+        return Err(changed(format_args!(
+            "these lines no longer come to {amount}"
+        )));
+    }
+    let reason = request.reason.filter(|_| draft.payment.erased_at.is_none());
+    let operation = journal::queue(draft, attempt, id.clone(), kind, amount, request.amount);
+    operation.expected_balance = request.expected_balance;
+    (operation.reason, operation.lines) = (reason.map(String::from), request.lines.into());
     Ok(id)
 }
 

@@ -30,6 +30,7 @@ pub struct PaymentsBuilder {
     public_url: String,
     callback_url: Option<String>,
     allow_private_urls: bool,
+    return_schemes: Vec<String>,
     poll_interval: Duration,
     settling_period: Duration,
     reads_per_second: u32,
@@ -50,6 +51,7 @@ impl Payments {
             public_url: public_url.into(),
             callback_url: None,
             allow_private_urls: false,
+            return_schemes: Vec::new(),
             poll_interval: Duration::from_secs(15),
             settling_period: Duration::from_secs(15 * 60),
             reads_per_second: 50,
@@ -108,6 +110,15 @@ impl PaymentsBuilder {
     pub fn allow_private_urls(self, allow_private_urls: bool) -> Self {
         Self {
             allow_private_urls,
+            ..self
+        }
+    }
+
+    /// The schemes, such as `myshop`, with which a payment's three return URLs may open a mobile app.
+    /// None by default. One that a browser acts on itself, such as `javascript`, fails the opening.
+    pub fn return_schemes(self, schemes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            return_schemes: schemes.into_iter().map(Into::into).collect(),
             ..self
         }
     }
@@ -212,6 +223,7 @@ impl PaymentsBuilder {
             self.callback_url.as_deref(),
             self.allow_private_urls,
         )?;
+        let links = links.opening_apps(&self.return_schemes)?;
         let timing = Timing {
             poll_interval: within("poll_interval", self.poll_interval, LONGEST_POLL_INTERVAL)?,
             gateway_timeout: within("timeout", self.client.timeout(), LONGEST_SETTLING_PERIOD)?,

@@ -1,12 +1,12 @@
 //! Checking and finding customers.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use satim_inbox::Transaction;
 
 use super::text;
-use crate::limits::MAX_NAME_CHARS;
-use crate::model::{Customer, CustomerDetails, CustomerId, Payment, PaymentId, contact};
+use crate::limits::{MAX_NAME_CHARS, MAX_PAGE_SIZE};
+use crate::model::{Customer, CustomerDetails, CustomerId, Payment, contact};
 use crate::{Error, Payments};
 
 impl CustomerDetails {
@@ -77,29 +77,56 @@ impl Payments {
     }
 
     /// Those whose name, e-mail address or phone number holds the text, newest first. An empty text
-    /// gives all. The cursor is the last id of the page before.
+    /// gives all. With them comes the cursor of the next page, if there is one.
     #[doc(hidden)]
     pub async fn find_customers(
         &self,
         text: &str,
         cursor: Option<&str>,
         limit: usize,
-    ) -> Result<Vec<Customer>, Error> {
+    ) -> Result<(Vec<Customer>, Option<String>), Error> {
+        if !(1..=MAX_PAGE_SIZE).contains(&limit) {
+            return Err(Error::invalid(
+                "limit",
+                format!("must be from 1 to {MAX_PAGE_SIZE}"),
+            ));
+        }
         let before = cursor.map(str::parse::<CustomerId>).transpose();
         let before =
             before.map_err(|_| Error::invalid("cursor", "is not one that this list gave"))?;
         let store = &self.inner.store;
-        store.find_customers(text, before.as_ref(), limit).await
+        let mut found = store
+            .find_customers(text, before.as_ref(), limit + 1)
+            .await?;
+        let next_cursor = (found.len() > limit).then(|| found[limit - 1].id.to_string());
+        found.truncate(limit);
+        Ok((found, next_cursor))
     }
 
-    /// Takes these payments' customers, answers and items out of the search index.
+    /// The others who have this customer's e-mail address or phone number: the same person under
+    /// another spelling, or somebody of their family.
     #[doc(hidden)]
-    pub async fn forget_words_in(
-        &self,
-        tx: &mut Transaction,
-        ids: &[&PaymentId],
-    ) -> Result<(), Error> {
-        self.inner.store.forget_words(tx, ids).await
+    pub async fn customers_like(&self, customer: &Customer) -> Result<Vec<Customer>, Error> {
+        let email = |it: &Customer| it.details.email.as_deref().map(str::to_lowercase);
+        let phone = |it: &Customer| it.details.phone.as_deref().map(contact::international);
+        let mut others = BTreeMap::new();
+        for shared in [email(customer), phone(customer)].into_iter().flatten() {
+            let (found, _) = self.find_customers(&shared, None, MAX_PAGE_SIZE).await?;
+            let has_it = |it: &Customer| {
+                [email(it), phone(it)]
+                    .iter()
+                    .flatten()
+                    .any(|it| *it == shared)
+            };
+            others.extend(
+                found
+                    .into_iter()
+                    .filter(has_it)
+                    .map(|it| (it.id.clone(), it)),
+            );
+        }
+        others.remove(&customer.id);
+        Ok(others.into_values().rev().collect())
     }
 
     /// Stores [checked](CustomerDetails::checked) details unless they are there, and gives their ids in order.
@@ -109,6 +136,8 @@ impl Payments {
         tx: &mut Transaction,
         customers: &[&CustomerDetails],
     ) -> Result<Vec<CustomerId>, Error> {
-        self.inner.store.save_customers(tx, customers).await
+        let ids = self.inner.store.save_customers(tx, customers).await?;
+        self.inner.store.note_rows_later(ids.len());
+        Ok(ids)
     }
 }

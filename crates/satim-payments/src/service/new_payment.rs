@@ -170,7 +170,7 @@ impl Payments {
             };
             if let Some(payment) = stored {
                 if tx.is_some() {
-                    store.note_reference_later();
+                    store.note_rows_later(1);
                 }
                 return Ok(Created {
                     payment,
@@ -228,7 +228,7 @@ impl Payments {
         self.check_amount("amount", new.amount)?;
         let to_shop = |field, url: Option<String>| {
             let checked = url.map(|url| self.inner.links.return_to_shop(field, &url));
-            Ok::<_, Error>(checked.transpose()?.map(|url| url.as_str().into()))
+            checked.transpose()
         };
 
         let now = self.now();

@@ -4,7 +4,7 @@ use satim::{Amount, Balance};
 
 use super::reads::Ticket;
 use super::text;
-use crate::limits::MAX_IDEMPOTENCY_KEY_CHARS;
+use crate::limits::{MAX_IDEMPOTENCY_KEY_CHARS, MAX_NOTE_CHARS};
 use crate::model::{
     AttemptId, Operation, OperationId, OperationKind, Payment, PaymentId, Status, Step,
 };
@@ -29,6 +29,8 @@ pub struct NewOperation {
     actor: Option<String>,
     attempt: Option<AttemptId>,
     expected_balance: Option<Balance>,
+    reason: Option<String>,
+    lines: Vec<u32>,
 }
 
 impl NewOperation {
@@ -40,6 +42,8 @@ impl NewOperation {
             actor: None,
             attempt: None,
             expected_balance: None,
+            reason: None,
+            lines: Vec::new(),
         }
     }
 
@@ -70,6 +74,23 @@ impl NewOperation {
             expected_balance: balance.into(),
             ..self
         }
+    }
+
+    /// Says why, in at most 1,000 characters. A repeat under the same key keeps the first reason,
+    /// and an erased payment keeps none.
+    #[must_use]
+    pub fn reason(self, reason: impl Into<String>) -> Self {
+        Self {
+            reason: Some(reason.into()),
+            ..self
+        }
+    }
+
+    /// Says how many of each item the amount is [the refund for](Payment::refund_for).
+    #[doc(hidden)]
+    #[must_use]
+    pub fn lines(self, lines: Vec<u32>) -> Self {
+        Self { lines, ..self }
     }
 
     /// Names who asks, for the timeline.
@@ -164,6 +185,8 @@ impl Payments {
             &request.idempotency_key,
             MAX_IDEMPOTENCY_KEY_CHARS,
         )?;
+        let reason = text::paragraph("reason", request.reason.as_deref(), MAX_NOTE_CHARS)?;
+        let reason = reason.map(String::from);
         let (key, inner) = (key.to_owned(), Arc::clone(&self.inner));
         let journal = move |draft: &mut Draft| {
             let asked = Request {
@@ -172,6 +195,8 @@ impl Payments {
                 idempotency_key: &key,
                 attempt: request.attempt.as_ref(),
                 expected_balance: request.expected_balance,
+                reason: reason.as_deref(),
+                lines: &request.lines,
             };
             let earlier = draft.payment.operations.len();
             let id = requests::operate(draft, asked)?;

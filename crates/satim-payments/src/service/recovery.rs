@@ -87,13 +87,19 @@ impl Payments {
             let known = ours.registered_among(&numbers).await?;
             for (id, number) in orders.iter().filter(|(_, it)| !known.contains(it)) {
                 let payment = replaced.get(id).await?;
+                let customer = replaced.customer_of(&payment).await?;
                 let attempts = payment
                     .attempts
                     .iter()
                     .filter(|it| it.order_number == *number);
                 let found: Vec<_> = attempts
                     .filter_map(|it| {
-                        Found::in_other_books(&payment, it, theirs.keys.account_of(it))
+                        Found::in_other_books(
+                            &payment,
+                            customer.as_ref(),
+                            it,
+                            theirs.keys.account_of(it),
+                        )
                     })
                     .collect();
                 for found in found {

@@ -95,7 +95,7 @@ async fn publish(tx: &mut Transaction, rulings: &[(&Store, &Ruling)]) -> Result<
     let mut events = Vec::new();
     for (store, Ruling { decision, .. }) in rulings {
         for event in &decision.events {
-            let event = NewEvent::new(&event.id, event.kind.as_str(), &event.payment)?;
+            let event = NewEvent::new(&event.id, event.kind.as_str(), &event.data())?;
             events.push((&store.outbox, event.subject(decision.payment.id.as_str())));
         }
     }

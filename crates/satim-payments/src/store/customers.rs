@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use satim_inbox::{Batch, Executor, Param, Row, Transaction};
 
-use super::OURS;
 use super::columns::Columns;
-use super::list::AFTER_EVERY_ID;
-use super::search_lines::holds;
+use super::search_lines::Family;
+use super::{OURS, search_index};
 use crate::Error;
 use crate::model::search_words::{self, Sought};
 use crate::model::{Customer, CustomerDetails, CustomerId};
@@ -30,6 +29,25 @@ pub(super) async fn save(
     tx: &mut Transaction,
     customers: &[(&str, &CustomerDetails)],
 ) -> Result<Vec<Saved>, Error> {
+    let now = tx.now();
+    save_as(tx, customers, || CustomerId::new(now)).await
+}
+
+/// Stores again a customer whom a restore lost. They keep their id, unless they have another by now.
+pub(super) async fn bring_back(
+    tx: &mut Transaction,
+    app: &str,
+    lost: &Customer,
+) -> Result<Option<CustomerId>, Error> {
+    let saved = save_as(tx, &[(app, &lost.details)], || lost.id.clone()).await?;
+    Ok(saved.into_iter().next().map(|it| it.id))
+}
+
+async fn save_as(
+    tx: &mut Transaction,
+    customers: &[(&str, &CustomerDetails)],
+    new_id: impl Fn() -> CustomerId,
+) -> Result<Vec<Saved>, Error> {
     if customers.is_empty() {
         return Ok(Vec::new());
     }
@@ -38,7 +56,7 @@ pub(super) async fn save(
     let mut distinct = BTreeMap::new();
     let mut keys = Vec::new();
     for &(app, details) in customers {
-        let id = CustomerId::new(now);
+        let id = new_id();
         let fingerprint = match (&details.email, &details.phone) {
             (None, None) => id.to_string(),
             _ => details.fingerprint(),
@@ -87,12 +105,14 @@ pub(super) async fn save(
 
 /// Takes back a customer whom this transaction stored for a payment that was then not created.
 pub(super) async fn unsave(tx: &mut Transaction, app: &str, id: &CustomerId) -> Result<(), Error> {
-    let sql = "DELETE FROM pay_customers WHERE environment = $1 AND app = $2 AND id = $3";
-    tx.across_apps(sql)
-        .bind(app)
-        .bind(id.as_str())
-        .execute()
-        .await?;
+    for table in ["pay_customers", "pay_search_queue"] {
+        let sql = format!("DELETE FROM {table} WHERE environment = $1 AND app = $2 AND id = $3");
+        tx.across_apps(sql)
+            .bind(app)
+            .bind(id.as_str())
+            .execute()
+            .await?;
+    }
     Ok(())
 }
 
@@ -126,14 +146,26 @@ impl super::Store {
         if typed.contains('\0') {
             return Ok(Vec::new());
         }
-        let (sought, holds_it) = (Sought::new(typed), holds(&self.database, "words", 4));
-        let query = self.database.scoped(format!(
-            "SELECT * FROM pay_customers WHERE {OURS} AND id < $3 AND {holds_it} ORDER BY id DESC LIMIT $6"
-        ));
-        let query = query.bind(before.map_or(AFTER_EVERY_ID, CustomerId::as_str));
-        let query = query.bind(&sought.text).bind(&sought.phone);
-        let found = query.bind(limit as i64).all().await?;
-        found.iter().map(read).collect()
+        let (sought, family) = (Sought::new(typed), Family::Customers);
+        let mut ids = family.ids();
+        ids.end = before.map_or(ids.end, CustomerId::to_string);
+        let mut snapshot = self.database.snapshot().await?;
+        if sought.text.is_empty() {
+            let sql = format!(
+                "SELECT * FROM pay_customers WHERE {OURS} AND id < $3 ORDER BY id DESC LIMIT {limit}"
+            );
+            let newest = snapshot.scoped(sql).bind(&ids.end).all().await?;
+            return newest.iter().map(read).collect();
+        }
+        let mut matches = search_index::queued_with(&mut snapshot, family, &sought, &ids).await?;
+        matches
+            .extend(search_index::packed_with(&mut snapshot, family, &sought, &ids, limit).await?);
+        let newest = matches.iter().rev().take(limit);
+        let newest: Vec<CustomerId> = newest.filter_map(|it| it.parse().ok()).collect();
+        let mut found = self
+            .customers((&mut snapshot).into(), &Vec::from_iter(&newest))
+            .await?;
+        Ok(newest.iter().filter_map(|id| found.remove(id)).collect())
     }
 
     /// Those of them that exist.

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::columns::{Columns, as_stored};
 use super::commit::{Ruling, stage};
 use super::whole::{self, IfLocked};
-use super::{OURS, Store};
+use super::{OURS, Store, search_lines};
 use crate::Error;
 use crate::model::{CustomerId, EntryKind, Payment, PaymentId};
 use crate::rules::Draft;
@@ -90,9 +90,11 @@ impl Store {
             }
         };
         tx.erase_from_events(&ids, strip).await?;
+        let payments = Vec::from_iter(erased.values().copied());
         for follower in self.followers.all() {
-            follower.erase(tx, &ids).await?;
+            follower.erase(tx, &payments).await?;
         }
+        search_lines::forget_payments(tx, &ids).await?;
         let pairs = rulings.into_iter().map(|it| Erased {
             before: it.decision.before,
             after: it.decision.payment,
@@ -157,6 +159,7 @@ impl Store {
         }
         let delete = format!("DELETE FROM pay_customers WHERE {OURS} AND id = $3");
         tx.scoped(delete).bind(id.as_str()).execute().await?;
+        search_lines::forget_customer(tx, id.as_str()).await?;
         Ok(true)
     }
 }

@@ -28,6 +28,10 @@ pub struct Recognised {
     pub link_id: Option<LinkId>,
     /// The bill that made it.
     pub bill_id: Option<BillId>,
+    /// That bill's customer.
+    pub customer_id: Option<CustomerId>,
+    /// Whether that bill has been erased. The gateway still has its description.
+    pub is_erased: bool,
     /// False if its place has been taken, or its bill can no longer be paid by it.
     pub is_wanted: bool,
 }
@@ -59,11 +63,11 @@ pub trait Follower: Debug + Send + Sync + 'static {
         async { Ok(None) }.boxed()
     }
 
-    /// Removes the personal data that it holds about the payments with these ids (B4).
+    /// Removes the personal data that it holds about these payments (B4).
     fn erase<'a>(
         &'a self,
         _tx: &'a mut Transaction,
-        _payments: &'a [&'a str],
+        _payments: &'a [&'a Payment],
     ) -> BoxFuture<'a, Result<(), Error>> {
         async { Ok(()) }.boxed()
     }

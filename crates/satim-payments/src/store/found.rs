@@ -11,10 +11,11 @@ use satim_inbox::{Query, retry_on_deadlock};
 use super::columns::Columns;
 use super::commit::{Ruling, commit};
 use super::load::rows_of;
-use super::{Lookup, OURS, Store, Transition, rows};
+use super::{Lookup, OURS, Store, Transition, as_stored, customers, rows};
 use crate::Error;
 use crate::error::REFERENCE_IN_USE;
 use crate::model::{EntryKind, Found, PaymentId};
+use crate::rules::erasure::{self, Extent};
 use crate::rules::{Draft, recovery};
 
 /// Going through every order takes far longer than a statement is usually given.
@@ -79,6 +80,18 @@ impl Store {
                 if !origin.is_wanted {
                     recovery::rebuild_as_unwanted(&mut payment);
                 }
+                payment.customer_id = payment.customer_id.or(origin.customer_id);
+                if origin.is_erased {
+                    erasure::strip(&mut payment, Extent::TextsAndCustomer, as_stored(tx.now()));
+                }
+            }
+            if let Some(id) = &payment.customer_id
+                && !customers::reuse(&mut tx, self.app(), id).await?
+            {
+                payment.customer_id = match &found.customer {
+                    Some(lost) => customers::bring_back(&mut tx, self.app(), lost).await?,
+                    None => None,
+                };
             }
             if rows::insert_payments(&mut tx, &[(self.app(), &payment)])
                 .await?

@@ -8,8 +8,6 @@ use super::{OURS, Store};
 use crate::Error;
 use crate::model::{CustomerId, Filter, Payment, PaymentId};
 
-pub(super) const AFTER_EVERY_ID: &str = "q";
-
 /// The ids from `start` until just before `end`.
 #[derive(Default)]
 pub(super) struct Bounds {

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use satim_inbox::{Row, Transaction};
 
-use super::list::{AFTER_EVERY_ID, Bounds, select};
+use super::list::{Bounds, select};
+use super::search_lines::Family;
 use super::{OURS, search_index};
 use crate::Error;
 use crate::model::search_text::plain;
@@ -24,12 +25,13 @@ pub(super) async fn select_matching(
     limit: usize,
 ) -> Result<Vec<Row>, Error> {
     let sought = Sought::new(typed);
-    let mut ids = bounds.start.clone().unwrap_or_default()
-        ..bounds.end.unwrap_or_else(|| AFTER_EVERY_ID.into());
-    let queued = search_index::queued_with(snapshot, &sought, &ids).await?;
+    let all = Family::Payments.ids();
+    let mut ids = bounds.start.clone().unwrap_or(all.start)..bounds.end.unwrap_or(all.end);
+    let queued = search_index::queued_with(snapshot, Family::Payments, &sought, &ids).await?;
     let mut found = Vec::new();
     loop {
-        let mut matches = search_index::packed_with(snapshot, &sought, &ids, limit).await?;
+        let mut matches =
+            search_index::packed_with(snapshot, Family::Payments, &sought, &ids, limit).await?;
         matches.extend(named(snapshot, typed, &ids, limit).await?);
         matches.extend(queued.iter().cloned());
         let newest = matches.into_iter().rev().filter(|id| ids.contains(id));

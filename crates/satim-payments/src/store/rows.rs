@@ -228,6 +228,8 @@ pub(super) async fn write_operations(
         may_land: operation.may_land,
         met_an_error: operation.met_an_error,
         expected_balance: operation.expected_balance.map(centimes),
+        reason: &operation.reason,
+        lines: list_to_json(&operation.lines)?,
     })?;
     Ok(())
 }
@@ -248,6 +250,8 @@ pub(super) fn read_operation(row: &Row) -> Result<Operation, Error> {
         funds_before: row.json("funds_before")?,
         may_land: row.get("may_land")?,
         met_an_error: row.get("met_an_error")?,
+        reason: row.get("reason")?,
+        lines: row.json::<Option<_>>("lines")?.unwrap_or_default(),
         expected_balance: row.decoded("expected_balance", |it: Option<u64>| {
             it.map(Balance::from_centimes).transpose()
         })?,

@@ -115,6 +115,10 @@ receipt-date = التاريخ والوقت (الجزائر)
 receipt-method = طريقة الدفع
 receipt-reference = المرجع
 receipt-description = الوصف
+receipt-customer = الزبون
+receipt-email = البريد الإلكتروني
+receipt-phone = الهاتف
+receipt-items = تفاصيل الطلب
 receipt-yours = إيصالك
 receipt-print = طباعة
 receipt-print-hint = لطباعة هذا الإيصال، استعمل قائمة المتصفح.
@@ -139,3 +143,8 @@ mail-body =
     رقم الطلب: { $order }
 
     وصلتك هذه الرسالة لأن عنوانك أُدخل في صفحة الدفع.
+mail-body-automatic =
+    مرحبًا،
+
+    تجد في المرفقات إيصال دفعك مبلغ { $amount } إلى { $shop }.
+    رقم الطلب: { $order }

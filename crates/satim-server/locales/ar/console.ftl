@@ -87,8 +87,8 @@ console-no-refusals = لا توجد حالات رفض.
 ## The list of payments
 
 console-no-payments = لا توجد مدفوعات.
-console-search-label = المرجع أو رقم الطلب أو رمز الترخيص أو المعرّف
-console-search-hint = يكفي جزء من المرجع. أما رقم الطلب ورمز الترخيص والمعرّف فيجب إدخالها كاملة.
+console-search-label = المرجع أو الزبون أو البند أو رقم الطلب أو رمز الترخيص
+console-search-hint = يكفي جزء من المرجع أو بيانات الزبون أو البند أو الإجابة. أما رقم الطلب ورمز الترخيص والمعرّف فيجب إدخالها كاملة.
 console-search = بحث
 console-status = الحالة
 console-any-status = الكل

@@ -1,0 +1,12 @@
+mail-line = { $label }: { $value }
+console-items = البنود
+console-items-refunded = المسترد: { $count }
+console-lines-choose = أو اختر البنود المراد استرداد مبلغها
+console-lines-discount = يُوزَّع الخصم على البنود بحسب سعر كل منها.
+console-lines-continue = المتابعة بهذه البنود
+console-fault-no-line = اختر بندًا واحدًا على الأقل له مبلغ يمكن استرداده.
+console-fault-line-quantity = يجب أن تكون كل كمية عددًا صحيحًا لا يتجاوز ما تبقّى من البند.
+console-refund-reason-label = السبب (اختياري، لا يراه الزبون)
+console-field-return-schemes = تطبيقات الهاتف (اختياري)
+console-hint-return-schemes = البادئات، مثل myshop، التي تعيد الزبون إلى تطبيقك بعد الدفع. واحدة في كل سطر.
+console-mistake-scheme = أدخل البادئة الخاصة بتطبيقك، مثل myshop.

@@ -115,6 +115,10 @@ receipt-date = Date and time (Algiers)
 receipt-method = Payment method
 receipt-reference = Reference
 receipt-description = Description
+receipt-customer = Customer
+receipt-email = E-mail
+receipt-phone = Phone
+receipt-items = Order details
 receipt-yours = Your receipt
 receipt-print = Print
 receipt-print-hint = To print this receipt, use your browser’s menu.
@@ -139,3 +143,8 @@ mail-body =
     Order number: { $order }
 
     You are receiving this message because your address was entered on the payment page.
+mail-body-automatic =
+    Hello,
+
+    The receipt for your payment of { $amount } to { $shop } is attached.
+    Order number: { $order }

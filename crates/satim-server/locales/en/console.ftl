@@ -87,8 +87,8 @@ console-no-refusals = No refusals.
 ## The list of payments
 
 console-no-payments = No payments.
-console-search-label = Reference, order number, approval code or id
-console-search-hint = Part of a reference is enough. An order number, an approval code or an id must be whole.
+console-search-label = Reference, customer, item, order number or approval code
+console-search-hint = Part of a reference, a customer’s details, an item or an answer is enough. An order number, an approval code or an id must be whole.
 console-search = Search
 console-status = Status
 console-any-status = Any

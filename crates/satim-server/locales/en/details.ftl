@@ -1,0 +1,12 @@
+mail-line = { $label }: { $value }
+console-items = Items
+console-items-refunded = Refunded: { $count }
+console-lines-choose = Or choose the items to refund
+console-lines-discount = The discount is shared among the items, in proportion to their prices.
+console-lines-continue = Continue with these items
+console-fault-no-line = Choose at least one item that has something to refund.
+console-fault-line-quantity = Each quantity must be a whole number, and no more than what is left of the item.
+console-refund-reason-label = Reason (optional, and the customer does not see it)
+console-field-return-schemes = Mobile apps (optional)
+console-hint-return-schemes = The schemes, such as myshop, by which a payment may lead back to your app. One on each line.
+console-mistake-scheme = Give your app’s own scheme, such as myshop.

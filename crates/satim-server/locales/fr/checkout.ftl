@@ -115,6 +115,10 @@ receipt-date = Date et heure (Alger)
 receipt-method = Mode de paiement
 receipt-reference = Référence
 receipt-description = Description
+receipt-customer = Client
+receipt-email = E-mail
+receipt-phone = Téléphone
+receipt-items = Détail de la commande
 receipt-yours = Votre reçu
 receipt-print = Imprimer
 receipt-print-hint = Pour imprimer ce reçu, utilisez le menu de votre navigateur.
@@ -139,3 +143,8 @@ mail-body =
     Numéro de commande : { $order }
 
     Vous recevez ce message parce que votre adresse a été saisie sur la page de paiement.
+mail-body-automatic =
+    Bonjour,
+
+    Vous trouverez ci-joint le reçu de votre paiement de { $amount } à { $shop }.
+    Numéro de commande : { $order }

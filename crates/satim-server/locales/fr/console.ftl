@@ -87,8 +87,8 @@ console-no-refusals = Aucun refus.
 ## The list of payments
 
 console-no-payments = Aucun paiement.
-console-search-label = Référence, n° de commande, code d’autorisation ou identifiant
-console-search-hint = Une partie de la référence suffit. Un numéro de commande, un code d’autorisation ou un identifiant doit être entier.
+console-search-label = Référence, client, article, n° de commande ou code d’autorisation
+console-search-hint = Une partie de la référence, des coordonnées du client, d’un article ou d’une réponse suffit. Un numéro de commande, un code d’autorisation ou un identifiant doit être entier.
 console-search = Rechercher
 console-status = État
 console-any-status = Tous

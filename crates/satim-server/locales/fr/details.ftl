@@ -1,0 +1,12 @@
+mail-line = { $label } : { $value }
+console-items = Articles
+console-items-refunded = Remboursé : { $count }
+console-lines-choose = Ou choisissez les articles à rembourser
+console-lines-discount = La remise est répartie entre les articles, en proportion de leur prix.
+console-lines-continue = Continuer avec ces articles
+console-fault-no-line = Choisissez au moins un article qui a une valeur à rembourser.
+console-fault-line-quantity = Chaque quantité doit être un nombre entier, qui ne dépasse pas ce qui reste de l’article.
+console-refund-reason-label = Motif (facultatif, le client ne le voit pas)
+console-field-return-schemes = Applications mobiles (facultatif)
+console-hint-return-schemes = Les schémas, comme myshop, par lesquels un paiement peut ramener à votre application. Un par ligne.
+console-mistake-scheme = Indiquez le schéma propre à votre application, comme myshop.

@@ -4,7 +4,9 @@ mod actor;
 mod backup;
 mod check;
 mod completions;
+mod customers;
 mod dev;
+mod erasing;
 mod existing;
 mod gateway;
 mod hash_password;
@@ -72,6 +74,8 @@ enum Command {
     Gateway(gateway::Arguments),
     #[command(subcommand)]
     Payments(payments::Command),
+    #[command(subcommand)]
+    Customers(customers::Command),
     #[command(subcommand)]
     Jobs(jobs::Command),
     #[command(subcommand)]
@@ -159,6 +163,7 @@ async fn run(
         Command::Gateway(arguments) => gateway::run(arguments, target, output).await,
         Command::Payments(command) => payments::run(command, target, output).await,
         Command::Jobs(command) => jobs::run(command, target, output).await,
+        Command::Customers(command) => customers::run(command, target, output).await,
         Command::Merchants(command) => merchants::run(command, target, output).await,
         Command::Keys(command) => keys::run(command, target, output).await,
         Command::Operators(command) => operators::run(command, target, output).await,

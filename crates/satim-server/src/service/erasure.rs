@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 use satim_billing::Billing;
 use satim_inbox::{
     Handler, HandlerError, Job, Kind, Outcome, Priority, Retries, Transaction, retry_on_deadlock,
@@ -19,7 +19,7 @@ use super::preferences::Preferences;
 /// A job of this kind has a customer's id as its key, or one of the two below.
 const JOB_KIND: &str = "erasure";
 const RETENTION: &str = "retention";
-/// SQLite's write-ahead log keeps old copies of pages until it is emptied.
+/// SQLite's files keep old copies of rows until they are rewritten.
 const OLD_PAGES: &str = "old_pages";
 
 /// The request does the work, and the job only finishes it. Erasures close together share a job.
@@ -119,6 +119,13 @@ struct Place {
     after: String,
 }
 
+enum Pass {
+    Unfinished,
+    Finished,
+    /// The merchant no longer has a period.
+    Unwanted,
+}
+
 pub(super) struct Eraser {
     billing: Billing,
     place: Mutex<Place>,
@@ -135,15 +142,14 @@ impl Eraser {
         Ok(Kind::new(JOB_KIND)?.concurrency(2).retries(retries))
     }
 
-    /// Gives when to go on, if the merchant still has a period.
-    async fn apply_the_period(&self) -> Result<Option<Timestamp>, Error> {
+    async fn apply_the_period(&self) -> Result<Pass, Error> {
         let database = self.billing.payments().database();
         let mut place = self.place.lock().await;
         for _ in 0..STEPS_PER_RUN {
             // Read at each step, so that a period which was set by mistake can be taken back.
             let Some(days) = Preferences::read(database.into()).await?.erase_after_days else {
                 *place = Place::default();
-                return Ok(None);
+                return Ok(Pass::Unwanted);
             };
             if place.days != days {
                 *place = Place {
@@ -154,11 +160,11 @@ impl Eraser {
             let began = Instant::now();
             if !self.step(&mut place).await? {
                 *place = Place::default();
-                return Ok(Some(database.now() + PASS_INTERVAL));
+                return Ok(Pass::Finished);
             }
             let_others_write(database, began).await;
         }
-        Ok(Some(database.now()))
+        Ok(Pass::Unfinished)
     }
 
     /// False at the end of the pass.
@@ -183,20 +189,24 @@ impl Eraser {
 impl Handler for Eraser {
     async fn run(&self, job: Job) -> Result<Outcome, HandlerError> {
         let database = job.database();
-        let again = match job.key()? {
-            OLD_PAGES if database.empty_write_ahead_log().await? => return Ok(Outcome::finish()),
+        let outcome = match job.key()? {
+            OLD_PAGES if database.drop_old_pages().await? => return Ok(Outcome::finish()),
             OLD_PAGES => {
                 let again = database.now() + WHILE_THE_LOG_IS_READ;
                 return Ok(Outcome::snooze(again, Priority::Low));
             }
-            RETENTION => self.apply_the_period().await?,
-            customer => finish(&self.billing, &customer.parse()?, None)
-                .await
-                .map(|()| None)?,
+            RETENTION => match self.apply_the_period().await? {
+                Pass::Unfinished => return Ok(Outcome::snooze(database.now(), Priority::Low)),
+                Pass::Finished => Outcome::snooze(database.now() + PASS_INTERVAL, Priority::Low),
+                Pass::Unwanted => Outcome::finish(),
+            },
+            customer => {
+                finish(&self.billing, &customer.parse()?, None).await?;
+                Outcome::finish()
+            }
         };
         let mut tx = database.begin().await?;
         schedule(&mut tx, OLD_PAGES).await?;
-        let outcome = again.map_or_else(Outcome::finish, |at| Outcome::snooze(at, Priority::Low));
         Ok(job.complete(tx, outcome).await?)
     }
 }

@@ -11,7 +11,7 @@ use satim_inbox::Outbox;
 use satim_payments::{Payments, PaymentsBuilder};
 
 use super::Commons;
-use crate::notices::mail::LetterEraser;
+use super::postman::Postman;
 use crate::settings::merchant::Fault;
 use crate::settings::{self, Settings, Wait};
 
@@ -46,7 +46,9 @@ impl Gateway {
         let (client, payments) = Self::prepare(commons, settings, account)?;
         let payments = payments.suspended(is_suspended);
         let payments = payments.open(outbox.clone()).await?;
-        payments.add_follower(Arc::new(LetterEraser));
+        payments.add_follower(Arc::new(Postman {
+            has_a_mail_server: settings.mail.is_some(),
+        }));
         Ok(Self {
             client,
             billing: Billing::open(payments.clone()).await?,
@@ -79,6 +81,7 @@ impl Gateway {
         let mut payments = Payments::builder(client.clone(), &public_url)
             .trial(account.is_trial)
             .allow_private_urls(settings.allow_private_urls)
+            .return_schemes(&settings.return_schemes.0)
             .reads_per_second(account.reads_per_second.unwrap_or(host_cap))
             .reads_per_second_on_host(host_cap)
             .send_expected_deposited_amount(account.send_expected_deposited_amount);

@@ -6,6 +6,7 @@
 pub(crate) mod audit;
 mod change;
 pub(crate) mod checks;
+pub(crate) mod dossier;
 mod erasure;
 mod gateway;
 mod jobs;
@@ -14,6 +15,7 @@ pub(crate) mod merchants;
 mod metrics;
 mod pace;
 pub(crate) mod people;
+mod postman;
 pub(crate) mod preferences;
 mod since_backup;
 pub(crate) mod tables;

@@ -12,6 +12,7 @@ mod mail;
 pub(crate) mod merchant;
 mod operators;
 pub(crate) mod passwords;
+mod return_schemes;
 mod rules;
 mod secret_value;
 pub(crate) mod secrets;
@@ -36,6 +37,7 @@ pub(crate) use key_actor::KeyActor;
 pub(crate) use listen::listen_address;
 pub(crate) use mail::{Mail, MailRoute, MailServer, MailTls};
 pub(crate) use operators::{API_ACTOR, Name as OperatorName, Operator, Role};
+pub(crate) use return_schemes::ReturnSchemes;
 pub(crate) use secret_value::{Secret, Secrets};
 pub(crate) use shop::{Color, Link, Shop};
 pub(crate) use values::{DatabaseLocation, FilePath, Network, Wait};
@@ -59,6 +61,8 @@ pub(crate) struct Settings {
     pub encryption_keys: Vec<EncryptionKey>,
     #[serde(default)]
     pub allow_private_urls: bool,
+    #[serde(default)]
+    pub return_schemes: ReturnSchemes,
     #[serde(default)]
     pub trusted_proxies: Vec<Network>,
     #[serde(default)]

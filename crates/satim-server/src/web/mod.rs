@@ -4,6 +4,7 @@ mod api;
 mod callbacks;
 mod checkout;
 mod console;
+mod dossier;
 mod health;
 mod http;
 mod page;

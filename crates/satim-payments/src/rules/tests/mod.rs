@@ -137,6 +137,8 @@ impl Desk {
             idempotency_key: key,
             attempt: None,
             expected_balance: None,
+            reason: None,
+            lines: &[],
         };
         self.apply(|draft| requests::operate(draft, request))
     }

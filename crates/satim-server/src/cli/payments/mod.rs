@@ -1,6 +1,7 @@
 mod adopt;
 mod export;
 mod find;
+mod refund;
 mod show;
 
 use std::io;
@@ -8,7 +9,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use satim::OrderId;
-use satim_payments::{CsvStyle, Filter, Payments, Status};
+use satim_payments::{CsvStyle, CustomerId, Filter, Payments, Status};
 use serde_json::json;
 
 use self::adopt::adopt;
@@ -16,9 +17,9 @@ use self::export::{export, export_to_file};
 use self::show::show;
 use super::layout::{self, Table, time};
 use super::period::Bounds;
-use super::{Output, existing};
+use super::{Output, actor, erasing, existing};
 
-/// List, show and export payments, or adopt a lost order
+/// List, show, export, refund or erase payments, or adopt a lost order
 #[derive(clap::Subcommand)]
 #[command(after_help = "Examples:
   satim payments list --review
@@ -59,6 +60,23 @@ pub(super) enum Command {
         #[arg(long, short, value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// Refund a payment, or part of it
+    ///
+    /// It works whether or not the service is running, and exits with 0 only if the refund succeeded.
+    #[command(after_help = "Example:
+  satim payments refund order-1042 --idempotency-key return-7 --amount 300 --reason 'Torn cover'")]
+    Refund(refund::Arguments),
+    /// Erase a payment's description, items, answers, metadata and notes
+    ///
+    /// Its money, its reference and its customer stay. It cannot be undone.
+    #[command(after_help = "Example:\n  satim payments erase order-1042")]
+    Erase {
+        /// Its id, its reference, or the number or the id of one of its orders
+        payment: String,
+        /// Do not ask for a confirmation
+        #[arg(long, short)]
+        yes: bool,
+    },
     /// Bring an order that the gateway has, and the books lack, into the books
     ///
     /// The order joins the payment that it was made for. If the books lack that payment too, one is
@@ -84,6 +102,12 @@ pub(super) struct Selection {
     /// Exactly this reference
     #[arg(long)]
     reference: Option<String>,
+    /// Any part of the reference, of the customer's details, of an item's name or of an answer
+    #[arg(long, value_name = "TEXT")]
+    matching: Option<String>,
+    /// Only those of this customer
+    #[arg(long, value_name = "ID")]
+    customer: Option<CustomerId>,
     /// Only those with an open review
     #[arg(long)]
     review: bool,
@@ -101,6 +125,7 @@ impl Selection {
         (filter.status, filter.reference) = (self.status, self.reference);
         (filter.created_from, filter.created_before) = (from, to);
         filter.in_review = self.review.then_some(true);
+        (filter.matching, filter.customer_id) = (self.matching, self.customer);
         filter.set_aside = self.set_aside;
         Ok(filter)
     }
@@ -129,6 +154,20 @@ pub(super) async fn run(
                 .await
             }
             Command::Show { payment } => show(payments, &payment, output).await,
+            Command::Refund(arguments) => {
+                refund::refund(service, merchant, arguments, output).await
+            }
+            Command::Erase { payment, yes } => {
+                let payment = find::find(payments, &payment).await?;
+                erasing::confirm(yes, &show::facts(&payment))?;
+                let (billing, actor) = (merchant.billing()?, actor::name());
+                let erased = service.erase_payment(billing, &payment.id, &actor).await?;
+                erasing::finish(service).await?;
+                Ok(output.print(
+                    &erased,
+                    format_args!("Erased the details of {}.", erased.id),
+                )?)
+            }
             Command::Adopt { order_id, payment } => {
                 adopt(service, merchant, &order_id, payment.as_deref(), output).await
             }

@@ -1,4 +1,4 @@
-use satim_payments::{Payment, Payments, SetAside, TimelineEntry};
+use satim_payments::{Answer, Customer, Payment, Payments, SetAside, TimelineEntry};
 use serde::Serialize;
 
 use super::find::find;
@@ -10,15 +10,22 @@ pub(super) async fn show(payments: &Payments, name: &str, output: Output) -> any
     struct Shown<'a> {
         #[serde(flatten)]
         payment: &'a Payment,
+        customer: Option<&'a Customer>,
+        answers: &'a [Answer],
         timeline: &'a [TimelineEntry],
     }
 
     let payment = &find(payments, name).await?;
     let timeline = payments.timeline(&payment.id).await?;
-    let text = format!("{}\n\n{}", facts(payment), history(&timeline));
+    let customer = payments.customer_of(payment).await?;
+    let mut facts = facts(payment);
+    add_order(&mut facts, payment, customer.as_ref());
+    let text = format!("{facts}\n\n{}", history(&timeline));
     Ok(output.print(
         &Shown {
             payment,
+            customer: customer.as_ref(),
+            answers: &payment.answers,
             timeline: &timeline,
         },
         text,
@@ -66,6 +73,7 @@ pub(super) fn facts(payment: &Payment) -> Table {
                 operation.status, operation.kind, operation.amount
             ),
         ]);
+        facts.fact("  Reason", operation.reason.as_ref());
     }
     for charge in payment.set_aside() {
         facts.row(&[&"Set aside", &set_aside(&charge)]);
@@ -78,6 +86,28 @@ pub(super) fn facts(payment: &Payment) -> Table {
         }
     }
     facts
+}
+
+fn add_order(facts: &mut Table, payment: &Payment, customer: Option<&Customer>) {
+    if let Some(Customer { id, details, .. }) = customer {
+        facts.row(&[&"Customer", id]);
+        facts.fact("  Name", details.name.as_ref());
+        facts.fact("  E-mail", details.email.as_ref());
+        facts.fact("  Phone", details.phone.as_ref());
+    }
+    for Answer { label, value, .. } in &payment.answers {
+        facts.row(&[&"Answer", &format!("{label}: {value}")]);
+    }
+    for item in &payment.items {
+        let price = format!(
+            "{} × {} = {}",
+            item.quantity,
+            item.unit_amount,
+            item.total()
+        );
+        facts.row(&[&"Item", &format!("{price}: {}", item.name)]);
+    }
+    facts.fact("Erased", payment.erased_at.map(time));
 }
 
 fn set_aside(charge: &SetAside) -> String {

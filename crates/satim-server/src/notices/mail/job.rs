@@ -1,15 +1,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use lettre::Message;
 use lettre::message::header::ContentType;
 use lettre::message::{Attachment, Mailbox, MultiPart, SinglePart};
+use lettre::{Address, Message};
 use satim_inbox::{Handler, HandlerError, Job, Kind, Outcome, Retries};
 use satim_payments::Payments;
 
-use super::JOB_KIND;
 use super::letters::{Fate, Letter};
 use super::transport::{Setback, Transport};
+use super::{JOB_KIND, parse_address};
 use crate::notices::receipt::{Receipt, Receipts};
 use crate::settings::Mail;
 use crate::text::i18n::Texts;
@@ -49,7 +49,12 @@ impl Mailer {
         kind_named(JOB_KIND)
     }
 
-    async fn compose(&self, letter: &Letter, receipt: &Receipt) -> anyhow::Result<Message> {
+    async fn compose(
+        &self,
+        letter: &Letter,
+        to: &Address,
+        receipt: &Receipt,
+    ) -> anyhow::Result<Message> {
         let t = self.texts.of(receipt.language);
         let variables = [
             ("amount", &*receipt.total.value),
@@ -58,12 +63,16 @@ impl Mailer {
         let pdf = self.receipts.pdf(receipt).await?;
         let attachment =
             Attachment::new(pdf.file_name).body(pdf.bytes, ContentType::parse("application/pdf")?);
+        let words = match letter.to {
+            Some(_) => t.with("mail-body", &variables),
+            None => t.with("mail-body-automatic", &variables),
+        };
         let body = MultiPart::mixed()
-            .singlepart(SinglePart::plain(t.with("mail-body", &variables)))
+            .singlepart(SinglePart::plain(words + &receipt.order.as_text(t)))
             .singlepart(attachment);
         Ok(Message::builder()
             .from(self.from.clone())
-            .to(Mailbox::new(None, letter.to.parse()?))
+            .to(Mailbox::new(None, to.clone()))
             .subject(t.get("mail-subject").replace(char::is_control, " "))
             .message_id(Some(format!(
                 "<{}@{}>",
@@ -78,12 +87,20 @@ impl Handler for Mailer {
     async fn run(&self, job: Job) -> Result<Outcome, HandlerError> {
         let letter: Letter = job.payload()?;
         let payment = self.payments.get(&letter.payment.parse()?).await?;
+        let customer = self.payments.customer_of(&payment).await?;
         // Reversed since the request: a receipt would now be false.
-        let Some(receipt) = self.receipts.issue(&payment) else {
+        let Some(receipt) = self.receipts.issue(&payment, customer.as_ref()) else {
             return Ok(Outcome::finish());
         };
-        let message = self.compose(&letter, &receipt).await?;
-        let to = letter.to.parse()?;
+        let address = letter
+            .to
+            .clone()
+            .or(customer.and_then(|it| it.details.email));
+        // Its customer has just been erased.
+        let Some(to) = address.as_deref().and_then(parse_address) else {
+            return Ok(Outcome::finish());
+        };
+        let message = self.compose(&letter, &to, &receipt).await?;
         let (fate, outcome) = match self.transport.send(&letter.id, &to, message).await {
             Ok(()) => (Fate::Sent, Outcome::finish()),
             Err(setback) if ends_without_an_alert(&setback, job.tries()) => {

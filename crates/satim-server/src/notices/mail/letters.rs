@@ -2,7 +2,7 @@
 
 use lettre::Address;
 use satim_inbox::{Database, Transaction};
-use satim_payments::PaymentId;
+use satim_payments::{Payment, PaymentId};
 use serde::{Deserialize, Serialize};
 
 use super::JOB_KIND;
@@ -12,9 +12,12 @@ pub(crate) const MAX_MAILS_PER_PAYMENT: u32 = 5;
 /// So many refused addresses do not count. Without a bound, the page could be used to try addresses.
 const MAX_FREE_REFUSALS: u32 = 10;
 
+/// Those that somebody asked for. The one that is sent by itself has its payment's id.
 const FATES: &str = "
     SELECT id, job_id, fate FROM server_letters
-    WHERE app = $1 AND environment = $2 AND payment_id = $3";
+    WHERE app = $1 AND environment = $2 AND payment_id = $3 AND id <> payment_id";
+const HAS_AN_ADDRESS: &str = "
+    SELECT id FROM pay_customers WHERE app = $1 AND environment = $2 AND id = $3 AND email IS NOT NULL";
 const COUNT: &str = "
     INSERT INTO server_receipt_mails AS mails (app, environment, payment_id, requested)
     VALUES ($1, $2, $3, 1)
@@ -22,7 +25,7 @@ const COUNT: &str = "
     DO UPDATE SET requested = mails.requested + 1 WHERE mails.requested < $4";
 const ADD: &str = "
     INSERT INTO server_letters (app, environment, payment_id, id, job_id, fate)
-    VALUES ($1, $2, $3, $4, $5, $6)";
+    VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
 const RECORD: &str = "
     UPDATE server_letters SET fate = $5
     WHERE app = $1 AND environment = $2 AND payment_id = $3 AND id = $4";
@@ -34,7 +37,9 @@ const GIVE_JOB: &str = "
 #[derive(Serialize, Deserialize)]
 pub(super) struct Letter {
     pub payment: String,
-    pub to: String,
+    /// None for the payment's customer, whose address is read when it is sent (B4).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<String>,
     /// The left part of the `Message-ID`, chosen here so that every try has the same.
     pub id: String,
 }
@@ -77,19 +82,47 @@ pub(crate) async fn request(
     }
     let letter = Letter {
         payment: payment.to_string(),
-        to: to.to_string(),
+        to: Some(to.to_string()),
         id: hex::encode(rand::random::<[u8; 16]>()),
     };
-    let job = tx.enqueue(JOB_KIND, &letter).await?;
-    tx.scoped(ADD)
-        .bind(payment.as_str())
-        .bind(letter.id.as_str())
-        .bind(job.to_string())
-        .bind(<&str>::from(Fate::Waiting))
-        .execute()
-        .await?;
+    letter.queue(&mut tx).await?;
     tx.commit().await?;
     Ok(Request::Queued { id: letter.id })
+}
+
+/// Does nothing unless the payment has a customer with an e-mail address.
+pub(crate) async fn queue_for_its_customer(
+    tx: &mut Transaction,
+    payment: &Payment,
+) -> satim_inbox::Result<()> {
+    let customer = payment.customer_id.as_ref().map(|it| it.as_str());
+    if tx
+        .scoped(HAS_AN_ADDRESS)
+        .bind(customer)
+        .optional()
+        .await?
+        .is_none()
+    {
+        return Ok(());
+    }
+    let letter = Letter {
+        payment: payment.id.to_string(),
+        to: None,
+        id: payment.id.to_string(),
+    };
+    letter.queue(tx).await
+}
+
+/// The addresses that were typed on a payment's page, for as long as their jobs are kept.
+pub(crate) async fn addresses(
+    database: &Database,
+    payment: &PaymentId,
+) -> satim_inbox::Result<Vec<String>> {
+    let mut addresses = Vec::new();
+    for entry in entries(database, payment).await? {
+        addresses.extend(entry.address(database).await?);
+    }
+    Ok(addresses)
 }
 
 pub(crate) async fn count(
@@ -111,10 +144,7 @@ pub(crate) async fn find(
     let Some(entry) = entries.iter().find(|it| it.id == id) else {
         return Ok(None);
     };
-    let letter = database.job_payload::<Letter>(entry.job.parse()?, JOB_KIND);
-    // After a restore, another job may have the same number.
-    let letter = letter.await?.filter(|it| it.id == id);
-    Ok(letter.map(|it| (it.to, entry.fate)))
+    Ok(entry.address(database).await?.map(|to| (to, entry.fate)))
 }
 
 /// Ties a letter to its job again, when an import has given that job a new id.
@@ -133,7 +163,26 @@ pub(crate) async fn give_job(
     Ok(())
 }
 
+impl Entry {
+    async fn address(&self, database: &Database) -> satim_inbox::Result<Option<String>> {
+        // An imported letter whose job had been pruned names none.
+        let Ok(job) = self.job.parse() else {
+            return Ok(None);
+        };
+        let letter = database.job_payload::<Letter>(job, JOB_KIND).await?;
+        // After a restore, another job may have the same number.
+        Ok(letter.filter(|it| it.id == self.id).and_then(|it| it.to))
+    }
+}
+
 impl Letter {
+    async fn queue(&self, tx: &mut Transaction) -> satim_inbox::Result<()> {
+        let job = tx.enqueue(JOB_KIND, self).await?;
+        let add = tx.scoped(ADD).bind(&*self.payment).bind(&*self.id);
+        let add = add.bind(job.to_string()).bind(<&str>::from(Fate::Waiting));
+        add.execute().await.map(drop)
+    }
+
     pub(super) async fn record(&self, tx: &mut Transaction, fate: Fate) -> satim_inbox::Result<()> {
         let recording = tx.scoped(RECORD).bind(&*self.payment).bind(&*self.id);
         recording.bind(<&str>::from(fate)).execute().await?;

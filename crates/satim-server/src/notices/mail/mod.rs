@@ -9,8 +9,9 @@ mod smtp;
 mod transport;
 
 use lettre::Address;
+use satim_payments::internal::contact;
 
-pub(crate) use erasure::LetterEraser;
+pub(crate) use erasure::erase_letters;
 pub(crate) use job::Mailer;
 pub(crate) use note::Note;
 pub(crate) use smtp::{Failure, Smtp, Stage};
@@ -19,24 +20,8 @@ pub(crate) use transport::Transport;
 const JOB_KIND: &str = "receipt_mail";
 
 /// One ordinary address, as typed or pasted.
-///
-/// The standard also allows quoted names, bare hosts and IP addresses. No customer has those, and
-/// they would let a stranger aim mail at machines behind the shop's mail server.
 pub(crate) fn parse_address(typed: &str) -> Option<Address> {
-    let is_padding = |c: char| {
-        c.is_whitespace()
-            || matches!(
-                c,
-                '\u{200e}' | '\u{200f}' | '\u{61c}' | '\u{202a}'..='\u{202c}'
-            )
-    };
-    let text = typed.trim_matches(is_padding);
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "@.+-_'".contains(c);
-    let address: Address = text.parse().ok().filter(|_| text.chars().all(is_plain))?;
-    let (_, top_level) = address.domain().rsplit_once('.')?;
-    top_level
-        .starts_with(|c: char| c.is_ascii_alphabetic())
-        .then_some(address)
+    contact::email(typed)?.parse().ok()
 }
 
 #[cfg(test)]

@@ -1,14 +1,16 @@
 //! The receipt of a payment. The result page, the print view and the PDF all show this one value.
 
+mod order;
 mod printer;
 
 use jiff::Timestamp;
 use satim::{Balance, Language};
-use satim_payments::{ALGIERS, Payment, Status};
+use satim_payments::{ALGIERS, Customer, Payment, Status};
 
 use crate::text::i18n::Translator;
 use crate::text::money::money;
 
+pub(crate) use order::Order;
 pub(crate) use printer::{Pdf, Receipts};
 
 /// SATIM's free support line (R4).
@@ -25,6 +27,7 @@ pub(crate) struct Receipt {
     pub message: String,
     pub total: Row,
     pub rows: Vec<Row>,
+    pub order: Order,
     pub order_number: String,
     pub language: Language,
 }
@@ -36,7 +39,11 @@ pub(crate) struct Row {
 
 impl Receipt {
     /// `None` unless the money is paid or held. A reversed payment has no receipt.
-    pub(crate) fn of(payment: &Payment, t: Translator) -> Option<Self> {
+    pub(crate) fn of(
+        payment: &Payment,
+        customer: Option<&Customer>,
+        t: Translator,
+    ) -> Option<Self> {
         let (kind, total_label, total) = match payment.status {
             Status::Authorized => ("held", "receipt-held", payment.amount.into()),
             Status::Paid => ("paid", "receipt-paid", payment.amount_captured),
@@ -87,6 +94,7 @@ impl Receipt {
                 .into_iter()
                 .filter_map(|(key, value)| Some(row(key, value?)))
                 .collect(),
+            order: Order::of(payment, customer, t),
             order_number,
             language: t.language(),
         })

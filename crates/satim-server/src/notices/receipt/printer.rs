@@ -3,7 +3,7 @@ use std::sync::Arc;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use satim::Language;
-use satim_payments::Payment;
+use satim_payments::{Customer, Payment};
 use tokio::sync::Semaphore;
 
 use super::{Receipt, SUPPORT_NUMBER};
@@ -42,8 +42,9 @@ impl Receipts {
     }
 
     /// The receipt that a customer may keep. `None` unless the money was taken and not reversed.
-    pub(crate) fn issue(&self, payment: &Payment) -> Option<Receipt> {
-        Receipt::of(payment, self.texts.of(payment.language)).filter(|receipt| receipt.is_final)
+    pub(crate) fn issue(&self, payment: &Payment, customer: Option<&Customer>) -> Option<Receipt> {
+        Receipt::of(payment, customer, self.texts.of(payment.language))
+            .filter(|receipt| receipt.is_final)
     }
 
     pub(crate) async fn pdf(&self, receipt: &Receipt) -> anyhow::Result<Pdf> {
@@ -90,10 +91,14 @@ impl Receipts {
         for line in &shop.contact {
             document = document.contact(line);
         }
-        for row in &receipt.rows {
+        for row in receipt.rows.iter().chain(&receipt.order.payer) {
             document = document.row(&row.label, &row.value);
         }
-        document
+        for line in &receipt.order.lines {
+            let count = line.count.as_deref().unwrap_or_default();
+            document = document.item(&line.name, count, &line.amount);
+        }
+        document.items_title(t.get("receipt-items"))
     }
 }
 

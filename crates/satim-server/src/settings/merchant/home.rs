@@ -9,7 +9,14 @@ use toml::{Table, Value};
 use super::{Document, Fault, LOGOS};
 use crate::settings::{Image, Secret, Settings, file};
 
-const A_MERCHANTS: [&str; 5] = ["public_url", "shop", "checkout", "gateway", "webhooks"];
+const A_MERCHANTS: [&str; 6] = [
+    "public_url",
+    "return_schemes",
+    "shop",
+    "checkout",
+    "gateway",
+    "webhooks",
+];
 const THE_SERVICES: [&str; 3] = ["sources", "operators", "mail"];
 const SECRETS: [&str; 6] = [
     "username",

@@ -19,7 +19,7 @@ use toml::{Table, Value};
 
 pub(crate) use self::home::Remarks;
 pub(crate) use self::webhook::{MAX_WEBHOOKS, WebhookDocument};
-use super::{Checkout, Gateway, Secrets, Settings, Shop, Webhook};
+use super::{Checkout, Gateway, ReturnSchemes, Secrets, Settings, Shop, Webhook};
 
 /// The keys whose value is an image, each with its table.
 pub(crate) const LOGOS: [(&str, &str); 3] = [
@@ -45,6 +45,7 @@ pub(crate) struct Fault {
 #[serde(deny_unknown_fields)]
 struct Keys {
     public_url: Option<String>,
+    return_schemes: Option<ReturnSchemes>,
     #[serde(default)]
     shop: Shop,
     #[serde(default)]
@@ -117,6 +118,7 @@ impl Document {
             api_keys: Secrets::default(),
             encryption_keys: Vec::new(),
             allow_private_urls: service.allow_private_urls,
+            return_schemes: (keys.return_schemes).unwrap_or_else(|| service.return_schemes.clone()),
             trusted_proxies: service.trusted_proxies.clone(),
             log: service.log,
             shop,

@@ -5,6 +5,7 @@ mod access;
 mod account;
 mod amendments;
 mod customer_request;
+mod customers;
 mod events;
 mod generators;
 mod input;
@@ -35,6 +36,7 @@ pub(super) fn router(door: Door) -> anyhow::Result<Router> {
         .merge(amendments::routes())
         .merge(operations::routes())
         .merge(receipt::routes())
+        .merge(customers::routes())
         .merge(reviews::routes())
         .merge(events::routes())
         .merge(jobs::routes())

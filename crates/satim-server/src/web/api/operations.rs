@@ -90,6 +90,9 @@ struct RefundRequest {
     #[serde(default, deserialize_with = "values::balance")]
     #[schema(value_type = schemas::RequestedAmount)]
     expected_balance: Option<Balance>,
+    /// Why, for your own records. The customer does not see it, and events leave it out.
+    #[schema(max_length = 1000)]
+    reason: Option<String>,
 }
 
 impl RefundRequest {
@@ -101,6 +104,7 @@ impl RefundRequest {
         operation
             .attempt(self.attempt_id)
             .expected_balance(self.expected_balance)
+            .reason(self.reason.unwrap_or_default())
     }
 }
 

@@ -124,6 +124,9 @@ struct PaymentQuery {
     reference: Option<String>,
     /// Exactly this text as the id, the reference, an order number or an order id.
     search: Option<String>,
+    /// Any part of the reference, of the customer's name, e-mail address or phone number, of an
+    /// item's name or of an answer. Letter case, accents and spaces make no difference.
+    matching: Option<String>,
     /// Of this customer.
     #[serde(default, deserialize_with = "values::customer_id")]
     #[param(value_type = Option<String>)]
@@ -163,6 +166,7 @@ async fn list_payments(
     let mut filter = Filter::default();
     filter.reference = query.reference;
     filter.search = query.search;
+    filter.matching = query.matching;
     filter.customer_id = query.customer_id;
     filter.status = query.status;
     filter.in_review = query.review;

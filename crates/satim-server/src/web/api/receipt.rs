@@ -32,7 +32,12 @@ async fn get_receipt(
     _: Parameters<Nothing>,
 ) -> Result<Pdf, Problem> {
     let payment = caller.payments()?.get(&id).await?;
-    let receipt = caller.merchant().receipts.issue(&payment).ok_or_else(|| {
+    let customer = caller.payments()?.customer_of(&payment).await?;
+    let receipt = caller
+        .merchant()
+        .receipts
+        .issue(&payment, customer.as_ref());
+    let receipt = receipt.ok_or_else(|| {
         let detail = format!(
             "only a paid payment has a receipt, and this one is {}",
             payment.status

@@ -2,7 +2,7 @@
 #![expect(dead_code, reason = "these types only describe")]
 
 use jiff::Timestamp;
-use satim_payments::{PaymentSnapshot, TimelineEntry};
+use satim_payments::{Customer, PaymentSnapshot, TimelineEntry};
 use utoipa::openapi::RefOr;
 use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Schema, Type};
 use utoipa::{PartialSchema, ToSchema};
@@ -41,6 +41,7 @@ lists! {
     JobList = JobView;
     PaymentList = PaymentSnapshot;
     Timeline = TimelineEntry;
+    CustomerList = Customer;
     WebhookList = WebhookView;
 }
 

@@ -31,7 +31,7 @@ struct PrintPage<'a> {
 impl<'a> AcceptedPage<'a> {
     fn new(visit: &'a Visit, mail: MailForm) -> Option<Self> {
         let frame = visit.frame();
-        let receipt = Receipt::of(&visit.payment, frame.t)?;
+        let receipt = Receipt::of(&visit.payment, visit.customer.as_ref(), frame.t)?;
         Some(Self {
             frame,
             name: receipt.kind,
@@ -73,7 +73,7 @@ pub(super) fn already(visit: &Visit) -> Response {
 /// `GET /pay/{token}/receipt`
 pub(super) async fn print(visit: Visit) -> Response {
     let frame = visit.frame();
-    match visit.checkout.receipts.issue(&visit.payment) {
+    match visit.receipt() {
         Some(receipt) => page::render(StatusCode::OK, &PrintPage { frame, receipt }),
         None => visit.redirect("/result"),
     }
@@ -81,11 +81,10 @@ pub(super) async fn print(visit: Visit) -> Response {
 
 /// `GET /pay/{token}/receipt.pdf`
 pub(super) async fn download(visit: Visit) -> Response {
-    let receipts = &visit.checkout.receipts;
-    let Some(receipt) = receipts.issue(&visit.payment) else {
+    let Some(receipt) = visit.receipt() else {
         return visit.redirect("/result");
     };
-    match receipts.pdf(&receipt).await {
+    match visit.checkout.receipts.pdf(&receipt).await {
         Ok(pdf) => pdf.into_response(),
         Err(error) => visit.unavailable("/result", error),
     }

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::captcha::{Challenge, Refusal};
 use super::terms;
 use super::visit::{Frame, Visit};
+use crate::notices::receipt::Order;
 use crate::web::page;
 
 /// After the link, it leads to the form even while the gateway cannot be read.
@@ -22,6 +23,7 @@ const FOLLOWED_WITHIN: SignedDuration = SignedDuration::from_secs(30);
 struct CheckoutPage<'a> {
     frame: Frame<'a>,
     payment: &'a Payment,
+    order: Order,
     amount: String,
     is_hold: bool,
     challenge: Option<Challenge>,
@@ -106,6 +108,7 @@ pub(super) async fn show(visit: &Visit, status: StatusCode, state: FormState) ->
         captcha_error: state
             .refusal
             .map(|it| frame.t.get(&format!("captcha-{it}"))),
+        order: Order::of(payment, visit.customer.as_ref(), frame.t),
         frame,
         payment,
         amount: visit.amount(),

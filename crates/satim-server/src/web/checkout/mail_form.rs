@@ -66,7 +66,7 @@ pub(super) async fn submit(
     let Visit {
         checkout, payment, ..
     } = &visit;
-    if !checkout.sends_mail || checkout.receipts.issue(payment).is_none() {
+    if !checkout.sends_mail || visit.receipt().is_none() {
         return visit.redirect("/result");
     }
     let Form(Recipient { email }) = recipient.unwrap_or_default();

@@ -153,7 +153,11 @@ pub(super) fn confirming(visit: &Visit, page: &str, refreshes: u32) -> Response 
         QUICK_REFRESHES..MAX_REFRESHES => ("confirming-slow", Some(SLOW_SECONDS)),
         _ => ("confirming-slow", None),
     };
-    let mut notice = Notice::standard(visit.frame(), "confirming", "spinner");
+    let mut frame = visit.frame();
+    // Even a refused order may have been paid since, so `failure_url` would say too much.
+    let neutral = visit.checkout.shop.url.as_ref().map(|link| &*link.0);
+    frame.shop_url = visit.payment.return_url.as_deref().or(neutral);
+    let mut notice = Notice::standard(frame, "confirming", "spinner");
     notice.note(note);
     notice.action = notice.link("confirming-check", visit.link(page));
     if matches!(visit.obstacle(), None | Some(Outcome::Abandoned(_))) {

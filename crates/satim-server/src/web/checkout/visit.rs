@@ -5,12 +5,13 @@ use axum::http::header::ACCEPT;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Redirect, Response};
 use satim::Language;
-use satim_payments::{Error, ErrorKind, Payment};
+use satim_payments::{Customer, Error, ErrorKind, Payment};
 
 use super::admission::Pass;
 use super::charges::Charge;
 use super::outcome::Outcome;
 use super::{Checkout, Site, Storefront, notice};
+use crate::notices::receipt::Receipt;
 use crate::settings::Shop;
 use crate::text::i18n::{Translator, preferred_language};
 use crate::web::words::Words;
@@ -22,6 +23,7 @@ const MAX_TOKEN_BYTES: usize = 128;
 pub(super) struct Visit {
     pub checkout: Checkout,
     pub payment: Payment,
+    pub customer: Option<Customer>,
     /// A browser cannot go Back to a page that answered a form, so it is redirected to that page.
     pub is_a_browser: bool,
     pass: Option<Pass>,
@@ -55,6 +57,8 @@ impl FromRequestParts<Site> for Visit {
         match checkout.payments.get_by_checkout_token(&token).await {
             Ok(payment) => Ok(Self {
                 checkout: checkout.clone(),
+                customer: (checkout.payments.customer_of(&payment).await)
+                    .map_err(|error| notice::unavailable(stranger, "", &error.into()))?,
                 payment,
                 is_a_browser: (parts.headers.get(ACCEPT))
                     .is_some_and(|types| types.as_bytes().starts_with(b"text/html")),
@@ -81,11 +85,28 @@ impl Visit {
     pub(super) fn frame(&self) -> Frame<'_> {
         let frame = Frame::new(&self.checkout, self.payment.language);
         Frame {
-            shop_url: self.payment.return_url.as_deref().or(frame.shop_url),
+            shop_url: (self
+                .url_of_its_outcome()
+                .or(self.payment.return_url.as_deref()))
+            .or(frame.shop_url),
             link: self.link(""),
             charges: Charge::all(&self.payment, frame.t),
             ..frame
         }
+    }
+
+    /// Money that waits for a person is neither a success nor a failure.
+    fn url_of_its_outcome(&self) -> Option<&str> {
+        match (Outcome::of_last_attempt(&self.payment), self.obstacle()) {
+            (Outcome::Accepted, _) => self.payment.success_url.as_deref(),
+            (Outcome::InReview, _) | (_, Some(Outcome::InReview)) => None,
+            _ => self.payment.failure_url.as_deref(),
+        }
+    }
+
+    /// The receipt that its customer may keep, once there is one.
+    pub(super) fn receipt(&self) -> Option<Receipt> {
+        (self.checkout.receipts).issue(&self.payment, self.customer.as_ref())
     }
 
     /// Why the link cannot be paid, unless it can.

@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use jiff::Timestamp;
 use satim::Language;
-use satim_payments::{Operation, Payment, Review, ReviewReason};
+use satim_payments::{Customer, Operation, Payment, Review, ReviewReason, SignedAmount};
 
 use super::ADOPT_COMMAND;
 use super::access::Session;
@@ -103,6 +103,29 @@ impl<'a> Frame<'a> {
     /// `1 500,50 DZD`, or `1,500.50 DZD` in English.
     pub(super) fn money(&self, centimes: impl Borrow<u64>, currency: impl Display) -> String {
         format!("{}\u{a0}{currency}", self.figure(centimes))
+    }
+
+    /// As [`money`](Self::money), for a line that may be a discount.
+    pub(super) fn signed(
+        &self,
+        amount: impl Borrow<SignedAmount>,
+        currency: impl Display,
+    ) -> String {
+        let amount = amount.borrow();
+        let sign = if amount.centimes() < 0 {
+            "\u{2212}"
+        } else {
+            ""
+        };
+        format!(
+            "{sign}{}",
+            self.money(amount.magnitude().centimes(), currency)
+        )
+    }
+
+    /// The customer's name, or else their address or their number.
+    pub(super) fn who<'t>(&self, customer: &'t Customer) -> Words<'t> {
+        Words::new(super::customers::title(customer), self.t.language())
     }
 
     /// An operation's amount. Money that was set aside may be in another currency than its payment.

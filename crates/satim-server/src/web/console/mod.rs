@@ -6,6 +6,7 @@
 mod access;
 mod allowance;
 mod audit;
+mod customers;
 mod failure;
 mod forms;
 mod frame;

@@ -5,8 +5,9 @@ use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::{get, post};
 
 use super::access::{self, join, login, reset};
+use super::customers;
 use super::failure::Failure;
-use super::payments::{cancel, detail, export, link, list, operations, review};
+use super::payments::{cancel, detail, erase, export, link, list, operations, review};
 use super::people::{account, operators, switch, team};
 use super::{Console, audit, jobs, keys, merchants, preferences, settings, today, visit, webhooks};
 use crate::settings::Role;
@@ -41,6 +42,9 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/export", get(export::download))
         .route("/console/payments/{id}", get(detail::show))
         .route("/console/payments/{id}/receipt", get(detail::receipt))
+        .route("/console/customers", get(customers::list))
+        .route("/console/customers/{id}", get(customers::show))
+        .route("/console/customers/{id}/export", get(customers::export))
         .route("/console/deliveries", get(jobs::list))
         .route("/console/deliveries/{id}", get(jobs::show));
     let for_full_operators = Router::new()
@@ -63,6 +67,14 @@ pub(super) fn all(console: &Console) -> Router {
         )
         .route("/console/payments/{id}/renew", post(link::renew))
         .route("/console/payments/{id}/sync", post(detail::sync))
+        .route(
+            "/console/payments/{id}/erase",
+            get(erase::ask).post(erase::confirm),
+        )
+        .route(
+            "/console/customers/{id}/erase",
+            get(customers::ask_erase).post(customers::erase),
+        )
         .route(
             "/console/payments/{id}/reviews/{review}",
             get(review::show).post(review::close),

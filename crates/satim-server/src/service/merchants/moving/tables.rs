@@ -126,7 +126,7 @@ pub(super) const TABLES: &[Table] = &[
     left_out("server_webhooks", "name"),
     left_out("inbox_webhooks", "kind"),
     // Storing a payment fills these.
-    left_out("pay_search_queue", "payment_id"),
+    left_out("pay_search_queue", "id"),
     left_out("pay_search_blocks", "last_id"),
     // These are of use for minutes, and only to the service that wrote them.
     left_out("server_captchas", "payment_id"),

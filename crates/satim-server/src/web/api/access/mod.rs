@@ -15,7 +15,7 @@ use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use satim_billing::Billing;
-use satim_payments::Payments;
+use satim_payments::{CustomerId, Payment, PaymentId, Payments};
 use tokio::time::timeout;
 
 use self::needs::Need;
@@ -147,6 +147,20 @@ impl<N> Caller<N> {
 }
 
 impl Caller<needs::Payments> {
+    pub(super) async fn erase_payment(&self, id: &PaymentId) -> Result<Payment, Problem> {
+        Ok((self
+            .service
+            .erase_payment(self.billing()?, id, self.actor()))
+        .await?)
+    }
+
+    pub(super) async fn erase_customer(&self, id: &CustomerId) -> Result<(), Problem> {
+        Ok((self
+            .service
+            .erase_customer(self.billing()?, id, self.actor()))
+        .await?)
+    }
+
     pub(super) async fn change_preferences(
         &self,
         edit: impl FnOnce(&mut Preferences),

@@ -8,8 +8,9 @@ use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use qrcode::QrCode;
 use qrcode::render::svg;
-use satim_payments::{OperationStatus, Payment, Status, UnpayableReason};
+use satim_payments::{Customer, OperationStatus, Payment, Status, UnpayableReason};
 
+use super::lines;
 use super::metadata::{self, Part};
 use super::set_aside::Charge;
 use super::timeline::Line;
@@ -19,7 +20,8 @@ use crate::web::console::frame::{Frame, Notice};
 use crate::web::console::visit::Visit;
 use crate::web::page;
 
-const NOTICES: [(&str, &str); 11] = [
+const NOTICES: [(&str, &str); 12] = [
+    ("erased", "good"),
     ("renewal-suspended", "bad"),
     ("not-renewed", "bad"),
     ("created", "good"),
@@ -40,6 +42,8 @@ struct PaymentPage<'a> {
     frame: Frame<'a>,
     notice: Option<Notice>,
     payment: &'a Payment,
+    customer: Option<Customer>,
+    lines: Vec<lines::Line<'a>>,
     /// A `data:` URL, while the payment can be paid.
     qr_code: Option<String>,
     /// Why an open payment's link is of no use.
@@ -85,6 +89,7 @@ pub(in crate::web::console) async fn show(
 ) -> Answer {
     let (frame, payment) = (visit.frame(), &visit.payment(&id).await?);
     let entries = visit.payments()?.timeline(&payment.id).await?;
+    let customer = visit.payments()?.customer_of(payment).await?;
     let unpayable = payment.check_payable(visit.payments()?.now()).err();
     // An address outlives the moment at which "the link is ready" was true.
     let is_outdated = visit.field("done") == "created" && unpayable.is_some();
@@ -102,7 +107,9 @@ pub(in crate::web::console) async fn show(
         }),
         obstacle: fault::obstacle(payment),
         metadata: metadata::parts(&payment.metadata),
-        has_receipt: visit.merchant()?.receipts.issue(payment).is_some(),
+        has_receipt: visit.merchant()?.receipts.issue(payment, None).is_some(),
+        customer,
+        lines: lines::Line::all(&visit, payment),
         charges: Charge::all(payment),
         timeline: entries
             .into_iter()
@@ -120,9 +127,10 @@ pub(in crate::web::console) async fn receipt(
     Path(id): Path<String>,
 ) -> Answer {
     let receipts = &visit.merchant()?.receipts;
-    let receipt = receipts
-        .issue(&visit.payment(&id).await?)
-        .ok_or(Failure::NotFound)?;
+    let payment = visit.payment(&id).await?;
+    let customer = visit.payments()?.customer_of(&payment).await?;
+    let receipt = receipts.issue(&payment, customer.as_ref());
+    let receipt = receipt.ok_or(Failure::NotFound)?;
     Ok(receipts.pdf(&receipt).await?.into_response())
 }
 

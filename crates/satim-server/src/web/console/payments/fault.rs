@@ -21,7 +21,7 @@ pub(super) fn name_of(error: Error) -> Result<&'static str, Failure> {
         ("waiting_period", _) => "waiting-period",
         ("gateway_unavailable", _) => "gateway",
         (_, Some("attempt_id")) => "changed",
-        (_, Some(field @ ("amount" | "reference" | "description" | "note"))) => field,
+        (_, Some(field @ ("amount" | "reference" | "description" | "note" | "reason"))) => field,
         // The pages offer only what a payment allows, so it has changed since they were drawn.
         _ if error.kind() == ErrorKind::Conflict => "changed",
         _ => return Err(error.into()),
@@ -47,7 +47,7 @@ pub(super) fn text(visit: &Visit) -> Option<String> {
             .explain(t),
         "reference" => bad_text("console-fault-reference", MAX_REFERENCE_CHARS),
         "description" => bad_text("console-fault-text", MAX_DESCRIPTION_CHARS),
-        "note" => bad_text("console-fault-text", MAX_NOTE_CHARS),
+        "note" | "reason" => bad_text("console-fault-text", MAX_NOTE_CHARS),
         "changed" => t.get("console-done-changed"),
         _ => return None,
     })

@@ -1,8 +1,10 @@
 //! The list of payments, and the filter that its form sets.
 
+use std::collections::HashMap;
+
 use askama::Template;
 use axum::Extension;
-use satim_payments::{Filter, Payment, Payments, Status};
+use satim_payments::{Customer, CustomerId, Filter, Payment, Payments, Status};
 
 use crate::text::{dates, digits};
 use crate::web::console::PAGE_SIZE;
@@ -23,6 +25,7 @@ pub(super) struct ListPage<'a> {
     statuses: Vec<&'static str>,
     fault: Option<String>,
     payments: Vec<Payment>,
+    customers: HashMap<CustomerId, Customer>,
     next_cursor: Option<String>,
 }
 
@@ -36,8 +39,13 @@ impl<'a> ListPage<'a> {
                 .collect(),
             fault,
             payments: Vec::new(),
+            customers: HashMap::new(),
             next_cursor: None,
         }
+    }
+
+    fn customer_of(&self, payment: &Payment) -> Option<&Customer> {
+        self.customers.get(payment.customer_id.as_ref()?)
     }
 
     /// Another page under the present filter.
@@ -63,8 +71,11 @@ pub(in crate::web::console) async fn show(Extension(visit): Extension<Visit>) ->
         .payments
         .retain(|it| named.iter().all(|named| named.id != it.id));
     let first = named.into_iter().filter(|_| cursor.is_none());
+    let shown = Vec::from_iter(first.chain(found.payments));
+    let customers = Vec::from_iter(shown.iter().flat_map(|it| &it.customer_id));
     let page = ListPage {
-        payments: first.chain(found.payments).collect(),
+        customers: payments.customers(&customers).await?,
+        payments: shown,
         next_cursor: found.next_cursor,
         ..ListPage::empty(&visit, None)
     };

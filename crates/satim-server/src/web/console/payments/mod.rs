@@ -3,8 +3,10 @@
 pub(super) mod cancel;
 mod comparison;
 pub(super) mod detail;
+pub(super) mod erase;
 pub(super) mod export;
 mod fault;
+mod lines;
 pub(super) mod link;
 pub(super) mod list;
 mod metadata;

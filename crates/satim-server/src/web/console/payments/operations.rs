@@ -5,6 +5,7 @@
 //! button and a colleague at the same screen all ask for one and the same operation (P8).
 //! Each also carries the `balance` that was shown, because a refund made in SATIM's own console
 //! is no operation of ours (P14). With `attempt`, a refund is of money that was set aside.
+//! With `by=lines`, its amount is what the chosen items come to.
 
 use askama::Template;
 use axum::Extension;
@@ -12,6 +13,7 @@ use axum::extract::Path;
 use satim::{Amount, Balance};
 use satim_payments::{NewOperation, Operation, OperationKind, Payment, Status};
 
+use super::lines::{self, Line};
 use super::set_aside::Charge;
 use super::{fault, page_of, show_notice, show_outcome};
 use crate::text::typed_amount;
@@ -34,6 +36,8 @@ struct OperationPage<'a> {
     currency: String,
     seen: usize,
     typed: String,
+    /// Empty unless a refund can be made by choosing them.
+    lines: Vec<Line<'a>>,
     /// Once it is understood, the page asks to confirm it.
     amount: Option<Amount>,
     fault: Option<String>,
@@ -94,12 +98,18 @@ async fn ask(visit: &Visit, id: &str, route: OperationKind) -> Answer {
     }
     if page.typed.is_empty() || page.is_release() {
         page.typed = page.frame.figure(page.available.centimes());
-    } else if page.fault.is_none() {
+    } else if page.fault.is_none() && !page.is_by_lines() {
         let currency = page.currency.parse().unwrap_or(payment.currency);
         match typed_amount::read(&page.typed, currency) {
             Ok(amount) if Balance::from(amount) <= page.available => page.amount = Some(amount),
             Ok(_) => page.fault = Some(visit.t().get("console-fault-over-balance")),
             Err(unclear) => page.fault = Some(unclear.explain(visit.t())),
+        }
+    }
+    if page.is_by_lines() {
+        match lines::amount(&payment, &page.lines, page.available) {
+            Ok(amount) => page.amount = Some(amount),
+            Err(name) => page.fault = Some(page.frame.name("fault", name)),
         }
     }
     Ok(form_page(page.fault.is_some(), &page))
@@ -131,10 +141,16 @@ async fn operate(visit: &Visit, session: &Session, id: &str, route: OperationKin
     }
     // A hold is released whole, so it has no balance that could have fallen.
     let balance: Option<Balance> = visit.parsed("balance")?.filter(|_| !page.is_release());
+    let chosen = match page.is_by_lines() {
+        true => lines::quantities(&page.lines).or(Err(Failure::UnreadableForm))?,
+        false => Vec::new(),
+    };
     let request = NewOperation::new(format!("satim-console:{seen}"))
         .amount(amount)
         .attempt(attempt.cloned())
         .expected_balance(balance)
+        .lines(chosen)
+        .reason(visit.field("reason").replace('\r', ""))
         .actor(session.name());
     let outcome = match route {
         OperationKind::Capture => payments.capture(&payment.id, request).await,
@@ -151,6 +167,8 @@ async fn operate(visit: &Visit, session: &Session, id: &str, route: OperationKin
                 &OperationPage {
                     frame,
                     fault,
+                    // The reason's field is on the page that confirms.
+                    amount: amount.filter(|_| refused.fault() == "reason"),
                     ..page
                 },
             )
@@ -186,6 +204,10 @@ impl<'a> OperationPage<'a> {
                 _ => route,
             },
             currency: money.map_or(payment.currency.to_string(), |it| it.currency.clone()),
+            lines: match (route, &charge) {
+                (OperationKind::Refund, None) => Line::all(visit, payment),
+                _ => Vec::new(),
+            },
             charge,
             available,
             seen: payment.operations.len(),
@@ -193,6 +215,18 @@ impl<'a> OperationPage<'a> {
             amount: None,
             fault: fault::text(visit),
         })
+    }
+
+    fn is_by_lines(&self) -> bool {
+        self.frame.visit.field("by") == "lines" && !self.lines.is_empty()
+    }
+
+    fn offers_lines(&self) -> bool {
+        self.to_confirm().is_none() && self.lines.iter().any(|it| it.left > 0)
+    }
+
+    fn has_a_discount(&self) -> bool {
+        (self.lines.iter()).any(|it| it.item.unit_amount.centimes() < 0)
     }
 
     fn is_release(&self) -> bool {

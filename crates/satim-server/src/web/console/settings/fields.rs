@@ -27,7 +27,7 @@ pub(super) const PASSWORD: &str = "gateway.password";
 pub(super) const TERMINAL: &str = "gateway.terminal_id";
 pub(super) const CALLBACK_SECRET: &str = "gateway.callback_secrets";
 
-pub(super) const FIELDS: [(&str, Kind); 15] = [
+pub(super) const FIELDS: [(&str, Kind); 16] = [
     (SHOP_NAME, Kind::Line),
     ("shop.contact", Kind::Lines),
     ("shop.color", Kind::Color),
@@ -35,6 +35,7 @@ pub(super) const FIELDS: [(&str, Kind); 15] = [
     ("shop.terms_url", Kind::Address),
     ("checkout.payment_terms_url", Kind::Address),
     ("public_url", Kind::Address),
+    ("return_schemes", Kind::Lines),
     (GATEWAY_ADDRESS, Kind::Address),
     (USERNAME, Kind::Secret),
     (PASSWORD, Kind::Secret),

@@ -35,6 +35,7 @@ impl Mistake {
             (WEBHOOK_URL, _) => "webhook-url",
             (WEBHOOK_SECRET, _) => "webhook-secret",
             ("public_url", _) => "own-address",
+            ("return_schemes", _) => "scheme",
             ("gateway.base_url", _) => "gateway-address",
             _ if field.starts_with(TEXTS) => "wording",
             (_, Kind::Line | Kind::Lines) => "length",
