@@ -18,13 +18,15 @@ use crate::shop::{Shop, client, minutes, opening_time, simulator};
 const ROWS_A_STEP: i64 = 12_000;
 
 /// Each was paid in February, refunded in part, and had a review. `key` is its 32 digits.
-const FILL: [&str; 5] = [
+const FILL: [&str; 6] = [
+    "INSERT INTO pay_customers SELECT $1, $2, 'cus_' || key, key, 'Person ' || n, NULL, NULL, 'PERSON' || n, $3, $3 FROM numbers",
     "INSERT INTO pay_payments SELECT $1, $2, 'pay_' || key, 'old' || n, 'partially_refunded', 100000, 100000, 100,
-        'DZD', NULL, 'fr', 'automatic', NULL, '{}', key, 1, $3 + n, $3, $3 + n FROM numbers",
+        'DZD', NULL, 'fr', 'automatic', NULL, '{}', key, 1, $3 + n, $3, $3 + n,
+        'cus_' || key, NULL, NULL, NULL, NULL, NULL, NULL, NULL FROM numbers",
     r#"INSERT INTO pay_attempts SELECT $1, $2, 'pay_' || key, 0, 'att_' || key, 'o' || n, 'old' || n, 'form', 'refunded',
         NULL, NULL, 'AB' || n % 2, $3 + n, $3, TRUE, 'paying', '{"state":"none"}', '{}', NULL, NULL, FALSE, NULL FROM numbers"#,
     "INSERT INTO pay_operations SELECT $1, $2, 'pay_' || key, 0, 'op_' || key, 'att_' || key, 'refund', 100,
-        NULL, 'succeeded', NULL, $3, NULL, NULL, FALSE, FALSE, NULL FROM numbers",
+        NULL, 'succeeded', NULL, $3, NULL, NULL, FALSE, FALSE, NULL, NULL, NULL FROM numbers",
     r#"INSERT INTO pay_reviews SELECT $1, $2, 'pay_' || key, 0, 'rev_' || key, 'att_' || key, NULL, 'unknown_status',
         '{}', $3, '{"resolution":"dismiss","at":"2027-02-01T09:00:00Z"}' FROM numbers"#,
     "INSERT INTO pay_history (app, environment, payment_id, at, kind, subject, state)
@@ -138,6 +140,25 @@ async fn costly_steps(shop: &Shop, meter: &Meter) -> Vec<(&'static str, i64)> {
     let together = async { tokio::join!(payments.sync(&id), payments.sync(&unsent)) };
     step!("changes that share a commit", together).0.unwrap();
     step!("timeline", payments.timeline(&id)).unwrap();
+
+    let theirs = crate::details::order(&format!("detailed-{order}"));
+    let theirs = step!("with a customer", payments.create(theirs))
+        .unwrap()
+        .payment;
+    let mut filter = Filter::default();
+    filter.customer_id.clone_from(&theirs.customer_id);
+    step!("by customer", payments.list(&filter, None, 100)).unwrap();
+    for typed in ["", "person", "person 2345", "0550 12", "nobody"] {
+        step!("customers", payments.find_customers(typed, None, 100)).unwrap();
+    }
+    let customer = theirs.customer_id.unwrap();
+    step!("erasure", payments.erase_customer(&customer, None)).unwrap();
+    step!("erasure of a payment", payments.erase(&unsent, None)).unwrap();
+    step!(
+        "retention",
+        payments.release_unused_customers(payments.now(), "")
+    )
+    .unwrap();
 
     let year = Period::new(date(2027, 1, 1), date(2027, 12, 31)).unwrap();
     let day = Period::new(date(2027, 3, 1), date(2027, 3, 1)).unwrap();

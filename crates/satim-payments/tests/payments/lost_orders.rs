@@ -224,7 +224,9 @@ on_both_engines!(
         let (backup, known, order) = paid_after_the_backup(&shop).await;
         let mut new = NewPayment::new("newer", dinars(1000));
         new.metadata = r#"{"basket":7}"#.parse().unwrap();
+        new.customer = crate::details::order("").customer;
         let newer = shop.payments.create(new).await.unwrap().payment;
+        let customer = shop.payments.customer_of(&newer).await.unwrap().unwrap();
         pay(&shop, &newer.id).await;
         let (_place, replaced) = set_apart(&shop, database).await;
 
@@ -239,6 +241,11 @@ on_both_engines!(
         shop.work().await;
         assert_eq!(shop.agreed_status(&known, &order).await, "paid");
         assert_eq!(shop.get(&newer.id).await.metadata, newer.metadata);
+        let kept = shop.payments.customer_of(&shop.get(&newer.id).await).await;
+        assert_eq!(
+            kept.unwrap().map(|it| (it.id, it.details)),
+            Some((customer.id, customer.details))
+        );
         assert_eq!(shop.review(&newer.id).await, Some("recovered_order"));
         let (next, order) = shop.settled(Capture::Automatic).await;
         assert_eq!(shop.agreed_status(&next, &order).await, "paid");

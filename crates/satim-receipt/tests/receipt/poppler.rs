@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use satim_receipt::Receipt;
+use satim_receipt::{Error, MAX_ITEMS, Receipt};
 
 use crate::{arabic, french};
 
@@ -81,4 +81,25 @@ fn line_breaks_and_symbols_can_be_read_back() {
     let receipt = french().note("Lot № 7 ✓\nAlger → Oran");
     let text = pdftotext(&receipt, "-raw").replace(' ', "");
     assert!(text.contains("Lot№7✓\nAlger→Oran"), "{text}");
+}
+
+#[test]
+#[ignore = "needs pdftotext"]
+fn the_most_items_fill_pages_and_one_more_is_refused() {
+    let receipt = (0..MAX_ITEMS).fold(arabic().items_title("البنود"), |receipt, n| {
+        receipt.item(
+            format!("n{n}x {}", "كتاب ".repeat(n % 30)),
+            "2 × 450.00 DZD",
+            format!("{n}.50 DZD"),
+        )
+    });
+    let text = pdftotext(&receipt, "-layout");
+    for n in 0..MAX_ITEMS {
+        let page = text
+            .split('\u{c}')
+            .find(|it| it.contains(&format!("n{n}x")));
+        assert!(page.unwrap().contains(&format!("{n}.50")), "item {n}");
+    }
+    let one_more = receipt.item("Stylo", "", "1.00 DZD").to_pdf();
+    assert!(matches!(one_more, Err(Error::TooManyItems)));
 }

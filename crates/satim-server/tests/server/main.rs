@@ -8,6 +8,7 @@ mod cli;
 mod clocks;
 mod console;
 mod crashes;
+mod customers;
 mod dev;
 mod guides;
 mod harness;

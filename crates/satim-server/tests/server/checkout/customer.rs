@@ -52,7 +52,7 @@ impl<'a> Customer<'a> {
         }
     }
 
-    pub(super) async fn who_paid(shop: &'a Shop, fields: Value) -> Self {
+    pub(crate) async fn who_paid(shop: &'a Shop, fields: Value) -> Self {
         let customer = Self::of_new(shop, fields).await;
         shop.pay(&customer.id, satim_simulator::cards::ACCEPTED)
             .await;
@@ -119,7 +119,7 @@ impl<'a> Customer<'a> {
         self.get("/result").await
     }
 
-    pub(super) async fn ask_for_mail(&self, address: &str) -> Reply {
+    pub(crate) async fn ask_for_mail(&self, address: &str) -> Reply {
         self.post("/receipt/email", &[("email", address)]).await
     }
 }

@@ -101,6 +101,10 @@ impl Merchant {
             paid_late(shop, &references[3]),
             shop.create(&references[4]),
         );
+        let buyer = json!({ "name": reference("customer") });
+        let bought =
+            json!({ "reference": reference("bought"), "amount": "100", "customer": buyer });
+        let bought = shop.create_with(bought).await;
         let link = async |id| {
             let payment = shop.payment(id).await;
             text(&payment, "checkout_url")
@@ -117,6 +121,8 @@ impl Merchant {
             ("paid", paid.clone()),
             ("open", open.clone()),
             ("order", order),
+            ("bought", text(&bought, "id").into()),
+            ("customer", text(&bought, "customer_id").into()),
             ("held", held),
             ("released", released),
             ("late", late),
@@ -203,6 +209,7 @@ impl Scene {
             for list in [
                 "account",
                 "payments",
+                "customers",
                 "events",
                 "jobs?kind=webhook:",
                 "webhooks",
