@@ -2,6 +2,7 @@
 
 mod actor;
 mod backup;
+mod bills;
 mod check;
 mod completions;
 mod customers;
@@ -76,6 +77,8 @@ enum Command {
     Payments(payments::Command),
     #[command(subcommand)]
     Customers(customers::Command),
+    #[command(subcommand)]
+    Bills(bills::Command),
     #[command(subcommand)]
     Jobs(jobs::Command),
     #[command(subcommand)]
@@ -162,6 +165,7 @@ async fn run(
         Command::Check(_) => check::run(target, output).await,
         Command::Gateway(arguments) => gateway::run(arguments, target, output).await,
         Command::Payments(command) => payments::run(command, target, output).await,
+        Command::Bills(command) => bills::run(command, target, output).await,
         Command::Jobs(command) => jobs::run(command, target, output).await,
         Command::Customers(command) => customers::run(command, target, output).await,
         Command::Merchants(command) => merchants::run(command, target, output).await,

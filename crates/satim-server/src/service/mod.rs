@@ -11,6 +11,7 @@ mod erasure;
 mod gateway;
 mod jobs;
 pub(crate) mod keys;
+pub(crate) mod mailing;
 pub(crate) mod merchants;
 mod metrics;
 mod pace;

@@ -99,6 +99,9 @@ impl Service {
             if after.erase_after_days != before.erase_after_days {
                 super::erasure::wake_retention(&mut change.tx).await?;
             }
+            if after.remind_days != before.remind_days {
+                super::mailing::follow_new_schedule(&mut change.tx).await?;
+            }
             change
                 .audit("preferences.changed", merchant.name(), &to_json(&after)?)
                 .await?;

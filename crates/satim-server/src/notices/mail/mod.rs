@@ -2,6 +2,7 @@
 
 mod blame;
 mod erasure;
+mod handover;
 mod job;
 pub(crate) mod letters;
 mod note;
@@ -12,7 +13,8 @@ use lettre::Address;
 use satim_payments::internal::contact;
 
 pub(crate) use erasure::erase_letters;
-pub(crate) use job::Mailer;
+pub(crate) use handover::{Fault, Miss};
+pub(crate) use job::{Mailer, WAITS};
 pub(crate) use note::Note;
 pub(crate) use smtp::{Failure, Smtp, Stage};
 pub(crate) use transport::Transport;

@@ -4,6 +4,7 @@
 mod access;
 mod account;
 mod amendments;
+mod bills;
 mod customer_request;
 mod customers;
 mod events;
@@ -38,6 +39,7 @@ pub(super) fn router(door: Door) -> anyhow::Result<Router> {
         .merge(receipt::routes())
         .merge(customers::routes())
         .merge(reviews::routes())
+        .merge(bills::routes())
         .merge(events::routes())
         .merge(jobs::routes())
         .merge(webhooks::routes())

@@ -2,12 +2,14 @@
 #![expect(dead_code, reason = "these types only describe")]
 
 use jiff::Timestamp;
+use satim_billing::{Bill, BillHistoryEntry};
 use satim_payments::{Customer, PaymentSnapshot, TimelineEntry};
 use utoipa::openapi::RefOr;
 use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Schema, Type};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::JobView;
+use crate::service::mailing::BillMail;
 use crate::service::webhooks::WebhookView;
 
 /// Describes a type by hand.
@@ -38,6 +40,9 @@ macro_rules! lists {
 }
 
 lists! {
+    BillHistory = BillHistoryEntry;
+    BillList = Bill;
+    BillMailList = BillMail;
     JobList = JobView;
     PaymentList = PaymentSnapshot;
     Timeline = TimelineEntry;

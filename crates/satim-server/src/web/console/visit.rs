@@ -30,19 +30,23 @@ use crate::web::http::read_body;
 use crate::web::page;
 
 /// What a form keeps when it is shown again by its address. No secret is among them.
-const KEPT_FIELDS: [&str; 17] = [
+const KEPT_FIELDS: [&str; 21] = [
     "amount",
     "attempt",
     "balance",
     "days",
     "description",
+    "due_on",
     "email",
     "fault",
     "language",
+    "method",
     "name",
     "next",
     "note",
+    "phone",
     "reference",
+    "repeat",
     "resolution",
     "role",
     "seen",
@@ -52,14 +56,16 @@ const KEPT_FIELDS: [&str; 17] = [
 /// No field that a form accepts is longer.
 const MAX_KEPT_BYTES: usize = 4096;
 /// The buttons that have no page of their own. Each is on the page above it.
-const BUTTONS: [&str; 10] = [
+const BUTTONS: &[&str] = &[
     "/check",
     "/discard",
     "/logout",
+    "/remind",
     "/renew",
     "/replay",
     "/require-totp",
     "/resume",
+    "/send",
     "/sync",
     "/test",
     "/withdraw",
