@@ -63,6 +63,7 @@ pub use store::{
 pub mod internal {
     pub use crate::model::contact;
     pub use crate::model::return_scheme;
+    pub use crate::report::as_text;
     pub use crate::rules::refund_lines::BadChoice;
     pub use crate::service::{Origin, text};
     pub use crate::store::{

@@ -21,6 +21,7 @@ pub use creating::CreatedBill;
 pub(crate) use erasing::names;
 pub use filter::{BillFilter, BillSearch};
 pub use history::{BillHistoryEntry, Deed};
+pub(crate) use new_bill::DUE_YEARS;
 pub use new_bill::NewBill;
 pub(crate) use paying::{follow, recognise};
 pub use repeat::Repeat;

@@ -3,7 +3,9 @@
 
 mod bills;
 mod erasing;
+mod imports;
 mod links;
 mod school;
 mod series;
+mod sheets;
 mod totals;

@@ -69,6 +69,9 @@ impl Service {
                 }
             }
             worker = self.register_bill_jobs(merchant, worker)?;
+            if let Ok(billing) = merchant.billing() {
+                worker = billing.register_import_job(worker)?;
+            }
             if merchant.is_home {
                 worker = self.register_link_mailer(worker)?;
             }

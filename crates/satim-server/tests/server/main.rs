@@ -13,6 +13,7 @@ mod customers;
 mod dev;
 mod guides;
 mod harness;
+mod imports;
 mod intake;
 mod integrations;
 mod keys;

@@ -9,6 +9,7 @@ mod customer_request;
 mod customers;
 mod events;
 mod generators;
+mod imports;
 mod input;
 mod item_request;
 mod jobs;
@@ -39,6 +40,7 @@ pub(super) fn router(door: Door) -> anyhow::Result<Router> {
         .merge(receipt::routes())
         .merge(customers::routes())
         .merge(reviews::routes())
+        .merge(imports::routes())
         .merge(bills::routes())
         .merge(events::routes())
         .merge(jobs::routes())

@@ -2,10 +2,13 @@
 #![expect(dead_code, reason = "these types only describe")]
 
 use jiff::Timestamp;
+use satim_billing::import::Import;
 use satim_billing::{Bill, BillHistoryEntry};
 use satim_payments::{Customer, PaymentSnapshot, TimelineEntry};
 use utoipa::openapi::RefOr;
-use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Schema, Type};
+use utoipa::openapi::schema::{
+    KnownFormat, ObjectBuilder, OneOfBuilder, Schema, SchemaFormat, Type,
+};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::JobView;
@@ -40,6 +43,7 @@ macro_rules! lists {
 }
 
 lists! {
+    ImportList = Import;
     BillHistory = BillHistoryEntry;
     BillList = Bill;
     BillMailList = BillMail;
@@ -93,6 +97,8 @@ described!(
         .schema_type(Type::Boolean)
         .enum_values(Some([true]))
 );
+
+described!(File = text().format(Some(SchemaFormat::KnownFormat(KnownFormat::Binary))));
 
 fn text() -> ObjectBuilder {
     ObjectBuilder::new().schema_type(Type::String)

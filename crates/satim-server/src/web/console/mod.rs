@@ -11,6 +11,7 @@ mod customers;
 mod failure;
 mod forms;
 mod frame;
+mod imports;
 mod jobs;
 mod keys;
 mod mailing;

@@ -8,6 +8,7 @@ use super::access::{self, join, login, reset};
 use super::bills::{self, confirm};
 use super::customers;
 use super::failure::Failure;
+use super::imports;
 use super::mailing;
 use super::payments::{cancel, detail, erase, export, link, list, operations, review};
 use super::people::{account, operators, switch, team};
@@ -49,6 +50,7 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/customers/{id}/export", get(customers::export))
         .route("/console/bills/sending", get(mailing::bulk::progress))
         .route("/console/bills/export", get(mailing::export::download))
+        .route("/console/bills/imports/{id}", get(imports::result::show))
         .route("/console/bills", get(bills::list::show))
         .route("/console/bills/{id}", get(bills::detail::show))
         .route("/console/deliveries", get(jobs::list))
@@ -66,6 +68,26 @@ pub(super) fn all(console: &Console) -> Router {
         .route(
             "/console/payments/{id}/cancel",
             get(cancel::ask).post(cancel::confirm),
+        )
+        .route(
+            "/console/bills/import",
+            get(imports::start::show).post(imports::start::receive),
+        )
+        .route(
+            "/console/bills/import/example",
+            get(imports::start::example),
+        )
+        .route(
+            "/console/bills/uploads/{id}",
+            get(imports::preview::show).post(imports::confirm::submit),
+        )
+        .route(
+            "/console/bills/uploads/{id}/errors",
+            get(imports::errors::download),
+        )
+        .route(
+            "/console/bills/uploads/{id}/discard",
+            post(imports::confirm::discard),
         )
         .route(
             "/console/preferences",

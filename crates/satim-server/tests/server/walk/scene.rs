@@ -115,6 +115,11 @@ impl Merchant {
         };
         let request = json!({ "url": shop.webhook.url(), "events": ["webhook.test"] });
         let webhook = shop.server.post("/v1/webhooks", request).await.json(201);
+        let sheet = format!("reference,amount\n{},100", reference("imported"));
+        let import = crate::imports::imported(&shop.server, &sheet).await;
+        let administrator = crate::console::tab::Tab::of(&shop.server, ADMINISTRATOR).await;
+        let sheet = sheet.replace("imported", "uploaded");
+        let upload = crate::imports::upload(&administrator, &format!("/m/{name}"), &sheet).await;
         // `{bill}` stays open. The rows that close a bill use `{series}`.
         let bill = async |what: &str, repeat: Option<&str>| {
             let customer = json!({ "email": format!("{}@example.dz", reference(what)) });
@@ -123,6 +128,8 @@ impl Merchant {
             text(&bill, "id").to_owned()
         };
         let ids = [
+            ("import", text(&import, "id").into()),
+            ("upload", upload.rsplit('/').next().unwrap().into()),
             ("bill", bill("bill", None).await),
             ("series", bill("series", Some("monthly")).await),
             ("open_link", link(&open).await),
