@@ -146,8 +146,13 @@ impl Billing {
         let words = |it: Option<&Settlement>| it.map(|it| (it.method, it.note.clone()));
         retry_on_deadlock(|| async {
             let mut locked = self.lock_with_payment(id).await?;
+            let mut settlement = settlement.cloned();
+            // B4: nothing would erase the note a second time.
+            if let (Some(settlement), Some(_)) = (&mut settlement, locked.bill.erased_at) {
+                settlement.note = None;
+            }
             if locked.bill.status == status
-                && words(locked.bill.settlement.as_ref()) == words(settlement)
+                && words(locked.bill.settlement.as_ref()) == words(settlement.as_ref())
             {
                 return Ok(locked.bill);
             }
@@ -158,7 +163,7 @@ impl Billing {
                 mut tx, mut bill, ..
             } = locked;
             (bill.status, bill.closed_at) = (status, Some(as_stored(tx.now())));
-            bill.settlement = settlement.cloned();
+            bill.settlement = settlement;
             rows::write(&mut tx, &mut bill).await?;
             history::record(&mut tx, &bill, deed, asker.actor, None).await?;
             tx.commit().await?;

@@ -21,9 +21,9 @@ const KEEP_FIRST_CUSTOMER: &str = "
 const FORGET_FIRST_TERMS: &str = "
     UPDATE billing_bills SET first_terms = NULL, first_customer_id = NULL
     WHERE app = $1 AND environment = $2 AND first_customer_id = $3";
-/// One that was erased while it was open may have been given a note or a customer since.
-const HAS_ENDED: &str = "
-    status <> 'open' AND closed_at < $4 AND (erased_at IS NULL OR erased_at < closed_at)";
+/// The latest bill of a series that goes on is still needed: the next one is copied from it.
+const HAS_ENDED: &str =
+    "status <> 'open' AND closed_at < $4 AND next_due_on IS NULL AND erased_at IS NULL";
 
 impl Billing {
     /// Deletes a customer, and erases each of their bills and payments. A bill loses its customer,
@@ -64,6 +64,8 @@ impl Billing {
         let mut tx = self.database().begin().await?;
         let forget = tx.scoped(FORGET_FIRST_TERMS).bind(customer.as_str());
         forget.execute().await?;
+        // Only reading each sheet would tell whether it names them.
+        self.discard_uploads(&mut tx).await?;
         Ok(tx.commit().await?)
     }
 

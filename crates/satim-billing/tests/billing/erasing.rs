@@ -1,10 +1,10 @@
 //! Erasing a customer who has bills (B4).
 
-use satim_billing::{BillChanges, BillStatus};
+use satim_billing::{BillChanges, BillStatus, NewBill, Repeat};
 use satim_payments::CustomerDetails;
 use testkit::{TestDatabase, on_both_engines};
 
-use crate::school::{School, code, minutes};
+use crate::school::{School, code, dinars, minutes};
 
 async fn customers(school: &School) -> Vec<String> {
     let (all, _) = school.payments.find_customers("", None, 100).await.unwrap();
@@ -62,6 +62,14 @@ on_both_engines!(
             paid.push(school.pay(&payment.id).await);
         }
         let (open, void) = (school.bill("open").await, school.bill("void").await);
+        let mut yearly = NewBill::new("yearly", dinars(1000));
+        yearly.customer.email = Some("yearly@example.dz".into());
+        (yearly.repeat, yearly.due_on) = (Some(Repeat::Yearly), Some(billing.today()));
+        let yearly = billing.create_bill(yearly).await.unwrap().bill;
+        billing
+            .settle_bill(&yearly.id, Default::default())
+            .await
+            .unwrap();
         school.skip(minutes(40 * 24 * 60));
         billing.void_bill(&void.id, None).await.unwrap();
         let refund = payments.refund(&paid[1].id, satim_payments::NewOperation::new("return-1"));
@@ -75,7 +83,12 @@ on_both_engines!(
         kept.sort();
         assert_eq!(
             kept,
-            ["open@example.dz", "refunded@example.dz", "void@example.dz"]
+            [
+                "open@example.dz",
+                "refunded@example.dz",
+                "void@example.dz",
+                "yearly@example.dz"
+            ]
         );
         assert_eq!(billing.bill(&open.id).await.unwrap(), open);
         assert!(payments.get(&paid[0].id).await.unwrap().erased_at.is_some());

@@ -14,7 +14,7 @@ use crate::rules::{Decision, Draft, Observation, Timing, decide, schedule};
 /// Where a job's run stands after a commit.
 pub(crate) enum Progress {
     /// This operation is committed as "sending", and must now be sent.
-    Send(Payment, Operation),
+    Send(Payment, Box<Operation>),
     /// More is due at once.
     More(Payment),
     /// The job is completed.
@@ -43,7 +43,7 @@ impl Store {
             Ok((Ruling { decision, run }, (to_send, outcome)))
         };
         Ok(match self.apply(id, AccountUse::Read, rule).await? {
-            (payment, (Some(operation), _)) => Progress::Send(payment, operation),
+            (payment, (Some(operation), _)) => Progress::Send(payment, operation.into()),
             (payment, (None, None)) => Progress::More(payment),
             (_, (None, Some(outcome))) => Progress::Done(outcome),
         })

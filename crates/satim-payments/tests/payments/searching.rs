@@ -49,7 +49,8 @@ async fn store(shop: &Shop, place: &TestDatabase, condition: &str) {
         "WITH RECURSIVE counted (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < 6000)
          INSERT INTO pay_payments SELECT $1, $2, 'pay_' || {digits} || '0000000000000000', 'F-' || n,
             CASE WHEN n % 97 = 0 THEN 'cancelled' ELSE 'expired' END, 100000, 0, 0,
-            'DZD', NULL, 'fr', 'automatic', NULL, '{{}}', 'f' || n, 1, {time}, {time}, NULL
+            'DZD', NULL, 'fr', 'automatic', NULL, '{{}}', 'f' || n, 1, {time}, {time}, NULL,
+            NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
          FROM counted WHERE {condition}"
     );
     let query = shop.outbox.database().scoped(insert).bind(dawn());

@@ -7,11 +7,13 @@ use serde_json::json;
 use testkit::{TestDatabase, eventually, on_both_engines};
 use tokio::process::Command;
 
-use super::{delete, order, prefer, with};
+use super::{MAIL, delete, open, order, prefer, with};
 use crate::checkout::customer::Customer;
 use crate::checkout::mishaps::pay_late;
 use crate::cli::run;
+use crate::console::tab::Tab;
 use crate::harness::{Folder, Reply, Shop, text};
+use crate::imports::{imported, upload};
 use crate::stored_data::{fixtures, load};
 
 async fn dump(database: &TestDatabase) -> String {
@@ -61,7 +63,7 @@ async fn until_dumped(database: &TestDatabase, details: &[&str]) {
 on_both_engines!(
     #[ignore = "needs sqlite3 and pg_dump"]
     async fn b4_a_dump_holds_nothing_of_an_erased_person(database: &TestDatabase) {
-        let shop = Shop::open_with(database, super::MAIL).await;
+        let (shop, tab) = open(database, MAIL).await;
         prefer(&shop, json!({ "send_receipts": true })).await;
         shop.webhook
             .answer_with(500, &[], "No account for Echoed-Name");
@@ -93,6 +95,7 @@ on_both_engines!(
         let open = Customer::of_new(&shop, order()).await;
         let page = shop.attempt(&open.id).await;
         let customer = text(&shop.payment(&paid.id).await, "customer_id").to_owned();
+        add_bills(&shop, &tab).await;
         let kept = json!({ "customer": { "email": "neighbour@example.dz" }, "description": "Neighbours-Order" });
         Customer::of_new(&shop, kept).await;
 
@@ -111,6 +114,10 @@ on_both_engines!(
             "Tlemcen",
             "Ouerdia",
             "Echoed-Name",
+            "Cantine de Sarah",
+            "Cheque of Idir",
+            "Sortie de Sarah",
+            "Unconfirmed-Sheet",
         ];
         until_dumped(database, &details).await;
         let money = |payment: serde_json::Value| {
@@ -171,6 +178,37 @@ on_both_engines!(
         assert_eq!(refunded["amount_refunded"], "500.00");
     }
 );
+
+/// A series whose first bill is being paid, an imported bill that is settled, and a sheet that waits.
+async fn add_bills(shop: &Shop, tab: &Tab) {
+    let monthly = json!({
+        "reference": "canteen", "amount": "900", "customer": order()["customer"],
+        "description": "Cantine de Sarah", "due_on": "2099-01-31", "repeat": "monthly",
+    });
+    let monthly = shop.server.post("/v1/bills", monthly).await.json(201);
+    let paying = format!("/v1/bills/{}/payments", text(&monthly, "id"));
+    shop.server.post(&paying, json!({})).await.json(201);
+
+    let sheet = |reference, description| {
+        let person = "Hélène <Benzaoui>,h.benzaoui@example.dz,0550123456";
+        format!(
+            "reference,name,email,phone,amount,description\n{reference},{person},700,{description}\n"
+        )
+    };
+    imported(&shop.server, &sheet("outing", "Sortie de Sarah")).await;
+    let outing = shop
+        .server
+        .get("/v1/bills?reference=outing")
+        .await
+        .json(200);
+    let settling = format!("/v1/bills/{}/settle", text(&outing["data"][0], "id"));
+    (shop
+        .server
+        .post(&settling, json!({ "note": "Cheque of Idir" }))
+        .await)
+        .json(200);
+    upload(tab, "", &sheet("next", "Unconfirmed-Sheet")).await;
+}
 
 /// Rows as that release wrote them: a description in events, an answer to them, and a queued e-mail.
 async fn add_what_the_fixture_lacks(database: &TestDatabase) {
