@@ -16,7 +16,7 @@ const FILTER_FIELDS: [&str; 5] = ["search", "status", "import", "customer", "ser
 const LATE: &str = "late";
 const STATUSES: [&str; 5] = ["open", LATE, "paid", "settled", "void"];
 /// A search that fits more customers than this shows the bills of the newest, and says so.
-const MAX_CUSTOMERS_SOUGHT: usize = 200;
+const MAX_CUSTOMERS_SOUGHT: usize = satim_payments::limits::MAX_PAGE_SIZE;
 /// The others are folded away, so that the bills stay near the top.
 const IMPORTS_IN_VIEW: usize = 3;
 
@@ -102,9 +102,13 @@ async fn filter_of(visit: &Visit) -> Result<BillFilter, Failure> {
     filter.import_id = visit.parsed("import")?;
     (filter.customer_id, filter.series_id) = (visit.parsed("customer")?, visit.parsed("series")?);
     if let Some(typed) = given(visit, "search") {
+        let (customers, _) = (visit
+            .payments()?
+            .find_customers(typed, None, MAX_CUSTOMERS_SOUGHT))
+        .await?;
         filter.search = Some(BillSearch {
             text: typed.chars().filter_map(digits::western).collect(),
-            customers: Vec::new(),
+            customers: customers.into_iter().map(|it| it.id).collect(),
         });
     }
     Ok(filter)

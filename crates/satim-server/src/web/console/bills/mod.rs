@@ -61,7 +61,7 @@ impl Frame<'_> {
     }
 
     /// Its status, or `late`.
-    fn bill_standing(&self, bill: &Bill) -> &'static str {
+    pub(super) fn bill_standing(&self, bill: &Bill) -> &'static str {
         match self
             .visit
             .billing()
