@@ -27,6 +27,7 @@ mod handle;
 pub mod import;
 pub mod limits;
 mod links;
+mod owners;
 mod setup;
 #[doc(hidden)]
 pub mod sheet;
@@ -39,7 +40,14 @@ pub use bills::{
     Tally,
 };
 pub use handle::{Billing, List};
-pub use links::{Detail, Field, Link, LinkStatus, LinkTerms, Purchase};
+#[doc(hidden)]
+pub use links::{Begun, ExportWords, Visitor};
+pub use links::{
+    CreatedLink, Detail, Field, Link, LinkPayment, LinkPaymentFilter, LinkStatus, LinkTerms,
+    Purchase,
+};
+#[doc(hidden)]
+pub use owners::{app_of_bill_token, app_of_link_token};
 pub use satim_payments::{BillId, Error, ErrorKind, LinkId};
 #[doc(hidden)]
 pub use setup::migrate;

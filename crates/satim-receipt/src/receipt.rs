@@ -158,7 +158,7 @@ impl Receipt {
         {
             return Err(Error::TextTooLong);
         }
-        pdf::write(self, &layout::pages(self)?)
+        pdf::write(&self.title, self.language, &layout::pages(self)?)
     }
 
     fn texts(&self) -> impl Iterator<Item = &String> {

@@ -11,7 +11,7 @@ use crate::text::i18n::Translator;
 use crate::text::money::money;
 
 pub(crate) use order::Order;
-pub(crate) use printer::{Pdf, Receipts};
+pub(crate) use printer::{Pdf, Receipts, printed_language};
 
 /// SATIM's free support line (R4).
 pub(crate) const SUPPORT_NUMBER: &str = "3020";

@@ -9,10 +9,15 @@ mod customer_request;
 mod customers;
 mod events;
 mod generators;
+mod idempotency;
 mod imports;
 mod input;
 mod item_request;
 mod jobs;
+mod link_files;
+mod link_payments;
+mod link_request;
+mod links;
 mod list;
 mod openapi;
 mod operations;
@@ -41,6 +46,9 @@ pub(super) fn router(door: Door) -> anyhow::Result<Router> {
         .merge(customers::routes())
         .merge(reviews::routes())
         .merge(imports::routes())
+        .merge(links::routes())
+        .merge(link_payments::routes())
+        .merge(link_files::routes())
         .merge(bills::routes())
         .merge(events::routes())
         .merge(jobs::routes())

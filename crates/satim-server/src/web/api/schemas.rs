@@ -3,7 +3,7 @@
 
 use jiff::Timestamp;
 use satim_billing::import::Import;
-use satim_billing::{Bill, BillHistoryEntry};
+use satim_billing::{Bill, BillHistoryEntry, Link, LinkPayment};
 use satim_payments::{Customer, PaymentSnapshot, TimelineEntry};
 use utoipa::openapi::RefOr;
 use utoipa::openapi::schema::{
@@ -48,6 +48,8 @@ lists! {
     BillList = Bill;
     BillMailList = BillMail;
     JobList = JobView;
+    LinkList = Link;
+    LinkPaymentList = LinkPayment;
     PaymentList = PaymentSnapshot;
     Timeline = TimelineEntry;
     CustomerList = Customer;

@@ -14,6 +14,7 @@ mod frame;
 mod imports;
 mod jobs;
 mod keys;
+mod links;
 mod mailing;
 mod merchant_path;
 mod merchants;

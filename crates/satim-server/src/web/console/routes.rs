@@ -9,6 +9,7 @@ use super::bills::{self, confirm};
 use super::customers;
 use super::failure::Failure;
 use super::imports;
+use super::links;
 use super::mailing;
 use super::payments::{cancel, detail, erase, export, link, list, operations, review};
 use super::people::{account, operators, switch, team};
@@ -48,6 +49,10 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/customers", get(customers::list))
         .route("/console/customers/{id}", get(customers::show))
         .route("/console/customers/{id}/export", get(customers::export))
+        .route("/console/links", get(links::list::show))
+        .route("/console/links/{id}", get(links::detail::show))
+        .route("/console/links/{id}/export", get(links::detail::export))
+        .route("/console/links/{id}/poster", get(links::detail::poster))
         .route("/console/bills/sending", get(mailing::bulk::progress))
         .route("/console/bills/export", get(mailing::export::download))
         .route("/console/bills/imports/{id}", get(imports::result::show))
@@ -57,6 +62,16 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/deliveries/{id}", get(jobs::show));
     let for_full_operators = Router::new()
         .route("/console/link", get(link::show).post(link::create))
+        .route(
+            "/console/links/new",
+            get(links::form::show_new).post(links::form::create),
+        )
+        .route(
+            "/console/links/{id}/edit",
+            get(links::form::show_change).post(links::form::change),
+        )
+        .route("/console/links/{id}/pause", post(links::detail::pause))
+        .route("/console/links/{id}/resume", post(links::detail::resume))
         .route(
             "/console/payments/{id}/refund",
             get(operations::ask_refund).post(operations::refund),

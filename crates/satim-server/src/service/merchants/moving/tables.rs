@@ -82,12 +82,13 @@ pub(super) const TABLES: &[Table] = &[
     carried(
         "billing_links",
         "id",
-        "id token code terms ?paused #places_held #places_sold #payments #amount_collected #created_at",
+        "id token code terms ?paused #places_held #places_sold #payments #amount_collected #created_at
+         request first_terms",
     ),
     carried(
         "billing_sales",
         "link_id payment_id",
-        "link_id payment_id #places standing #collected request",
+        "link_id payment_id #places standing #collected request visitor #starts",
     ),
     carried(
         "billing_bills",
