@@ -7,7 +7,7 @@ use serde_json::json;
 use testkit::{TestDatabase, eventually, on_both_engines};
 use tokio::process::Command;
 
-use super::{MAIL, delete, open, order, prefer, with};
+use super::{MAIL, buy_from_a_link, delete, open, order, prefer, with};
 use crate::checkout::customer::Customer;
 use crate::checkout::mishaps::pay_late;
 use crate::cli::run;
@@ -96,6 +96,7 @@ on_both_engines!(
         let page = shop.attempt(&open.id).await;
         let customer = text(&shop.payment(&paid.id).await, "customer_id").to_owned();
         add_bills(&shop, &tab).await;
+        buy_from_a_link(&shop, "Pupil-Sarah").await;
         let kept = json!({ "customer": { "email": "neighbour@example.dz" }, "description": "Neighbours-Order" });
         Customer::of_new(&shop, kept).await;
 
@@ -118,6 +119,7 @@ on_both_engines!(
             "Cheque of Idir",
             "Sortie de Sarah",
             "Unconfirmed-Sheet",
+            "Pupil-Sarah",
         ];
         until_dumped(database, &details).await;
         let money = |payment: serde_json::Value| {

@@ -18,6 +18,10 @@ on_both_engines!(
         join_all((0..51).map(|_| Customer::of_new(&shop, order()))).await;
         let son = json!({ "customer": { "name": "Yanis", "phone": "+213550123456" }, "description": "Judo" });
         let son = Customer::of_new(&shop, son).await;
+        let bill =
+            json!({ "reference": "canteen", "amount": "900", "customer": order()["customer"] });
+        let bill = shop.server.post("/v1/bills", bill).await.json(201);
+        assert_says(&tab.page("/bills?search=helene").await, "canteen");
         let id = text(&shop.payment(&customer.id).await, "customer_id").to_owned();
 
         let export = shop
@@ -26,7 +30,7 @@ on_both_engines!(
             .await
             .json(200);
         let payments = export["payments"].as_array().unwrap();
-        assert_eq!((payments.len(), &export["bills"]), (52, &json!([])));
+        assert_eq!((payments.len(), &export["bills"]), (52, &json!([bill])));
         assert_eq!(export["customer"]["email"], "h.benzaoui@example.dz");
         assert_eq!(
             payments[51]["receipts_sent_to"],
@@ -48,6 +52,7 @@ on_both_engines!(
         assert_says(&page, "Yanis");
         let question = tab.page(link(&page, r#"id="erase""#)).await;
         assert_says(&question, "They will not be erased");
+        assert_says(&question, "has unpaid bills");
         for click in <[_; 2]>::from(tokio::join!(tab.confirm(&question), tab.confirm(&question))) {
             assert_says(&tab.follow(click).await, "has been erased");
         }

@@ -14,7 +14,7 @@ use testkit::TestDatabase;
 
 use crate::console::tab::Tab;
 use crate::console::{FULL, OPERATORS};
-use crate::harness::{Reply, Shop};
+use crate::harness::{Reply, Shop, text};
 
 const MAIL: &str = "mail = { from = 'recus@example.dz', directory = 'mail' }";
 
@@ -48,4 +48,14 @@ async fn prefer(shop: &Shop, preferences: Value) {
 
 async fn delete(shop: &Shop, customer: &str) -> Reply {
     Reply::to((shop.server).api(Method::DELETE, &format!("/v1/customers/{customer}"))).await
+}
+
+/// An open payment of [`order`]'s customer, who gave this answer to "Élève".
+async fn buy_from_a_link(shop: &Shop, answer: &str) -> Value {
+    let link = json!({ "title": "Sortie", "amount": "700", "fields": [{ "label": "Élève" }] });
+    let link = shop.server.post("/v1/links", link).await.json(201);
+    let answers = json!([{ "label": "Élève", "value": answer }]);
+    let purchase = json!({ "customer": order()["customer"], "answers": answers });
+    let path = format!("/v1/links/{}/payments", text(&link, "id"));
+    shop.server.post(&path, purchase).await.json(201)
 }

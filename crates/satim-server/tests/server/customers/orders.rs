@@ -1,11 +1,11 @@
 use serde_json::json;
 use testkit::{TestDatabase, on_both_engines};
 
-use super::{open, order, with};
+use super::{buy_from_a_link, open, order, with};
 use crate::checkout::customer::Customer;
 use crate::cli::run;
-use crate::console::tab::assert_says;
-use crate::harness::{Shop, text};
+use crate::console::tab::{assert_says, link};
+use crate::harness::{Reply, Shop, text};
 
 on_both_engines!(
     async fn an_order_is_shown_everywhere_and_found_by_its_details(database: &TestDatabase) {
@@ -72,6 +72,12 @@ on_both_engines!(
             .await
             .stdout;
         assert!(listed.contains("order-1") && !listed.contains("other"));
+
+        let bought = buy_from_a_link(&shop, "Zoubida").await;
+        let checkout = Reply::to(shop.server.http.get(text(&bought, "checkout_url"))).await;
+        assert_says(&checkout.text(), "Zoubida");
+        let found = tab.page("/payments?search=zoubida").await;
+        assert_says(&tab.page(link(&found, r#"id="payments""#)).await, "Zoubida");
     }
 );
 
