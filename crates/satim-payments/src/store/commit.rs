@@ -100,6 +100,14 @@ async fn publish(tx: &mut Transaction, rulings: &[(&Store, &Ruling)]) -> Result<
         }
     }
     Outbox::publish_together(tx, events).await?;
+    // B4: these hold no details, but the shop's answers to them might, and are then not kept.
+    for (store, Ruling { decision, .. }) in rulings {
+        if decision.payment.erased_at.is_some() && !decision.events.is_empty() {
+            let former = tx.act_for(store.database.clone());
+            (tx.erase_from_events(&[decision.payment.id.as_str()], |_| ())).await?;
+            tx.act_for(former);
+        }
+    }
     Ok(())
 }
 

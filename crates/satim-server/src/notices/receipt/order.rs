@@ -26,7 +26,11 @@ pub(crate) struct Line {
 
 impl Order {
     pub(crate) fn of(payment: &Payment, customer: Option<&Customer>, t: Translator) -> Self {
-        let details = customer.map(|it| it.details.clone()).unwrap_or_default();
+        let mut details = customer.map(|it| it.details.clone()).unwrap_or_default();
+        // A bill's address gets passed around, and it leads here.
+        if payment.bill_id.is_some() {
+            (details.email, details.phone) = (None, None);
+        }
         let details = [
             ("receipt-customer", details.name),
             ("receipt-email", details.email),

@@ -41,9 +41,10 @@ on_both_engines!(
             .json();
         let by_console = tab.get(&format!("/customers/{id}/export")).await.json(200);
         for other in [by_command, by_console] {
+            assert_eq!(other["customer"], export["customer"]);
             assert_eq!(
-                (&other["customer"], &other["payments"][0]),
-                (&export["customer"], &payments[0])
+                other["payments"][51]["receipts_sent_to"],
+                json!(["bureau@example.dz"])
             );
         }
 

@@ -73,6 +73,16 @@ on_both_engines!(
             .stdout;
         assert!(listed.contains("order-1") && !listed.contains("other"));
 
+        let bill =
+            json!({ "reference": "canteen", "amount": "900", "customer": order()["customer"] });
+        let bill = shop.server.post("/v1/bills", bill).await.json(201);
+        let paying = format!("/v1/bills/{}/payments", text(&bill, "id"));
+        let paying = shop.server.post(&paying, json!({})).await.json(201);
+        let checkout = Reply::to(shop.server.http.get(text(&paying, "checkout_url")))
+            .await
+            .text();
+        assert!(checkout.contains("Benzaoui") && !checkout.contains("0550123456"));
+
         let bought = buy_from_a_link(&shop, "Zoubida").await;
         let checkout = Reply::to(shop.server.http.get(text(&bought, "checkout_url"))).await;
         assert_says(&checkout.text(), "Zoubida");
