@@ -7,6 +7,7 @@ use satim_inbox::{Batch, Row, Transaction};
 
 use super::OURS;
 use super::columns::Columns;
+use super::load::rows_of;
 use crate::Error;
 use crate::model::search_text::folded;
 use crate::model::{Answer, Item, search_words};
@@ -65,17 +66,27 @@ async fn words_of(
     if ids.is_empty() {
         return Ok(HashMap::new());
     }
-    let source = match family {
-        Family::Payments => format!(
-            "items, answers, (SELECT words FROM pay_customers WHERE {OURS} AND id = pay_payments.customer_id) AS customer
-             FROM pay_payments"
+    let (table, columns) = match family {
+        Family::Payments => (
+            "pay_payments",
+            format!(
+                "items, answers, (SELECT words FROM pay_customers WHERE {OURS} AND id = pay_payments.customer_id)"
+            ),
         ),
-        Family::Customers => {
-            "CAST(NULL AS TEXT) AS items, CAST(NULL AS TEXT) AS answers, words AS customer FROM pay_customers".into()
-        }
+        Family::Customers => (
+            "pay_customers",
+            "CAST(NULL AS TEXT) AS items, CAST(NULL AS TEXT) AS answers, words".into(),
+        ),
     };
+    // One lookup for each: given hundreds of ids at once, PostgreSQL would read the table.
+    let source = rows_of(
+        tx.database().engine(),
+        table,
+        "id",
+        "SELECT wanted FROM {batch}",
+    );
     let query = tx.scoped(format!(
-        "SELECT id, {source} WHERE {OURS} AND id {{in batch}}"
+        "SELECT id, {columns} AS customer FROM {source} WHERE {OURS}"
     ));
     let wanted = Batch::of(ids).text("wanted", |id| Some(id));
     let words = |row: &Row| {

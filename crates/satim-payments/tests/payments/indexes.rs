@@ -50,7 +50,11 @@ async fn fill(shop: &Shop) {
 }
 
 /// Every call that a request, a job or a report makes. Gives those that read too many rows.
-async fn costly_steps(shop: &Shop, meter: &Meter) -> Vec<(&'static str, i64)> {
+async fn costly_steps(
+    shop: &Shop,
+    meter: &Meter,
+    with_customers: bool,
+) -> Vec<(&'static str, i64)> {
     let mut costly = Vec::new();
     macro_rules! step {
         ($name:expr, $call:expr) => {{
@@ -141,6 +145,19 @@ async fn costly_steps(shop: &Shop, meter: &Meter) -> Vec<(&'static str, i64)> {
     step!("changes that share a commit", together).0.unwrap();
     step!("timeline", payments.timeline(&id)).unwrap();
 
+    let year = Period::new(date(2027, 1, 1), date(2027, 12, 31)).unwrap();
+    let day = Period::new(date(2027, 3, 1), date(2027, 3, 1)).unwrap();
+    step!("day totals", payments.day_totals(year)).unwrap();
+    step!("refusals", payments.refusals(year)).unwrap();
+    step!("count of a day", payments.count_to_reconcile(day)).unwrap();
+    let start = payments.reconcile(year).take(1).try_collect::<Vec<_>>();
+    step!("start of a reconciliation", shop.attend(start)).unwrap();
+    let mut export = pin!(payments.export_csv(Filter::default(), CsvStyle::Comma));
+    step!("start of an export", export.try_next()).unwrap();
+    // The first rounds leave these out, so that the tables are analysed with a row or two.
+    if !with_customers {
+        return costly;
+    }
     let theirs = crate::details::order(&format!("detailed-{order}"));
     let theirs = step!("with a customer", payments.create(theirs))
         .unwrap()
@@ -160,15 +177,6 @@ async fn costly_steps(shop: &Shop, meter: &Meter) -> Vec<(&'static str, i64)> {
     )
     .unwrap();
 
-    let year = Period::new(date(2027, 1, 1), date(2027, 12, 31)).unwrap();
-    let day = Period::new(date(2027, 3, 1), date(2027, 3, 1)).unwrap();
-    step!("day totals", payments.day_totals(year)).unwrap();
-    step!("refusals", payments.refusals(year)).unwrap();
-    step!("count of a day", payments.count_to_reconcile(day)).unwrap();
-    let start = payments.reconcile(year).take(1).try_collect::<Vec<_>>();
-    step!("start of a reconciliation", shop.attend(start)).unwrap();
-    let mut export = pin!(payments.export_csv(Filter::default(), CsvStyle::Comma));
-    step!("start of an export", export.try_next()).unwrap();
     costly
 }
 
@@ -191,14 +199,14 @@ on_both_engines!(
                 // The worst that autovacuum can do: note that the tables hold a row or two.
                 analyze().await.unwrap();
             }
-            costly_steps(&shop, &meter).await;
+            costly_steps(&shop, &meter, false).await;
         }
         fill(&shop).await;
-        let mut with_stale_statistics = costly_steps(&shop, &meter).await;
+        let mut with_stale_statistics = costly_steps(&shop, &meter, false).await;
         if place.is_postgres() {
             // A new connection makes its plans from the same old figures.
             database.query("DISCARD PLANS").execute().await.unwrap();
-            let mut replanned = costly_steps(&shop, &meter).await;
+            let mut replanned = costly_steps(&shop, &meter, true).await;
             // Until autovacuum catches up, a reconciliation may read the table. Nobody waits on it.
             replanned.retain(|it| !["count of a day", "start of a reconciliation"].contains(&it.0));
             with_stale_statistics.extend(replanned);
@@ -208,7 +216,10 @@ on_both_engines!(
         }
         analyze().await.unwrap();
         assert_eq!(
-            (with_stale_statistics, costly_steps(&shop, &meter).await),
+            (
+                with_stale_statistics,
+                costly_steps(&shop, &meter, true).await
+            ),
             (vec![], vec![])
         );
     }
