@@ -62,9 +62,12 @@ pub use store::{
 #[doc(hidden)]
 pub mod internal {
     pub use crate::model::contact;
+    pub use crate::model::return_scheme;
     pub use crate::report::as_text;
+    pub use crate::rules::refund_lines::BadChoice;
     pub use crate::service::{Origin, text};
     pub use crate::store::{
         Columns, Follower, Recognised, Transition, as_stored, centimes, to_json,
     };
+    pub use crate::store::{ERASED_A_COMMIT, Erased, Step, let_others_write};
 }

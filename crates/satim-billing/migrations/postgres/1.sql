@@ -66,6 +66,7 @@ CREATE TABLE billing_bills (
     repeat      TEXT, -- null once the series has been stopped
     next_due_on TEXT COLLATE "C", -- only on the latest bill of a series that goes on
     first_terms TEXT, -- a hash of what it was created with, so that a correction outlives a second import
+    first_customer_id TEXT COLLATE "C", -- whose details that hash holds, once the bill has another customer
     version     BIGINT NOT NULL,
     created_at  BIGINT NOT NULL,
     closed_at   BIGINT,
@@ -79,6 +80,8 @@ CREATE INDEX billing_bills_status ON billing_bills (app, environment, status, id
     WHERE status IS NOT NULL;
 CREATE INDEX billing_bills_customer ON billing_bills (app, environment, customer_id, id)
     WHERE customer_id IS NOT NULL;
+CREATE INDEX billing_bills_first_customer ON billing_bills (app, environment, first_customer_id)
+    WHERE first_customer_id IS NOT NULL;
 CREATE INDEX billing_bills_import ON billing_bills (app, environment, import_id, id, status, due_on)
     WHERE import_id IS NOT NULL;
 CREATE INDEX billing_bills_due ON billing_bills (app, environment, due_on, id)

@@ -106,6 +106,7 @@ impl Billing {
             let Locked {
                 mut tx, mut bill, ..
             } = locked;
+            let former = bill.customer_id.clone();
             if new.customer != old.customer {
                 let details = Vec::from_iter(Some(&new.customer).filter(|it| !it.is_empty()));
                 bill.customer_id = self
@@ -122,6 +123,7 @@ impl Billing {
             (bill.amount, bill.description) = (new.amount, new.description);
             (bill.language, bill.due_on) = (new.language, new.due_on);
             rows::write(&mut tx, &mut bill).await?;
+            self.leave_customer(&mut tx, &bill, former.as_ref()).await?;
             let former = Some(old.amount).filter(|it| *it != bill.amount);
             history::record(&mut tx, &bill, Deed::Corrected, asker.actor, former).await?;
             tx.commit().await?;
@@ -145,8 +147,13 @@ impl Billing {
         let words = |it: Option<&Settlement>| it.map(|it| (it.method, it.note.clone()));
         retry_on_deadlock(|| async {
             let mut locked = self.lock_with_payment(id).await?;
+            let mut settlement = settlement.cloned();
+            // B4: nothing would erase the note a second time.
+            if let (Some(settlement), Some(_)) = (&mut settlement, locked.bill.erased_at) {
+                settlement.note = None;
+            }
             if locked.bill.status == status
-                && words(locked.bill.settlement.as_ref()) == words(settlement)
+                && words(locked.bill.settlement.as_ref()) == words(settlement.as_ref())
             {
                 return Ok(locked.bill);
             }
@@ -157,7 +164,7 @@ impl Billing {
                 mut tx, mut bill, ..
             } = locked;
             (bill.status, bill.closed_at) = (status, Some(as_stored(tx.now())));
-            bill.settlement = settlement.cloned();
+            bill.settlement = settlement;
             rows::write(&mut tx, &mut bill).await?;
             history::record(&mut tx, &bill, deed, asker.actor, None).await?;
             tx.commit().await?;

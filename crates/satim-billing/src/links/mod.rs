@@ -1,6 +1,7 @@
 //! Permanent links: one address, at which each payer gets a payment of their own.
 
 mod creating;
+mod erasing;
 mod export;
 mod link;
 mod manage;
@@ -13,6 +14,7 @@ mod terms;
 mod visitors;
 
 pub use creating::CreatedLink;
+pub(crate) use erasing::forget_requests;
 pub use export::ExportWords;
 pub use link::{Link, LinkStatus};
 pub(crate) use places::{follow, recognise};

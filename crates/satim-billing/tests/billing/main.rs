@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod bills;
+mod erasing;
 mod imports;
 mod links;
 mod school;

@@ -264,6 +264,16 @@ impl Database {
         }
     }
 
+    /// Rids SQLite's files of old copies of rows. False if they are in use: try again later.
+    /// It does nothing on PostgreSQL.
+    #[doc(hidden)]
+    pub async fn drop_old_pages(&self) -> Result<bool> {
+        match &self.pools {
+            Pools::Sqlite { writer, .. } => sqlite::drop_old_pages(writer).await,
+            Pools::Postgres(_) => Ok(true),
+        }
+    }
+
     /// Closes the pools, an application's own included, once their connections are returned.
     pub async fn close(&self) {
         match &self.pools {

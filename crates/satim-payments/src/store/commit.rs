@@ -95,11 +95,19 @@ async fn publish(tx: &mut Transaction, rulings: &[(&Store, &Ruling)]) -> Result<
     let mut events = Vec::new();
     for (store, Ruling { decision, .. }) in rulings {
         for event in &decision.events {
-            let event = NewEvent::new(&event.id, event.kind.as_str(), &event.payment)?;
+            let event = NewEvent::new(&event.id, event.kind.as_str(), &event.data())?;
             events.push((&store.outbox, event.subject(decision.payment.id.as_str())));
         }
     }
     Outbox::publish_together(tx, events).await?;
+    // B4: these hold no details, but the shop's answers to them might, and are then not kept.
+    for (store, Ruling { decision, .. }) in rulings {
+        if decision.payment.erased_at.is_some() && !decision.events.is_empty() {
+            let former = tx.act_for(store.database.clone());
+            (tx.erase_from_events(&[decision.payment.id.as_str()], |_| ())).await?;
+            tx.act_for(former);
+        }
+    }
     Ok(())
 }
 

@@ -5,7 +5,9 @@ mod backup;
 mod bills;
 mod check;
 mod completions;
+mod customers;
 mod dev;
+mod erasing;
 mod existing;
 mod gateway;
 mod hash_password;
@@ -73,6 +75,8 @@ enum Command {
     Gateway(gateway::Arguments),
     #[command(subcommand)]
     Payments(payments::Command),
+    #[command(subcommand)]
+    Customers(customers::Command),
     #[command(subcommand)]
     Bills(bills::Command),
     #[command(subcommand)]
@@ -163,6 +167,7 @@ async fn run(
         Command::Payments(command) => payments::run(command, target, output).await,
         Command::Bills(command) => bills::run(command, target, output).await,
         Command::Jobs(command) => jobs::run(command, target, output).await,
+        Command::Customers(command) => customers::run(command, target, output).await,
         Command::Merchants(command) => merchants::run(command, target, output).await,
         Command::Keys(command) => keys::run(command, target, output).await,
         Command::Operators(command) => operators::run(command, target, output).await,

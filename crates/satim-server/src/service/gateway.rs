@@ -1,7 +1,7 @@
 //! A merchant's account at the gateway, and the payments made through it.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -11,6 +11,7 @@ use satim_inbox::Outbox;
 use satim_payments::{Payments, PaymentsBuilder};
 
 use super::Commons;
+use super::postman::Postman;
 use crate::settings::merchant::Fault;
 use crate::settings::{self, Settings, Wait};
 
@@ -45,6 +46,9 @@ impl Gateway {
         let (client, payments) = Self::prepare(commons, settings, account)?;
         let payments = payments.suspended(is_suspended);
         let payments = payments.open(outbox.clone()).await?;
+        payments.add_follower(Arc::new(Postman {
+            has_a_mail_server: settings.mail.is_some(),
+        }));
         Ok(Self {
             client,
             billing: Billing::open(payments.clone()).await?,
@@ -77,6 +81,7 @@ impl Gateway {
         let mut payments = Payments::builder(client.clone(), &public_url)
             .trial(account.is_trial)
             .allow_private_urls(settings.allow_private_urls)
+            .return_schemes(&settings.return_schemes.0)
             .reads_per_second(account.reads_per_second.unwrap_or(host_cap))
             .reads_per_second_on_host(host_cap)
             .send_expected_deposited_amount(account.send_expected_deposited_amount);

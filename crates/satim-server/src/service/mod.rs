@@ -6,6 +6,8 @@
 pub(crate) mod audit;
 mod change;
 pub(crate) mod checks;
+pub(crate) mod dossier;
+mod erasure;
 mod gateway;
 mod jobs;
 pub(crate) mod keys;
@@ -14,6 +16,7 @@ pub(crate) mod merchants;
 mod metrics;
 mod pace;
 pub(crate) mod people;
+mod postman;
 pub(crate) mod preferences;
 mod since_backup;
 pub(crate) mod tables;

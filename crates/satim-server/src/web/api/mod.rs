@@ -6,11 +6,13 @@ mod account;
 mod amendments;
 mod bills;
 mod customer_request;
+mod customers;
 mod events;
 mod generators;
 mod idempotency;
 mod imports;
 mod input;
+mod item_request;
 mod jobs;
 mod link_files;
 mod link_payments;
@@ -41,6 +43,7 @@ pub(super) fn router(door: Door) -> anyhow::Result<Router> {
         .merge(amendments::routes())
         .merge(operations::routes())
         .merge(receipt::routes())
+        .merge(customers::routes())
         .merge(reviews::routes())
         .merge(links::routes())
         .merge(link_payments::routes())

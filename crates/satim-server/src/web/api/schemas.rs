@@ -4,7 +4,7 @@
 use jiff::Timestamp;
 use satim_billing::import::Import;
 use satim_billing::{Bill, BillHistoryEntry, Link, LinkPayment};
-use satim_payments::{PaymentSnapshot, TimelineEntry};
+use satim_payments::{Customer, PaymentSnapshot, TimelineEntry};
 use utoipa::openapi::RefOr;
 use utoipa::openapi::schema::{
     KnownFormat, ObjectBuilder, OneOfBuilder, Schema, SchemaFormat, Type,
@@ -52,6 +52,7 @@ lists! {
     LinkPaymentList = LinkPayment;
     PaymentList = PaymentSnapshot;
     Timeline = TimelineEntry;
+    CustomerList = Customer;
     WebhookList = WebhookView;
 }
 
@@ -78,6 +79,19 @@ described!(
                 .schema_type(Type::Number)
                 .exclusive_minimum(Some(0))
         )
+);
+
+described!(
+    RequestedUnitAmount = OneOfBuilder::new()
+        .description(Some(
+            "The price of one, with at most two decimals. A discount's is negative."
+        ))
+        .item(
+            text()
+                .pattern(Some(r"^-?[0-9]{1,10}(\.[0-9]{1,2})?$"))
+                .examples(["750.00"])
+        )
+        .item(ObjectBuilder::new().schema_type(Type::Number))
 );
 
 described!(

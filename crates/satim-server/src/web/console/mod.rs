@@ -7,6 +7,7 @@ mod access;
 mod allowance;
 mod audit;
 mod bills;
+mod customers;
 mod failure;
 mod forms;
 mod frame;

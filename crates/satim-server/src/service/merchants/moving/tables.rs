@@ -42,7 +42,7 @@ pub(super) const TABLES: &[Table] = &[
         "account",
         "account #position secret #issued #confirmed #reuses recovery ?outlived_books",
     ),
-    carried("pay_customers", "id", "id fingerprint name email phone #created_at #used_at"),
+    carried("pay_customers", "id", "id fingerprint name email phone words #created_at #used_at"),
     carried(
         PAYMENTS,
         "id",
@@ -61,7 +61,7 @@ pub(super) const TABLES: &[Table] = &[
         "pay_operations",
         "payment_id #position",
         "payment_id #position id attempt_id kind #amount #requested step message #created_at #sent_at
-         funds_before ?may_land ?met_an_error #expected_balance",
+         funds_before ?may_land ?met_an_error #expected_balance reason lines",
     ),
     carried(
         "pay_reviews",
@@ -95,7 +95,7 @@ pub(super) const TABLES: &[Table] = &[
         "id",
         "id reference token status #amount #amount_paid description customer_id language due_on
          import_id payment_id settlement first_terms #version #created_at #closed_at #erased_at
-         series_id period repeat next_due_on",
+         first_customer_id series_id period repeat next_due_on",
     ),
     carried(
         "billing_imports",
@@ -119,7 +119,8 @@ pub(super) const TABLES: &[Table] = &[
     carried(
         EVENTS,
         "#seq",
-        "source source_id id type subject request_id recipients #position #created_at body",
+        "source source_id id type subject request_id recipients #position #created_at body
+         #erased_at",
     ),
     // A job names its event by that event's source and id.
     carried(
@@ -139,7 +140,7 @@ pub(super) const TABLES: &[Table] = &[
     left_out("server_webhooks", "name"),
     left_out("inbox_webhooks", "kind"),
     // Storing a payment fills these.
-    left_out("pay_search_queue", "payment_id"),
+    left_out("pay_search_queue", "id"),
     left_out("pay_search_blocks", "last_id"),
     // These are of use for minutes, and only to the service that wrote them.
     left_out("server_captchas", "payment_id"),
