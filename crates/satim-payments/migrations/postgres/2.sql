@@ -50,9 +50,11 @@ CREATE TABLE IF NOT EXISTS pay_customers (
     words       TEXT COLLATE "C" NOT NULL, -- the three details, as a search compares them
     created_at  BIGINT NOT NULL,
     used_at     BIGINT NOT NULL, -- when a payment or a bill was last made for them
-    PRIMARY KEY (app, environment, id),
-    UNIQUE (app, environment, fingerprint)
+    PRIMARY KEY (app, environment, id)
 );
+-- The condition keeps a query by id from choosing this index.
+CREATE UNIQUE INDEX IF NOT EXISTS pay_customers_fingerprint ON pay_customers (app, environment, fingerprint)
+    WHERE fingerprint IS NOT NULL;
 
 ALTER TABLE pay_payments ADD COLUMN customer_id TEXT COLLATE "C";
 ALTER TABLE pay_payments ADD COLUMN link_id TEXT COLLATE "C";

@@ -51,9 +51,11 @@ CREATE TABLE pay_customers (
     words       TEXT NOT NULL, -- the three details, as a search compares them
     created_at  INTEGER NOT NULL,
     used_at     INTEGER NOT NULL, -- when a payment or a bill was last made for them
-    PRIMARY KEY (app, environment, id),
-    UNIQUE (app, environment, fingerprint)
+    PRIMARY KEY (app, environment, id)
 ) STRICT, WITHOUT ROWID;
+-- The condition keeps a query by id from choosing this index.
+CREATE UNIQUE INDEX pay_customers_fingerprint ON pay_customers (app, environment, fingerprint)
+    WHERE fingerprint IS NOT NULL;
 
 ALTER TABLE pay_payments ADD COLUMN customer_id TEXT;
 ALTER TABLE pay_payments ADD COLUMN link_id TEXT;

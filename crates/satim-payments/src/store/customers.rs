@@ -15,7 +15,8 @@ use crate::model::{Customer, CustomerDetails, CustomerId};
 const SAVE: &str = "
     INSERT INTO pay_customers (environment, app, id, fingerprint, name, email, phone, words, created_at, used_at)
     SELECT $1, batch.*, $2, $2 FROM {batch} WHERE TRUE
-    ON CONFLICT (app, environment, fingerprint) DO UPDATE SET used_at = excluded.used_at
+    ON CONFLICT (app, environment, fingerprint) WHERE fingerprint IS NOT NULL
+    DO UPDATE SET used_at = excluded.used_at
     RETURNING app, id, fingerprint";
 
 #[derive(Clone)]

@@ -14,8 +14,8 @@ use testkit::{TestDatabase, on_both_engines};
 use crate::meter::Meter;
 use crate::shop::{Shop, client, minutes, opening_time, simulator};
 
-/// Enough for the largest step, which reads one batch of a reconciliation. A table has 30,000.
-const ROWS_A_STEP: i64 = 12_000;
+/// Enough for the largest step, a search that reads the index's queue with its details. A table has 30,000.
+const ROWS_A_STEP: i64 = 15_000;
 
 /// Each was paid in February, refunded in part, and had a review. `key` is its 32 digits.
 const FILL: [&str; 6] = [
