@@ -120,6 +120,8 @@ fn assert_kept(place: &str, then: &Value, now: &Value) {
                 .zip(now)
                 .for_each(|(then, now)| assert_kept(&format!("{place}[]"), then, now));
         }
+        // Time alone does this to an open payment.
+        (Value::Null, now) if place.ends_with(".unpayable_reason") && now == "expired" => {}
         _ => assert_eq!(then, now, "{place}"),
     }
 }
@@ -159,6 +161,11 @@ async fn write(database: &TestDatabase, fixture: &Path) {
         "payments?review=true",
         "events",
         "jobs",
+        "customers",
+        "links",
+        "bills",
+        "imports",
+        "preferences",
     ];
     let mut said = Answers::new();
     for path in lists
@@ -222,6 +229,8 @@ async fn trade(shop: Shop) {
     shop.gateway.cancel(&shop.attempt(&refused).await).unwrap();
     shop.delivered(&refused, "payment.attempt_failed").await;
 
+    ask_without_code(&shop).await;
+
     shop.webhook.answer(500);
     shop.keep_old_pages_open();
     for (reference, resolution) in [("in-review", None), ("reviewed", Some("refund"))] {
@@ -261,4 +270,30 @@ async fn trade(shop: Shop) {
     })
     .await;
     shop.server.kill().await;
+}
+
+/// Leaves a link that has sold a place, and bills that are paid, settled, imported and repeating.
+async fn ask_without_code(shop: &Shop) {
+    let server = &shop.server;
+    let pay = async |origin: &str, id: &str, request: Value| {
+        let payment = server.post(&format!("/v1/{origin}/{id}/payments"), request);
+        let payment = payment.await.json(201);
+        shop.pay(text(&payment, "id"), cards::ACCEPTED).await;
+        shop.delivered(text(&payment, "id"), "payment.paid").await;
+    };
+    let customer = json!({ "name": "Élève A", "phone": "0550123456" });
+    let link = json!({ "title": "Sortie", "amount": "800", "max_payments": 9, "max_quantity": 2, "fields": [{ "label": "Classe" }] });
+    let link = server.post("/v1/links", link).await.json(201);
+    let purchase = json!({ "quantity": 2, "customer": customer, "answers": [{ "label": "Classe", "value": "4 AM" }] });
+    pay("links", text(&link, "id"), purchase).await;
+
+    let bill = async |reference: &str, repeat: Option<&str>| {
+        let bill = json!({ "reference": reference, "amount": "1200", "customer": customer, "repeat": repeat });
+        text(&server.post("/v1/bills", bill).await.json(201), "id").to_owned()
+    };
+    pay("bills", &bill("monthly", Some("monthly")).await, json!({})).await;
+    let settle = format!("/v1/bills/{}/settle", bill("settled", None).await);
+    let cheque = json!({ "method": "cheque", "note": "N° 41" });
+    server.post(&settle, cheque).await.json(200);
+    crate::imports::imported(server, "reference,amount\n0012,18500").await;
 }

@@ -4,6 +4,7 @@
 //! `SATIM_SEEDS=0..10000` chooses the seeds; `SATIM_SEEDS=17` replays one. With `--nocapture` a
 //! run prints how often it reached each ending, and how many seeds it played a second.
 
+mod acts;
 mod amendments;
 mod bills;
 mod carts;
@@ -17,6 +18,7 @@ mod memory;
 mod merchants;
 mod mishaps;
 mod operators;
+mod origin_scenes;
 mod people;
 mod restores;
 mod scenes;

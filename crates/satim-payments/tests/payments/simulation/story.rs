@@ -11,12 +11,14 @@ use satim_inbox::{Claim, Clock, Database};
 use satim_payments::{Capture, LinkId, NewOperation};
 use satim_simulator::{Access, Misreport, Simulator, cards};
 
+use super::acts::Act;
 use super::carts::{Cart, Origin};
 use super::fences::Deliveries;
 use super::memory::Memory;
 use super::merchants::{self, APPS, Merchant, Settings};
 use super::mishaps::Frozen;
-use super::scenes::{Act, Troubles, scenes, scenes_without_a_payment};
+use super::origin_scenes::scenes_without_a_payment;
+use super::scenes::{Troubles, scenes};
 use super::stage::Stage;
 use super::wire::Wire;
 use crate::rows::Rows;
