@@ -57,8 +57,11 @@ impl Links {
         if let Some(to_an_app) = return_scheme::app_url(field, url, &self.app_schemes)? {
             return Ok(to_an_app);
         }
-        let checked =
-            ReturnUrl::allow_private(url).map_err(|error| Error::refused_value(field, &error))?;
+        let checked = ReturnUrl::allow_private(url).map_err(|error| {
+            // The SDK gives every such URL the same name.
+            let words = error.to_string();
+            Error::invalid(field, words.trim_start_matches("return_url "))
+        })?;
         if !self.allow_private && ReturnUrl::public(url).is_err() {
             let cause = "must be on a public host, not a private or reserved one: \
                          in test, set allow_private_urls = true";

@@ -67,6 +67,7 @@ async fn only_a_merchants_own_app_can_be_opened() {
     ] {
         let problem = create(&shop, url).await.problem(422, "invalid_field");
         assert_eq!(problem["field"], "success_url");
+        assert!(text(&problem, "detail").starts_with("success_url must"));
         assert_eq!(
             text(&problem, "detail").contains("return_schemes"),
             url == "books://paid",
