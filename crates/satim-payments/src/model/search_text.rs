@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-/// Without spaces or invisible marks, and with Western digits and a plain hyphen.
+/// Without spaces or invisible marks, and with Western digits and one form of each sign.
 pub(crate) fn plain(text: &str) -> String {
     // Most references are plain already, and an upgrade folds them all.
     if text.bytes().all(|byte| byte.is_ascii_graphic()) {
@@ -24,6 +24,11 @@ fn plain_character(character: char) -> Option<char> {
         '٠'..='٩' => counted_from('٠'),
         '۰'..='۹' => counted_from('۰'),
         '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
+        // A phone's keyboard curls the apostrophe of a name such as M'hamed.
+        '\u{2018}' | '\u{2019}' | '\u{2bc}' => Some('\''),
+        // The last letter of an Arabic name is written with or without its dots.
+        'ة' => Some('ه'),
+        'ى' => Some('ي'),
         // Marks of direction and of joining, the soft hyphen, and the stroke that stretches Arabic.
         '\u{200b}'..='\u{200f}'
         | '\u{202a}'..='\u{202e}'
@@ -50,6 +55,8 @@ mod tests {
             ("Été n° 7", "ETEN°7"),
             ("إِيصـال", "ايصال"),
             ("a\nb", "AB"),
+            ("M\u{2019}hamed", "M'HAMED"),
+            ("فاطمة مصطفى", "فاطمهمصطفي"),
         ] {
             assert_eq!(super::folded(text), stored);
         }
