@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::pages::{bind, places};
 use super::rows::{Checked, Rows, text};
 use super::stage::Hold;
-use super::tables::{EVENTS, JOBS, LETTERS, PAYMENTS, TRIES, names};
+use super::tables::{BILLS, EVENTS, JOBS, LETTERS, LINKS, PAYMENTS, TRIES, names};
 use crate::notices::mail::letters;
 
 /// One transaction stores this much at most, and the other merchants' writes wait no longer.
@@ -48,7 +48,7 @@ async fn store(tx: &mut Transaction, rows: &[Checked], last_job: &mut i64) -> an
             TRIES => insert(tx, run, Some(("job", last_job.to_string()))).await?,
             // No job has this id. One that is still kept names its letter when it is stored.
             LETTERS => insert(tx, run, Some(("job_id", "'job_0'".into()))).await?,
-            PAYMENTS => {
+            PAYMENTS | LINKS | BILLS => {
                 ensure_links_unused(tx, run).await?;
                 insert(tx, run, None).await?;
             }
@@ -125,17 +125,23 @@ async fn insert_job(
     Ok(id)
 }
 
-/// A link names no merchant, so a payment with another's token would be shown to its customer.
-async fn ensure_links_unused(tx: &mut Transaction, payments: &[Checked]) -> anyhow::Result<()> {
+/// An address names no merchant, so a row with another's token could take that one's customers.
+async fn ensure_links_unused(tx: &mut Transaction, rows: &[Checked]) -> anyhow::Result<()> {
+    let table = rows[0].table.name;
+    let (column, what) = match table {
+        LINKS => ("token", "permanent link"),
+        BILLS => ("token", "bill"),
+        _ => ("checkout_token", "payment"),
+    };
     let sql = format!(
-        "SELECT app FROM pay_payments WHERE app <> $1 AND environment = $2 AND checkout_token IN ({})",
-        places(3, payments.len())
+        "SELECT app FROM {table} WHERE app <> $1 AND environment = $2 AND {column} IN ({})",
+        places(3, rows.len())
     );
-    let tokens = payments.iter().map(|it| text(&it.cells, "checkout_token"));
+    let tokens = rows.iter().map(|it| text(&it.cells, column));
     let holder = tokens.fold(tx.scoped(sql), |query, token| query.bind(token));
     if let Some(holder) = holder.optional().await? {
         let holder: String = holder.get("app")?;
-        bail!("one of its checkout links belongs to a payment of {holder:?} in this database");
+        bail!("one of its links belongs to a {what} of {holder:?} in this database");
     }
     Ok(())
 }

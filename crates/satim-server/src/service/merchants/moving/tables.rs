@@ -28,6 +28,8 @@ pub(super) struct Column {
 pub(super) const KEYS: &str = "server_api_keys";
 pub(super) const ACCOUNTS: &str = "pay_accounts";
 pub(super) const PAYMENTS: &str = "pay_payments";
+pub(super) const LINKS: &str = "billing_links";
+pub(super) const BILLS: &str = "billing_bills";
 pub(super) const LETTERS: &str = "server_letters";
 pub(super) const EVENTS: &str = "inbox_events";
 pub(super) const JOBS: &str = "inbox_jobs";
@@ -80,7 +82,7 @@ pub(super) const TABLES: &[Table] = &[
     ),
     carried("pay_refusals", "day cause #slot", "day cause #slot #refusals"),
     carried(
-        "billing_links",
+        LINKS,
         "id",
         "id token code terms ?paused #places_held #places_sold #payments #amount_collected #created_at
          request first_terms",
@@ -91,7 +93,7 @@ pub(super) const TABLES: &[Table] = &[
         "link_id payment_id #places standing #collected request visitor #starts",
     ),
     carried(
-        "billing_bills",
+        BILLS,
         "id",
         "id reference token status #amount #amount_paid description customer_id language due_on
          import_id payment_id settlement first_terms #version #created_at #closed_at #erased_at

@@ -218,3 +218,29 @@ on_both_engines!(
         assert_eq!(status_of(&new, "books").await.unwrap(), "active");
     }
 );
+
+#[tokio::test]
+async fn a_copy_cannot_take_the_address_of_a_link_or_of_a_bill() {
+    let database = TestDatabase::sqlite();
+    let agency = Agency::open(&database).await;
+    let bill = json!({ "reference": "0012", "amount": "500", "customer": { "name": "Parent" } });
+    for (name, path, body, cause) in [
+        (
+            "club",
+            "links",
+            json!({ "title": "Don" }),
+            "a permanent link of \"club\"",
+        ),
+        ("school", "bills", bill, "a bill of \"school\""),
+    ] {
+        let key = add(&agency, name, "").await;
+        let till = Till::at(&agency.server, &key);
+        till.until_served().await;
+        till.post(path, body).await.json(201);
+        let import = format!(
+            "merchants import another {}",
+            export(&agency.folder, name).await
+        );
+        assert_says(&run(&agency.folder, &import, 1).await.stderr, &[cause]);
+    }
+}
