@@ -1,6 +1,7 @@
 //! Who gets a link's places: Back, double clicks, shared phones and strangers.
 
 use futures_util::future::join_all;
+use reqwest::Method;
 use satim_billing::limits::MAX_OPEN_PER_NETWORK;
 use satim_simulator::cards;
 use serde_json::json;
@@ -10,7 +11,7 @@ use super::phone::{Phone, assert_page, go_to_the_bank, pay};
 use super::{SETTINGS, listed, offer, open};
 use crate::checkout::customer::result;
 use crate::checkout::mishaps::silence_the_gateway;
-use crate::harness::{NO_TIMER, Shop, open_tables};
+use crate::harness::{NO_TIMER, Reply, Shop, open_tables};
 use crate::links::places;
 
 on_both_engines!(
@@ -155,4 +156,19 @@ async fn people_who_share_a_phone_get_their_own_payments_and_no_paid_one_is_canc
         let pages = [&again, &unchecked, &told];
         assert!(pages.iter().all(|it| !it.text().contains(&customer.path)));
     }
+}
+
+#[tokio::test]
+async fn a_cookie_cannot_name_a_payment_that_the_api_made() {
+    let database = TestDatabase::sqlite();
+    let shop = open(&database).await;
+    let (link, page) = offer(&shop, json!({ "amount": "500" })).await;
+    let sale = shop.server.api(Method::POST, &format!("{link}/payments"));
+    let sale = sale.header("idempotency-key", "order-1042");
+    Reply::to(sale.json(&json!({}))).await.json(201);
+
+    let visit = shop.server.request(Method::GET, &page);
+    let form = Reply::to(visit.header("cookie", "satim_begun=order-1042")).await;
+    assert_page(&form, 200, "Continue");
+    assert!(!form.text().contains("will cancel it"));
 }

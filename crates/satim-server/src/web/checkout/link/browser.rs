@@ -10,6 +10,7 @@ use satim_billing::Link;
 use secrecy::ExposeSecret;
 use sha2::{Digest, Sha256};
 
+use super::reading::KEY_PREFIX;
 use crate::service::Service;
 use crate::web::checkout::permanent::Arrival;
 
@@ -45,6 +46,6 @@ pub(super) fn last_key(headers: &HeaderMap) -> Option<String> {
     let lines = headers.get_all(COOKIE).iter();
     let lines = lines.map(|line| String::from_utf8_lossy(line.as_bytes()));
     let mut cookies = lines.flat_map(Cookie::split_parse).flatten();
-    let ours = cookies.find(|it| it.name() == NAME)?;
+    let ours = cookies.find(|it| it.name() == NAME && it.value().starts_with(KEY_PREFIX))?;
     Some(ours.value().into())
 }

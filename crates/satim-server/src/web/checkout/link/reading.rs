@@ -16,6 +16,8 @@ use crate::text::{digits, typed_amount};
 use crate::web::checkout::permanent::dinars;
 
 pub(in crate::web::checkout) const ANSWER_PREFIX: &str = "answer-";
+/// It sets a form's idempotency key apart from those of the API, which may be easy to guess.
+pub(super) const KEY_PREFIX: &str = "page-form-";
 const FORM_NAME_BYTES: usize = 16;
 /// SATIM takes nothing smaller.
 const LEAST_CENTIMES: u64 = 5000;
@@ -37,7 +39,8 @@ impl Typed {
     /// The same only for the same showing of the form, with the same content.
     pub(super) fn key(&self) -> Option<String> {
         let is_ours = self.text("form").len() == 2 * FORM_NAME_BYTES;
-        is_ours.then(|| hex::encode(Sha256::digest(serde_json::json!(self.0).to_string())))
+        let digest = hex::encode(Sha256::digest(serde_json::json!(self.0).to_string()));
+        is_ours.then(|| format!("{KEY_PREFIX}{digest}"))
     }
 }
 
