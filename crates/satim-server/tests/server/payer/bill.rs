@@ -1,11 +1,13 @@
 //! A bill's page, through the bill's life.
 
+use satim_simulator::cards;
 use serde_json::json;
 use testkit::{TestDatabase, on_both_engines};
 
 use super::phone::{Phone, assert_page, go_to_the_bank, pay};
 use super::{listed, open, path_of};
 use crate::checkout::customer::{between, result};
+use crate::checkout::mishaps::keep_old_pages_open;
 use crate::harness::{Shop, text};
 use crate::links::change;
 
@@ -94,4 +96,34 @@ async fn a_settled_or_void_bill_says_so_on_every_page_that_was_left_open() {
         assert_eq!(result(&customer.get("").await), name);
     }
     assert_eq!(listed(&shop, "/v1/payments").await.len(), 2);
+}
+
+#[tokio::test]
+async fn a_bill_is_not_asked_for_while_an_earlier_payment_is_in_review() {
+    let database = TestDatabase::sqlite();
+    let shop = open(&database).await;
+    keep_old_pages_open(&shop);
+    let (bill, page) = bill(&shop, "0012", "2099-01-31").await;
+    let phone = Phone::new(&shop.server, 1);
+    let form = phone.open(&page).await;
+    let first = phone.led_by(&phone.submit(&form, &[]).await);
+    let order = go_to_the_bank(&shop, &first).await;
+    change(&shop, &bill, json!({ "description": "Cantine" }))
+        .await
+        .json(200);
+    phone.led_by(&phone.submit(&form, &[]).await);
+
+    shop.gateway.pay(&order, cards::ACCEPTED).unwrap();
+    testkit::eventually("the review", || async {
+        first.get("/return").await;
+        phone
+            .open(&page)
+            .await
+            .text()
+            .contains("Your card was charged")
+    })
+    .await;
+    let sent = phone.submit(&form, &[]).await;
+    assert!(sent.header("location").starts_with(&page));
+    assert_eq!(result(&phone.open(&page).await), "review");
 }
