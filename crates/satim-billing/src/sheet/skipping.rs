@@ -45,6 +45,7 @@ pub(super) struct Sieve<'a> {
     /// Since the last total, header or note.
     section: Sum,
     references_have_spaces: bool,
+    references_lack_digits: bool,
 }
 
 #[derive(Default)]
@@ -70,6 +71,7 @@ impl<'a> Sieve<'a> {
             all: Sum::default(),
             section: Sum::default(),
             references_have_spaces: false,
+            references_lack_digits: false,
         }
     }
 
@@ -92,6 +94,7 @@ impl<'a> Sieve<'a> {
             self.all.add(centimes);
             self.section.add(centimes);
             self.references_have_spaces |= cell(Role::Reference).is_some_and(has_space);
+            self.references_lack_digits |= cell(Role::Reference).is_some_and(lacks_digits);
         } else {
             self.section = Sum::default();
         }
@@ -129,9 +132,6 @@ impl<'a> Sieve<'a> {
                 || cell(Role::Phone).is_some_and(|it| values::phone(it).is_ok())
                 || cell(Role::DueOn).is_some_and(|it| values::date(it, None).is_ok())
         };
-        if reference == Some(Label::None) || is_somebody_s() {
-            return Verdict::Bill;
-        }
         let sums = [&self.section, &self.all];
         let is_sum_of = |least: usize| {
             let mut sums = sums.iter().filter(|it| it.rows >= least);
@@ -139,6 +139,27 @@ impl<'a> Sieve<'a> {
         };
         let names = [Role::Name, Role::FirstName].map(cell);
         let has_name = names.iter().any(Option::is_some);
+        if reference == Some(Label::None) {
+            // The numbers were dragged down to the total, or its words are none of ours: "Net à payer".
+            let is_no_bill = || {
+                if has_name {
+                    names.iter().flatten().all(|it| label(*it) == Label::Plain)
+                } else {
+                    !self.references_lack_digits
+                        && cell(Role::Reference).is_some_and(lacks_digits)
+                        && cell(Role::Description).is_none()
+                }
+            };
+            let is_total = centimes.is_some() && is_sum_of(2) && is_no_bill() && !is_somebody_s();
+            return if is_total {
+                Verdict::Skip
+            } else {
+                Verdict::Bill
+            };
+        }
+        if is_somebody_s() {
+            return Verdict::Bill;
+        }
         let labels = row.cells().map(|(_, cell)| label(cell));
         let label = labels.fold(Label::None, |a, b| if b > a { b } else { a });
         let is_certain = match label {
@@ -162,6 +183,10 @@ impl<'a> Sieve<'a> {
 
 fn has_space(cell: Cell) -> bool {
     cell.shown.contains(char::is_whitespace)
+}
+
+fn lacks_digits(cell: Cell) -> bool {
+    !cell.shown.contains(char::is_numeric)
 }
 
 fn label(cell: Cell) -> Label {

@@ -128,6 +128,23 @@ fn totals_notes_and_repeated_headers_are_no_bills() {
 }
 
 #[test]
+fn a_total_is_no_bill_even_with_something_for_a_reference() {
+    let above = "Réf;Nom;Montant\n1;Ali;100\n2;Omar;200\n";
+    for (row, count) in [
+        ("3;Total;300", 2),
+        ("Net à payer;;300", 2),
+        ("المبلغ الكلي;;300", 2),
+        ("3;Nadia;300", 3),
+        ("3;Total Énergies;300", 3),
+        ("3;;300", 3),
+        ("Cantine;;250", 3),
+    ] {
+        assert_eq!(bills(format!("{above}{row}")).len(), count, "{row}");
+    }
+    assert_eq!(bills("Réf;Montant\nA;100\nB;200\nC;300").len(), 3);
+}
+
+#[test]
 fn a_row_that_may_be_a_debt_is_never_skipped() {
     let above = "Réf;Nom;Montant\nA;Ali;100\nB;Omar;200\n";
     for (row, cause) in [
