@@ -4,7 +4,7 @@
 
 use satim_inbox::{Transaction, retry_on_deadlock};
 use satim_payments::{
-    BillId, Created, Error, ErrorKind, NewPayment, Payment, Status, UnpayableReason,
+    BillId, Created, Error, ErrorKind, Filter, NewPayment, Payment, Status, UnpayableReason,
 };
 
 use super::{Bill, rows};
@@ -42,9 +42,33 @@ impl Billing {
         }
     }
 
+    /// One of the bill's payments that has an open review. It need not be the latest.
+    ///
+    /// # Errors
+    /// If the database fails.
+    #[doc(hidden)]
+    pub async fn payment_in_review(&self, bill: &Bill) -> Result<Option<Payment>, Error> {
+        if bill.payment_id.is_none() {
+            return Ok(None);
+        }
+        let mut filter = Filter::default();
+        (filter.reference, filter.in_review) = (Some(bill.payment_reference()), Some(true));
+        Ok(self.payments.list(&filter, None, 1).await?.payments.pop())
+    }
+
+    /// # Errors
+    /// `bill_not_open`; `payment_in_review`, because money that is being looked into may be this bill's.
+    #[doc(hidden)]
+    pub async fn ensure_may_be_asked_for(&self, bill: &Bill) -> Result<(), Error> {
+        bill.ensure_open()?;
+        match self.payment_in_review(bill).await? {
+            Some(_) => Err(in_review()),
+            None => Ok(()),
+        }
+    }
+
     async fn open_payment_of(&self, id: &BillId) -> Result<Created, Error> {
-        let seen = self.bill(id).await?;
-        seen.ensure_open()?;
+        self.ensure_may_be_asked_for(&self.bill(id).await?).await?;
         self.ensure_no_recovery().await?;
         let Locked {
             mut tx,
@@ -53,10 +77,8 @@ impl Billing {
         } = self.lock_with_payment(id).await?;
         bill.ensure_open()?;
         if let Some(payment) = payment {
-            // Money that is being looked into may be this bill's.
             if payment.review().is_some() {
-                let message = "an earlier payment of this bill is being looked into";
-                return Err(Error::conflict("payment_in_review", message));
+                return Err(in_review());
             }
             if is_unfinished(&payment) {
                 return Ok(Created::found(payment, Vec::new()));
@@ -104,6 +126,11 @@ impl Billing {
             "the bill keeps changing; try again",
         ))
     }
+}
+
+fn in_review() -> Error {
+    let message = "a payment of this bill is being looked into";
+    Error::conflict("payment_in_review", message)
 }
 
 /// A hold that a person has accepted is neither open nor paid, and still stands for the bill.

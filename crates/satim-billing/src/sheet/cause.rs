@@ -100,7 +100,7 @@ impl fmt::Display for Cause {
             ),
             Self::UnclearTotal => write!(
                 f,
-                "The row looks like a total, but is not the sum of the rows above it. Delete it, or give it a reference if it is a bill."
+                "The row looks like a total, but is not the sum of the rows above it. Delete it. If it is a bill, give it a reference and its customer's name."
             ),
             Self::ErrorCell => write!(
                 f,

@@ -140,19 +140,20 @@ impl<'a> Sieve<'a> {
         let names = [Role::Name, Role::FirstName].map(cell);
         let has_name = names.iter().any(Option::is_some);
         if reference == Some(Label::None) {
-            // The numbers were dragged down to the total, or its words are none of ours: "Net à payer".
-            let is_no_bill = || {
-                if has_name {
-                    names.iter().flatten().all(|it| label(*it) == Label::Plain)
-                } else {
-                    !self.references_lack_digits
-                        && cell(Role::Reference).is_some_and(lacks_digits)
-                        && cell(Role::Description).is_none()
-                }
-            };
-            let is_total = centimes.is_some() && is_sum_of(2) && is_no_bill() && !is_somebody_s();
-            return if is_total {
+            // The numbers were dragged down to the total.
+            let is_named_total =
+                has_name && names.iter().flatten().all(|it| label(*it) == Label::Plain);
+            // Its words are none of ours: "Net à payer".
+            let is_only_words = !has_name
+                && !self.references_lack_digits
+                && cell(Role::Reference).is_some_and(lacks_digits)
+                && cell(Role::Description).is_none();
+            return if !(is_named_total || is_only_words) || is_somebody_s() {
+                Verdict::Bill
+            } else if centimes.is_some() && is_sum_of(2) {
                 Verdict::Skip
+            } else if is_named_total {
+                Verdict::UnclearTotal
             } else {
                 Verdict::Bill
             };

@@ -276,8 +276,8 @@ async fn trade(shop: Shop) {
 async fn ask_without_code(shop: &Shop) {
     let server = &shop.server;
     let pay = async |origin: &str, id: &str, request: Value| {
-        let payment = server.post(&format!("/v1/{origin}/{id}/payments"), request);
-        let payment = payment.await.json(201);
+        let path = format!("/v1/{origin}/{id}/payments");
+        let payment = server.post(&path, request).await.json(201);
         shop.pay(text(&payment, "id"), cards::ACCEPTED).await;
         shop.delivered(text(&payment, "id"), "payment.paid").await;
     };

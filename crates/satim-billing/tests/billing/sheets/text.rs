@@ -151,6 +151,7 @@ fn a_row_that_may_be_a_debt_is_never_skipped() {
         (";;250", Cause::MissingReference),
         (";Nadia;300", Cause::MissingReference),
         (";Total Énergies;250", Cause::UnclearTotal),
+        ("3;Total;250", Cause::UnclearTotal),
         ("C;Nadia;", Cause::MissingAmount),
     ] {
         assert_eq!(faults(format!("{above}{row}")), [(4, cause)], "{row}");

@@ -11,9 +11,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use jiff::civil::Date;
 use satim::Language;
 use satim_billing::Billing;
-use satim_billing::import::{CheckedSheet, Choices, Import, Imported};
+use satim_billing::import::{CheckedSheet, Choices, Import, Imported, Refusal};
 use satim_billing::limits::MAX_SHEET_BYTES;
 use satim_billing::sheet::Role;
+use serde_json::json;
 
 use crate::cli::layout::{count, printable};
 use crate::cli::{Output, existing};
@@ -77,7 +78,7 @@ pub(super) async fn run(
     (choices.description, choices.columns) = (arguments.description, arguments.column);
     let report = existing::with_merchant(target, async |_, merchant| {
         let billing = merchant.billing()?;
-        let sheet = check(billing, &arguments.file, choices).await;
+        let sheet = check(billing, &arguments.file, choices, output).await;
         let sheet = sheet.with_context(|| format!("cannot import {}", arguments.file.display()))?;
         match arguments.dry_run || !sheet.report.errors.is_empty() {
             true => Ok(ImportReport::new(sheet.report, None)),
@@ -112,7 +113,12 @@ async fn create(
     Ok(report)
 }
 
-async fn check(billing: &Billing, path: &Path, choices: Choices) -> anyhow::Result<CheckedSheet> {
+async fn check(
+    billing: &Billing,
+    path: &Path,
+    choices: Choices,
+    output: Output,
+) -> anyhow::Result<CheckedSheet> {
     // One byte too many is enough for the reader to refuse it.
     let mut file = Vec::new();
     (File::open(path)?.take(MAX_SHEET_BYTES as u64 + 1)).read_to_end(&mut file)?;
@@ -120,6 +126,14 @@ async fn check(billing: &Billing, path: &Path, choices: Choices) -> anyhow::Resu
     progress.enable_steady_tick(Duration::from_millis(100));
     let sheet = billing.check_sheet(file, choices).await;
     progress.finish_and_clear();
+    if let (Err(Refusal::Unreadable(cause)), true) = (&sheet, output.json) {
+        // A script finds every fault of a file in one place.
+        let error = json!({ "row": null, "column": null, "detail": cause.to_string() });
+        output.print(
+            &json!({ "created": 0, "unchanged": 0, "errors": [error] }),
+            "",
+        )?;
+    }
     sheet.map_err(|refusal| anyhow::anyhow!(printable(&refusal.to_string())))
 }
 

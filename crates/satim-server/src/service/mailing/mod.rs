@@ -138,20 +138,7 @@ async fn recipient(
     billing: &Billing,
     bill: &Bill,
 ) -> Result<(Option<String>, lettre::Address), Error> {
-    if bill.status != satim_billing::BillStatus::Open {
-        return Err(Error::conflict(
-            "bill_not_open",
-            format!("the bill is {}", bill.status),
-        ));
-    }
-    let payments = billing
-        .payments()
-        .get_all(&Vec::from_iter(&bill.payment_id))
-        .await?;
-    if payments.values().any(|it| it.review().is_some()) {
-        let message = "a payment of this bill is being looked into";
-        return Err(Error::conflict("payment_in_review", message));
-    }
+    billing.ensure_may_be_asked_for(bill).await?;
     let details = billing
         .customer_of(bill)
         .await?

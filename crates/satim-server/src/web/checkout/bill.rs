@@ -7,7 +7,7 @@ use axum::extract::rejection::{FormRejection, QueryRejection};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use satim_billing::{Bill, BillStatus};
-use satim_payments::{Error, ErrorKind, Filter, Payment};
+use satim_payments::{Error, ErrorKind, Payment};
 use serde::Deserialize;
 
 use super::charges::Charge;
@@ -74,7 +74,10 @@ async fn draw(arrival: &mut Arrival, seen: &Seen) -> Result<Response, Error> {
     let (billing, payments) = (&arrival.checkout.billing, &arrival.checkout.payments);
     let ids = Vec::from_iter(&bill.payment_id);
     let latest = payments.get_all(&ids).await?.into_values().next();
-    let payment = payment_in_review(arrival, bill).await?.or(latest);
+    let payment = match bill.status {
+        BillStatus::Open => billing.payment_in_review(bill).await?.or(latest),
+        _ => latest,
+    };
     let halt = halt_of(arrival, bill, payment.as_ref()).await?;
     let mut frame = arrival.frame();
     frame.charges = Vec::from_iter(payment.iter().flat_map(|it| Charge::all(it, frame.t)));
@@ -98,17 +101,6 @@ async fn draw(arrival: &mut Arrival, seen: &Seen) -> Result<Response, Error> {
     Ok(halt.into_iter().fold(page, |page, halt| halt.mark(page)))
 }
 
-/// Money may have come for an earlier payment than the latest, and must not be asked for again.
-async fn payment_in_review(arrival: &Arrival, bill: &Bill) -> Result<Option<Payment>, Error> {
-    if bill.status != BillStatus::Open || bill.payment_id.is_none() {
-        return Ok(None);
-    }
-    let mut filter = Filter::default();
-    (filter.reference, filter.in_review) = (Some(bill.payment_reference()), Some(true));
-    let mut found = arrival.checkout.payments.list(&filter, None, 1).await?;
-    Ok(found.payments.pop())
-}
-
 async fn halt_of(
     arrival: &Arrival,
     bill: &Bill,
@@ -125,7 +117,7 @@ async fn halt_of(
 
 async fn lead_to_payment(arrival: &mut Arrival, seen: &Seen) -> Result<Response, Error> {
     let bill = find(arrival).await?;
-    if seen.is(bill.amount) && payment_in_review(arrival, &bill).await?.is_none() {
+    if seen.is(bill.amount) {
         match arrival.checkout.billing.pay_bill(&bill.id).await {
             // A later correction cancels this payment, so its amount is the one that was seen.
             Ok(created) if seen.is(created.payment.amount) => {

@@ -23,6 +23,10 @@ async fn the_command_counts_what_it_creates_and_fails_on_any_error() {
         (&error["row"], &error["column"]),
         (&json!(3), &json!("amount"))
     );
+    folder.write("scan.pdf", "%PDF-1.7\n");
+    assert_eq!(counts(&["scan.pdf"]).await, json!([1, 0, 0]));
+    let error = &import(&["scan.pdf", "--json"]).await.json()["errors"][0];
+    assert!(error["row"].is_null() && error["detail"].to_string().contains("PDF"));
     assert_eq!(counts(&["fees.csv", "--dry-run"]).await, json!([0, 2, 0]));
     let other = import(&["fees.csv", "--dry-run", "--column", "amount=F"]).await;
     assert!(

@@ -126,4 +126,9 @@ async fn a_bill_is_not_asked_for_while_an_earlier_payment_is_in_review() {
     let sent = phone.submit(&form, &[]).await;
     assert!(sent.header("location").starts_with(&page));
     assert_eq!(result(&phone.open(&page).await), "review");
+    let asked = shop
+        .server
+        .post(&format!("{bill}/payments"), json!({}))
+        .await;
+    assert_eq!(asked.json(409)["code"], "payment_in_review");
 }
