@@ -166,14 +166,15 @@ fn like(bill: &Bill, amount: u64) -> NewBill {
 }
 
 #[tokio::test]
-async fn a_shop_s_own_payment_never_pays_a_bill() {
+async fn a_shop_s_own_payment_pays_no_bill_unless_it_has_both_its_reference_and_its_amount() {
     let database = TestDatabase::sqlite();
     let school = School::open(&database).await;
     let bill = school.bill("0012").await;
-    for reference in [bill.reference.clone(), bill.payment_reference()] {
-        let own = school
-            .payments
-            .create(NewPayment::new(reference, bill.amount));
+    for (reference, amount) in [
+        (bill.reference.clone(), bill.amount),
+        (bill.payment_reference(), dinars(700)),
+    ] {
+        let own = school.payments.create(NewPayment::new(reference, amount));
         school.pay(&own.await.unwrap().payment.id).await;
     }
     assert_eq!(status(&school, &bill).await, BillStatus::Open);
