@@ -1,6 +1,7 @@
 //! Finding, exporting and erasing, by each of the ways that a merchant has.
 
 use futures_util::future::join_all;
+use reqwest::Method;
 use serde_json::json;
 use testkit::{TestDatabase, eventually, on_both_engines};
 
@@ -9,6 +10,7 @@ use crate::checkout::customer::Customer;
 use crate::cli::run;
 use crate::console::tab::{assert_says, link};
 use crate::harness::{Shop, open_tables, text};
+use crate::imports::imported;
 
 on_both_engines!(
     async fn a_customer_is_found_exported_and_erased(database: &TestDatabase) {
@@ -79,6 +81,43 @@ on_both_engines!(
         )
         .await;
         assert_says(&tab.page("/customers").await, "no customer yet");
+    }
+
+    async fn b4_an_erasure_that_is_killed_halfway_finishes_by_itself(database: &TestDatabase) {
+        const BILLS: u32 = 600;
+        let mut shop = Shop::open(database).await;
+        let rows = (1..=BILLS).map(|it| format!("R{it},parent@example.dz,Cantine,900\n"));
+        let sheet = format!(
+            "reference,email,description,amount\n{}",
+            String::from_iter(rows)
+        );
+        imported(&shop.server, &sheet).await;
+        let customers = async |shop: &Shop| shop.server.get("/v1/customers").await.json(200);
+        let path = format!(
+            "/v1/customers/{}",
+            text(&customers(&shop).await["data"][0], "id")
+        );
+        let tables = open_tables(database.url()).await;
+        let described = || async {
+            let count = tables.query("SELECT COUNT(description) AS n FROM billing_bills");
+            count.one().await.unwrap().get::<u32>("n").unwrap()
+        };
+
+        let request = tokio::spawn(shop.server.api(Method::DELETE, &path).send());
+        eventually("the first erased bills", || async {
+            described().await < BILLS
+        })
+        .await;
+        shop.server.kill().await;
+        request.abort();
+
+        shop.server = shop.folder.serve().await;
+        eventually("the end of the erasure", || async {
+            shop.server.get(&path).await.status == 404
+        })
+        .await;
+        assert_eq!(described().await, 0);
+        assert_eq!(customers(&shop).await["data"], json!([]));
     }
 
     async fn details_are_erased_once_the_merchants_period_has_passed(database: &TestDatabase) {
