@@ -65,7 +65,7 @@ pub mod internal {
     pub use crate::model::return_scheme;
     pub use crate::report::as_text;
     pub use crate::rules::refund_lines::BadChoice;
-    pub use crate::service::{Origin, text};
+    pub use crate::service::{DEFAULT_READS_PER_SECOND, Origin, text};
     pub use crate::store::{
         Columns, Follower, Recognised, Transition, as_stored, centimes, to_json,
     };

@@ -15,6 +15,8 @@ use crate::{Error, Payments};
 
 const SHORTEST_WAIT: Duration = Duration::from_millis(10);
 /// The gateway cancels a payment that is not acknowledged soon.
+/// See [`PaymentsBuilder::reads_per_second`].
+pub const DEFAULT_READS_PER_SECOND: u32 = 50;
 const LONGEST_POLL_INTERVAL: Duration = Duration::from_secs(3600);
 const LONGEST_SETTLING_PERIOD: Duration = Duration::from_secs(24 * 3600);
 
@@ -54,7 +56,7 @@ impl Payments {
             return_schemes: Vec::new(),
             poll_interval: Duration::from_secs(15),
             settling_period: Duration::from_secs(15 * 60),
-            reads_per_second: 50,
+            reads_per_second: DEFAULT_READS_PER_SECOND,
             reads_per_second_on_host: 0,
             max_wait: Duration::from_secs(5),
             sends_expected_balance: false,

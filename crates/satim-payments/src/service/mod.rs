@@ -26,7 +26,7 @@ use satim::Client;
 use satim_inbox::{Kind, Retries, Worker};
 
 pub use attempts::PaymentPage;
-pub use builder::PaymentsBuilder;
+pub use builder::{DEFAULT_READS_PER_SECOND, PaymentsBuilder};
 pub use new_payment::{Created, NewPayment, Origin};
 pub use operations::NewOperation;
 pub use queries::PaymentList;

@@ -8,6 +8,7 @@ use anyhow::Context;
 use satim::Client;
 use satim_billing::Billing;
 use satim_inbox::Outbox;
+use satim_payments::internal::DEFAULT_READS_PER_SECOND;
 use satim_payments::{Payments, PaymentsBuilder};
 
 use super::Commons;
@@ -18,7 +19,6 @@ use crate::settings::{self, Settings, Wait};
 /// Where, under `public_url`, the gateway is told to send its callbacks. A stored merchant's name
 /// follows it.
 pub(crate) const CALLBACK_PATH: &str = "/callbacks/satim";
-const DEFAULT_READS_PER_SECOND: u32 = 50;
 /// SATIM has a few addresses. Past this many, somebody is making them up.
 const REMEMBERED_GATEWAYS: usize = 16;
 

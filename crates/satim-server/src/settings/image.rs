@@ -9,6 +9,7 @@ use bytes::Bytes;
 use serde::Deserialize;
 
 use super::file;
+use crate::text::embedded::data_url;
 
 pub(crate) const MAX_IMAGE_BYTES: u64 = 512 * 1024;
 /// A small file can hold a huge picture. At this size, decoding one takes 16 MiB.
@@ -72,8 +73,7 @@ impl Image {
 
     /// How a stored merchant's settings hold it.
     pub(crate) fn data_url(&self) -> String {
-        let content = BASE64_STANDARD.encode(&self.bytes);
-        format!("data:{};base64,{content}", self.media_type)
+        data_url(self.media_type, &self.bytes)
     }
 
     pub(crate) fn from_a_merchant(data_url: &str) -> Result<Self, String> {

@@ -3,6 +3,7 @@
 pub(crate) mod dates;
 pub(crate) mod digits;
 pub(crate) mod direction;
+pub(crate) mod embedded;
 pub(crate) mod i18n;
 pub(crate) mod import_report;
 pub(crate) mod money;

@@ -70,11 +70,6 @@ pub(crate) fn inline(source: &str) -> String {
     source.replace('\r', "")
 }
 
-/// A picture or a sound, as part of the page itself.
-pub(crate) fn data_url(media_type: &str, bytes: &[u8]) -> String {
-    format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(bytes))
-}
-
 pub(crate) fn render(status: StatusCode, template: &impl Template) -> Response {
     match template.render() {
         Ok(html) => (status, Html(html)).into_response(),

@@ -19,7 +19,7 @@ use serde::Deserialize;
 use sha2::Sha256;
 
 use self::spent::Spent;
-use crate::web::page::data_url;
+use crate::text::embedded::data_url;
 
 const DIGITS: usize = 5;
 const LIFETIME: SignedDuration = SignedDuration::from_mins(15);

@@ -15,6 +15,7 @@ use super::metadata::{self, Part};
 use super::set_aside::Charge;
 use super::timeline::Line;
 use super::{fault, show_notice};
+use crate::text::embedded::data_url;
 use crate::web::console::failure::{Answer, Failure};
 use crate::web::console::frame::{Frame, Notice};
 use crate::web::console::visit::Visit;
@@ -174,5 +175,5 @@ pub(in crate::web::console) fn qr_code(url: &str) -> anyhow::Result<String> {
         .render::<svg::Color>()
         .min_dimensions(QR_CODE_PIXELS, QR_CODE_PIXELS)
         .build();
-    Ok(page::data_url("image/svg+xml", picture.as_bytes()))
+    Ok(data_url("image/svg+xml", picture.as_bytes()))
 }
