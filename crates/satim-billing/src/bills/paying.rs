@@ -26,6 +26,7 @@ impl Billing {
     ///
     /// # Errors
     /// `not_found`, `bill_not_open`, `payment_in_review`, `merchant_suspended`, `recovering`;
+    /// `gateway_unavailable` if an earlier payment of the bill may be paid, and cannot be read;
     /// `reference_in_use` if a payment that the bill did not make has its payments' reference.
     pub async fn pay_bill(&self, id: &BillId) -> Result<Created, Error> {
         let mut races = 0;

@@ -93,8 +93,10 @@ impl Story {
                 (payments_under(&self.shop.payments, reference).await).remove(0)
             }
             (Err(error), origin) => {
-                let is_a_refusal =
-                    error.kind() == ErrorKind::Conflict || error.code() == "recovering";
+                // A bill's time is renewed only once its earlier payments have been read as unpaid.
+                let is_a_refusal = error.kind() == ErrorKind::Conflict
+                    || error.code() == "recovering"
+                    || (origin == Origin::Bill && error.code() == "gateway_unavailable");
                 assert!(origin != Origin::Shop && is_a_refusal, "{error}");
                 self.reach(&format!("payment refused as {}", error.code()), true);
                 self.log
