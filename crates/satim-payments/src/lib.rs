@@ -67,7 +67,7 @@ pub mod internal {
     pub use crate::rules::refund_lines::BadChoice;
     pub use crate::service::{DEFAULT_READS_PER_SECOND, Origin, text};
     pub use crate::store::{
-        Columns, Follower, Recognised, Transition, as_stored, centimes, to_json,
+        Columns, Follower, Recognised, Transition, as_stored, centimes, rows_of, to_json,
     };
     pub use crate::store::{ERASED_A_COMMIT, Erased, Step, let_others_write};
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use satim_inbox::{Batch, Executor, Param, Row, Transaction};
 
 use super::columns::Columns;
+use super::load::rows_of;
 use super::search_lines::Family;
 use super::{OURS, search_index};
 use crate::Error;
@@ -178,7 +179,13 @@ impl super::Store {
         if ids.is_empty() {
             return Ok(HashMap::new());
         }
-        let sql = format!("SELECT * FROM pay_customers WHERE {OURS} AND id {{in batch}}");
+        let source = rows_of(
+            self.database.engine(),
+            "pay_customers",
+            "id",
+            "SELECT wanted FROM {batch}",
+        );
+        let sql = format!("SELECT * FROM {source}");
         let wanted = Batch::of(ids).text("wanted", |it| Some(it.as_str()));
         let rows = on.scoped(sql).with_batch(wanted).all().await?;
         let keyed = |row| read(row).map(|it| (it.id.clone(), it));

@@ -132,7 +132,7 @@ impl Store {
 }
 
 /// Stands for `table` in a `FROM`, with only the rows whose `column` is among the query `ids`.
-pub(super) fn rows_of(engine: Engine, table: &str, column: &str, ids: &str) -> String {
+pub fn rows_of(engine: Engine, table: &str, column: &str, ids: &str) -> String {
     let rows = format!("SELECT * FROM {table} WHERE {OURS} AND {column}");
     match engine {
         // One lookup for each id. Given `IN` and old statistics, it would filter the whole table.

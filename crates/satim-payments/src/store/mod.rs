@@ -43,6 +43,7 @@ pub(crate) use commit::JOB_KIND;
 pub use erasure::{ERASED_A_COMMIT, Erased};
 pub use followers::{Follower, Recognised, Transition};
 pub(crate) use load::Lookup;
+pub use load::rows_of;
 pub use logins::has_orders;
 pub(crate) use observe::Progress;
 pub use restored::{expect_refunds_from_a_copy, let_others_write};

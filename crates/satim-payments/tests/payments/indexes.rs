@@ -191,7 +191,14 @@ on_both_engines!(
         // PostgreSQL settles on a plan after five runs of a statement.
         for round in 0..7 {
             if round == 1 && place.is_postgres() {
-                for table in ["payments", "attempts", "operations", "reviews", "history"] {
+                for table in [
+                    "payments",
+                    "attempts",
+                    "operations",
+                    "reviews",
+                    "history",
+                    "customers",
+                ] {
                     let no_surprises =
                         format!("ALTER TABLE pay_{table} SET (autovacuum_enabled = false)");
                     database.query(no_surprises).execute().await.unwrap();

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 use satim_inbox::{Batch, Database, Row, Transaction};
-use satim_payments::internal::Columns;
+use satim_payments::internal::{Columns, rows_of};
 use satim_payments::{BillId, Error};
 use serde::Serialize;
 use strum::{Display, EnumString, IntoStaticStr};
@@ -198,7 +198,13 @@ pub(super) async fn of_bills(
     database: &Database,
     bills: &[&BillId],
 ) -> Result<Vec<BillMail>, Error> {
-    let sql = format!("SELECT * FROM server_bill_mails WHERE {OURS} AND bill_id {{in batch}}");
+    let source = rows_of(
+        database.engine(),
+        "server_bill_mails",
+        "bill_id",
+        "SELECT wanted FROM {batch}",
+    );
+    let sql = format!("SELECT * FROM {source}");
     let batch = Batch::of(bills).text("wanted", |it| Some(it.as_str()));
     let rows = database.scoped(sql).with_batch(batch).all().await?;
     let mut mails = rows
