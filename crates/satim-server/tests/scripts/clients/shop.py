@@ -3,6 +3,7 @@
 Arguments: satim's URL, a key, a paid payment, and a file with the body of a webhook.
 """
 
+import io
 import json
 import sys
 from pathlib import Path
@@ -11,8 +12,19 @@ from typing import Any
 import httpx
 from satim_client import AuthenticatedClient, models
 from satim_client.api.account import get_account
+from satim_client.api.bills import (
+    create_bill,
+    create_import,
+    get_bill,
+    get_bill_history,
+    list_bill_mails,
+    list_imports,
+    send_bill,
+    settle_bill,
+)
 from satim_client.api.events import list_events
 from satim_client.api.jobs import list_jobs
+from satim_client.api.links import create_link, list_links
 from satim_client.api.operations import refund_payment
 from satim_client.api.payments import (
     create_payment,
@@ -23,6 +35,7 @@ from satim_client.api.payments import (
     update_payment,
 )
 from satim_client.api.webhooks import list_webhooks
+from satim_client.types import File
 
 url, key, paid, webhook = sys.argv[1:]
 satim = AuthenticatedClient(url, key, raise_on_unexpected_status=True)
@@ -50,6 +63,19 @@ assert get_receipt.sync_detailed(paid, client=satim).content.startswith(b"%PDF")
 feed = list_events.sync(client=satim)
 assert isinstance(feed, models.Feed) and feed.data[0].data["id"] == paid
 
+link = create_link.sync(client=satim, body=models.LinkRequest(title="Outing"))
+assert isinstance(link, models.Link) and link.status is models.LinkStatus.ACTIVE
+parent = models.CustomerRequest(email="parent@example.dz")
+fees = models.BillRequest(reference="0012", amount="900", customer=parent)
+bill = create_bill.sync(client=satim, body=fees)
+assert isinstance(bill, models.Bill)
+assert isinstance(send_bill.sync(bill.id, client=satim), models.BillMail)
+cheque = models.SettlementRequest(method=models.SettlementMethod.CHEQUE)
+assert isinstance(settle_bill.sync(bill.id, client=satim, body=cheque), models.Bill)
+sheet = File(io.BytesIO(b"reference,amount\n0013,900\n"))
+report = create_import.sync(client=satim, body=sheet)
+assert isinstance(report, models.ImportReport) and report.created == 1
+
 # From here on, each answer is rewritten as a later release might give it.
 schemas = httpx.get(f"{url}/openapi.json").json()["components"]["schemas"]
 enums = {name: schema["enum"] for name, schema in schemas.items() if "enum" in schema}
@@ -63,11 +89,20 @@ def enum_of(schema: dict[str, Any]) -> str | None:
     return name if name in enums else next(filter(None, map(enum_of, choices)), None)
 
 
+def fields_of(schema: dict[str, Any]) -> dict[str, Any]:
+    if "$ref" in schema:
+        return fields_of(schemas[schema["$ref"].rpartition("/")[2]])
+    fields = dict(schema.get("properties", {}))
+    for part in schema.get("allOf", []):
+        fields |= fields_of(part)
+    return fields
+
+
 def with_later_values(sent: dict[str, Any]) -> dict[str, Any]:
     """Gives every enum of an object a new value, even one that was null."""
-    for schema in schemas.values():
-        if sent and schema.get("properties", {}).keys() == sent.keys():
-            for field, described in schema["properties"].items():
+    for fields in map(fields_of, schemas.values()):
+        if sent and fields.keys() == sent.keys():
+            for field, described in fields.items():
                 if name := enum_of(described):
                     sent[field] = LATER
                     met.add(name)
@@ -96,6 +131,15 @@ account = get_account.sync(client=later)
 assert isinstance(account, models.Account) and account.scopes == [LATER]
 webhooks = list_webhooks.sync(client=later)
 assert isinstance(webhooks, models.WebhookList) and webhooks.data[0].origin == LATER
+links = list_links.sync(client=later)
+assert isinstance(links, models.LinkList) and links.data[0].status == LATER
+settled = get_bill.sync(bill.id, client=later)
+assert isinstance(settled, models.Bill) and settled.status == LATER
+assert isinstance(get_bill_history.sync(bill.id, client=later), models.BillHistory)
+mails = list_bill_mails.sync(bill.id, client=later)
+assert isinstance(mails, models.BillMailList) and mails.data[0].status == LATER
+imports = list_imports.sync(client=later)
+assert isinstance(imports, models.ImportList) and imports.data[0].status == LATER
 event = json.loads(Path(webhook).read_bytes(), object_hook=with_later_values)
 assert models.PaymentEvent.from_dict(event).type_ == LATER
 

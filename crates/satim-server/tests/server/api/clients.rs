@@ -53,7 +53,8 @@ async fn a_typescript_client_compiles_and_runs() {
 #[ignore = "needs openapi-python-client and mypy on the PATH"]
 async fn a_python_client_compiles_runs_and_survives_a_new_value_of_every_enum() {
     let database = TestDatabase::sqlite();
-    let shop = Shop::open(&database).await;
+    let mail = "mail = { from = 'shop@example.dz', directory = 'mail' }";
+    let shop = Shop::open_with(&database, mail).await;
     let (paid, _) = shop.paid("paid").await;
     let delivery = shop.delivered(&paid, "payment.paid").await;
     shop.folder
