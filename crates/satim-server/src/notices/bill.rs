@@ -4,15 +4,15 @@ use askama::Template;
 use jiff::civil::Date;
 use lettre::message::{Mailbox, MultiPart};
 use lettre::{Address, Message};
-use satim::Currency;
 use satim_billing::{Bill, BillStatus};
 use satim_payments::internal::contact;
 use serde::Serialize;
 use url::form_urlencoded::byte_serialize;
 use utoipa::ToSchema;
 
+use crate::text::dates::day;
 use crate::text::i18n::{Texts, Translator};
-use crate::text::money::money;
+use crate::text::money::dinars;
 
 /// These keep a French or English message near the 160 letters of one SMS.
 const SHORT_SHOP_CHARS: usize = 28;
@@ -41,7 +41,7 @@ impl<'a> BillLetter<'a> {
         today: Date,
     ) -> Self {
         let t = texts.of(bill.language);
-        let amount = money(bill.amount.into(), Currency::Dzd);
+        let amount = dinars(bill.amount);
         let (subject, opening) = match (is_reminder, bill.is_late(today)) {
             (false, _) => ("bill-mail-subject", "bill-mail-opening"),
             (true, false) => ("bill-mail-subject-reminder", "bill-mail-opening-reminder"),
@@ -158,8 +158,4 @@ fn shortened(text: &str, most: usize) -> String {
 
 fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
-}
-
-fn day(date: Date) -> String {
-    date.strftime("%d/%m/%Y").to_string()
 }

@@ -4,7 +4,7 @@ use anyhow::anyhow;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use qrcode::{Color, QrCode};
-use satim::{Currency, Language};
+use satim::Language;
 use satim_billing::{Billing, ExportWords, Link};
 use satim_payments::Status;
 use satim_receipt::{Logo, Poster};
@@ -12,9 +12,8 @@ use satim_receipt::{Logo, Poster};
 use super::receipt::{Pdf, Receipts, printed_language};
 use crate::settings::Settings;
 use crate::text::i18n::{Texts, Translator};
-use crate::text::money::money;
-
-const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+use crate::text::money::dinars;
+use crate::text::sheet::XLSX;
 
 /// One A4 page in the link's language. It is a PDF because a phone can send that to whoever has the
 /// printer, and no browser adds its margins to it.
@@ -36,7 +35,7 @@ pub(crate) async fn poster(
         title: terms.title.clone(),
         description: terms.description.clone().unwrap_or_default(),
         amount: match terms.amount {
-            Some(price) => money(price.into(), Currency::Dzd),
+            Some(price) => dinars(price),
             None => t.get("poster-open-amount"),
         },
         code: modules.chunks(code.width()).map(Vec::from).collect(),

@@ -1,4 +1,4 @@
-//! The two ends of a period, as people and programs give them.
+//! Days as people read them, and the two ends of a period as people and programs give them.
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -6,6 +6,11 @@ use satim_payments::Period;
 
 const SHAPES: &str =
     "must be a date such as 2027-01-15, or a time with its offset such as 2027-01-15T08:00:00Z";
+
+/// `31/01/2027`, in every language.
+pub(crate) fn day(date: Date) -> String {
+    date.strftime("%d/%m/%Y").to_string()
+}
 
 /// That time, or the first instant of that day in Algiers.
 pub(crate) fn start(text: &str) -> Result<Timestamp, String> {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use satim::Balance;
+use satim::{Amount, Balance, Currency};
 
 use super::digits::grouped;
 
@@ -18,6 +18,10 @@ pub(crate) fn money(amount: Balance, currency: impl Display) -> String {
         return format!("{amount} {currency}");
     }
     format!("{}.{centimes:02} {currency}", grouped(whole, GAP))
+}
+
+pub(crate) fn dinars(amount: Amount) -> String {
+    money(amount.into(), Currency::Dzd)
 }
 
 #[cfg(test)]

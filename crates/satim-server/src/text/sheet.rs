@@ -1,4 +1,4 @@
-//! What is wrong with a sheet, in the reader's language.
+//! The media type of a sheet, and what is wrong with one in the reader's language.
 
 use satim_billing::limits::{
     MAX_CELL_CHARS, MAX_SHEET_BYTES, MAX_SHEET_COLUMNS, MAX_SHEET_ROWS, MAX_UNPACKED_BYTES,
@@ -8,6 +8,9 @@ use satim_billing::typed::amount::Unclear;
 
 use super::i18n::Translator;
 use super::{digits, typed_amount};
+
+/// The media type of a workbook.
+pub(crate) const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
 /// What a column with this role is called. Each name is also a header that is recognised.
 pub(crate) fn role_name(role: Role, t: Translator) -> String {

@@ -5,12 +5,12 @@ use std::time::Instant;
 use jiff::civil::Date;
 use satim_billing::Bill;
 use satim_inbox::{Batch, retry_on_deadlock};
-use satim_payments::internal::Columns;
+use satim_payments::internal::{Columns, let_others_write};
 use satim_payments::{BillId, Error};
 
 use super::mails::{self, BillMail, Lane};
 use super::progress::STANDING;
-use super::upkeep::{BILLS_A_COMMIT, let_others_write};
+use super::upkeep::BILLS_A_COMMIT;
 use super::{Mailing, OURS, recipient};
 
 /// The e-mail that a request stands for.

@@ -6,11 +6,11 @@ use std::time::Instant;
 use jiff::civil::Date;
 use satim_inbox::{Database, Handler, HandlerError, Job, Outcome, Priority};
 use satim_payments::BillId;
-use satim_payments::internal::Columns;
+use satim_payments::internal::{Columns, let_others_write};
 
 use super::mails::{self, BillMail, Lane};
 use super::schedule::{day_of, days_after, in_daytime, morning_of, step_due};
-use super::upkeep::{BILLS_A_COMMIT, let_others_write, remind_from};
+use super::upkeep::{BILLS_A_COMMIT, remind_from};
 use super::{OURS, is_active};
 use crate::service::preferences::Preferences;
 

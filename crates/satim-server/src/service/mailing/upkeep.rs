@@ -3,7 +3,8 @@
 use std::time::Instant;
 
 use jiff::civil::Date;
-use satim_inbox::{Database, Engine, Result, Transaction};
+use satim_inbox::{Database, Result, Transaction};
+use satim_payments::internal::let_others_write;
 
 use super::schedule::{day_of, days_after};
 use super::{JOB_KEY, OURS, REMINDERS_JOB, SENDER_JOB};
@@ -71,11 +72,4 @@ pub(super) async fn remind_from(tx: &mut Transaction, day: Date) -> Result<bool>
         .execute()
         .await?
         == 1)
-}
-
-/// SQLite's other processes poll for their turn, so they get one only if it stays free a while.
-pub(super) async fn let_others_write(database: &Database, began: Instant) {
-    if database.engine() == Engine::Sqlite {
-        tokio::time::sleep(began.elapsed()).await;
-    }
 }

@@ -12,8 +12,10 @@ use serde::Deserialize;
 
 use super::charges::Charge;
 use super::origin::closed_bill;
-use super::permanent::{Arrival, Halt, dinars};
+use super::permanent::{Arrival, Halt};
 use super::visit::Frame;
+use crate::text::dates;
+use crate::text::money::dinars;
 use crate::web::page;
 
 #[derive(Template)]
@@ -90,7 +92,7 @@ async fn draw(arrival: &mut Arrival, seen: &Seen) -> Result<Response, Error> {
             .await?
             .and_then(|it| it.details.name),
         amount: dinars(bill.amount),
-        due_on: bill.due_on.map(|it| it.strftime("%d/%m/%Y").to_string()),
+        due_on: bill.due_on.map(dates::day),
         is_late: bill.is_late(billing.today()),
         was_corrected: seen.seen.is_some() && !seen.is(bill.amount),
         halt,

@@ -4,7 +4,7 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
-use satim::{Amount, Currency, Language};
+use satim::Language;
 use satim_payments::{Error, ErrorKind, Payment, PaymentChanges, Status};
 
 use super::admission::Pass;
@@ -177,8 +177,4 @@ impl Halt {
         };
         (status, [(header::RETRY_AFTER, RETRY_AFTER_SECONDS)], page).into_response()
     }
-}
-
-pub(super) fn dinars(amount: Amount) -> String {
-    crate::text::money::money(amount.into(), Currency::Dzd)
 }

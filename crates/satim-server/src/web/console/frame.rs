@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 use std::fmt::Display;
 
 use jiff::Timestamp;
+use jiff::civil::Date;
 use satim::Language;
 use satim_payments::{Customer, Operation, Payment, Review, ReviewReason, SignedAmount};
 
@@ -11,6 +12,7 @@ use super::ADOPT_COMMAND;
 use super::access::Session;
 use super::visit::{Visit, with_query};
 use crate::settings::{Role, Settings};
+use crate::text::dates;
 use crate::text::digits;
 use crate::text::i18n::{LANGUAGES, Translator};
 use crate::web::words::Words;
@@ -169,6 +171,10 @@ impl<'a> Frame<'a> {
             '\u{a0}'
         };
         digits::grouped(*number.borrow(), separator)
+    }
+
+    pub(super) fn day(&self, day: impl Borrow<Date>) -> String {
+        dates::day(*day.borrow())
     }
 
     pub(super) fn time(&self, time: impl Borrow<Timestamp>) -> String {

@@ -4,7 +4,7 @@ use satim_billing::{Detail, LinkTerms};
 
 use super::reading::{Faults, Typed, input_of, input_of_detail, least};
 use crate::text::i18n::Translator;
-use crate::web::checkout::permanent::dinars;
+use crate::text::money::dinars;
 
 #[derive(Default)]
 pub(super) struct Input {

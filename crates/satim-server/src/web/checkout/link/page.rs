@@ -10,7 +10,9 @@ use satim_payments::{ALGIERS, Error};
 
 use super::inputs::{self, Input};
 use super::reading::{Faults, Reader, Typed, new_form_name};
-use crate::web::checkout::permanent::{Arrival, Halt, dinars};
+use crate::text::dates;
+use crate::text::money::dinars;
+use crate::web::checkout::permanent::{Arrival, Halt};
 use crate::web::checkout::visit::Frame;
 use crate::web::page;
 
@@ -158,7 +160,7 @@ impl<'a> Offer<'a> {
                 // An end at midnight is the end of the day before.
                 let last_day = end.saturating_sub(SignedDuration::from_secs(1));
                 match end.time() == Time::midnight() {
-                    true => last_day.strftime("%d/%m/%Y").to_string(),
+                    true => dates::day(last_day.date()),
                     false => end.strftime("%d/%m/%Y %H:%M").to_string(),
                 }
             }),

@@ -12,8 +12,8 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use crate::text::i18n::Translator;
+use crate::text::money::dinars;
 use crate::text::{digits, typed_amount};
-use crate::web::checkout::permanent::dinars;
 
 pub(in crate::web::checkout) const ANSWER_PREFIX: &str = "answer-";
 /// It sets a form's idempotency key apart from those of the API, which may be easy to guess.

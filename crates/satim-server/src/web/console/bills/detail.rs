@@ -56,8 +56,8 @@ impl BillPage<'_> {
             self.series.iter().find(|it| it.next_due_on.is_some())?,
         );
         let variables = [
-            ("made", &*frame.bill_day(latest.next_made_on()?)),
-            ("due", &frame.bill_day(latest.next_due_on?)),
+            ("made", &*frame.day(latest.next_made_on()?)),
+            ("due", &frame.day(latest.next_due_on?)),
         ];
         Some(frame.t.with("console-bill-next", &variables))
     }

@@ -10,7 +10,6 @@ mod overview;
 use std::borrow::Borrow;
 
 use axum::response::Response;
-use jiff::civil::Date;
 use satim::{Currency, Language};
 use satim_billing::Bill;
 use satim_payments::Status;
@@ -54,10 +53,6 @@ impl Frame<'_> {
 
     pub(super) fn bill_money(&self, centimes: impl Borrow<u64>) -> String {
         self.money(centimes, Currency::Dzd)
-    }
-
-    pub(super) fn bill_day(&self, day: impl Borrow<Date>) -> String {
-        day.borrow().strftime("%d/%m/%Y").to_string()
     }
 
     /// Its status, or `late`.

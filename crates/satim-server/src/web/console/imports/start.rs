@@ -11,6 +11,8 @@ use satim_billing::import::{Import, example_sheet};
 use satim_billing::limits::{MAX_SHEET_BYTES, MAX_SHEET_ROWS};
 
 use super::preview_of;
+use crate::text::dates;
+use crate::text::sheet::XLSX;
 use crate::web::console::failure::Answer;
 use crate::web::console::frame::Frame;
 use crate::web::console::visit::Visit;
@@ -18,7 +20,6 @@ use crate::web::http::sheets::{self, NotReceived};
 use crate::web::page;
 
 const LATEST_IMPORTS: usize = 5;
-const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
 #[derive(Template)]
 #[template(path = "console/imports/start.html")]
@@ -109,7 +110,7 @@ pub(in crate::web::console) async fn example(Extension(visit): Extension<Visit>)
             format!("client{number}@example.dz"),
             format!("0550 00 00 0{number}"),
             amount.into(),
-            due_on.strftime("%d/%m/%Y").to_string(),
+            dates::day(due_on),
             t.get("console-import-example-description"),
         ]);
     }

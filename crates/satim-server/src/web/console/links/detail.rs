@@ -11,6 +11,7 @@ use url::form_urlencoded;
 
 use super::{find, last_day, show_notice};
 use crate::notices::link_files;
+use crate::text::dates;
 use crate::web::console::PAGE_SIZE;
 use crate::web::console::failure::Answer;
 use crate::web::console::frame::{Frame, Notice};
@@ -143,9 +144,7 @@ impl LinkPage<'_> {
         let end = terms
             .expires_at
             .map(|end| match ALGIERS.to_datetime(end).time() {
-                time if time == jiff::civil::Time::midnight() => {
-                    last_day(end).strftime("%d/%m/%Y").to_string()
-                }
+                time if time == jiff::civil::Time::midnight() => dates::day(last_day(end)),
                 _ => frame.time(end),
             });
         let language = frame

@@ -12,10 +12,10 @@ use satim_payments::limits::MAX_PAGE_SIZE;
 use tokio::sync::mpsc;
 
 use super::{chosen_import, mailing_of};
+use crate::text::sheet::XLSX;
 use crate::web::console::failure::{Answer, Failure};
 use crate::web::console::visit::Visit;
 
-const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 /// The name of each header's text, and the column's width. The amount comes after them.
 const COLUMNS: [(&str, u16); 8] = [
     ("reference", 16),
@@ -77,7 +77,7 @@ async fn read(visit: &Visit, pages: mpsc::Sender<Vec<Line>>) -> Result<(), Failu
                 details.email,
                 details.phone.as_deref().map(contact::international),
                 bill.description,
-                bill.due_on.map(|it| frame.bill_day(it)),
+                bill.due_on.map(|it| frame.day(it)),
                 Some(bill.url),
                 message,
             ];

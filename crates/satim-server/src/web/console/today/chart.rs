@@ -2,7 +2,8 @@
 
 use jiff::civil::Date;
 
-use super::{CURRENCY, DAY_FORMAT, Takings};
+use super::{CURRENCY, Takings};
+use crate::text::dates;
 use crate::web::console::frame::Frame;
 
 const GRID_STEPS: u64 = 4;
@@ -53,7 +54,7 @@ impl Chart {
                     .then(|| day.strftime("%d/%m").to_string()),
                 tooltip: format!(
                     "{} · {}",
-                    day.strftime(DAY_FORMAT),
+                    dates::day(*day),
                     frame.money(takings.net, CURRENCY)
                 ),
             }

@@ -19,13 +19,13 @@ use self::chart::Chart;
 use super::failure::{Answer, Failure};
 use super::frame::Frame;
 use super::visit::Visit;
+use crate::text::dates;
 use crate::web::page;
 
 const DAYS: i32 = 30;
 const LATEST_PAYMENTS: usize = 6;
 /// Currencies are never added up. The others have their own lines in the table of days.
 const CURRENCY: Currency = Currency::Dzd;
-const DAY_FORMAT: &str = "%d/%m/%Y";
 
 #[derive(Template)]
 #[template(path = "console/today.html")]
@@ -68,7 +68,7 @@ pub(super) async fn show(Extension(visit): Extension<Visit>) -> Answer {
         StatusCode::OK,
         &TodayPage {
             frame,
-            date: today.strftime(DAY_FORMAT).to_string(),
+            date: dates::day(today),
             alerts,
             books,
         },
