@@ -1,9 +1,8 @@
 //! Places a receipt's parts on pages. Lengths are in points, from the top left.
 
-use unicode_bidi::Level;
-
-use crate::font::{BOLD, Font, REGULAR};
-use crate::paragraph::{Line, Style, wrap};
+use crate::font::{BOLD, REGULAR};
+use crate::paragraph::{Line, wrap};
+use crate::sheet::Sheet;
 use crate::{Error, Logo, Receipt};
 
 pub(crate) const PAGE_WIDTH: f32 = 595.0;
@@ -21,8 +20,8 @@ const LOGO_HEIGHT: f32 = 52.0;
 pub(crate) const INK: [u8; 3] = [0x17, 0x21, 0x2b];
 pub(crate) const MUTED: [u8; 3] = [0x55, 0x61, 0x6e];
 const GREEN: [u8; 3] = [0x0f, 0x6b, 0x3c];
-const RULE: [u8; 3] = [0xd9, 0xde, 0xe4];
-const PANEL: [u8; 3] = [0xf3, 0xf5, 0xf7];
+pub(crate) const RULE: [u8; 3] = [0xd9, 0xde, 0xe4];
+pub(crate) const PANEL: [u8; 3] = [0xf3, 0xf5, 0xf7];
 
 /// Something to draw, with its top left corner.
 pub(crate) struct Item {
@@ -50,14 +49,7 @@ pub(crate) enum Shape {
 }
 
 pub(crate) fn pages(receipt: &Receipt) -> Result<Vec<Vec<Item>>, Error> {
-    let mut sheet = Sheet {
-        right_to_left: receipt.language.is_right_to_left(),
-        full_pages: Vec::new(),
-        page: Vec::new(),
-        y: 0.0,
-    };
-    sheet.fill(-MARGIN, [PAGE_WIDTH, 10.0], receipt.color);
-    sheet.y = MARGIN;
+    let mut sheet = Sheet::new(receipt.language, MARGIN, receipt.color);
     sheet.letterhead(receipt)?;
 
     sheet.y += 28.0;
@@ -88,17 +80,7 @@ pub(crate) fn pages(receipt: &Receipt) -> Result<Vec<Vec<Item>>, Error> {
     for note in &receipt.notes {
         sheet.text(note, sheet.own(&REGULAR, 12.0, MUTED), WIDTH)?;
     }
-    sheet.full_pages.push(sheet.page);
-    Ok(sheet.full_pages)
-}
-
-/// Pages being filled from the top. An `indent` counts from the margin where reading starts,
-/// so one layout serves both directions.
-struct Sheet {
-    right_to_left: bool,
-    full_pages: Vec<Vec<Item>>,
-    page: Vec<Item>,
-    y: f32,
+    Ok(sheet.into_pages())
 }
 
 impl Sheet {
@@ -168,7 +150,7 @@ impl Sheet {
         let height = |lines: &[Line]| lines.iter().map(Line::height).sum::<f32>();
         self.y += 3.0;
         self.make_room(height(&lines).max(height(&amount)));
-        let (top, page) = (self.y, self.full_pages.len());
+        let (top, page) = (self.y, self.page_number());
         for line in amount {
             let height = line.height();
             self.place(WIDTH - line.width(), line.width(), Shape::Text(line));
@@ -176,70 +158,11 @@ impl Sheet {
         }
         let under_the_amount = std::mem::replace(&mut self.y, top);
         self.column(lines, 0.0);
-        if self.full_pages.len() == page {
+        if self.page_number() == page {
             self.y = self.y.max(under_the_amount);
         }
         self.y += 3.0;
         self.fill(0.0, [WIDTH, 0.5], RULE);
         Ok(())
-    }
-
-    fn text(&mut self, text: &str, style: Style, width: f32) -> Result<(), Error> {
-        self.column(wrap(text, style, width)?, 0.0);
-        Ok(())
-    }
-
-    fn column(&mut self, lines: Vec<Line>, indent: f32) {
-        for line in lines {
-            let height = line.height();
-            self.make_room(height);
-            self.place(indent, line.width(), Shape::Text(line));
-            self.y += height;
-        }
-    }
-
-    /// The style of text in the receipt's own language.
-    fn own(&self, font: &'static Font, size: f32, color: [u8; 3]) -> Style {
-        let direction = if self.right_to_left {
-            Level::rtl()
-        } else {
-            Level::ltr()
-        };
-        Style {
-            font,
-            size,
-            color,
-            direction,
-            is_quoted: false,
-        }
-    }
-
-    /// The style of text that may be in any language: a name, a description, an id.
-    fn quoted(&self, font: &'static Font, size: f32, color: [u8; 3]) -> Style {
-        Style {
-            is_quoted: true,
-            ..self.own(font, size, color)
-        }
-    }
-
-    fn make_room(&mut self, height: f32) {
-        if self.y + height > PAGE_HEIGHT - MARGIN {
-            self.full_pages.push(std::mem::take(&mut self.page));
-            self.y = MARGIN;
-        }
-    }
-
-    fn fill(&mut self, indent: f32, size: [f32; 2], color: [u8; 3]) {
-        self.place(indent, size[0], Shape::Box { size, color });
-    }
-
-    fn place(&mut self, indent: f32, width: f32, shape: Shape) {
-        let x = if self.right_to_left {
-            PAGE_WIDTH - MARGIN - indent - width
-        } else {
-            MARGIN + indent
-        };
-        let y = self.y;
-        self.page.push(Item { x, y, shape });
     }
 }

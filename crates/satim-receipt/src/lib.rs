@@ -31,12 +31,16 @@ mod paragraph;
 mod pdf;
 mod poster;
 mod receipt;
+mod report;
+mod sheet;
 
 pub use error::Error;
 pub use logo::{Logo, MAX_LOGO_SIDE};
 #[doc(hidden)]
 pub use poster::Poster;
 pub use receipt::{Language, MAX_ITEMS, MAX_TEXT_CHARS, MAX_TEXTS, Receipt};
+#[doc(hidden)]
+pub use report::Report;
 
 /// The licence of the embedded fonts, which must accompany a program that contains them.
 pub const FONT_LICENSE: &str = include_str!("../fonts/OFL.txt");

@@ -7,7 +7,7 @@ pub const MAX_TEXTS: usize = 200;
 /// The most items in a receipt. They do not count towards [`MAX_TEXTS`].
 pub const MAX_ITEMS: usize = 200;
 
-const DEFAULT_COLOR: [u8; 3] = [0x0b, 0x5c, 0x46];
+pub(crate) const DEFAULT_COLOR: [u8; 3] = [0x0b, 0x5c, 0x46];
 
 /// The language of a receipt, which decides the side it is read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@
 mod limits;
 mod logos;
 mod poppler;
+mod reports;
 
 use satim_receipt::{Language, Receipt};
 

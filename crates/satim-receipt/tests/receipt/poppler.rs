@@ -5,8 +5,12 @@ use satim_receipt::{Error, MAX_ITEMS, Receipt};
 use crate::{arabic, french};
 
 fn pdftotext(receipt: &Receipt, option: &str) -> String {
+    text_of(&receipt.to_pdf().unwrap(), option)
+}
+
+pub(crate) fn text_of(pdf: &[u8], option: &str) -> String {
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, receipt.to_pdf().unwrap()).unwrap();
+    std::fs::write(&file, pdf).unwrap();
     let mut command = Command::new("pdftotext");
     let output = command.arg(option).arg(file.path()).arg("-").output();
     let output = output.unwrap();
@@ -15,7 +19,7 @@ fn pdftotext(receipt: &Receipt, option: &str) -> String {
 }
 
 /// The left edge of a word on the page.
-fn left_of(word: &str, boxes: &str) -> f32 {
+pub(crate) fn left_of(word: &str, boxes: &str) -> f32 {
     let element = format!(">{word}</word>");
     let line = boxes.lines().find(|line| line.contains(&element)).unwrap();
     line.split('"').nth(1).unwrap().parse().unwrap()
