@@ -50,4 +50,4 @@ pub use links::{
 pub use owners::{app_of_bill_token, app_of_link_token};
 pub use satim_payments::{BillId, Error, ErrorKind, LinkId};
 #[doc(hidden)]
-pub use setup::migrate;
+pub use setup::{MIGRATIONS, migrate};

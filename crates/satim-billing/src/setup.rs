@@ -12,7 +12,8 @@ use satim_payments::{CustomerId, Error, Payment, Payments};
 use crate::handle::Billing;
 use crate::{bills, links};
 
-const MIGRATIONS: &[Migration] = &[Migration::new(
+/// The versions of the `billing_…` tables.
+pub const MIGRATIONS: &[Migration] = &[Migration::new(
     include_str!("../migrations/sqlite/1.sql"),
     include_str!("../migrations/postgres/1.sql"),
 )];

@@ -20,6 +20,8 @@ pub struct Error {
 pub(crate) enum Setback {
     /// SQLite could not make a file longer.
     NoRoom,
+    /// Another connection holds a lock on a SQLite file.
+    Locked,
     /// A PostgreSQL session may not write.
     ReadOnly,
 }
@@ -104,6 +106,8 @@ impl From<sqlx::Error> for Error {
         let (setback, hint) = match code.as_deref() {
             // FULL, and the IOERR_WRITE that a quota gives.
             Some("13" | "778") => (Some(Setback::NoRoom), ""),
+            // BUSY
+            Some("5") => (Some(Setback::Locked), ""),
             Some("25006") => (Some(Setback::ReadOnly), ""),
             // A prepared statement is missing, or is there already.
             Some("26000" | "42P05") => (None, " (a connection pooler must be in session mode)"),

@@ -41,7 +41,7 @@ mod worker;
 
 pub use clock::Clock;
 #[doc(hidden)]
-pub use database::{Batch, GroupCommit, Grouped, ignored_option};
+pub use database::{Batch, GroupCommit, Grouped, MIGRATIONS, Seal, Side, ignored_option};
 pub use database::{
     Column, Database, Engine, Environment, Executor, MaybeDeadlock, Migration, Param, Query, Row,
     Scope, Transaction, Value, retry_on_deadlock,

@@ -54,8 +54,8 @@ pub use service::{
 };
 #[doc(hidden)]
 pub use store::{
-    app_of_checkout_token, expect_refunds_from_a_copy, has_orders, migrate, overview_of_apps,
-    unsettled,
+    MIGRATIONS, app_of_checkout_token, expect_refunds_from_a_copy, has_orders, migrate,
+    overview_of_apps, unsettled,
 };
 
 /// What `satim-billing` and the server build on. It may change in any release.

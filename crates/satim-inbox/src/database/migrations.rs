@@ -5,11 +5,14 @@ use sqlx::Executor as _;
 
 use super::indexes::{self, Index, PATIENCE};
 use super::transaction::Connection;
-use super::{Database, Engine, Executor, Pools, Transaction};
+use super::{Database, Engine, Executor, Pools, Transaction, seal};
 use crate::{Error, ErrorKind, Result};
 
 /// The key of the PostgreSQL advisory lock that every release holds while migrating: "satim" in ASCII.
 const LOCK_KEY: i64 = 0x73_61_74_69_6d;
+
+/// Those of a table of versions.
+pub(super) const COLUMNS: &str = "version BIGINT PRIMARY KEY, applied_at BIGINT NOT NULL";
 
 /// One version of a schema: a script for each engine.
 #[derive(Clone, Copy, Debug)]
@@ -79,20 +82,31 @@ impl Database {
         Ok(())
     }
 
+    /// How many of the `migrations` have been applied. It only reads, and fails as
+    /// [`migrate`](Self::migrate) does on a later version.
+    #[doc(hidden)]
+    pub async fn version_of(&self, table: &str, migrations: &[Migration]) -> Result<usize> {
+        match self.has_table(table).await? {
+            true => version(self.into(), table, migrations).await,
+            false => Ok(0),
+        }
+    }
+
     pub(crate) fn forget_migrations(&self) {
         self.migrated.tables().clear();
     }
 
     async fn bring_up_to_date(&self, table: &str, migrations: &[Migration]) -> Result<()> {
-        let texts = migrations.iter().flat_map(|migration| migration.indexes);
-        let indexes: Vec<_> = texts.copied().map(Index::new).collect();
+        let indexes = indexes_of(migrations);
         let is_current = self.has_table(table).await?
             && version(self.into(), table, migrations).await? == migrations.len();
         if is_current && indexes::are_built(self, &indexes).await? {
             return Ok(());
         }
         if !is_current || self.engine() == Engine::Sqlite {
-            self.apply(table, migrations, &indexes).await?;
+            let mut tx = self.begin_migrating().await?;
+            tx.migrate(table, migrations).await?;
+            tx.commit().await?;
         }
         if let Pools::Postgres(pool) = &self.pools
             && !indexes::are_built(self, &indexes).await?
@@ -102,34 +116,12 @@ impl Database {
         Ok(())
     }
 
-    async fn has_table(&self, table: &str) -> Result<bool> {
+    pub(super) async fn has_table(&self, table: &str) -> Result<bool> {
         let query = self.query(match self.engine() {
             Engine::Sqlite => "SELECT 1 FROM sqlite_master WHERE name = $1",
             Engine::Postgres => "SELECT 1 WHERE to_regclass($1) IS NOT NULL",
         });
         Ok(query.bind(table).optional().await?.is_some())
-    }
-
-    async fn apply(&self, table: &str, migrations: &[Migration], indexes: &[Index]) -> Result<()> {
-        let mut tx = self.begin_migrating().await?;
-        let columns = "version BIGINT PRIMARY KEY, applied_at BIGINT NOT NULL";
-        tx.query(format!("CREATE TABLE IF NOT EXISTS {table} ({columns})"))
-            .execute()
-            .await?;
-        let found = version((&mut tx).into(), table, migrations).await?;
-        for (version, migration) in (1_i64..).zip(migrations).skip(found) {
-            let applied = migration.apply(&mut tx).await;
-            applied.map_err(|error| error.context(format_args!("{table} version {version}")))?;
-            let record = tx.query(format!("INSERT INTO {table} VALUES ($1, $2)"));
-            record.bind(version).bind(self.now()).execute().await?;
-        }
-        // Tables that this transaction made have no rows to wait for, and no writers.
-        if found == 0 || self.engine() == Engine::Sqlite {
-            for index in indexes {
-                index.build_in(&mut tx).await?;
-            }
-        }
-        tx.commit().await
     }
 
     async fn begin_migrating(&self) -> Result<Transaction> {
@@ -148,10 +140,41 @@ impl Database {
     }
 }
 
+impl Transaction {
+    /// Applies the `migrations` that `table` does not list yet. The caller keeps others out.
+    #[doc(hidden)]
+    pub async fn migrate(&mut self, table: &str, migrations: &[Migration]) -> Result<()> {
+        self.query(format!("CREATE TABLE IF NOT EXISTS {table} ({COLUMNS})"))
+            .execute()
+            .await?;
+        let found = version(self.into(), table, migrations).await?;
+        for (version, migration) in (1_i64..).zip(migrations).skip(found) {
+            let applied = migration.apply(self).await;
+            applied.map_err(|error| error.context(format_args!("{table} version {version}")))?;
+            let now = self.now();
+            let record = self.query(format!("INSERT INTO {table} VALUES ($1, $2)"));
+            record.bind(version).bind(now).execute().await?;
+        }
+        // Tables that this transaction made have no rows to wait for, and no writers.
+        if found == 0 || self.database.engine() == Engine::Sqlite {
+            for index in indexes_of(migrations) {
+                index.build_in(self).await?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn indexes_of(migrations: &[Migration]) -> Vec<Index> {
+    let texts = migrations.iter().flat_map(|migration| migration.indexes);
+    texts.copied().map(Index::new).collect()
+}
+
 /// Fails if `table` lists more versions than there are `migrations`.
 async fn version(mut on: Executor<'_>, table: &str, migrations: &[Migration]) -> Result<usize> {
     let latest = on.query(format!(
-        "SELECT COALESCE(MAX(version), 0) AS version FROM {table}"
+        "SELECT COALESCE(MAX(version), 0) AS version FROM {table} WHERE version <> {}",
+        seal::VERSION
     ));
     let (found, known) = (latest.one().await?.get::<u64>("version")?, migrations.len());
     let is_known = |found: &usize| *found <= known;

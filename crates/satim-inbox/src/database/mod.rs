@@ -1,5 +1,6 @@
 //! One database and one transaction type over SQLite and PostgreSQL.
 
+mod alone;
 mod batch;
 mod deadlock;
 mod group_commit;
@@ -12,6 +13,7 @@ mod postgres_url;
 mod query;
 mod row;
 mod scope;
+mod seal;
 mod setbacks;
 mod shared;
 mod signals;
@@ -38,6 +40,7 @@ pub use self::postgres_url::ignored_option;
 pub use self::query::{Executor, Query};
 pub use self::row::{Column, Row};
 pub use self::scope::{Environment, Scope};
+pub use self::seal::{Seal, Side};
 use self::setbacks::Setbacks;
 use self::shared::Shared;
 use self::signals::Signals;
@@ -52,7 +55,8 @@ pub(crate) const TIMEOUT: Duration = Duration::from_secs(4);
 /// How long the database itself waits for a lock. Shorter, so that its clearer error comes first.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
 
-const MIGRATIONS: &[Migration] = &[
+/// The versions of the `inbox_…` tables.
+pub const MIGRATIONS: &[Migration] = &[
     Migration::new(
         include_str!("../../migrations/sqlite/1.sql"),
         include_str!("../../migrations/postgres/1.sql"),
@@ -115,6 +119,16 @@ enum Pools {
     Postgres(PgPool),
 }
 
+/// What a database is opened for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Work,
+    /// Opening changes nothing in it.
+    Look,
+    /// As `Look`, on a single connection that can keep all others out.
+    Alone,
+}
+
 /// The database software in use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -128,15 +142,32 @@ pub enum Engine {
 impl Database {
     /// Opens a `postgres://` URL or a SQLite path, creating the file and the tables if need be.
     ///
-    /// Fails if the database cannot be reached, does not sync its commits to disk, or was written
-    /// by a newer release.
+    /// Fails if the database cannot be reached, does not sync its commits to disk, was written by
+    /// a newer release, or was sealed by `satim database copy`.
     pub async fn open(location: &str, scope: Scope) -> Result<Self> {
+        let database = Self::connect(location, scope, Purpose::Work).await?;
+        let prepared = database.prepare().await;
+        if prepared.is_err() {
+            database.close().await;
+        }
+        prepared.map(|()| database)
+    }
+
+    /// As [`open`](Self::open), but it migrates nothing, and takes a sealed database too.
+    #[doc(hidden)]
+    pub async fn open_as_it_is(location: &str, scope: Scope) -> Result<Self> {
+        Self::connect(location, scope, Purpose::Look).await
+    }
+
+    async fn connect(location: &str, scope: Scope, purpose: Purpose) -> Result<Self> {
         let setbacks = Arc::<Setbacks>::default();
         let pools = match location.split_once("://") {
-            Some(("postgres" | "postgresql", _)) => postgres::open(location, &setbacks).await?,
+            Some(("postgres" | "postgresql", _)) => {
+                postgres::open(location, &setbacks, purpose).await?
+            }
             // Whatever looks like a connection string may hold a password, so it is not shown.
             None if !location.contains("password=") && !location.starts_with("postgres:") => {
-                sqlite::open(Path::new(location)).await?
+                sqlite::open(Path::new(location), purpose).await?
             }
             _ => {
                 return Err(Error::invalid(
@@ -144,37 +175,35 @@ impl Database {
                 ));
             }
         };
-        Self::prepare(pools, scope, setbacks).await
+        Self::on(pools, scope, setbacks).await
     }
 
     /// Lives in an application's own SQLite database, in tables named `inbox_…`.
     ///
     /// Fails as [`open`](Self::open) does. The pool needs a file and `synchronous = FULL`.
     pub async fn from_sqlite_pool(pool: SqlitePool, scope: Scope) -> Result<Self> {
-        Self::prepare(
-            Pools::Sqlite {
-                writer: pool.clone(),
-                readers: pool,
-            },
-            scope,
-            Arc::default(),
-        )
-        .await
+        let pools = Pools::Sqlite {
+            writer: pool.clone(),
+            readers: pool,
+        };
+        let database = Self::on(pools, scope, Arc::default()).await?;
+        database.prepare().await.map(|()| database)
     }
 
     /// Lives in an application's own PostgreSQL database, in tables named `inbox_…`.
     ///
     /// Fails as [`open`](Self::open) does. Neither `fsync` nor `synchronous_commit` may be off.
     pub async fn from_postgres_pool(pool: PgPool, scope: Scope) -> Result<Self> {
-        Self::prepare(Pools::Postgres(pool), scope, Arc::default()).await
+        let database = Self::on(Pools::Postgres(pool), scope, Arc::default()).await?;
+        database.prepare().await.map(|()| database)
     }
 
-    async fn prepare(pools: Pools, scope: Scope, setbacks: Arc<Setbacks>) -> Result<Self> {
+    async fn on(pools: Pools, scope: Scope, setbacks: Arc<Setbacks>) -> Result<Self> {
         match &pools {
             Pools::Sqlite { writer, .. } => sqlite::check_durable(writer).await?,
             Pools::Postgres(pool) => postgres::check_durable(pool).await?,
         }
-        let database = Self {
+        Ok(Self {
             pools,
             scope,
             clock: Clock::system(),
@@ -182,9 +211,14 @@ impl Database {
             signals: Arc::default(),
             setbacks,
             shared: Arc::default(),
-        };
-        database.migrate("inbox_migrations", MIGRATIONS).await?;
-        Ok(database)
+        })
+    }
+
+    async fn prepare(&self) -> Result<()> {
+        if let Some(seal) = self.seal().await? {
+            return Err(Error::invalid(seal));
+        }
+        self.migrate("inbox_migrations", MIGRATIONS).await
     }
 
     /// Replaces the clock. Do this before making clones.
@@ -228,6 +262,15 @@ impl Database {
         match self.pools {
             Pools::Sqlite { .. } => Engine::Sqlite,
             Pools::Postgres(_) => Engine::Postgres,
+        }
+    }
+
+    /// Where it is, with no user and no password.
+    #[doc(hidden)]
+    pub fn place(&self) -> String {
+        match &self.pools {
+            Pools::Sqlite { writer, .. } => sqlite::place(writer),
+            Pools::Postgres(pool) => postgres::place(pool),
         }
     }
 

@@ -5,7 +5,7 @@ use sqlx::pool::PoolConnectionMetadata;
 use sqlx::postgres::PgPoolOptions;
 use sqlx::{ConnectOptions, Connection, Executor, PgConnection, PgPool};
 
-use super::{Pools, Setbacks, TIMEOUT, postgres_url, within};
+use super::{Pools, Purpose, Setbacks, TIMEOUT, alone, postgres_url, within};
 use crate::{Error, Result};
 
 /// The idle timeout frees the locks of an instance that froze inside a transaction.
@@ -30,23 +30,39 @@ const TRUSTED_IDLE: Duration = Duration::from_secs(1);
 /// A read-only connection serves reads for this long before it is replaced.
 const READ_ONLY_LIFE: Duration = Duration::from_secs(1);
 
-pub(super) async fn open(url: &str, setbacks: &Arc<Setbacks>) -> Result<Pools> {
+pub(super) async fn open(url: &str, setbacks: &Arc<Setbacks>, purpose: Purpose) -> Result<Pools> {
     let (options, setbacks) = (postgres_url::options(url)?, Arc::clone(setbacks));
 
     // A pool would keep trying, and then report a time-out in place of the cause.
-    let first_contact = async { options.connect().await?.close().await };
-    within(TIMEOUT, first_contact).await.map_err(|error| {
+    let first_contact = async {
+        let mut connection = options.connect().await?;
+        let is_held = purpose != Purpose::Alone && alone::is_held(&mut connection).await?;
+        connection.close().await.map(|()| is_held)
+    };
+    let is_held = within(TIMEOUT, first_contact).await.map_err(|error| {
         let (host, port) = (options.get_host(), options.get_port());
         error.context(format_args!(
             "cannot connect to the PostgreSQL database at {host}:{port}"
         ))
     })?;
+    if is_held {
+        return Err(Error::outage(
+            "`satim database copy` is at work on this database",
+        ));
+    }
+    if purpose == Purpose::Alone {
+        let only = PgPoolOptions::new().max_connections(1).max_lifetime(None);
+        return Ok(Pools::Postgres(only.connect_lazy_with(options)));
+    }
 
     let pool = PgPoolOptions::new()
         .max_connections(CONNECTIONS)
         .acquire_slow_threshold(TIMEOUT)
         .after_connect(|connection, _| {
-            Box::pin(async { connection.execute(SETTINGS).await.map(drop) })
+            Box::pin(async {
+                connection.execute(SETTINGS).await?;
+                alone::announce(connection).await
+            })
         })
         .test_before_acquire(false)
         .before_acquire(move |connection, facts| {
@@ -58,6 +74,16 @@ pub(super) async fn open(url: &str, setbacks: &Arc<Setbacks>) -> Result<Pools> {
         .after_release(|connection, _| Box::pin(async { Ok(is_prompt(connection.flush()).await) }))
         .connect_lazy_with(options);
     Ok(Pools::Postgres(pool))
+}
+
+pub(super) fn place(pool: &PgPool) -> String {
+    let options = pool.connect_options();
+    let name = options.get_database().unwrap_or(options.get_username());
+    format!(
+        "postgres://{}:{}/{name}",
+        options.get_host(),
+        options.get_port()
+    )
 }
 
 /// A session stays read-only after its database has stopped being so, or after a failover has

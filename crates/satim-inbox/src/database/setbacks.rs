@@ -20,7 +20,7 @@ impl Setbacks {
         match error.setback() {
             Some(Setback::NoRoom) => self.short_of_room.store(true, Ordering::Relaxed),
             Some(Setback::ReadOnly) => self.found_read_only(),
-            None => {}
+            Some(Setback::Locked) | None => {}
         }
     }
 

@@ -3,10 +3,11 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, SqlitePool};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteLockingMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{ConnectOptions, Connection, Executor, SqlitePool};
 
-use super::{LOCK_TIMEOUT, Pools, TIMEOUT, within};
+use super::alone::PATIENCE;
+use super::{LOCK_TIMEOUT, Pools, Purpose, TIMEOUT, within};
 use crate::{Error, ErrorKind, Result};
 
 /// Takes the write lock at once, so that a transaction never fails half-way for want of it.
@@ -21,7 +22,7 @@ const PATIENCE_WITH_READERS: Duration = Duration::from_millis(50);
 /// Writers wait while the file is rewritten, which at this size takes a fraction of a second.
 const MAX_REWRITTEN_BYTES: i64 = 32 << 20;
 
-pub(super) async fn open(path: &Path) -> Result<Pools> {
+pub(super) async fn open(path: &Path, purpose: Purpose) -> Result<Pools> {
     let context = || format!("cannot open the SQLite database {path:?}");
     if path.as_os_str().is_empty() || path.starts_with(":memory:") {
         return Err(Error::invalid("it must be a file, to outlive a crash").context(context()));
@@ -43,14 +44,30 @@ pub(super) async fn open(path: &Path) -> Result<Pools> {
         // Always, because a row that was rewritten long before its erasure has left copies too.
         .pragma("secure_delete", "ON")
         .pragma("temp_store", "MEMORY");
-    let writer = pool(1, writing);
-    use_write_ahead_log(&writer)
-        .await
-        .map_err(|error| error.context(context()))?;
-    Ok(Pools::Sqlite {
-        writer,
-        readers: pool(READERS, options.read_only(true)),
-    })
+    let (writer, readers) = if purpose == Purpose::Alone {
+        let exclusive = options.locking_mode(SqliteLockingMode::Exclusive);
+        // Few rows are read ahead, because one may have a megabyte.
+        let only = pool(1, exclusive.busy_timeout(PATIENCE).row_buffer_size(16));
+        (only.clone(), only)
+    } else {
+        (pool(1, writing), pool(READERS, options.read_only(true)))
+    };
+    let first = async |sql| within(TIMEOUT, writer.execute(sql)).await.map(drop);
+    let opened = match purpose {
+        Purpose::Work => use_write_ahead_log(&writer).await,
+        Purpose::Look => first("SELECT COUNT(*) FROM sqlite_master").await,
+        // Every open connection, even an idle one, holds a shared lock that makes this one fail.
+        // In the exclusive mode, the lock outlasts the transaction.
+        Purpose::Alone => first("BEGIN EXCLUSIVE; COMMIT").await,
+    };
+    opened.map_err(|error| error.context(context()))?;
+    Ok(Pools::Sqlite { writer, readers })
+}
+
+pub(super) fn place(pool: &SqlitePool) -> String {
+    let path = pool.connect_options().get_filename().to_owned();
+    let path = fs::canonicalize(&path).unwrap_or(path);
+    path.display().to_string()
 }
 
 fn pool(size: u32, options: SqliteConnectOptions) -> SqlitePool {

@@ -1,5 +1,6 @@
 use std::borrow::Cow;
 use std::fmt;
+use std::time::Duration;
 
 use jiff::Timestamp;
 use sqlx::{PgConnection, Postgres, Sqlite, SqliteConnection};
@@ -118,17 +119,21 @@ impl Transaction {
     }
 
     /// Commits and syncs to disk. Fails in an outage, or if a statement had failed.
-    pub async fn commit(mut self) -> Result<()> {
+    pub async fn commit(self) -> Result<()> {
+        self.commit_within(TIMEOUT).await
+    }
+
+    /// As [`commit`](Self::commit), for a transaction that has written very much.
+    #[doc(hidden)]
+    pub async fn commit_within(mut self, limit: Duration) -> Result<()> {
         self.check_usable()?;
         if self.lent {
             // Fails if one of those did.
             self.query("SELECT 1").execute().await?;
         }
         let committed = match self.connection {
-            Connection::Sqlite(connection) => within(TIMEOUT, Box::pin(connection.commit())).await,
-            Connection::Postgres(connection) => {
-                within(TIMEOUT, Box::pin(connection.commit())).await
-            }
+            Connection::Sqlite(connection) => within(limit, Box::pin(connection.commit())).await,
+            Connection::Postgres(connection) => within(limit, Box::pin(connection.commit())).await,
         };
         committed.inspect_err(|error| self.database.setbacks.note(error))?;
         for queue in &self.signals {

@@ -148,7 +148,12 @@ async fn m9_writes_go_on_during_a_build_and_another_instance_resumes_it_after_a_
     assert_eq!(usable_indexes(&database).await, 2);
     assert_eq!(count(&database, "pg_index WHERE NOT indisvalid").await, 0);
     eventually("no lock is left", || async {
-        count(&database, "pg_locks WHERE locktype = 'advisory'").await == 0
+        count(
+            &database,
+            "pg_locks WHERE locktype = 'advisory' AND mode = 'ExclusiveLock'",
+        )
+        .await
+            == 0
     })
     .await;
 }

@@ -57,7 +57,8 @@ use crate::rules::Timing;
 
 /// The condition that keeps a scoped query within its app and environment (J2).
 const OURS: &str = "app = $1 AND environment = $2";
-const MIGRATIONS: &[Migration] = &[
+/// The versions of the `pay_…` tables.
+pub const MIGRATIONS: &[Migration] = &[
     Migration::new(
         include_str!("../../migrations/sqlite/1.sql"),
         include_str!("../../migrations/postgres/1.sql"),

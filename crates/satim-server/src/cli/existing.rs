@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
+use satim_inbox::Database;
 
 use crate::cli::logs;
+use crate::service::format::Format;
 use crate::service::{Merchant, Service};
 use crate::settings::Settings;
 
@@ -50,10 +52,37 @@ async fn work_on<T>(
     work: impl AsyncFnOnce(&Service) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
     logs::start(logs::WARNINGS);
+    ensure_no_earlier_release_runs(&settings).await?;
     let service = Service::open(settings).await?;
     let result = work(&service).await;
     service.database.close().await;
     result
+}
+
+/// Does `work` on the database, which may be sealed or of an earlier format, and stays so.
+pub(super) async fn as_it_is<T>(
+    settings: &Settings,
+    work: impl AsyncFnOnce(&Database) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    let database = Database::open_as_it_is(settings.database.expose(), settings.scope()?).await;
+    let database = database.context("cannot open the database")?;
+    let result = work(&database).await;
+    database.close().await;
+    result
+}
+
+/// Opening the service migrates the database, which would stop that release.
+async fn ensure_no_earlier_release_runs(settings: &Settings) -> anyhow::Result<()> {
+    let format = async |database: &Database| Ok(Format::of(database).await?);
+    if ensure_present(settings).is_ok() && as_it_is(settings, format).await?.is_earlier() {
+        let alone = Database::open_alone(settings.database.expose(), settings.scope()?).await?;
+        let alone = alone.context(
+            "this command would migrate the database, which an earlier release seems to be using. \
+             Stop that release, and start this one with `satim serve`. Nothing was changed",
+        )?;
+        alone.close().await;
+    }
+    Ok(())
 }
 
 /// Opening would create the file, and a wrong path would pass for a shop with no payments.

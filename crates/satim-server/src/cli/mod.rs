@@ -6,6 +6,7 @@ mod bills;
 mod check;
 mod completions;
 mod customers;
+mod database;
 mod dev;
 mod erasing;
 mod existing;
@@ -91,6 +92,8 @@ enum Command {
     Backup(backup::Arguments),
     Restore(restore::Arguments),
     Recovery(recovery::Arguments),
+    #[command(subcommand)]
+    Database(database::Command),
     Completions(completions::Arguments),
 }
 
@@ -105,6 +108,7 @@ impl Command {
                 | Self::Simulator(_)
                 | Self::Backup(_)
                 | Self::Restore(_)
+                | Self::Database(_)
                 | Self::Completions(_)
         )
     }
@@ -175,6 +179,7 @@ async fn run(
         Command::Backup(arguments) => backup::run(arguments, config, output).await,
         Command::Restore(arguments) => restore::run(arguments, config, output).await,
         Command::Recovery(arguments) => recovery::run(arguments, target, output).await,
+        Command::Database(command) => database::run(command, config, output).await,
         Command::Completions(arguments) => completions::run(arguments),
     }
 }

@@ -6,8 +6,10 @@
 pub(crate) mod audit;
 mod change;
 pub(crate) mod checks;
+pub(crate) mod copying;
 pub(crate) mod dossier;
 mod erasure;
+pub(crate) mod format;
 mod gateway;
 mod jobs;
 pub(crate) mod keys;
@@ -39,7 +41,7 @@ use self::merchants::Merchants;
 pub(crate) use self::metrics::Metrics;
 pub(crate) use self::vault::{LostKey, Vault};
 use crate::notices::mail::Transport;
-use crate::settings::Settings;
+use crate::settings::{Settings, owner};
 use crate::text::i18n::Texts;
 
 /// What routes, jobs and commands work with. Cheap to clone.
@@ -68,6 +70,7 @@ pub(crate) struct Commons {
 impl Service {
     /// Opens the database, and migrates it.
     pub(crate) async fn open(settings: Settings) -> anyhow::Result<Self> {
+        owner::prepare(&settings.database);
         let database = Database::open(settings.database.expose(), settings.scope()?).await;
         let database = database.context("cannot open the database")?;
         let opened = Self::open_on(settings, database.clone()).await;

@@ -3,7 +3,7 @@
 use satim_inbox::{Database, Migration};
 use secrecy::SecretString;
 
-const MIGRATIONS: &[Migration] = &[
+pub(super) const MIGRATIONS: &[Migration] = &[
     Migration::new(
         include_str!("../../migrations/sqlite/1.sql"),
         include_str!("../../migrations/postgres/1.sql"),

@@ -11,6 +11,7 @@ mod listen;
 mod mail;
 pub(crate) mod merchant;
 mod operators;
+pub(crate) mod owner;
 pub(crate) mod passwords;
 mod return_schemes;
 mod rules;

@@ -36,7 +36,8 @@ pub(crate) fn create_new(path: &Path) -> io::Result<File> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(path)
+    let file = options.write(true).create_new(true).open(path)?;
+    super::owner::hand_over(path).map(|()| file)
 }
 
 /// As [`create_new`], with its text.

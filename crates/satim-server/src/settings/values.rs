@@ -91,10 +91,35 @@ impl DatabaseLocation {
         Self(file.to_string_lossy().as_ref().into())
     }
 
+    /// From the command line, where a path is relative to the working directory.
+    pub(crate) fn typed(text: &str) -> Result<Self, &'static str> {
+        let text = text.trim();
+        let after_host = text.split_once("://").map_or("", |(_, rest)| rest);
+        let after_host = after_host.trim_start_matches(|c| !"/?#".contains(c));
+        // Part of the password would be taken for the host or the name, and so be printed.
+        if is_postgres_url(text) && after_host.contains('@') {
+            return Err("must have the characters / ? # and @ of a password percent-encoded");
+        }
+        if text.is_empty() || !(is_postgres_url(text) || is_path(text)) {
+            return Err(NO_LOCATION);
+        }
+        Ok(Self(text.into()))
+    }
+
     /// None for PostgreSQL. The path is safe to print.
     pub(crate) fn sqlite_file(&self) -> Option<&Path> {
         (!is_postgres_url(self.expose())).then(|| Path::new(self.expose()))
     }
+}
+
+const NO_LOCATION: &str =
+    "must be the path of a SQLite file, or postgres://user:password@host/name";
+
+/// `host=db dbname=shop` or `:memory:` would otherwise become the name of a new file.
+fn is_path(text: &str) -> bool {
+    let start = text.split(['/', '\\']).next().unwrap_or_default();
+    let is_drive = start.len() == 2 && start.ends_with(':');
+    is_drive || !start.contains([':', '='])
 }
 
 fn is_postgres_url(text: &str) -> bool {
@@ -109,11 +134,8 @@ impl TryFrom<Secret> for DatabaseLocation {
         if is_postgres_url(text) {
             return Ok(Self(text.into()));
         }
-        // `host=db dbname=shop` or `:memory:` would otherwise become the name of a new file.
-        let start = text.split(['/', '\\']).next().unwrap_or_default();
-        let is_drive = start.len() == 2 && start.ends_with(':');
-        if start.contains([':', '=']) && !is_drive {
-            return Err("must be the path of a SQLite file, or postgres://user:password@host/name");
+        if !is_path(text) {
+            return Err(NO_LOCATION);
         }
         Ok(Self::sqlite(&file::resolve(text)))
     }

@@ -63,7 +63,11 @@ pub(crate) async fn load(database: &TestDatabase, fixture: &Path) {
 
 async fn read(database: &TestDatabase, fixture: &Path) {
     load(database, fixture).await;
-    let (_, answers) = files(database, fixture);
+    assert_answers(database, &files(database, fixture).1).await;
+}
+
+/// The API says of the database what a fixture's file of `answers` has.
+pub(crate) async fn assert_answers(database: &TestDatabase, answers: &Path) {
     let (_folder, server) = serve_without_worker(database).await;
     let mut then: Answers = serde_json::from_slice(&fs::read(answers).unwrap()).unwrap();
     // Format 1 has none.
@@ -126,7 +130,7 @@ fn assert_kept(place: &str, then: &Value, now: &Value) {
     }
 }
 
-fn files(database: &TestDatabase, fixture: &Path) -> (PathBuf, PathBuf) {
+pub(crate) fn files(database: &TestDatabase, fixture: &Path) -> (PathBuf, PathBuf) {
     let data = fixture.join(if database.is_postgres() {
         "postgres.sql"
     } else {
@@ -147,7 +151,7 @@ async fn serve_without_worker(database: &TestDatabase) -> (Folder, Server) {
 }
 
 async fn write(database: &TestDatabase, fixture: &Path) {
-    trade(Shop::open_with(database, SETTINGS).await).await;
+    trade(&Shop::open_with(database, SETTINGS).await).await;
     let (folder, server) = serve_without_worker(database).await;
     let payments = server.get("/v1/payments").await.json(200);
     let timelines = payments["data"]
@@ -205,7 +209,7 @@ async fn write(database: &TestDatabase, fixture: &Path) {
 }
 
 /// Leaves payments in every kind of state, and work unfinished.
-async fn trade(shop: Shop) {
+pub(crate) async fn trade(shop: &Shop) {
     let request = json!({
         "reference": "open", "amount": "99", "currency": "EUR", "language": "ar", "description": "كتاب « Nedjma »",
         "return_url": "https://example.dz/merci", "metadata": { "cart": [1, 2] },
@@ -229,7 +233,7 @@ async fn trade(shop: Shop) {
     shop.gateway.cancel(&shop.attempt(&refused).await).unwrap();
     shop.delivered(&refused, "payment.attempt_failed").await;
 
-    ask_without_code(&shop).await;
+    ask_without_code(shop).await;
 
     shop.webhook.answer(500);
     shop.keep_old_pages_open();

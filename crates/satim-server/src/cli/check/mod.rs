@@ -6,6 +6,7 @@ mod report;
 mod settings;
 mod start;
 mod state;
+mod stored;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -19,8 +20,8 @@ use crate::settings::Settings;
 /// Find what would stop a payment or a certification, and say how to mend it
 ///
 /// It opens the database, logs in to the mail server, and asks the gateway about an order that does
-/// not exist. No order is created and no money moves. It exits with 1 if anything fails; a warning
-/// does not count. With --merchant, it checks that merchant alone.
+/// not exist. No order is created, no money moves, and nothing is migrated. It exits with 1 if
+/// anything fails; a warning does not count. With --merchant, it checks that merchant alone.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  satim check --config /etc/satim/satim.toml\n  satim check --merchant librairie"
@@ -31,7 +32,11 @@ pub(super) async fn run(target: &Target, output: Output) -> anyhow::Result<ExitC
     let (config, mut report) = (&target.config, Report::default());
     match Settings::read(config) {
         Ok(settings) => match target.merchant.as_deref().filter(|it| *it != settings.app) {
-            Some(name) => merchants::check_one(name, config, &mut report).await,
+            Some(name) => {
+                if stored::can_hold_merchants(&settings, &mut report).await {
+                    merchants::check_one(name, config, &mut report).await;
+                }
+            }
             None => examine(settings, config, &mut report).await,
         },
         Err(error) => report.fail(

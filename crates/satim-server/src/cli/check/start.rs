@@ -2,6 +2,7 @@
 
 use satim_inbox::{Database, ErrorKind, ignored_option, with_causes};
 
+use super::stored::{self, Stored};
 use super::{Report, state};
 use crate::cli::sqlite_files;
 use crate::service::{LostKey, Service};
@@ -45,7 +46,20 @@ pub(super) async fn check(mut settings: Settings, are_settings_sound: bool, repo
     if let Some(trial) = &trial {
         settings.database = DatabaseLocation::sqlite(trial);
     }
-    let opened = open(settings, are_settings_sound, report).await;
+    let stored = match trial {
+        Some(_) => Ok(Stored::Current),
+        None => stored::look(&settings, report).await,
+    };
+    let opened = match stored {
+        Ok(Stored::Sealed) => return,
+        Ok(Stored::Current) => open(settings, are_settings_sound, report).await,
+        Ok(Stored::Earlier) => open_a_stand_in(settings, are_settings_sound, report).await,
+        Ok(Stored::Blank) => {
+            found += ", and has no tables yet; `satim serve` can create them";
+            open_a_stand_in(settings, are_settings_sound, report).await
+        }
+        Err(error) => Err(error),
+    };
     trial.iter().for_each(|trial| sqlite_files::remove(trial));
 
     match opened {
@@ -80,6 +94,17 @@ pub(super) fn cannot_start(error: &anyhow::Error, report: &mut Report) {
         )
     };
     report.fail(name, with_causes(error.as_ref()), advice);
+}
+
+/// Opening the real database would migrate it, so the rest of a start is tried on an empty one.
+async fn open_a_stand_in(
+    mut settings: Settings,
+    are_settings_sound: bool,
+    report: &mut Report,
+) -> anyhow::Result<anyhow::Result<()>> {
+    let folder = tempfile::tempdir()?;
+    settings.database = DatabaseLocation::sqlite(&folder.path().join("satim.db"));
+    open(settings, are_settings_sound, report).await
 }
 
 /// The outer error is the database's, and the inner one anything else that stops a start.

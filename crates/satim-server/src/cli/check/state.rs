@@ -33,7 +33,7 @@ pub(super) async fn check_merchant(merchant: &Merchant, report: &mut Report) -> 
     Ok(())
 }
 
-async fn clock(database: &Database, report: &mut Report) -> anyhow::Result<()> {
+pub(super) async fn clock(database: &Database, report: &mut Report) -> anyhow::Result<()> {
     // SQLite has no clock of its own to compare with.
     if database.engine() == Engine::Sqlite {
         return Ok(());

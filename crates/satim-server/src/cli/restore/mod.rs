@@ -3,6 +3,7 @@ mod owners;
 mod replaced;
 mod report;
 mod scratch;
+mod sealed;
 mod swap;
 
 use std::path::{Path, PathBuf};
@@ -37,16 +38,24 @@ const WHOLE_TABLE_TIMEOUT: Duration = Duration::from_secs(3600);
 pub(super) struct Arguments {
     /// A copy that `satim backup` wrote
     file: Option<PathBuf>,
+    /// Serve again from a database that `satim database copy` sealed, as from a backup. Its copy
+    /// must never be served again
+    #[arg(long, conflicts_with = "file")]
+    abandon_copy: bool,
 }
 
 pub(super) async fn run(
-    Arguments { file }: Arguments,
+    Arguments { file, abandon_copy }: Arguments,
     config: &Path,
     output: Output,
 ) -> anyhow::Result<ExitCode> {
     let settings = Settings::load(config)?;
     logs::start(logs::WARNINGS);
     swap::ensure_unused(&settings).await?;
+    match abandon_copy {
+        true => sealed::take_back(&settings).await?,
+        false => sealed::refuse(&settings).await?,
+    }
     let report = match file {
         Some(backup) => swap::put_back(&backup, &settings, config).await?,
         None => {

@@ -75,7 +75,7 @@ pub(super) async fn ensure_unused(settings: &Settings) -> anyhow::Result<()> {
         log.display(),
         advice()
     );
-    let opened = Database::open(settings.database.expose(), settings.scope()?).await;
+    let opened = Database::open_as_it_is(settings.database.expose(), settings.scope()?).await;
     opened
         .with_context(|| format!("cannot tell whether the database is in use; {}", advice()))?
         .close()

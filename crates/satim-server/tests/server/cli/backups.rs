@@ -28,6 +28,17 @@ async fn program(folder: &Folder, name: &str, arguments: &[&str]) -> Vec<u8> {
     output.stdout
 }
 
+/// All that a database holds, when nobody has it open.
+pub(super) async fn content(folder: &Folder, database: &TestDatabase) -> Vec<u8> {
+    if !database.is_postgres() {
+        return std::fs::read(database.url()).unwrap();
+    }
+    let dump = String::from_utf8(program(folder, "pg_dump", &[database.url()]).await).unwrap();
+    // Lines that start with a backslash hold a key that is new in each dump.
+    let lines = dump.lines().filter(|line| !line.starts_with('\\'));
+    lines.collect::<String>().into_bytes()
+}
+
 pub(super) async fn dump(folder: &Folder, database: &TestDatabase) {
     program(
         folder,
@@ -191,16 +202,7 @@ on_both_engines!(
             opened.query(sql).execute().await.unwrap();
             opened.close().await;
         };
-        let content = async || match database.is_postgres() {
-            // Lines that start with a backslash hold a key that is new in each dump.
-            true => String::from_utf8(program(&shop.folder, "pg_dump", &[database.url()]).await)
-                .unwrap()
-                .lines()
-                .filter(|line| !line.starts_with('\\'))
-                .collect::<String>()
-                .into_bytes(),
-            false => std::fs::read(database.url()).unwrap(),
-        };
+        let content = async || content(&shop.folder, database).await;
         // The inbox's table goes last: with it, this test cannot open the database either.
         for table in ["server_migrations", "pay_migrations", "inbox_migrations"] {
             write(format!("INSERT INTO {table} VALUES (999, 0)")).await;

@@ -3,6 +3,7 @@
 pub(crate) mod backups;
 mod check;
 mod check_merchants;
+mod copying;
 mod gateway;
 mod help;
 mod jobs;
@@ -14,6 +15,7 @@ mod reconcile;
 mod recovery;
 mod settings;
 mod tls;
+mod unmigrated;
 
 use satim_simulator::{PASSWORD, TERMINAL_ID, USERNAME};
 use serde_json::Value;

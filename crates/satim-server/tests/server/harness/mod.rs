@@ -43,6 +43,16 @@ pub(crate) fn text<'a>(object: &'a serde_json::Value, key: &str) -> &'a str {
 
 /// A server's database, opened beside it, for what no route shows or changes.
 pub(crate) async fn open_tables(location: &str) -> Database {
-    let scope = Scope::new("shop", Environment::Test).expect("a scope");
-    Database::open(location, scope).await.expect("the database")
+    let opened = Database::open(location, scope()).await;
+    opened.expect("the database")
+}
+
+/// As [`open_tables`], for a database that is sealed or must not be migrated.
+pub(crate) async fn open_as_it_is(location: &str) -> Database {
+    let opened = Database::open_as_it_is(location, scope()).await;
+    opened.expect("the database")
+}
+
+fn scope() -> Scope {
+    Scope::new("shop", Environment::Test).expect("a scope")
 }

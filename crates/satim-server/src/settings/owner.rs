@@ -1,0 +1,49 @@
+//! A file that root makes in one of the service's folders must not keep the service out.
+
+use std::path::Path;
+
+use super::{DatabaseLocation, secrets};
+
+/// Makes the file of a SQLite database that root is about to create. SQLite gives its log the
+/// same owner.
+pub(crate) fn prepare(database: &DatabaseLocation) {
+    if let Some(file) = database.sqlite_file()
+        && heir(file).is_some()
+    {
+        // Opening the database reports whatever is wrong with the path.
+        drop(secrets::create_new(file));
+    }
+}
+
+/// Gives a new file to the service's user, if we are root and its folder is that user's or group's.
+pub(crate) fn hand_over(file: &Path) -> std::io::Result<()> {
+    match heir(file) {
+        // That user may write in the folder, so a link is never followed.
+        #[cfg(unix)]
+        Some((user, group)) => std::os::unix::fs::lchown(file, Some(user), Some(group)),
+        _ => Ok(()),
+    }
+}
+
+#[cfg(unix)]
+fn heir(file: &Path) -> Option<(u32, u32)> {
+    use std::os::unix::fs::MetadataExt;
+
+    use nix::unistd::{Uid, User};
+
+    /// The one that the Debian package and the Dockerfile make.
+    const SERVICE_USER: &str = "satim";
+
+    if !Uid::effective().is_root() {
+        return None;
+    }
+    let user = User::from_name(SERVICE_USER).ok()??;
+    let (user, group) = (user.uid.as_raw(), user.gid.as_raw());
+    let folder = std::path::absolute(file).ok()?.parent()?.metadata().ok()?;
+    (folder.uid() == user || folder.gid() == group).then_some((user, group))
+}
+
+#[cfg(not(unix))]
+fn heir(_: &Path) -> Option<(u32, u32)> {
+    None
+}
