@@ -31,7 +31,7 @@ install_tools() {
   local tools="$PWD/target/tools"
   export PATH="$tools/python/bin:$PATH:$tools/cargo-deny/bin:$tools/lychee/bin:$tools/semver/bin"
   install_debian_packages postgresql libpq-dev redis-server chromium fonts-noto-core poppler-utils \
-    pgbouncer prometheus zbar-tools dpkg-dev nginx systemd \
+    pgbouncer prometheus zbar-tools dpkg-dev nginx systemd libreoffice-calc-nogui \
     python3-aiosmtpd python3-venv openssl php-cli php-curl php-sqlite3 shellcheck sqlite3 curl jq faketime
   command -v npm >/dev/null || install_debian_packages nodejs npm
   npm ci --no-audit --no-fund

@@ -40,14 +40,14 @@ pub use error::{Error, ErrorKind};
 pub use model::{
     ALGIERS, Answer, Attempt, AttemptId, Attention, BillId, Capture, Customer, CustomerDetails,
     CustomerId, DayTotals, EntryKind, EventType, Evidence, Filter, Item, LinkId, Metadata,
-    Operation, OperationId, OperationKind, OperationStatus, Payment, PaymentChanges, PaymentEvent,
-    PaymentId, PaymentSnapshot, Period, Recovery, RecoveryObstacle, Resolution, Review,
-    ReviewClosure, ReviewId, ReviewReason, SetAside, SignedAmount, Status, Terms, TimelineEntry,
-    Total, UnpayableReason,
+    Movement, MovementId, MovementKind, Operation, OperationId, OperationKind, OperationStatus,
+    Payment, PaymentChanges, PaymentEvent, PaymentId, PaymentSnapshot, Period, Recovery,
+    RecoveryObstacle, Resolution, Review, ReviewClosure, ReviewId, ReviewReason, SetAside,
+    SignedAmount, Status, Terms, TimelineEntry, Total, UnpayableReason,
 };
 #[doc(hidden)]
-pub use model::{AppOverview, Takings, Unsettled, search_text::folded};
-pub use report::{CsvStyle, Finding, FindingKind, Reconciled};
+pub use model::{AppOverview, JournalDay, Sums, Takings, Unsettled, search_text::folded};
+pub use report::{CsvStyle, Finding, FindingKind, MovementList, Reconciled};
 pub use service::{
     Adopted, Created, NewOperation, NewPayment, PaymentList, PaymentPage, Payments,
     PaymentsBuilder, Synced,
@@ -63,11 +63,12 @@ pub use store::{
 pub mod internal {
     pub use crate::model::contact;
     pub use crate::model::return_scheme;
-    pub use crate::report::as_text;
+    pub use crate::report::{as_text, csv_chunk, csv_money, csv_time};
     pub use crate::rules::refund_lines::BadChoice;
     pub use crate::service::{DEFAULT_READS_PER_SECOND, Origin, text};
     pub use crate::store::{
         Columns, Follower, Recognised, Transition, as_stored, centimes, rows_of, to_json,
     };
     pub use crate::store::{ERASED_A_COMMIT, Erased, Step, let_others_write};
+    pub use crate::store::{MOVEMENT_COLUMNS, read_movement};
 }

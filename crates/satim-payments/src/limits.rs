@@ -27,3 +27,5 @@ pub const MAX_NAME_CHARS: usize = 200;
 pub const MAX_ITEMS: usize = 200;
 /// How much of a payment's customer, answers and items a search looks at, in that order.
 pub const MAX_SEARCHED_BYTES: usize = 8 * 1024;
+/// Movements in one page of the journal.
+pub const MAX_MOVEMENTS_A_PAGE: usize = 1000;

@@ -2,8 +2,9 @@
 
 use jiff::Timestamp;
 use rust_xlsxwriter::{ColNum, ExcelDateTime, Format, RowNum, Workbook, Worksheet, XlsxError};
+use satim_payments::internal::csv_time;
 use satim_payments::limits::MAX_PAGE_SIZE;
-use satim_payments::{ALGIERS, Error, Status};
+use satim_payments::{Error, Status};
 
 use super::{Link, LinkPayment, LinkPaymentFilter};
 use crate::handle::Billing;
@@ -150,20 +151,13 @@ fn write_row(
                 sheet.write_number_with_format(row, column, dinars, &shown_as("#,##0.00"))
             }
             Cell::Time(Some(time)) => {
-                let local = ExcelDateTime::parse_from_str(&in_algiers(time))?;
+                let local = ExcelDateTime::parse_from_str(&csv_time(time))?;
                 sheet.write_datetime_with_format(row, column, local, &shown_as("dd/mm/yyyy hh:mm"))
             }
             Cell::Text(None) | Cell::Time(None) => continue,
         }?;
     }
     Ok(())
-}
-
-fn in_algiers(time: Timestamp) -> String {
-    ALGIERS
-        .to_datetime(time)
-        .strftime("%Y-%m-%d %H:%M:%S")
-        .to_string()
 }
 
 fn unwritten(cause: impl std::fmt::Display) -> Error {

@@ -73,6 +73,54 @@ INSERT INTO pay_takings
     FROM pay_payments WHERE status = 'reversed' AND paid_at IS NOT NULL GROUP BY 1, 2, 3, 4
     ON CONFLICT (app, environment, day, currency, slot) DO UPDATE SET reversed = excluded.reversed;
 
+-- K1: the journal. A row is never changed or pruned. An id begins with its time.
+-- What pg_restore has left of it describes other books.
+DROP TABLE IF EXISTS pay_movements, pay_movement_days, pay_unbooked;
+CREATE TABLE pay_movements (
+    app           TEXT NOT NULL,
+    environment   TEXT NOT NULL,
+    id            TEXT COLLATE "C" NOT NULL,
+    kind          TEXT NOT NULL,
+    amount        BIGINT NOT NULL CHECK (amount <> 0 AND (amount > 0) = (kind = 'payment')),
+    currency      TEXT NOT NULL,
+    at            BIGINT NOT NULL,
+    payment_id    TEXT COLLATE "C" NOT NULL,
+    reference     TEXT NOT NULL,
+    attempt_id    TEXT NOT NULL,
+    order_number  TEXT NOT NULL,
+    order_id      TEXT,
+    approval_code TEXT,
+    set_aside     BOOLEAN NOT NULL,
+    internal      BOOLEAN NOT NULL,
+    PRIMARY KEY (app, environment, id)
+);
+CREATE INDEX pay_movements_at ON pay_movements (app, environment, at, id);
+CREATE INDEX pay_movements_payment ON pay_movements (app, environment, payment_id, id);
+-- Its sums by day, spread over slots as those of pay_takings are.
+CREATE TABLE pay_movement_days (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    day         TEXT NOT NULL,
+    currency    TEXT NOT NULL,
+    slot        BIGINT NOT NULL,
+    payments    BIGINT NOT NULL,
+    reversals   BIGINT NOT NULL,
+    paid        BIGINT NOT NULL,
+    refunded    BIGINT NOT NULL,
+    reversed    BIGINT NOT NULL,
+    set_aside   BIGINT NOT NULL,
+    PRIMARY KEY (app, environment, day, currency, slot)
+);
+-- The payments whose movements are still to be derived from their timelines.
+CREATE TABLE pay_unbooked (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    payment_id  TEXT COLLATE "C" NOT NULL,
+    PRIMARY KEY (environment, app, payment_id)
+);
+INSERT INTO pay_unbooked SELECT DISTINCT app, environment, payment_id FROM pay_attempts
+    WHERE funds NOT LIKE '%"none"%';
+
 -- The index of searches. Each payment and each customer is in the queue, or in one block.
 -- What pg_restore has left of it describes other books.
 DROP TABLE IF EXISTS pay_search_queue, pay_search_blocks;
@@ -121,6 +169,7 @@ ALTER TABLE pay_attempts ALTER app SET (n_distinct = 1), ALTER environment SET (
 ALTER TABLE pay_operations ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
 ALTER TABLE pay_reviews ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
 ALTER TABLE pay_history ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
+ALTER TABLE pay_movements ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
 ALTER TABLE pay_customers ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
 ALTER TABLE pay_search_queue ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
 ALTER TABLE pay_search_blocks ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);

@@ -73,6 +73,52 @@ INSERT INTO pay_takings
     FROM pay_payments WHERE status = 'reversed' AND paid_at IS NOT NULL GROUP BY 1, 2, 3, 4
     ON CONFLICT DO UPDATE SET reversed = excluded.reversed;
 
+-- K1: the journal. A row is never changed or pruned. An id begins with its time.
+CREATE TABLE pay_movements (
+    app           TEXT NOT NULL,
+    environment   TEXT NOT NULL,
+    id            TEXT NOT NULL,
+    kind          TEXT NOT NULL,
+    amount        INTEGER NOT NULL CHECK (amount <> 0 AND (amount > 0) = (kind = 'payment')),
+    currency      TEXT NOT NULL,
+    at            INTEGER NOT NULL,
+    payment_id    TEXT NOT NULL,
+    reference     TEXT NOT NULL,
+    attempt_id    TEXT NOT NULL,
+    order_number  TEXT NOT NULL,
+    order_id      TEXT,
+    approval_code TEXT,
+    set_aside     INTEGER NOT NULL,
+    internal      INTEGER NOT NULL,
+    PRIMARY KEY (app, environment, id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX pay_movements_at ON pay_movements (app, environment, at, id);
+CREATE INDEX pay_movements_payment ON pay_movements (app, environment, payment_id, id);
+-- Its sums by day, spread over slots as those of pay_takings are.
+CREATE TABLE pay_movement_days (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    day         TEXT NOT NULL,
+    currency    TEXT NOT NULL,
+    slot        INTEGER NOT NULL,
+    payments    INTEGER NOT NULL,
+    reversals   INTEGER NOT NULL,
+    paid        INTEGER NOT NULL,
+    refunded    INTEGER NOT NULL,
+    reversed    INTEGER NOT NULL,
+    set_aside   INTEGER NOT NULL,
+    PRIMARY KEY (app, environment, day, currency, slot)
+) STRICT, WITHOUT ROWID;
+-- The payments whose movements are still to be derived from their timelines.
+CREATE TABLE pay_unbooked (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    payment_id  TEXT NOT NULL,
+    PRIMARY KEY (environment, app, payment_id)
+) STRICT, WITHOUT ROWID;
+INSERT INTO pay_unbooked SELECT DISTINCT app, environment, payment_id FROM pay_attempts
+    WHERE funds NOT LIKE '%"none"%';
+
 -- The index of searches. Each payment and each customer is in the queue, or in one block.
 CREATE TABLE pay_search_queue (
     app         TEXT NOT NULL,

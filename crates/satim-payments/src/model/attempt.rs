@@ -125,6 +125,11 @@ pub(crate) struct Watch {
     pub names_its_events: bool,
     /// It was found at the gateway, and the books had lost the payment that it was made for (V3).
     pub orphan: bool,
+    /// The currency that believed readings give its money, if that is not the payment's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other_currency: Option<String>,
+    /// The rank of its next movement.
+    pub movements: u16,
 }
 
 impl Attempt {

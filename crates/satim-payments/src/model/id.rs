@@ -72,6 +72,10 @@ id_type!(
     /// Names a review: `rev_` and 32 hex digits.
     ReviewId, "rev_", "review"
 );
+id_type!(
+    /// Names a movement: `mov_` and 32 hex digits. Ids sort in the order of the journal.
+    MovementId, "mov_", "movement"
+);
 
 id_type!(
     /// Names a customer: `cus_` and 32 hex digits.
@@ -140,6 +144,20 @@ impl OperationId {
             "position",
             &position.to_string(),
         ]))
+    }
+}
+
+impl MovementId {
+    /// `rank` orders the movements that one attempt has at one instant.
+    pub(crate) fn of(at: Timestamp, attempt: &AttemptId, rank: u16) -> Self {
+        let attempt = &attempt.0[attempt.0.len() - 12..];
+        Self::from_digits(&format!("{}{attempt}{rank:04x}", time_digits(at)))
+    }
+
+    /// Sorts before every movement of `time` or later, so a period is a range of ids.
+    #[doc(hidden)]
+    pub fn first_at(time: Timestamp) -> Self {
+        Self::from_digits(&format!("{:0<ID_DIGITS$}", time_digits(time)))
     }
 }
 

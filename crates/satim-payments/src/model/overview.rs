@@ -1,15 +1,14 @@
 //! What a service with many apps needs to know of each, without opening it.
 
-use satim::Currency;
 use serde::Serialize;
 
-use super::{Attention, Total};
+use super::{Attention, Sums};
 
 /// One app's takings, and what needs looking at.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct AppOverview {
-    /// One for each currency in which something was paid today.
+    /// One for each currency in which money moved today.
     pub today: Vec<Takings>,
     /// The same for today and the 29 days before it.
     pub last_30_days: Vec<Takings>,
@@ -19,16 +18,14 @@ pub struct AppOverview {
     pub is_recovering: bool,
 }
 
-/// What was paid in one currency. A refund counts on the day of its payment.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// The journal's sums in one currency.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Takings {
     /// The currency.
-    pub currency: Currency,
-    /// How many payments, without those that were reversed since.
-    pub payments: u64,
-    /// What was captured, less what was refunded.
-    pub net: Total,
+    pub currency: String,
+    /// The sums.
+    pub sums: Sums,
 }
 
 /// What would be left unfinished if an app's books were removed.

@@ -18,6 +18,10 @@ use serde::{Deserialize, Serialize};
 pub struct SignedAmount(i64);
 
 impl SignedAmount {
+    pub(crate) fn from_centimes(centimes: i64) -> Result<Self, satim::Error> {
+        Balance::from_centimes(centimes.unsigned_abs()).map(|_| Self(centimes))
+    }
+
     /// In hundredths of the currency.
     pub const fn centimes(self) -> i64 {
         self.0

@@ -1,12 +1,9 @@
 use futures_util::{Stream, stream};
-use jiff::Timestamp;
 
+use super::csv::{CsvStyle, as_text, csv_chunk, csv_money, csv_time};
 use crate::limits::MAX_PAGE_SIZE;
-use crate::model::{ALGIERS, Filter, Payment};
+use crate::model::{Filter, Payment};
 use crate::{Error, Payments};
-
-/// Without it, Excel reads the file in the machine's old code page and garbles Arabic.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 const COLUMNS: [&str; 15] = [
     "id",
@@ -25,17 +22,6 @@ const COLUMNS: [&str; 15] = [
     "approval_code",
     "review",
 ];
-
-/// Which spreadsheet an export is for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum CsvStyle {
-    /// Commas between cells, and `1500.50`: for programs, and Excel set to English.
-    #[default]
-    Comma,
-    /// Semicolons between cells, and `1500,50`: for Excel set to French.
-    Semicolon,
-}
 
 impl Payments {
     /// The payments as CSV in UTF-8, newest first, with times in Algiers. It is read a page at
@@ -56,47 +42,16 @@ impl Payments {
                 let page = payments
                     .list(&filter, cursor.as_deref(), MAX_PAGE_SIZE)
                     .await?;
-                let chunk = chunk(&page.payments, style, cursor.is_none());
-                let chunk = chunk.map_err(|error| Error::corrupt("payment", error))?;
+                let rows = page.payments.iter().map(|it| row(it, style));
+                let chunk = csv_chunk(cursor.is_none().then_some(COLUMNS), rows, style)?;
                 Ok(Some((chunk, page.next_cursor.map(Some))))
             }
         })
     }
 }
 
-fn chunk(payments: &[Payment], style: CsvStyle, is_first: bool) -> std::io::Result<Vec<u8>> {
-    let mut csv = csv::WriterBuilder::new()
-        .delimiter(if style == CsvStyle::Semicolon {
-            b';'
-        } else {
-            b','
-        })
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(if is_first {
-            BYTE_ORDER_MARK.into()
-        } else {
-            Vec::new()
-        });
-    if is_first {
-        csv.write_record(COLUMNS)?;
-    }
-    for payment in payments {
-        csv.write_record(row(payment, style))?;
-    }
-    csv.into_inner().map_err(csv::IntoInnerError::into_error)
-}
-
 fn row(payment: &Payment, style: CsvStyle) -> [String; COLUMNS.len()] {
-    let money = |amount: satim::Balance| match style {
-        CsvStyle::Comma => amount.to_string(),
-        CsvStyle::Semicolon => amount.to_string().replace('.', ","),
-    };
-    let time = |time: Timestamp| {
-        ALGIERS
-            .to_datetime(time)
-            .strftime("%Y-%m-%d %H:%M:%S")
-            .to_string()
-    };
+    let money = |amount: satim::Balance| csv_money(amount, style);
     let attempt = payment.paying_attempt().or(payment.last_attempt());
     [
         payment.id.to_string(),
@@ -108,8 +63,8 @@ fn row(payment: &Payment, style: CsvStyle) -> [String; COLUMNS.len()] {
         money(payment.balance()),
         payment.currency.to_string(),
         as_text(payment.description.as_deref()),
-        time(payment.created_at),
-        payment.paid_at.map(time).unwrap_or_default(),
+        csv_time(payment.created_at),
+        payment.paid_at.map(csv_time).unwrap_or_default(),
         as_text(attempt.map(|attempt| attempt.order_number.as_str())),
         as_text(
             attempt
@@ -122,20 +77,4 @@ fn row(payment: &Payment, style: CsvStyle) -> [String; COLUMNS.len()] {
             .map(|review| review.reason.to_string())
             .unwrap_or_default(),
     ]
-}
-
-/// Puts an apostrophe wherever a spreadsheet would start a formula: at the start of the cell,
-/// and after a separator or a line break, for one that splits the file otherwise than we meant.
-pub fn as_text(text: Option<&str>) -> String {
-    let mut cell = String::new();
-    let mut at_start = true;
-    for character in text.unwrap_or_default().chars() {
-        if at_start && matches!(character, '=' | '+' | '-' | '@' | '＝' | '＋' | '－' | '＠') {
-            cell.push('\'');
-        }
-        at_start =
-            matches!(character, ',' | ';' | '\t' | '\r' | '\n') || (at_start && character == '"');
-        cell.push(character);
-    }
-    cell
 }

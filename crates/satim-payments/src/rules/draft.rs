@@ -1,7 +1,9 @@
 use jiff::Timestamp;
 
-use super::{Timing, clock, pages};
-use crate::model::{Attempt, AttemptId, EntryKind, Event, EventType, Payment, TimelineEntry};
+use super::{Timing, clock, movements, pages};
+use crate::model::{
+    Attempt, AttemptId, EntryKind, Event, EventType, Movement, Payment, TimelineEntry,
+};
 
 /// A payment being changed, and what the change will announce and record.
 ///
@@ -28,6 +30,7 @@ pub(crate) struct Decision {
     pub payment: Payment,
     pub events: Vec<Event>,
     pub history: Vec<TimelineEntry>,
+    pub movements: Vec<Movement>,
     pub at: Timestamp,
 }
 
@@ -95,6 +98,7 @@ impl Draft {
 
     pub(crate) fn finish(mut self) -> Decision {
         pages::hint_unwanted(&mut self);
+        let movements = movements::of_change(&self.before, &mut self.payment, self.now);
         clock::date_changes(&mut self);
         self.payment.note_whether_payable(self.now);
         let last_announced = self
@@ -117,6 +121,7 @@ impl Draft {
             payment,
             events,
             history,
+            movements,
             at: now,
         }
     }

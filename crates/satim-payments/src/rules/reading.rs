@@ -197,7 +197,7 @@ fn capture_sent(draft: &Draft, position: usize) -> Option<&Operation> {
 }
 
 fn adopt(draft: &mut Draft, position: usize, reading: &Reading, funds: Funds) {
-    let now = draft.now;
+    let (now, currency) = (draft.now, draft.payment.currency);
     let attempt = draft.attempt_mut(position);
     attempt.watch.doubted_since = None;
     if pages::shows_our_decline(attempt, reading) {
@@ -217,6 +217,10 @@ fn adopt(draft: &mut Draft, position: usize, reading: &Reading, funds: Funds) {
         attempt.message = (reading.state != OrderState::Pending).then(|| reading.message.clone());
         attempt.approval_code.clone_from(&reading.approval_code);
         attempt.approved_at = (funds != Funds::None).then_some(now);
+    }
+    if funds != Funds::None && reading.currency.is_some() {
+        let shown = reading.currency.clone();
+        attempt.watch.other_currency = shown.filter(|it| it != currency.as_str());
     }
     let never_tried = reading.raw_status == Some(0) && attempt.watch.closed_at.is_some();
     attempt.state = if never_tried {

@@ -8,10 +8,10 @@ use jiff::civil::Date;
 use satim_inbox::{Database, Engine, Row};
 
 use super::OURS;
-use super::columns::Columns;
+use super::movements::{read_sums, sum_columns};
 use super::totals::{attention_columns, read_attention};
 use crate::Error;
-use crate::model::{AppOverview, Takings, Total, Unsettled};
+use crate::model::{AppOverview, Sums, Takings, Unsettled};
 
 /// Going through every attempt of an app takes far longer than a statement is usually given.
 const WHOLE_APP_TIMEOUT: Duration = Duration::from_secs(600);
@@ -71,8 +71,8 @@ pub async fn overview_of_apps(
         .bind(today.to_string());
     for row in takings.all().await? {
         if let Some(overview) = overviews.get_mut(&row.get::<String>("app")?) {
-            overview.today.extend(read_takings(&row, "today")?);
-            overview.last_30_days.extend(read_takings(&row, "month")?);
+            overview.today.extend(read_takings(&row, "today_")?);
+            overview.last_30_days.extend(read_takings(&row, "month_")?);
         }
     }
     Ok(overviews)
@@ -82,35 +82,27 @@ pub async fn overview_of_apps(
 fn takings_sql(engine: Engine) -> String {
     let days = match engine {
         Engine::Postgres => format!(
-            "LATERAL (SELECT * FROM pay_takings
+            "LATERAL (SELECT * FROM pay_movement_days
              WHERE {OF_EACH_APP} AND day BETWEEN $2 AND $3 OFFSET 0) AS days"
         ),
-        _ => "pay_takings AS days
+        _ => "pay_movement_days AS days
               ON days.app = apps.app AND environment = $1 AND day BETWEEN $2 AND $3"
             .into(),
-    };
-    let sums = |span: &str, from: &str| {
-        let sum = |value: &str| {
-            format!("CAST(SUM(CASE WHEN day >= {from} THEN {value} ELSE 0 END) AS BIGINT)")
-        };
-        let (payments, net) = (sum("payments - reversed"), sum("captured - refunded"));
-        format!("{payments} AS {span}_payments, {net} AS {span}_net")
     };
     format!(
         "SELECT apps.app AS app, currency, {}, {} FROM {APPS} CROSS JOIN {days}
          GROUP BY apps.app, currency ORDER BY currency",
-        sums("today", "$3"),
-        sums("month", "$2")
+        sum_columns("today_", "day = $3"),
+        sum_columns("month_", "TRUE")
     )
 }
 
 fn read_takings(row: &Row, span: &str) -> Result<Option<Takings>, Error> {
     let takings = Takings {
-        currency: row.parsed("currency")?,
-        payments: row.get(&format!("{span}_payments"))?,
-        net: Total(row.get(&format!("{span}_net"))?),
+        currency: row.get("currency")?,
+        sums: read_sums(row, span)?,
     };
-    Ok(Some(takings).filter(|it| it.payments > 0))
+    Ok(Some(takings).filter(|it| it.sums != Sums::default()))
 }
 
 /// What forbids removing the books of the database's app, as one moment saw them.

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use satim_inbox::{Job, NewEvent, Outbox, Outcome, Priority, Transaction};
 
 use super::rows::{self, Part};
-use super::{Store, followers, totals};
+use super::{Store, followers, movements, totals};
 use crate::Error;
 use crate::model::Payment;
 use crate::rules::schedule::{self, Appointment};
@@ -61,6 +61,9 @@ pub(super) async fn stage(
     followers::tell(tx, rulings).await?;
     publish(tx, rulings).await?;
     totals::add(tx, &decisions).await?;
+    let moved =
+        (decisions.iter()).flat_map(|&(app, it)| it.movements.iter().map(move |it| (app, it)));
+    movements::write(tx, &Vec::from_iter(moved)).await?;
     call_the_jobs(tx, rulings).await
 }
 

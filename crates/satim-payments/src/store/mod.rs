@@ -4,6 +4,7 @@ mod account;
 mod account_rows;
 mod active;
 mod apps;
+mod backfill;
 mod change;
 mod clicks;
 mod columns;
@@ -19,6 +20,7 @@ mod list;
 mod load;
 mod logins;
 mod matching;
+mod movements;
 mod observe;
 mod restored;
 mod retention;
@@ -45,6 +47,7 @@ pub use followers::{Follower, Recognised, Transition};
 pub(crate) use load::Lookup;
 pub use load::rows_of;
 pub use logins::has_orders;
+pub use movements::{MOVEMENT_COLUMNS, read_movement};
 pub(crate) use observe::Progress;
 pub use restored::{expect_refunds_from_a_copy, let_others_write};
 pub use retention::Step;
@@ -88,6 +91,7 @@ pub const MIGRATIONS: &[Migration] = &[
 /// If the database fails, or was written by a newer release.
 pub async fn migrate(database: &Database) -> Result<(), Error> {
     database.migrate("pay_migrations", MIGRATIONS).await?;
+    Box::pin(backfill::derive_movements(database)).await?;
     let commons = database.shared::<Commons>();
     commons.is_migrated.store(true, Ordering::Relaxed);
     Ok(())

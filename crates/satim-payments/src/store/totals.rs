@@ -9,23 +9,27 @@ use satim_inbox::Transaction;
 use super::columns::{Columns, OnConflict, centimes, insert};
 use super::{OURS, Store};
 use crate::Error;
-use crate::model::{ALGIERS, Attention, DayTotals, Payment, Period, Status, Total};
+use crate::model::{ALGIERS, Attention, DayTotals, Payment, PaymentId, Period, Status, Total};
 use crate::rules::Decision;
 
 const SLOTS: u32 = 8;
+
+pub(super) fn day(time: Timestamp) -> String {
+    ALGIERS.to_datetime(time).date().to_string()
+}
+
+/// A commit takes the slot of its first payment for all its sums, and so touches few rows.
+pub(super) fn slot(payment: &PaymentId) -> u32 {
+    payment.as_str().bytes().map(u32::from).sum::<u32>() % SLOTS
+}
 
 /// The rows are written in the order of their keys, so that two instances do not deadlock (J9).
 pub(super) async fn add(
     tx: &mut Transaction,
     decisions: &[(&str, &Decision)],
 ) -> Result<(), Error> {
-    let day = |time: Timestamp| ALGIERS.to_datetime(time).date().to_string();
     let reversals = |it: &Payment| i64::from(it.paid_at.is_some() && it.status == Status::Reversed);
-    // One slot for the whole commit, which then touches few rows.
-    let first_id = decisions
-        .first()
-        .map_or("", |(_, it)| it.payment.id.as_str());
-    let slot = first_id.bytes().map(u32::from).sum::<u32>() % SLOTS;
+    let slot = decisions.first().map_or(0, |(_, it)| slot(&it.payment.id));
 
     let mut takings = BTreeMap::<_, (i64, i64, i64, i64)>::new();
     let mut refusals = BTreeMap::<_, i64>::new();

@@ -18,7 +18,9 @@ use crate::shop::{Shop, client, minutes, opening_time, simulator};
 const ROWS_A_STEP: i64 = 15_000;
 
 /// Each was paid in February, refunded in part, and had a review. `key` is its 32 digits.
-const FILL: [&str; 6] = [
+const FILL: [&str; 7] = [
+    "INSERT INTO pay_movements SELECT $1, $2, 'mov_' || key, 'payment', 100000, 'DZD', $3 + n, 'pay_' || key,
+        'old' || n, 'att_' || key, 'o' || n, 'old' || n, NULL, FALSE, FALSE FROM numbers",
     "INSERT INTO pay_customers SELECT $1, $2, 'cus_' || key, key, 'Person ' || n, NULL, NULL, 'PERSON' || n, $3, $3 FROM numbers",
     "INSERT INTO pay_payments SELECT $1, $2, 'pay_' || key, 'old' || n, 'partially_refunded', 100000, 100000, 100,
         'DZD', NULL, 'fr', 'automatic', NULL, '{}', key, 1, $3 + n, $3, $3 + n,
@@ -148,6 +150,18 @@ async fn costly_steps(
     let year = Period::new(date(2027, 1, 1), date(2027, 12, 31)).unwrap();
     let day = Period::new(date(2027, 3, 1), date(2027, 3, 1)).unwrap();
     step!("day totals", payments.day_totals(year)).unwrap();
+    step!("days of the journal", payments.journal_days(year)).unwrap();
+    step!(
+        "start of the journal",
+        payments.movements(None, None, None, 100)
+    )
+    .unwrap();
+    let since = Some(day.start());
+    step!(
+        "end of the journal",
+        payments.movements(since, None, None, 100)
+    )
+    .unwrap();
     step!("refusals", payments.refusals(year)).unwrap();
     step!("count of a day", payments.count_to_reconcile(day)).unwrap();
     let start = payments.reconcile(year).take(1).try_collect::<Vec<_>>();
@@ -197,6 +211,7 @@ on_both_engines!(
                     "operations",
                     "reviews",
                     "history",
+                    "movements",
                     "customers",
                 ] {
                     let no_surprises =

@@ -18,6 +18,7 @@ mod indexes;
 mod lost_orders;
 mod merchants;
 mod meter;
+mod movements;
 mod old_pages;
 mod paying;
 mod refund_lines;

@@ -142,7 +142,10 @@ on_both_engines!(
 
         let on = async |day| overview_of_apps(shop.outbox.database(), day).await.unwrap();
         let told = |takings: &[Takings]| {
-            let line = |it: &Takings| format!("{} {} {}", it.payments, it.net, it.currency);
+            let line = |it: &Takings| {
+                let (count, dinars) = (it.sums.payments_taken(), it.sums.net() / 100);
+                format!("{count} {dinars}.00 {}", it.currency)
+            };
             Vec::from_iter(takings.iter().map(line))
         };
         let apps = on(date(2027, 3, 2)).await;

@@ -22,6 +22,8 @@ const TABLES: &[&str] = &[
     "pay_history",
     "pay_takings",
     "pay_refusals",
+    "pay_movements",
+    "pay_movement_days",
 ];
 
 /// Only where links and bills are played. None refers to a table above.

@@ -10,6 +10,7 @@ mod database;
 mod dev;
 mod erasing;
 mod existing;
+mod files;
 mod gateway;
 mod hash_password;
 mod init;
@@ -18,6 +19,7 @@ mod keys;
 mod layout;
 mod logs;
 mod merchants;
+mod movements;
 mod operators;
 mod output;
 mod payments;
@@ -76,6 +78,7 @@ enum Command {
     Gateway(gateway::Arguments),
     #[command(subcommand)]
     Payments(payments::Command),
+    Movements(movements::Arguments),
     #[command(subcommand)]
     Customers(customers::Command),
     #[command(subcommand)]
@@ -169,6 +172,7 @@ async fn run(
         Command::Check(_) => check::run(target, output).await,
         Command::Gateway(arguments) => gateway::run(arguments, target, output).await,
         Command::Payments(command) => payments::run(command, target, output).await,
+        Command::Movements(arguments) => movements::run(arguments, target, output).await,
         Command::Bills(command) => bills::run(command, target, output).await,
         Command::Jobs(command) => jobs::run(command, target, output).await,
         Command::Customers(command) => customers::run(command, target, output).await,

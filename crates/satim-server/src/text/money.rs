@@ -1,8 +1,8 @@
-//! Amounts as customers read them.
+//! Amounts as customers and operators read them.
 
 use std::fmt::Display;
 
-use satim::{Amount, Balance, Currency};
+use satim::{Amount, Balance, Currency, Language};
 
 use super::digits::grouped;
 
@@ -22,6 +22,29 @@ pub(crate) fn money(amount: Balance, currency: impl Display) -> String {
 
 pub(crate) fn dinars(amount: Amount) -> String {
     money(amount.into(), Currency::Dzd)
+}
+
+/// For operators: `1 500,50`, or `1,500.50` in English.
+pub(crate) fn figure(centimes: impl Into<i128>, language: Language) -> String {
+    let centimes = centimes.into();
+    let sign = if centimes < 0 { "\u{2212}" } else { "" };
+    let mark = if language == Language::English {
+        '.'
+    } else {
+        ','
+    };
+    let centimes = centimes.unsigned_abs() as u64;
+    let whole = number(centimes / 100, language);
+    format!("{sign}{whole}{mark}{:02}", centimes % 100)
+}
+
+pub(crate) fn number(number: u64, language: Language) -> String {
+    let separator = if language == Language::English {
+        ','
+    } else {
+        '\u{a0}'
+    };
+    grouped(number, separator)
 }
 
 #[cfg(test)]

@@ -16,6 +16,7 @@ mod harness;
 mod imports;
 mod intake;
 mod integrations;
+mod journal;
 mod keys;
 mod links;
 mod operating;

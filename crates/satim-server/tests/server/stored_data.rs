@@ -140,7 +140,7 @@ pub(crate) fn files(database: &TestDatabase, fixture: &Path) -> (PathBuf, PathBu
 }
 
 /// Nothing changes by itself, and no call reaches the gateway.
-async fn serve_without_worker(database: &TestDatabase) -> (Folder, Server) {
+pub(crate) async fn serve_without_worker(database: &TestDatabase) -> (Folder, Server) {
     let gateway = r#"gateway = { base_url = "http://127.0.0.1:9/payment/rest", username = "u", password = "p", terminal_id = "E1" }"#;
     let folder = Folder::new(database)
         .with(SETTINGS)
@@ -163,6 +163,7 @@ async fn write(database: &TestDatabase, fixture: &Path) {
         "payments",
         "payments?reference=refunded",
         "payments?review=true",
+        "movements",
         "events",
         "jobs",
         "customers",

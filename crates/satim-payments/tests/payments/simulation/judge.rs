@@ -65,6 +65,7 @@ async fn judge_merchant(story: &mut Story) -> usize {
             story.note_merchant_turns(&ledger);
         }
     }
+    story.judge_journal(&payments).await;
     orders.retain(|order| order.paid_at.is_some());
     assert_eq!(orders, [], "every paid order belongs to a payment");
     payments.iter().map(|it| it.attempts.len()).sum()

@@ -12,6 +12,7 @@ mod changes;
 mod clocks;
 mod endings;
 mod fences;
+mod journal;
 mod judge;
 mod links;
 mod memory;

@@ -1,5 +1,4 @@
 mod adopt;
-mod export;
 mod find;
 mod refund;
 mod show;
@@ -13,11 +12,10 @@ use satim_payments::{CsvStyle, CustomerId, Filter, Payments, Status};
 use serde_json::json;
 
 use self::adopt::adopt;
-use self::export::{export, export_to_file};
 use self::show::show;
 use super::layout::{self, Table, time};
 use super::period::Bounds;
-use super::{Output, actor, erasing, existing};
+use super::{Output, actor, erasing, existing, files};
 
 /// List, show, export, refund or erase payments, or adopt a lost order
 #[derive(clap::Subcommand)]
@@ -181,11 +179,13 @@ pub(super) async fn run(
                 } else {
                     CsvStyle::Comma
                 };
+                let csv = payments.export_csv(selection.filter()?, style);
                 match file {
-                    Some(file) => {
-                        export_to_file(payments, selection.filter()?, style, &file, output).await
+                    Some(path) => {
+                        files::write_new(&path, output, async |file| files::pour(csv, file).await)
+                            .await
                     }
-                    None => export(payments, selection.filter()?, style, io::stdout()).await,
+                    None => files::pour(csv, io::stdout()).await,
                 }
             }
         }

@@ -37,6 +37,7 @@ const FILES: &[[&str; 3]] = &[
     CHECKOUT,
     in_each_language!("agency.ftl"),
     in_each_language!("console.ftl"),
+    in_each_language!("journal.ftl"),
     in_each_language!("keys.ftl"),
     in_each_language!("moving.ftl"),
     in_each_language!("people.ftl"),

@@ -19,6 +19,7 @@ mod link_payments;
 mod link_request;
 mod links;
 mod list;
+mod movements;
 mod openapi;
 mod operations;
 mod payments;
@@ -42,6 +43,7 @@ pub(super) fn router(door: Door) -> anyhow::Result<Router> {
         .merge(payments::routes())
         .merge(amendments::routes())
         .merge(operations::routes())
+        .merge(movements::routes())
         .merge(receipt::routes())
         .merge(customers::routes())
         .merge(reviews::routes())

@@ -4,7 +4,7 @@
 use jiff::Timestamp;
 use satim_billing::import::Import;
 use satim_billing::{Bill, BillHistoryEntry, Link, LinkPayment};
-use satim_payments::{Customer, PaymentSnapshot, TimelineEntry};
+use satim_payments::{Customer, Movement, PaymentSnapshot, TimelineEntry};
 use utoipa::openapi::RefOr;
 use utoipa::openapi::schema::{
     KnownFormat, ObjectBuilder, OneOfBuilder, Schema, SchemaFormat, Type,
@@ -50,6 +50,7 @@ lists! {
     JobList = JobView;
     LinkList = Link;
     LinkPaymentList = LinkPayment;
+    MovementList = Movement;
     PaymentList = PaymentSnapshot;
     Timeline = TimelineEntry;
     CustomerList = Customer;

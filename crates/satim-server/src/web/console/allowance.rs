@@ -19,8 +19,8 @@ pub(super) struct Allowances(Mutex<HashMap<String, Arc<Allowance>>>);
 
 pub(super) struct Allowance {
     pub uploads: Gate,
-    /// One export of the bills' links is made at a time.
-    pub link_export: tokio::sync::Mutex<()>,
+    /// One large workbook is made at a time.
+    pub workbook: tokio::sync::Mutex<()>,
     pub checks: DefaultDirectRateLimiter,
 }
 
@@ -31,7 +31,7 @@ impl Allowances {
         let allowance = known.entry(merchant.into()).or_insert_with(|| {
             Arc::new(Allowance {
                 uploads: Gate::new(MAX_WAITING_UPLOADS, UPLOADS_AT_ONCE),
-                link_export: tokio::sync::Mutex::default(),
+                workbook: tokio::sync::Mutex::default(),
                 checks: RateLimiter::direct(Quota::per_minute(CHECKS_PER_MINUTE)),
             })
         });

@@ -13,8 +13,8 @@ use super::access::Session;
 use super::visit::{Visit, with_query};
 use crate::settings::{Role, Settings};
 use crate::text::dates;
-use crate::text::digits;
 use crate::text::i18n::{LANGUAGES, Translator};
+use crate::text::money;
 use crate::web::words::Words;
 
 pub(super) struct Frame<'a> {
@@ -113,16 +113,16 @@ impl<'a> Frame<'a> {
         amount: impl Borrow<SignedAmount>,
         currency: impl Display,
     ) -> String {
-        let amount = amount.borrow();
-        let sign = if amount.centimes() < 0 {
-            "\u{2212}"
-        } else {
-            ""
-        };
-        format!(
-            "{sign}{}",
-            self.money(amount.magnitude().centimes(), currency)
-        )
+        self.sum(amount.borrow().centimes(), currency)
+    }
+
+    /// As [`money`](Self::money), for a sum that may be below zero.
+    pub(super) fn sum(&self, centimes: impl Borrow<i64>, currency: impl Display) -> String {
+        format!("{}\u{a0}{currency}", self.signed_figure(centimes))
+    }
+
+    pub(super) fn signed_figure(&self, centimes: impl Borrow<i64>) -> String {
+        money::figure(*centimes.borrow(), self.t.language())
     }
 
     /// The customer's name, or else their address or their number.
@@ -155,22 +155,11 @@ impl<'a> Frame<'a> {
 
     /// An amount without its currency.
     pub(super) fn figure(&self, centimes: impl Borrow<u64>) -> String {
-        let centimes = *centimes.borrow();
-        let mark = if self.t.language() == Language::English {
-            '.'
-        } else {
-            ','
-        };
-        format!("{}{mark}{:02}", self.number(centimes / 100), centimes % 100)
+        money::figure(*centimes.borrow(), self.t.language())
     }
 
     pub(super) fn number(&self, number: impl Borrow<u64>) -> String {
-        let separator = if self.t.language() == Language::English {
-            ','
-        } else {
-            '\u{a0}'
-        };
-        digits::grouped(*number.borrow(), separator)
+        money::number(*number.borrow(), self.t.language())
     }
 
     pub(super) fn day(&self, day: impl Borrow<Date>) -> String {

@@ -13,6 +13,7 @@ mod forms;
 mod frame;
 mod imports;
 mod jobs;
+mod journal;
 mod keys;
 mod links;
 mod mailing;
@@ -20,6 +21,7 @@ mod merchant_path;
 mod merchants;
 mod payments;
 mod people;
+mod period;
 mod preferences;
 mod routes;
 mod secrets;
@@ -73,6 +75,7 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
         style: page::inline(concat!(
             include_str!("../../../templates/console/style.css"),
             include_str!("../../../templates/console/agency.css"),
+            include_str!("../../../templates/console/journal.css"),
             include_str!("../../../templates/console/keys.css"),
             include_str!("../../../templates/console/people.css"),
             include_str!("../../../templates/console/bills.css"),

@@ -9,6 +9,7 @@ use super::bills::{self, confirm};
 use super::customers;
 use super::failure::Failure;
 use super::imports;
+use super::journal;
 use super::links;
 use super::mailing;
 use super::payments::{cancel, detail, erase, export, link, list, operations, review};
@@ -44,6 +45,8 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/", get(today::show))
         .route("/console/payments", get(list::show))
         .route("/console/export", get(export::download))
+        .route("/console/journal", get(journal::show))
+        .route("/console/journal/export", get(journal::files::download))
         .route("/console/payments/{id}", get(detail::show))
         .route("/console/payments/{id}/receipt", get(detail::receipt))
         .route("/console/customers", get(customers::list))

@@ -80,6 +80,17 @@ pub(super) const TABLES: &[Table] = &[
         "day currency #slot",
         "day currency #slot #payments #captured #refunded #reversed",
     ),
+    carried(
+        "pay_movements",
+        "id",
+        "id kind #amount currency #at payment_id reference attempt_id order_number order_id
+         approval_code ?set_aside ?internal",
+    ),
+    carried(
+        "pay_movement_days",
+        "day currency #slot",
+        "day currency #slot #payments #reversals #paid #refunded #reversed #set_aside",
+    ),
     carried("pay_refusals", "day cause #slot", "day cause #slot #refusals"),
     carried(
         LINKS,
@@ -141,6 +152,8 @@ pub(super) const TABLES: &[Table] = &[
     left_out("server_secrets", "name"),
     left_out("server_webhooks", "name"),
     left_out("inbox_webhooks", "kind"),
+    // Opening the database has emptied it.
+    left_out("pay_unbooked", "payment_id"),
     // Storing a payment fills these.
     left_out("pay_search_queue", "id"),
     left_out("pay_search_blocks", "last_id"),

@@ -36,7 +36,7 @@ struct Line {
 pub(in crate::web::console) async fn download(Extension(visit): Extension<Visit>) -> Answer {
     let (frame, today) = (visit.frame(), visit.billing()?.today());
     let allowance = visit.console.allowances.of(&visit.merchant_name);
-    let _turn = allowance.link_export.lock().await;
+    let _turn = allowance.workbook.lock().await;
     let names = COLUMNS.map(|(name, _)| name).into_iter().chain(["amount"]);
     let headers = Vec::from_iter(names.map(|it| frame.name("merge", it)));
     let is_right_to_left = frame.t.direction() == "rtl";

@@ -19,7 +19,7 @@ pub(super) struct Line {
 #[derive(Default)]
 pub(super) struct Sum {
     pub payments: u64,
-    pub net: u64,
+    pub net: i64,
 }
 
 pub(super) struct Need {
@@ -90,10 +90,10 @@ fn needs(standing: &Standing) -> Vec<Need> {
 
 impl Sum {
     fn of(takings: &[Takings]) -> Self {
-        let dinars = takings.iter().find(|it| it.currency == CURRENCY);
+        let dinars = takings.iter().find(|it| it.currency == CURRENCY.as_str());
         dinars.map_or_else(Self::default, |it| Self {
-            payments: it.payments,
-            net: it.net.centimes(),
+            payments: it.sums.payments_taken(),
+            net: it.sums.net(),
         })
     }
 

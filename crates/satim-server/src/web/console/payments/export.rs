@@ -5,11 +5,12 @@ use axum::body::Body;
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::IntoResponse;
-use jiff::{SignedDuration, Timestamp};
-use satim_payments::{ALGIERS, CsvStyle, Filter};
+use satim_payments::CsvStyle;
 
 use super::list::{ListPage, filter_of};
+use crate::notices::journal::Span;
 use crate::web::console::failure::Answer;
+use crate::web::console::period;
 use crate::web::console::visit::Visit;
 use crate::web::page;
 
@@ -27,23 +28,13 @@ pub(in crate::web::console) async fn download(Extension(visit): Extension<Visit>
     } else {
         CsvStyle::Comma
     };
-    let name = file_name(&filter, payments.now());
-    let disposition = format!("attachment; filename=\"{name}\"");
+    let (from, before) = (filter.created_from, filter.created_before);
+    let name = period::name(Span { from, before }, payments.now());
+    let disposition = format!("attachment; filename=\"payments-{name}.csv\"");
     let headers = [
         (CONTENT_TYPE, "text/csv; charset=utf-8"),
         (CONTENT_DISPOSITION, &disposition),
     ];
     let body = Body::from_stream(payments.export_csv(filter, style));
     Ok((headers, body).into_response())
-}
-
-/// A period with no last day ends today.
-fn file_name(filter: &Filter, now: Timestamp) -> String {
-    let day = |time| ALGIERS.to_datetime(time).date();
-    let just_before = |end: Timestamp| end.checked_sub(SignedDuration::from_nanos(1)).ok();
-    let last = filter.created_before.and_then(just_before).unwrap_or(now);
-    match filter.created_from {
-        Some(first) => format!("payments-{}-to-{}.csv", day(first), day(last.max(first))),
-        None => format!("payments-until-{}.csv", day(last)),
-    }
 }

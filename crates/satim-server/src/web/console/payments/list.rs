@@ -6,10 +6,11 @@ use askama::Template;
 use axum::Extension;
 use satim_payments::{Customer, CustomerId, Filter, Payment, Payments, Status};
 
-use crate::text::{dates, digits};
+use crate::text::digits;
 use crate::web::console::PAGE_SIZE;
 use crate::web::console::failure::{Answer, Failure};
 use crate::web::console::frame::Frame;
+use crate::web::console::period;
 use crate::web::console::visit::{Visit, form_page, with_query};
 
 const FILTER_FIELDS: [&str; 4] = ["search", "status", "from", "to"];
@@ -112,17 +113,7 @@ pub(super) fn filter_of(visit: &Visit) -> Result<Filter, String> {
             )
         }
     }
-    let bad_date = |_| t.get("console-fault-date");
-    filter.created_from = given(visit, "from")
-        .map(dates::start)
-        .transpose()
-        .map_err(bad_date)?;
-    filter.created_before = given(visit, "to")
-        .map(dates::end)
-        .transpose()
-        .map_err(bad_date)?;
-    match filter.created_from.zip(filter.created_before) {
-        Some((start, end)) if end <= start => Err(t.get("console-fault-period")),
-        _ => Ok(filter),
-    }
+    let span = period::chosen(visit)?;
+    (filter.created_from, filter.created_before) = (span.from, span.before);
+    Ok(filter)
 }

@@ -1,8 +1,9 @@
 //! A bar for each day. Lengths are percentages, so the drawing stretches and its text does not.
 
 use jiff::civil::Date;
+use satim_payments::Sums;
 
-use super::{CURRENCY, Takings};
+use super::CURRENCY;
 use crate::text::dates;
 use crate::web::console::frame::Frame;
 
@@ -28,10 +29,10 @@ pub(super) struct Bar {
 }
 
 impl Chart {
-    pub(super) fn new(days: &[(Date, Takings)], frame: &Frame) -> Self {
+    pub(super) fn new(days: &[(Date, Sums)], frame: &Frame) -> Self {
         let step = round_step(
             days.iter()
-                .map(|(_, takings)| takings.captured)
+                .map(|(_, takings)| whole_bar(takings))
                 .max()
                 .unwrap_or_default(),
         );
@@ -39,15 +40,15 @@ impl Chart {
         let height = |centimes: u64| centimes as f64 / (step * GRID_STEPS) as f64;
         let day_width = 100.0 / days.len() as f64;
         let bar_width = day_width * BAR_SHARE_OF_ITS_DAY;
-        let bar = |(position, (day, takings)): (usize, &(Date, Takings))| {
+        let bar = |(position, (day, takings)): (usize, &(Date, Sums))| {
             let middle = (position as f64 + 0.5) * day_width;
             let days_ago = days.len() - 1 - position;
             Bar {
                 x: middle - bar_width / 2.0,
                 middle,
                 layers: [
-                    ("refunded", height(takings.captured)),
-                    ("net", height(takings.net)),
+                    ("refunded", height(whole_bar(takings))),
+                    ("net", height(kept(takings))),
                 ],
                 label: days_ago
                     .is_multiple_of(DAYS_BETWEEN_LABELS)
@@ -55,7 +56,7 @@ impl Chart {
                 tooltip: format!(
                     "{} · {}",
                     dates::day(*day),
-                    frame.money(takings.net, CURRENCY)
+                    frame.sum(takings.net(), CURRENCY)
                 ),
             }
         };
@@ -71,6 +72,15 @@ impl Chart {
             grid: (0..=GRID_STEPS).map(line).collect(),
         }
     }
+}
+
+/// A day that gave back more than it took has only its refunds to show.
+fn kept(day: &Sums) -> u64 {
+    day.net().try_into().unwrap_or(0)
+}
+
+fn whole_bar(day: &Sums) -> u64 {
+    kept(day) + day.refunded.unsigned_abs()
 }
 
 /// The least round number of dinars between two lines that makes room for these centimes.

@@ -11,7 +11,7 @@ use axum::http::StatusCode;
 use jiff::ToSpan;
 use jiff::civil::Date;
 use satim::{Currency, RefusalCause};
-use satim_payments::{ALGIERS, DayTotals, Filter, Payment, Payments, Period, Total};
+use satim_payments::{ALGIERS, Filter, JournalDay, Payment, Payments, Period, Sums, Total};
 
 use self::alerts::Alert;
 pub(super) use self::alerts::STALLED_AFTER;
@@ -37,23 +37,14 @@ struct TodayPage<'a> {
 }
 
 struct Books {
-    today: Takings,
-    period: Takings,
+    today: Sums,
+    period: Sums,
     chart: Chart,
-    days: Vec<DayTotals>,
+    days: Vec<JournalDay>,
     refusals: Vec<(RefusalCause, u64)>,
     latest: Vec<Payment>,
     /// By currency, whenever it came.
     set_aside: BTreeMap<String, Total>,
-}
-
-/// In centimes of [`CURRENCY`].
-#[derive(Default)]
-struct Takings {
-    payments: u64,
-    captured: u64,
-    refunded: u64,
-    net: u64,
 }
 
 pub(super) async fn show(Extension(visit): Extension<Visit>) -> Answer {
@@ -78,8 +69,9 @@ pub(super) async fn show(Extension(visit): Extension<Visit>) -> Answer {
 impl Books {
     async fn read(payments: &Payments, today: Date, frame: &Frame<'_>) -> Result<Self, Failure> {
         let period = Period::new(today - (DAYS - 1).days(), today)?;
-        let days = payments.day_totals(period).await?;
-        let on = |day: Date| Takings::of(days.iter().filter(|totals| totals.day == day));
+        let mut days = payments.journal_days(period).await?;
+        days.retain(|day| day.sums.has_takings());
+        let on = |day: Date| in_dinars(days.iter().filter(|totals| totals.day == day));
         let series: Vec<_> = period
             .first()
             .series(1.day())
@@ -88,7 +80,7 @@ impl Books {
             .collect();
         Ok(Self {
             today: on(today),
-            period: Takings::of(days.iter()),
+            period: in_dinars(days.iter()),
             chart: Chart::new(&series, frame),
             refusals: payments.refusals(period).await?,
             set_aside: payments.set_aside_totals().await?,
@@ -105,14 +97,8 @@ impl Books {
     }
 }
 
-impl Takings {
-    fn of<'a>(days: impl Iterator<Item = &'a DayTotals>) -> Self {
-        days.filter(|day| day.currency == CURRENCY)
-            .fold(Self::default(), |sum, day| Self {
-                payments: sum.payments + day.payments_taken(),
-                captured: sum.captured + day.captured.centimes(),
-                refunded: sum.refunded + day.refunded.centimes(),
-                net: sum.net + day.net.centimes(),
-            })
-    }
+/// The sums of those days that are in [`CURRENCY`].
+fn in_dinars<'a>(days: impl Iterator<Item = &'a JournalDay>) -> Sums {
+    let days = days.filter(|day| day.currency == CURRENCY.as_str());
+    days.map(|day| day.sums).sum()
 }
