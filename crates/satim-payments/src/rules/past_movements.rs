@@ -3,21 +3,12 @@
 //! The attempts give the figures, so the movements add up whatever the timeline says (K2). The
 //! timeline gives the dates, and splits the refunded total into its refunds.
 
-use jiff::Timestamp;
 use satim::{Balance, OrderState};
 
 use super::movements::{Charge, Pen};
 use crate::model::{
     Attempt, EntryKind, EventType, Funds, Movement, Payment, Resolution, Standing, TimelineEntry,
 };
-
-/// A line of the timeline about what the gateway showed. It may not have been believed.
-struct Shown {
-    at: Timestamp,
-    state: OrderState,
-    amount: Option<Balance>,
-    remaining: Option<Balance>,
-}
 
 /// `history` is the payment's, in the order in which it was written.
 pub(crate) fn derive(payment: &mut Payment, history: &[TimelineEntry]) -> Vec<Movement> {
@@ -28,145 +19,109 @@ pub(crate) fn derive(payment: &mut Payment, history: &[TimelineEntry]) -> Vec<Mo
             attempt.watch.other_currency = shown.map(String::from);
         }
     }
-    let attempts = payment.attempts.iter();
+    let attempts = payment.attempts.iter().filter(|it| it.funds != Funds::None);
     attempts
-        .flat_map(|attempt| of_attempt(payment, attempt, history).unwrap_or_default())
+        .flat_map(|it| replay(payment, it, history))
         .collect()
 }
 
-/// None if no money was ever taken.
-fn of_attempt(
-    payment: &Payment,
-    attempt: &Attempt,
-    history: &[TimelineEntry],
-) -> Option<Vec<Movement>> {
-    let (readings, last) = (readings_of(attempt, history), Charge::of(payment, attempt));
-    let counted_at = payment.paid_at.filter(|_| attempt.standing.pays());
-    let taken_at = taken_at(payment, attempt, &readings, counted_at)?;
-    let mut charge = match last {
-        Some(last) => last,
-        None => reversed_charge(payment, attempt, &readings, taken_at),
-    };
-    let left_in_the_end = charge.remaining;
-    charge.remaining = charge.captured;
-
-    // A refund that the payment counts has an event, which shows that its reading was believed.
-    let is_counted = |at| counted_at.is_some_and(|since| at >= since);
-    let refunds = times_of(history, EventType::Refunded).filter(|at| is_counted(*at));
-    let others = readings.iter().map(|it| it.at);
-    let others = others.filter(|at| *at > taken_at && !is_counted(*at));
-    let mut moments = Vec::from_iter(refunds.chain(others).chain(counted_at).chain([taken_at]));
-    moments.sort_unstable();
-
+fn replay(payment: &Payment, attempt: &Attempt, history: &[TimelineEntry]) -> Vec<Movement> {
     let mut pen = Pen {
         payment,
         attempt,
         charge: None,
         written: Vec::new(),
     };
-    for &at in &moments {
-        let latest = readings.iter().rfind(|it| it.at <= at);
-        let refunded = latest.filter(|it| it.state == OrderState::Refunded);
-        if let Some(remaining) = refunded.and_then(|it| it.remaining)
-            && (left_in_the_end..charge.remaining).contains(&remaining)
+    let believed_at = attempt.approved_at.unwrap_or(attempt.created_at);
+    let (began_aside, last) = (began_aside(payment, attempt), Charge::of(payment, attempt));
+    let (mut shown, mut is_counted, mut ended_at) = (None, false, believed_at);
+    for entry in history {
+        let is_event =
+            |kind: EventType| entry.kind == EntryKind::Event && entry.state == kind.as_str();
+        // Money that the payment counts has events, which show that their readings were believed.
+        let at = if entry.kind == EntryKind::Reading && entry.subject == attempt.id.as_str() {
+            shown = Shown::in_timeline(entry);
+            if is_counted || !began_aside {
+                continue;
+            }
+            // A reading may show the money before an acknowledgement has made it count.
+            entry.at.max(believed_at)
+        } else if (attempt.standing.pays() && is_event(EventType::Paid))
+            || (is_counted && (is_event(EventType::Refunded) || is_event(EventType::Reversed)))
         {
-            charge.remaining = remaining;
+            is_counted = true;
+            entry.at
+        } else {
+            continue;
+        };
+        ended_at = at;
+        if is_counted || shown.is_some() {
+            let next = next_charge(&pen, last, shown, is_counted);
+            pen.move_to(next, at);
         }
-        charge.set_aside = !is_counted(at);
-        pen.move_to(Some(charge), at);
     }
-    let ended_at = match last {
-        Some(_) => moments.last().copied(),
-        None => times_of(history, EventType::Reversed)
-            .last()
-            .filter(|_| counted_at.is_some())
-            .or_else(|| {
-                Some(
-                    readings
-                        .iter()
-                        .rfind(|it| it.state == OrderState::Reversed)?
-                        .at,
-                )
-            }),
-    };
-    pen.move_to(last, ended_at.unwrap_or(taken_at).max(taken_at));
-    Some(pen.written)
+    pen.move_to(last, ended_at);
+    pen.written
 }
 
-fn taken_at(
-    payment: &Payment,
-    attempt: &Attempt,
-    readings: &[Shown],
-    counted_at: Option<Timestamp>,
-) -> Option<Timestamp> {
+/// Money that a person accepted was set aside until then, unless it was only held.
+fn began_aside(payment: &Payment, attempt: &Attempt) -> bool {
     let mut closures = payment.reviews.iter().flat_map(|it| &it.closure);
-    let was_accepted_as_taken =
-        closures.any(|it| it.resolution == Resolution::Accept && Some(it.at) == counted_at);
-    if attempt.standing.pays() && !was_accepted_as_taken {
-        return counted_at;
-    }
-    let first_shown = readings.iter().find(|it| it.is_taken()).map(|it| it.at);
-    let seen_at = match attempt.funds {
-        Funds::None | Funds::Held => return None,
-        Funds::Released => first_shown.or(counted_at)?,
-        Funds::Taken { .. } => first_shown.unwrap_or(attempt.created_at),
-    };
-    // A reading may show the money before an acknowledgement has made it count.
-    let believed_at = seen_at.max(attempt.approved_at.unwrap_or(seen_at));
-    Some(believed_at.min(counted_at.unwrap_or(believed_at)))
+    !attempt.standing.pays()
+        || closures.any(|it| it.resolution == Resolution::Accept && Some(it.at) == payment.paid_at)
 }
 
-/// A reversal has wiped the attempt's figures.
-fn reversed_charge<'a>(
-    payment: &Payment,
-    attempt: &'a Attempt,
-    readings: &[Shown],
-    taken_at: Timestamp,
-) -> Charge<'a> {
-    let shown = readings
-        .iter()
-        .rfind(|it| it.is_taken() && it.at <= taken_at);
-    let captured = shown.and_then(|it| it.remaining.or(it.amount));
-    let captured = captured.unwrap_or(payment.amount.into());
-    let currency = attempt.watch.other_currency.as_deref();
-    Charge {
+/// `last` is the attempt's charge today. A reading that does not lead there was not believed.
+fn next_charge<'a>(
+    pen: &Pen<'a>,
+    last: Option<Charge<'a>>,
+    shown: Option<Shown>,
+    is_counted: bool,
+) -> Option<Charge<'a>> {
+    let (payment, attempt) = (pen.payment, pen.attempt);
+    let remaining = shown.and_then(|it| it.remaining);
+    let captured = match (last, attempt.funds) {
+        (Some(last), _) => last.captured,
+        // The reversal has wiped the attempt's figures.
+        (None, Funds::Released) => remaining.unwrap_or(payment.amount.into()),
+        (None, _) => return None,
+    };
+    let other_currency = attempt.watch.other_currency.as_deref();
+    let mut charge = pen.charge.unwrap_or(Charge {
         captured,
         remaining: captured,
-        currency: currency.unwrap_or(payment.currency.as_str()),
+        currency: other_currency.unwrap_or(payment.currency.as_str()),
         set_aside: true,
+    });
+    charge.set_aside = !is_counted;
+    if let Some((last, remaining)) = last.zip(remaining)
+        && shown.is_some_and(|it| it.has_a_refund)
+        && (last.remaining..charge.remaining).contains(&remaining)
+    {
+        charge.remaining = remaining;
     }
+    Some(charge)
 }
 
-fn times_of(history: &[TimelineEntry], event: EventType) -> impl Iterator<Item = Timestamp> {
-    let is_wanted =
-        move |it: &&TimelineEntry| it.kind == EntryKind::Event && it.state == event.as_str();
-    history.iter().filter(is_wanted).map(|it| it.at)
-}
-
-/// A reading's detail is its `Evidence`, whose text never changes.
-fn readings_of(attempt: &Attempt, history: &[TimelineEntry]) -> Vec<Shown> {
-    let shown = |entry: &TimelineEntry| {
-        let figure = |label| {
-            let (_, rest) = entry.detail.as_deref()?.split_once(label)?;
-            rest.split([' ', ',']).next()?.parse().ok()
-        };
-        Some(Shown {
-            at: entry.at,
-            state: entry.state.parse().ok()?,
-            amount: figure(", amount "),
-            remaining: figure(", remaining "),
-        })
-    };
-    let is_ours =
-        |it: &&TimelineEntry| it.kind == EntryKind::Reading && it.subject == attempt.id.as_str();
-    history.iter().filter(is_ours).filter_map(shown).collect()
+/// A reading that showed money as taken.
+#[derive(Clone, Copy)]
+struct Shown {
+    has_a_refund: bool,
+    remaining: Option<Balance>,
 }
 
 impl Shown {
-    fn is_taken(&self) -> bool {
-        matches!(
-            self.state,
-            OrderState::Successful | OrderState::PartiallyCaptured | OrderState::Refunded
-        )
+    /// A reading's detail is its `Evidence`, whose text never changes.
+    fn in_timeline(entry: &TimelineEntry) -> Option<Self> {
+        let has_a_refund = match entry.state.parse().ok()? {
+            OrderState::Successful | OrderState::PartiallyCaptured => false,
+            OrderState::Refunded => true,
+            _ => return None,
+        };
+        let (_, figures) = entry.detail.as_deref()?.split_once(", remaining ")?;
+        Some(Self {
+            has_a_refund,
+            remaining: figures.split(',').next()?.parse().ok(),
+        })
     }
 }

@@ -49,7 +49,12 @@ async fn lines(shop: &Shop) -> Vec<String> {
     forget_the_journal(shop).await;
     let upgrade = || satim_payments::migrate(shop.outbox.database());
     tokio::try_join!(upgrade(), upgrade()).unwrap();
-    assert_eq!(journal(shop, None).await, written);
+    let derived = journal(shop, None).await;
+    let whole = |it: &Movement| (it.at, it.order_number.clone(), line(it));
+    assert_eq!(
+        Vec::from_iter(derived.iter().map(whole)),
+        Vec::from_iter(written.iter().map(whole))
+    );
     written.iter().map(line).collect()
 }
 

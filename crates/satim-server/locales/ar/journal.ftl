@@ -35,6 +35,22 @@ console-journal-set-aside = مبلغ غير محتسب
 console-journal-no-longer-set-aside = خرج من المبالغ غير المحتسبة (لا حركة في البنك)
 console-journal-accepted = قُبل بعد المراجعة (لا حركة في البنك)
 
+## The month on one page
+
+console-summary-title = المدفوعات بالبطاقة: { $month }
+console-summary-not-over = لم ينته هذا الشهر بعد، وقد تتغير أرقامه.
+console-summary-net-total = صافي الشهر
+console-summary-with-set-aside = مع المبالغ غير المحتسبة
+console-summary-other-currencies = بعملات أخرى
+console-summary-count = المدفوعات
+console-summary-paid = المدفوع
+console-summary-refunded = المسترد
+console-summary-reversed = الملغى
+console-summary-net = الصافي
+console-summary-set-aside = غير محتسب
+console-summary-total = المجموع
+console-summary-note = مبالغ الجدول بالدينار، قبل عمولات البنك. تُحتسب كل حركة في يومها بتوقيت الجزائر. المبالغ غير المحتسبة لا تدخل في الصافي، لكنها تظهر في كشف البنك.
+
 ## Months
 
 console-month-1 = جانفي

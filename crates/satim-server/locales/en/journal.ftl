@@ -35,6 +35,22 @@ console-journal-set-aside = Set aside
 console-journal-no-longer-set-aside = No longer set aside (nothing moves at the bank)
 console-journal-accepted = Accepted after a review (nothing moves at the bank)
 
+## The month on one page
+
+console-summary-title = Card payments: { $month }
+console-summary-not-over = This month is not over, so its figures may still change.
+console-summary-net-total = Net for the month
+console-summary-with-set-aside = With the money set aside
+console-summary-other-currencies = In other currencies
+console-summary-count = Payments
+console-summary-paid = Paid
+console-summary-refunded = Refunded
+console-summary-reversed = Reversed
+console-summary-net = Net
+console-summary-set-aside = Set aside
+console-summary-total = Total
+console-summary-note = The table is in dinars, before the bank’s fees. Each movement counts on its own day in Algiers. Money that is set aside is not in the net, but it is on the bank’s statement.
+
 ## Months
 
 console-month-1 = January

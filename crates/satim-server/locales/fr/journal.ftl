@@ -35,6 +35,22 @@ console-journal-set-aside = Mis de côté
 console-journal-no-longer-set-aside = N’est plus mis de côté (aucun mouvement en banque)
 console-journal-accepted = Accepté après vérification (aucun mouvement en banque)
 
+## The month on one page
+
+console-summary-title = Paiements par carte : { $month }
+console-summary-not-over = Ce mois n’est pas terminé. Ses chiffres peuvent encore changer.
+console-summary-net-total = Net du mois
+console-summary-with-set-aside = Avec l’argent mis de côté
+console-summary-other-currencies = Dans d’autres devises
+console-summary-count = Paiements
+console-summary-paid = Payé
+console-summary-refunded = Remboursé
+console-summary-reversed = Annulé
+console-summary-net = Net
+console-summary-set-aside = Mis de côté
+console-summary-total = Total
+console-summary-note = Le tableau est en dinars, avant frais bancaires. Chaque mouvement compte à sa propre date, à l’heure d’Alger. L’argent mis de côté n’est pas dans le net, mais il figure sur le relevé de la banque.
+
 ## Months
 
 console-month-1 = Janvier

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::process::ExitCode;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use futures_util::TryStreamExt;
 use satim::Language;
 use satim_payments::{CsvStyle, Payments, Period};
@@ -17,6 +17,7 @@ use crate::text::dates;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   satim movements --month 2027-01 --output january.xlsx
+  satim movements --month 2027-01 --output january.pdf
   satim movements --from 2027-01-01 --to 2027-03-31 --json")]
 pub(super) struct Arguments {
     #[command(flatten)]
@@ -24,7 +25,7 @@ pub(super) struct Arguments {
     /// This whole month in Algiers, as 2027-01
     #[arg(long, value_parser = dates::month, conflicts_with_all = ["from", "to"])]
     month: Option<Period>,
-    /// Write this new .xlsx or .csv file [default: CSV, to standard output]
+    /// Write this new .xlsx or .csv file, or a month's summary as .pdf [default: CSV, to standard output]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The language of the headings: fr, ar or en
@@ -38,6 +39,7 @@ pub(super) struct Arguments {
 enum Format {
     Csv,
     Workbook,
+    Summary(Period),
 }
 
 pub(super) async fn run(
@@ -62,9 +64,16 @@ pub(super) async fn run(
                 }
             };
         };
-        let format = Format::of(path)?;
+        let format = Format::of(path, span)?;
         files::write_new(path, output, async |mut file| match format {
             Format::Csv => files::pour(journal::csv(payments, span, style, words), file).await,
+            Format::Summary(month) => {
+                let (press, t) = (
+                    (&merchant.settings.shop, &merchant.receipts),
+                    words.0.of(words.1),
+                );
+                Ok(file.write_all(&journal::summary(&payments, month, press, t).await?.bytes)?)
+            }
             Format::Workbook => {
                 Ok(file.write_all(&journal::workbook(payments, span, words).await?)?)
             }
@@ -76,12 +85,15 @@ pub(super) async fn run(
 }
 
 impl Format {
-    fn of(path: &Path) -> anyhow::Result<Self> {
+    fn of(path: &Path, span: Span) -> anyhow::Result<Self> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         Ok(match extension.to_str() {
             Some("csv") => Self::Csv,
             Some("xlsx") => Self::Workbook,
-            _ => bail!("--output must end in .xlsx or .csv, which chooses the kind of file"),
+            Some("pdf") => Self::Summary(span.as_month().context(
+                "the PDF is the summary of one whole month: choose it with --month, as 2027-01",
+            )?),
+            _ => bail!("--output must end in .xlsx, .csv or .pdf, which chooses the kind of file"),
         })
     }
 }

@@ -3,15 +3,18 @@
 //! A file holds nothing but its movements, so that of a past month is always the same (K1).
 
 mod csv;
+mod summary;
 mod workbook;
 
 use futures_util::{Stream, stream};
 use jiff::Timestamp;
 use satim_payments::limits::MAX_MOVEMENTS_A_PAGE;
-use satim_payments::{Error, Movement, Payments, Period};
+use satim_payments::{ALGIERS, Error, Movement, Payments, Period};
 
 pub(crate) use self::csv::csv;
+pub(crate) use self::summary::summary;
 pub(crate) use self::workbook::workbook;
+use crate::text::dates;
 use crate::text::i18n::Translator;
 
 /// The name of each heading's text, and its column's width. The date comes first, then the amount.
@@ -30,10 +33,18 @@ const COLUMNS: [(&str, u16); 11] = [
 ];
 
 /// From `from` until just before `before`. A missing end is that of the journal.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Span {
     pub from: Option<Timestamp>,
     pub before: Option<Timestamp>,
+}
+
+impl Span {
+    /// None unless it is exactly one month.
+    pub(crate) fn as_month(self) -> Option<Period> {
+        let month = dates::month_of(ALGIERS.to_datetime(self.from?).date())?;
+        (Self::from(month) == self).then_some(month)
+    }
 }
 
 impl From<Period> for Span {

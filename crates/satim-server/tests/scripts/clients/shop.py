@@ -30,6 +30,7 @@ from satim_client.api.payments import (
     create_payment,
     get_receipt,
     get_timeline,
+    list_movements,
     list_payments,
     renew_payment,
     update_payment,
@@ -125,6 +126,8 @@ assert isinstance(payments, models.PaymentList)
 assert {payment.status for payment in payments.data} == {LATER}
 timeline = get_timeline.sync(paid, client=later)
 assert isinstance(timeline, models.Timeline) and timeline.data[0].kind == LATER
+movements = list_movements.sync(client=later)
+assert isinstance(movements, models.MovementList) and movements.data[0].kind == LATER
 jobs = list_jobs.sync(client=later)
 assert isinstance(jobs, models.JobList) and jobs.data[0].state == LATER
 account = get_account.sync(client=later)

@@ -1,14 +1,15 @@
 use std::io::Cursor;
 
-use calamine::{Data, Reader, Xlsx};
+use calamine::{Data, Reader, open_workbook_auto_from_rs};
 use satim_simulator::cards;
+use serde_json::json;
 use testkit::TestDatabase;
 use tokio::process::Command;
 
 use super::refund;
 use crate::console::tab::{Tab, assert_says, html};
-use crate::console::{FULL, OPERATORS, paid_late};
-use crate::harness::{Shop, open_tables};
+use crate::console::{FULL, OPERATORS, PASSWORD, paid_late};
+use crate::harness::{API_KEY, Shop, browse, open_tables, text};
 
 const REFERENCES: [&str; 4] = ["202612270000000001", "202612270000000002", "=1+1", "1E5"];
 
@@ -35,7 +36,7 @@ async fn shop_with_awkward_codes(database: &TestDatabase) -> Shop {
 }
 
 pub(super) fn cells(workbook: Vec<u8>) -> Vec<Vec<Data>> {
-    let mut workbook = Xlsx::new(Cursor::new(workbook)).unwrap();
+    let mut workbook = open_workbook_auto_from_rs(Cursor::new(workbook)).unwrap();
     let sheet = workbook.worksheet_range_at(0).unwrap().unwrap();
     sheet.rows().map(Vec::from).collect()
 }
@@ -48,40 +49,33 @@ async fn libreoffice_opens_the_workbook_with_every_code_intact() {
     let folder = shop.folder.path();
     let export = ["movements", "--output", "journal.xlsx", "--language", "ar"];
     assert_eq!(shop.folder.run(&export).await.code, 0);
-    // It quotes what it holds as text, and writes values without their cells' formats.
     let converted = Command::new("soffice")
         .arg(format!(
             "-env:UserInstallation=file://{}/profile",
             folder.display()
         ))
-        .args(["--headless", "--convert-to"])
-        .args([
-            "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,true,false,false",
-            "journal.xlsx",
-        ])
-        .env("LC_ALL", "C.UTF-8")
+        .args(["--headless", "--convert-to", "ods", "journal.xlsx"])
         .current_dir(folder)
         .output();
     assert!(converted.await.unwrap().status.success());
-    let seen = std::fs::read_to_string(folder.join("journal.csv")).unwrap();
-    let seen = Vec::from_iter(seen.lines().map(|line| Vec::from_iter(line.split(','))));
-    assert_eq!(seen[0][6], r#""رمز الترخيص""#);
+    let seen = cells(std::fs::read(folder.join("journal.ods")).unwrap());
+    assert_eq!(seen[0][6], "رمز الترخيص");
 
     let journal = shop.server.get("/v1/movements").await.json(200);
     let journal = journal["data"].as_array().unwrap();
-    assert_eq!(seen.len(), journal.len() + 1);
+    assert_eq!(seen.len(), REFERENCES.len() + 2);
     for (row, movement) in seen[1..].iter().zip(journal) {
-        assert_eq!(
-            row[0], "12/28/2026 00:30:00",
-            "a date, which it writes in its own way"
-        );
+        assert_eq!(row[0], Data::DateTimeIso("2026-12-28T00:30:00".into()));
         assert_eq!(
             row[1],
-            movement["amount"].as_str().unwrap().replace(".00", "")
+            Data::Float(text(movement, "amount").parse().unwrap())
         );
         let codes = ["reference", "order_number", "approval_code", "order_id"];
-        assert_eq!(row[4..8], codes.map(|it| movement[it].to_string()));
-        assert_eq!(row[6], r#""004017""#);
+        assert_eq!(
+            row[4..8],
+            codes.map(|it| Data::String(text(movement, it).into()))
+        );
+        assert_eq!(row[6], "004017");
     }
 }
 
@@ -121,7 +115,7 @@ async fn the_console_gives_files_in_the_operators_language() {
     let swapped = tab
         .get("/journal/export?from=2027-02-01&to=2027-01-01")
         .await;
-    assert_says(&html(&swapped, 400), r#"id="fault""#);
+    assert_says(&html(&swapped, 422), r#"id="fault""#);
     for page in ["/journal?until=27-01", "/journal/export?month=2027-13"] {
         assert_eq!(tab.get(page).await.status, 404, "{page}");
     }
@@ -142,4 +136,72 @@ async fn the_command_replaces_no_file_and_guesses_no_format() {
     assert_eq!(cells(written())[0][1], "Montant");
     assert_says(&export("journal.xls").await.stderr, "must end in .xlsx");
     assert!(!shop.folder.path().join("journal.xls").exists());
+}
+
+#[tokio::test]
+#[ignore = "needs pdftotext"]
+async fn the_fullest_summary_is_one_page_in_every_language() {
+    let database = TestDatabase::sqlite();
+    let shop = Shop::open(&database).await;
+    let tables = open_tables(database.url()).await;
+    for day in 1..=31 {
+        for currency in ["DZD", "EUR", "USD"] {
+            let sums = format!(
+                "'2025-12-{day:02}', '{currency}', 0, 1200, 1, 1850000050, 200000, 500000, -150000"
+            );
+            let fill = tables.scoped(format!(
+                "INSERT INTO pay_movement_days VALUES ($1, $2, {sums})"
+            ));
+            fill.execute().await.unwrap();
+        }
+    }
+    for (language, net) in [
+        ("en", "573,283,015.50"),
+        ("fr", "573283015,50"),
+        ("ar", "015,50"),
+    ] {
+        let name = format!("{language}.pdf");
+        let export = [
+            "movements",
+            "--month",
+            "2025-12",
+            "--language",
+            language,
+            "--output",
+            &name,
+        ];
+        assert_eq!(shop.folder.run(&export).await.code, 0);
+        let file = shop.folder.path().join(&name);
+        if let Some(kept) = std::env::var_os("SATIM_SCREENSHOTS") {
+            std::fs::copy(
+                &file,
+                std::path::Path::new(&kept).join(format!("summary-{name}")),
+            )
+            .unwrap();
+        }
+        let read = Command::new("pdftotext").arg(file).arg("-").output();
+        let words = String::from_utf8(read.await.unwrap().stdout).unwrap();
+        assert_eq!(words.matches('\u{c}').count(), 1, "pages in {language}");
+        assert_says(&words.replace([' ', '\u{a0}'], ""), net);
+    }
+    let no_month = shop
+        .folder
+        .run(&["movements", "--from", "2025-12-01", "--output", "some.pdf"])
+        .await;
+    assert_says(&no_month.stderr, "--month");
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium and Node.js"]
+async fn an_accountant_downloads_a_month() {
+    let database = TestDatabase::sqlite();
+    let shop = shop_with_awkward_codes(&database).await;
+    paid_late(&shop, "late").await;
+    let service = json!({
+        "url": shop.server.url, "api_key": API_KEY, "operator": { "name": FULL, "password": PASSWORD },
+    });
+    tokio::join!(
+        browse("journal", "fr", service.clone()),
+        browse("journal", "ar", service)
+    );
 }

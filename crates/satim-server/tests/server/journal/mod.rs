@@ -51,7 +51,7 @@ on_both_engines!(
         assert_eq!(listed(&["--month", "2020-02"]).await, json!({ "data": [] }));
         for query in ["cursor=pay_1", "from=31/12/2026", "limit=101"] {
             let refused = shop.server.get(&format!("/v1/movements?{query}")).await;
-            refused.problem(400, "invalid_field");
+            refused.problem(422, "invalid_field");
         }
     }
 

@@ -22,7 +22,7 @@ fn seconds_until(time: &str) -> i32 {
 
 async fn files_of(shop: &Shop, month: &str) -> Vec<Vec<u8>> {
     let (tab, mut files) = (Tab::of(&shop.server, FULL).await, Vec::new());
-    for format in ["xlsx", "csv"] {
+    for format in ["xlsx", "csv", "pdf"] {
         let file = tab
             .get(&format!("/journal/export?month={month}&format={format}"))
             .await;
@@ -56,6 +56,7 @@ async fn k1_decembers_files_are_the_same_before_and_after_january() {
     let (link, sale) = (text(&link, "id"), text(&sale, "id"));
     shop.pay(sale, cards::ACCEPTED).await;
     shop.until_status(sale, "paid").await;
+    clock.set(seconds_until("2026-12-31T23:05:00Z"));
     let december = files_of(&shop, "2026-12").await;
     assert_eq!(amounts(&december), ["5000"]);
 

@@ -24,6 +24,13 @@ pub(in crate::web::console) async fn download(Extension(visit): Extension<Visit>
         },
         month => {
             let month = dates::month(month).or(Err(Failure::NotFound))?;
+            if visit.field("format") == "pdf" {
+                let merchant = visit.merchant()?;
+                let press = (&merchant.settings.shop, &merchant.receipts);
+                return Ok(journal::summary(&payments, month, press, visit.t())
+                    .await?
+                    .into_response());
+            }
             (Span::from(month), key_of(month.first()))
         }
     };
