@@ -32,6 +32,12 @@ struct Band {
     lines: Vec<(f32, Line)>,
 }
 
+/// The width of a cell, when it wraps at every space and when it does not wrap.
+struct Need {
+    least: f32,
+    most: f32,
+}
+
 impl Table {
     pub(super) fn add_column(&mut self, heading: String, is_figures: bool) {
         self.headings.push(heading);
@@ -86,33 +92,36 @@ impl Table {
         Ok(())
     }
 
-    /// Narrow columns get what they need, and the others share the rest. A heading needs room only
-    /// for its longest word.
+    /// Each column first gets room for its longest word, so that no id or amount is cut. What is
+    /// left goes to the columns whose cells would wrap, in equal shares.
     fn widths(&self, sheet: &Sheet) -> Result<Vec<f32>, Error> {
-        let needed = |text: &str, is_bold| -> Result<f32, Error> {
-            let lines = wrap(text, style(sheet, is_bold), f32::MAX)?;
-            Ok(lines.iter().map(Line::width).fold(0.0, f32::max) + 2.0 * PADDING + 1.0)
-        };
-        let mut widths = Vec::new();
+        let mut needs = Vec::new();
         for heading in &self.headings {
-            let mut words = heading.split(' ').map(|word| needed(word, true));
-            widths
-                .push(words.try_fold(0.0, |most: f32, it| it.map(|it| most.max(it)))? + TEXT_SIZE);
+            let least = Need::of(heading, style(sheet, true))?.least;
+            needs.push(Need { least, most: least });
         }
         for row in &self.rows {
-            for (cell, width) in row.cells.iter().zip(&mut widths) {
-                *width = width.max(needed(cell, row.is_bold)?);
+            for (cell, column) in row.cells.iter().zip(&mut needs) {
+                let need = Need::of(cell, style(sheet, row.is_bold))?;
+                column.least = column.least.max(need.least);
+                column.most = column.most.max(need.most);
             }
         }
-        let count = widths.len();
-        let mut narrowest_first: Vec<&mut f32> = widths.iter_mut().collect();
-        narrowest_first.sort_by(|a, b| a.total_cmp(b));
-        let mut left = WIDTH;
-        for (done, width) in narrowest_first.into_iter().enumerate() {
-            *width = width.min(left / (count - done) as f32);
-            left -= *width;
+        let (count, least) = (needs.len(), needs.iter().map(|it| it.least).sum::<f32>());
+        if least > WIDTH {
+            return Ok(needs.iter().map(|it| it.least * WIDTH / least).collect());
         }
-        Ok(widths.iter().map(|it| it + left / count as f32).collect())
+        let mut modest_first: Vec<_> = needs.iter_mut().collect();
+        modest_first.sort_by(|a, b| (a.most - a.least).total_cmp(&(b.most - b.least)));
+        let mut left = WIDTH - least;
+        for (done, need) in modest_first.into_iter().enumerate() {
+            need.most = need.most.min(need.least + left / (count - done) as f32);
+            left -= need.most - need.least;
+        }
+        Ok(needs
+            .iter()
+            .map(|it| it.most + left / count as f32)
+            .collect())
     }
 
     fn bands(&self, cells: &[String], style: Style, widths: &[f32]) -> Result<Vec<Band>, Error> {
@@ -135,6 +144,20 @@ impl Table {
             start += width;
         }
         Ok(bands)
+    }
+}
+
+impl Need {
+    fn of(text: &str, style: Style) -> Result<Self, Error> {
+        let widest = |text: &str| -> Result<f32, Error> {
+            let lines = wrap(text, style, f32::MAX)?;
+            Ok(lines.iter().map(Line::width).fold(0.0, f32::max) + 2.0 * PADDING + 1.0)
+        };
+        let most = widest(text)?;
+        // A text that wraps keeps one em spare.
+        let longest_word = widest(&text.replace(' ', "\n"))? + style.size;
+        let least = longest_word.min(most).min(WIDTH / 2.0);
+        Ok(Self { least, most })
     }
 }
 

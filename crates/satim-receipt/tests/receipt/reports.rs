@@ -87,3 +87,14 @@ fn an_odd_report_is_written_or_refused_with_its_cause() {
     let long = empty().column("a").row(["é".repeat(MAX_TEXT_CHARS + 1)]);
     assert!(matches!(long.to_pdf(), Err(Error::TextTooLong)));
 }
+
+#[test]
+#[ignore = "needs pdftotext"]
+fn sentences_wrap_before_an_id_is_cut() {
+    let report = (0..5).fold(Report::new(Language::French, "", ""), |it, _| {
+        it.column("Titre")
+    });
+    let (sentence, id) = ("un texte assez long ".repeat(9), "W".repeat(20));
+    let report = report.bold_row([&sentence, &sentence, &id, &sentence, &sentence]);
+    assert!(text_of(&report.to_pdf().unwrap(), "-raw").contains(&id));
+}
