@@ -21,9 +21,10 @@ pub use operations::Accepted;
 
 use crate::address::BaseUrl;
 use crate::transport::{AnyTransport, HttpsSettings};
-use crate::{Credentials, Endpoint, Environment, Error, Language};
+use crate::{Credentials, Endpoint, Environment, Error, Language, Request};
 
 type Observer = Box<dyn Fn(Endpoint, Duration, Option<&Error>) + Send + Sync>;
+type Witness = Box<dyn Fn(&Request, u16, &[u8]) + Send + Sync>;
 
 /// A connection to one terminal at the gateway. Build one, and clone it freely: clones share the
 /// connections and the circuit breaker.
@@ -48,6 +49,7 @@ struct Shared {
     transport: Arc<dyn AnyTransport>,
     https: HttpsSettings,
     observer: Option<Observer>,
+    witness: Option<Witness>,
     coalescer: coalescer::Coalescer,
 }
 

@@ -3,6 +3,7 @@
 mod actor;
 mod backup;
 mod bills;
+mod certify;
 mod check;
 mod completions;
 mod customers;
@@ -75,6 +76,7 @@ enum Command {
     Serve(serve::Arguments),
     Simulator(simulator::Arguments),
     Check(check::Arguments),
+    Certify(certify::Arguments),
     Gateway(gateway::Arguments),
     #[command(subcommand)]
     Payments(payments::Command),
@@ -170,6 +172,7 @@ async fn run(
         Command::Serve(arguments) => serve::run(arguments, config).await,
         Command::Simulator(arguments) => simulator::run(arguments, output).await,
         Command::Check(_) => check::run(target, output).await,
+        Command::Certify(arguments) => certify::run(arguments, target, output).await,
         Command::Gateway(arguments) => gateway::run(arguments, target, output).await,
         Command::Payments(command) => payments::run(command, target, output).await,
         Command::Movements(arguments) => movements::run(arguments, target, output).await,

@@ -13,7 +13,7 @@ use crate::{Error, Status};
 pub(crate) const MAX_WRONG_PASSWORDS: u8 = 3;
 
 impl Entry {
-    /// A refused order stays open: the customer may go back and try another card.
+    /// By default a refused order stays open: the customer may go back and try another card.
     pub(crate) fn check_open(&self) -> Result<(), Error> {
         if self.standing.paid_at.is_some() {
             Err(Error::Refused("the order has been paid already"))
@@ -119,6 +119,7 @@ impl Gateway {
         };
         let paid_at = approved.then_some(self.now);
         entry.stalled = false;
+        entry.closed |= !approved && !self.switches.refused_order_stays_payable;
         entry.change(Standing {
             status,
             outcome,

@@ -33,6 +33,19 @@ pub struct Switches {
     pub reverse_unacknowledged_after: Option<Duration>,
     /// What the endpoints other than register, acknowledge and refund answer.
     pub undocumented_endpoints: Access,
+    /// Whether the extended status finds an order by its number, and not only by its id.
+    /// Default: yes.
+    #[serde(default = "yes")]
+    pub status_by_order_number: bool,
+    /// Whether the terminal may use `decline.do`, when it may use the other endpoints. Default: yes.
+    #[serde(default = "yes")]
+    pub decline_allowed: bool,
+    /// Whether a card page still takes a card after `decline.do`. Default: no.
+    #[serde(default)]
+    pub declined_order_stays_payable: bool,
+    /// Whether a card page takes another card after it has refused one. Default: yes.
+    #[serde(default = "yes")]
+    pub refused_order_stays_payable: bool,
     /// Whether a registration must keep every rule of SATIM's portal: a currency, a language, the
     /// right terminal, `udf1`, and the stated lengths. Default: no.
     pub strict_fields: bool,
@@ -54,6 +67,10 @@ pub struct Switches {
     pub remote_callbacks: bool,
 }
 
+fn yes() -> bool {
+    true
+}
+
 impl Default for Switches {
     fn default() -> Self {
         Self {
@@ -63,6 +80,10 @@ impl Default for Switches {
             early_acknowledgement_counts: false,
             reverse_unacknowledged_after: Some(Duration::from_mins(20)),
             undocumented_endpoints: Access::Allowed,
+            status_by_order_number: true,
+            decline_allowed: true,
+            declined_order_stays_payable: false,
+            refused_order_stays_payable: true,
             strict_fields: false,
             whole_dinars_only: false,
             extended_totals: false,

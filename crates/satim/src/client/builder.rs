@@ -8,10 +8,10 @@ use secrecy::{ExposeSecret, SecretString};
 
 use super::breaker::Breaker;
 use super::coalescer::Coalescer;
-use super::{Client, Observer, Shared};
+use super::{Client, Observer, Shared, Witness};
 use crate::address::BaseUrl;
 use crate::transport::{AnyTransport, Https, HttpsSettings};
-use crate::{Credentials, Endpoint, Environment, Error, Language, Transport};
+use crate::{Credentials, Endpoint, Environment, Error, Language, Request, Transport};
 
 const TIMEOUTS: RangeInclusive<Duration> = Duration::from_secs(1)..=Duration::from_secs(300);
 const MOST_RETRIES: u32 = 10;
@@ -34,6 +34,7 @@ pub struct ClientBuilder {
     transport: Option<Arc<dyn AnyTransport>>,
     lender: Option<Client>,
     observer: Option<Observer>,
+    witness: Option<Witness>,
 }
 
 impl ClientBuilder {
@@ -52,6 +53,7 @@ impl ClientBuilder {
             transport: None,
             lender: None,
             observer: None,
+            witness: None,
         }
     }
 
@@ -146,6 +148,16 @@ impl ClientBuilder {
         }
     }
 
+    /// Is shown each reply as it came, with its HTTP status. For `satim certify`: both the request
+    /// and the reply hold secrets.
+    #[doc(hidden)]
+    pub fn witness(self, witness: impl Fn(&Request, u16, &[u8]) + Send + Sync + 'static) -> Self {
+        Self {
+            witness: Some(Box::new(witness)),
+            ..self
+        }
+    }
+
     /// Checks the settings and makes the client. Nothing is sent.
     ///
     /// # Errors
@@ -192,6 +204,7 @@ impl ClientBuilder {
                 transport,
                 https,
                 observer: self.observer,
+                witness: self.witness,
                 coalescer: Coalescer::default(),
             }),
             breaker: Arc::new(Breaker::new(self.failure_threshold, self.open_for)),

@@ -104,6 +104,9 @@ impl Client {
         };
         let started = Instant::now();
         let sent = timeout(self.timeout(), self.shared.transport.send_boxed(request)).await;
+        if let (Some(witness), Ok(Ok(response))) = (&self.shared.witness, &sent) {
+            witness(request, response.status, &response.body);
+        }
         let reply = sent
             .unwrap_or(Err(TransportError::Timeout))
             .map_err(TransportError::into_error)

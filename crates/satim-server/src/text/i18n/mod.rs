@@ -42,6 +42,7 @@ const FILES: &[[&str; 3]] = &[
     in_each_language!("moving.ftl"),
     in_each_language!("people.ftl"),
     in_each_language!("bills.ftl"),
+    in_each_language!("certify.ftl"),
     in_each_language!("customers.ftl"),
     in_each_language!("details.ftl"),
     in_each_language!("imports.ftl"),

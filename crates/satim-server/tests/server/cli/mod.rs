@@ -1,6 +1,7 @@
 //! The commands that an operator runs.
 
 pub(crate) mod backups;
+mod certify;
 mod check;
 mod check_merchants;
 mod copying;

@@ -81,6 +81,9 @@ impl Gateway {
             }
             Endpoint::Status => return Ok(reading::status(&self.ledger[order?])),
             Endpoint::StatusExtended => {
+                if request.form.get("orderId").is_none() && !self.switches.status_by_order_number {
+                    return Err(Refusal(4, "Order id is not specified"));
+                }
                 return Ok(reading::extended(
                     &self.ledger[order?],
                     self.switches.extended_totals,
@@ -92,6 +95,7 @@ impl Gateway {
                 self.refund(order?, amount()?)?;
             }
             Endpoint::Reverse => self.reverse(order?)?,
+            Endpoint::Decline if !self.switches.decline_allowed => return Err(ACCESS_DENIED),
             Endpoint::Decline => self.decline(order?, request.form.get("orderNumber"))?,
         }
         Ok(json!({"errorCode": "0", "errorMessage": "Success"}))
@@ -123,6 +127,8 @@ impl Gateway {
             return Err(UNKNOWN_ORDER);
         }
         self.abandon(key, Outcome::DeclinedByMerchant)
-            .map_err(|_| Refusal(7, "Decline is impossible for current transaction state"))
+            .map_err(|_| Refusal(7, "Decline is impossible for current transaction state"))?;
+        self.ledger[key].closed = !self.switches.declined_order_stays_payable;
+        Ok(())
     }
 }
