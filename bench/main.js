@@ -15,6 +15,7 @@ import { pages } from "./measures/pages.js";
 import { payments } from "./measures/payments.js";
 import { idle, soak } from "./measures/resources.js";
 import { scale } from "./measures/scale.js";
+import { statements } from "./measures/statements.js";
 
 const MEASURES = {
   intake,
@@ -28,6 +29,7 @@ const MEASURES = {
   flood,
   "large-events": largeEvents,
   imports,
+  statements,
   scale,
   "open-attempts": openAttempts,
   "capped-attempts": cappedAttempts,

@@ -1,7 +1,7 @@
 // Gives a database a long past, by copying the rows of the one real payment that it holds.
 const SPACING_MICROSECONDS = 2_000_000;
 
-const DIALECTS = {
+export const DIALECTS = {
   sqlite: {
     numbers: (count) => `(WITH RECURSIVE up(n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM up WHERE n < ${count}) SELECT n FROM up)`,
     hex: (value, digits) => `printf('%0${digits}x', ${value})`,

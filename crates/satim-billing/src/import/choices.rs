@@ -53,33 +53,6 @@ impl Choices {
 }
 
 fn find(columns: &[SheetColumn], role: Role, wanted: &str) -> Result<usize, Error> {
-    let lower = wanted.to_lowercase();
-    let by_letter = columns.iter().filter(|it| it.letter == wanted);
-    let is_headed = |it: &&SheetColumn| {
-        it.header
-            .as_ref()
-            .is_some_and(|it| it.to_lowercase() == lower)
-    };
-    let by_header = columns.iter().filter(is_headed);
-    let by_small_letter = columns
-        .iter()
-        .filter(|it| it.letter.to_lowercase() == lower);
-    let candidates: [Vec<_>; 3] = [
-        by_letter.collect(),
-        by_header.collect(),
-        by_small_letter.collect(),
-    ];
-    let cause = match candidates
-        .iter()
-        .find(|it| !it.is_empty())
-        .map(Vec::as_slice)
-    {
-        Some([only]) => return Ok(only.index),
-        Some(_) => "is the header of several columns: give a letter",
-        None => "is neither the letter nor the header of a column of this sheet",
-    };
-    Err(Error::invalid(
-        "column",
-        format!("chosen for {role} {cause}"),
-    ))
+    SheetColumn::find(columns, wanted)
+        .map_err(|cause| Error::invalid("column", format!("chosen for {role} {cause}")))
 }

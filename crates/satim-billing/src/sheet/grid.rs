@@ -22,11 +22,12 @@ pub(super) enum Kind {
     Error,
 }
 
+/// A filled cell.
 #[derive(Clone, Copy)]
-pub(super) struct Cell<'a> {
+pub struct Cell<'a> {
     pub(super) kind: Kind,
     /// The text, with the leading zeros or the prefix of a number's format.
-    pub(super) shown: &'a str,
+    pub shown: &'a str,
     /// The value of a [`Kind::Number`].
     pub(super) number: f64,
 }
@@ -53,8 +54,9 @@ struct PackedRow {
     fields: Option<u16>,
 }
 
+/// A row that has a filled cell.
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
+pub struct Row<'a> {
     grid: &'a Grid,
     position: usize,
 }
@@ -192,22 +194,29 @@ impl ExactSizeIterator for RowsBelow<'_> {}
 
 impl<'a> Row<'a> {
     /// As the spreadsheet shows it.
-    pub(super) fn number(self) -> u32 {
+    pub fn number(self) -> u32 {
         self.grid.rows[self.position].number
     }
 
-    pub(super) fn fields(self) -> Option<usize> {
+    /// Whether this line of a text file is longer than its header, so that its values may have moved.
+    pub fn overflows(self, header: Row) -> bool {
+        header.fields().is_some_and(|expected| {
+            self.fields() > Some(expected) && self.cells().any(|(column, _)| column >= expected)
+        })
+    }
+
+    fn fields(self) -> Option<usize> {
         self.grid.rows[self.position].fields.map(usize::from)
     }
 
     /// The filled cells, each with its column.
-    pub(super) fn cells(self) -> impl ExactSizeIterator<Item = (usize, Cell<'a>)> {
+    pub fn cells(self) -> impl ExactSizeIterator<Item = (usize, Cell<'a>)> {
         let grid = self.grid;
         let positions = self.positions();
         positions.map(move |it| (grid.cells[it].column.into(), grid.cell_at(it)))
     }
 
-    pub(super) fn cell(self, column: usize) -> Option<Cell<'a>> {
+    pub fn cell(self, column: usize) -> Option<Cell<'a>> {
         let positions = self.positions();
         let cells = &self.grid.cells[positions.clone()];
         let found = cells.binary_search_by_key(&column, |it| it.column.into());

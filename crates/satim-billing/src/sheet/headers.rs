@@ -154,16 +154,24 @@ impl Dictionary {
     }
 }
 
-pub(super) fn meaning(header: &str) -> Option<Meaning> {
+/// Its Latin words and its others, because it may be written in two languages: "Montant / المبلغ".
+fn in_each_script(header: &str) -> [Vec<String>; 2] {
     if header.len() > MAX_HEADER_BYTES {
-        return None;
+        return Default::default();
     }
     let before_remark = header.split(['(', '[']).next().unwrap_or_default();
-    let words = DICTIONARY.significant(before_remark);
-    // A header may be written in two languages, as "Montant / المبلغ".
-    let in_script = |is_latin: bool| {
-        let part = words.iter().filter(move |it| it.is_ascii() == is_latin);
-        DICTIONARY.find(part)
-    };
-    in_script(true).or_else(|| in_script(false))
+    let words = DICTIONARY.significant(before_remark).into_iter();
+    let (latin, others) = words.partition(|it| it.is_ascii());
+    [latin, others]
+}
+
+pub(super) fn meaning(header: &str) -> Option<Meaning> {
+    let parts = in_each_script(header);
+    parts.iter().find_map(|words| DICTIONARY.find(words.iter()))
+}
+
+/// What is left of a header without all that varies in its spelling, once for each of its scripts.
+pub fn header_keys(header: &str) -> impl Iterator<Item = String> + use<> {
+    let keys = in_each_script(header).map(|words| words.concat());
+    keys.into_iter().filter(|it| !it.is_empty())
 }

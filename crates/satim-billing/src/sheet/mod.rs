@@ -1,4 +1,5 @@
-//! Turns the bytes of an XLSX, ODS or text file into bills. It needs no database, and it blocks.
+//! Turns the bytes of an XLSX, ODS or text file into bills, or into rows for another reader. It needs
+//! no database, and it blocks.
 //!
 //! ```
 //! use satim_billing::sheet::Sheet;
@@ -14,6 +15,7 @@ mod files;
 mod grid;
 mod headers;
 mod mapping;
+mod other;
 mod recognising;
 mod rows;
 mod skipping;
@@ -23,10 +25,13 @@ mod values;
 use std::fmt;
 
 pub use cause::{Cause, RowError};
-use grid::{Grid, Row, letter};
+pub use grid::{Cell, Row};
+use grid::{Grid, letter};
+pub use headers::header_keys;
 pub use mapping::{Mapping, Role};
 pub use rows::Rows;
 pub use unreadable::Unreadable;
+pub use values::words;
 
 use crate::limits::MAX_SHEET_ROWS;
 
@@ -55,25 +60,66 @@ pub struct SheetColumn {
     pub example: Option<String>,
 }
 
+impl SheetColumn {
+    /// The index of the column that has this letter or header, or else the end of a sentence.
+    pub fn find(columns: &[Self], wanted: &str) -> Result<usize, &'static str> {
+        let lower = wanted.to_lowercase();
+        let by_letter = columns.iter().filter(|it| it.letter == wanted);
+        let is_headed = |it: &&SheetColumn| {
+            it.header
+                .as_ref()
+                .is_some_and(|it| it.to_lowercase() == lower)
+        };
+        let by_header = columns.iter().filter(is_headed);
+        let by_small_letter = columns
+            .iter()
+            .filter(|it| it.letter.to_lowercase() == lower);
+        let candidates: [Vec<_>; 3] = [
+            by_letter.collect(),
+            by_header.collect(),
+            by_small_letter.collect(),
+        ];
+        match candidates
+            .iter()
+            .find(|it| !it.is_empty())
+            .map(Vec::as_slice)
+        {
+            Some([only]) => Ok(only.index),
+            Some(_) => Err("is the header of several columns: give a letter"),
+            None => Err("is neither the letter nor the header of a column of this sheet"),
+        }
+    }
+}
+
 impl Sheet {
     /// Reads `tab`, or else the first visible tab with columns of references and amounts, or else
     /// the first that is not empty. The content tells the format. A text file ignores `tab`.
     pub fn read(bytes: &[u8], tab: Option<&str>) -> Result<Self, Unreadable> {
-        let files::Opened { grid, tabs, tab } = files::open(bytes, tab)?;
-        if grid.len() == 0 {
-            return Err(Unreadable::Empty);
-        }
-        let recognised = recognising::mapping(&grid, recognising::header_row(&grid));
-        let sheet = Self {
-            grid,
-            tabs,
+        let sought = files::Sought {
             tab,
-            recognised,
+            known_headers: recognising::known_headers,
+            is_in: &recognising::has_bills,
         };
+        let mut sheet = Self::open(bytes, sought)?;
+        sheet.recognised = sheet.recognised_under(sheet.header_row());
         if sheet.grid.len() > MAX_SHEET_ROWS && skipping::has_too_many_bills(&sheet) {
             return Err(Unreadable::TooManyRows);
         }
         Ok(sheet)
+    }
+
+    /// It finds the header, and gives no column a role.
+    fn open(bytes: &[u8], sought: files::Sought) -> Result<Self, Unreadable> {
+        let files::Opened { grid, tabs, tab } = files::open(bytes, sought)?;
+        if grid.len() == 0 {
+            return Err(Unreadable::Empty);
+        }
+        Ok(Self {
+            recognised: Mapping::new(recognising::header_row(&grid, sought.known_headers)),
+            grid,
+            tabs,
+            tab,
+        })
     }
 
     /// The names of the visible tabs. A text file has none.

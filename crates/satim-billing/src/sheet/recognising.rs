@@ -11,7 +11,7 @@ use crate::typed::western;
 pub(super) const TOP_ROWS: usize = 50;
 
 /// The first of the rows that have the most known headers.
-pub(super) fn header_row(grid: &Grid) -> Option<u32> {
+pub(super) fn header_row(grid: &Grid, known_headers: fn(Row) -> usize) -> Option<u32> {
     let top = grid.below(None).take(TOP_ROWS);
     let (known, row) = top
         .map(|row| (known_headers(row), row))
@@ -37,7 +37,7 @@ pub(super) fn known_headers(row: Row) -> usize {
 
 /// Whether there are headers for all that a bill needs.
 pub(super) fn has_bills(grid: &Grid) -> bool {
-    let mapping = mapping(grid, header_row(grid));
+    let mapping = mapping(grid, header_row(grid, known_headers));
     let mut required = Role::ALL.iter().filter(|role| role.is_required());
     required.all(|&role| mapping.column(role).is_some() || !mapping.candidates(role).is_empty())
 }

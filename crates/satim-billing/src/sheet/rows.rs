@@ -219,10 +219,7 @@ impl<'a> Cells<'a> {
             .mapping
             .header_row
             .and_then(|it| self.sheet.grid.row(it));
-        if let Some(expected) = header.and_then(Row::fields)
-            && self.row.fields() > Some(expected)
-            && self.row.cells().any(|(column, _)| column >= expected)
-        {
+        if header.is_some_and(|it| self.row.overflows(it)) {
             self.faults
                 .push(whole_row(self.row.number(), Cause::ExtraCells));
         }

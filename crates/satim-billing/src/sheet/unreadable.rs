@@ -42,12 +42,12 @@ pub enum Unreadable {
 
 impl fmt::Display for Unreadable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const COPY: &str = "Copy the columns of the bills into a new workbook.";
+        const COPY: &str = "Copy the columns to import into a new workbook.";
         const SEND: &str = "Use the spreadsheet itself, saved as XLSX, ODS or CSV.";
         match self {
             Self::Empty => write!(
                 f,
-                "The sheet is empty. Choose the file or the tab that has the bills."
+                "The sheet is empty. Choose the file or the tab that has the rows to import."
             ),
             Self::TooLarge => write!(
                 f,

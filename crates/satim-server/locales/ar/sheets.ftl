@@ -39,13 +39,13 @@ console-sheet-date-out-of-range = يجب أن تكون السنة بين 2000 و
 console-sheet-month-first = الشهر في هذا التاريخ قبل اليوم. اكتب اليوم أولًا، هكذا: 25/01/2030.
 console-sheet-ambiguous-date = هذا التاريخ ملتبس، لأن الشهر قبل اليوم في تاريخ السطر { $row }. اكتب اليوم أولًا في كل التواريخ، هكذا: 25/01/2030.
 
-console-sheet-empty = الجدول فارغ. اختر الملف أو الورقة التي فيها الفواتير.
+console-sheet-empty = الجدول فارغ. اختر الملف أو الورقة التي فيها الأسطر المراد استيرادها.
 console-sheet-too-large = حجم الملف يتجاوز { $most } ميغابايت. قسّمه، أو احذف صوره وأوراقه الأخرى.
-console-sheet-too-large-unpacked = حجم الملف بعد فك ضغطه يتجاوز { $most } ميغابايت. انسخ أعمدة الفواتير إلى ملف جديد.
+console-sheet-too-large-unpacked = حجم الملف بعد فك ضغطه يتجاوز { $most } ميغابايت. انسخ الأعمدة المراد استيرادها إلى ملف جديد.
 console-sheet-too-many-rows = يتجاوز الجدول { $most } سطر. قسّمه إلى عدة ملفات.
 console-sheet-too-many-columns = تقع الخلية { $cell } بعد العمود رقم { $most }. احذف محتواها.
 console-sheet-cell-too-long = في الخلية { $cell } أكثر من { $most } حرف. اختصرها.
-console-sheet-too-much-content = في الملف عدد كبير جدًا من الخلايا أو الأوراق أو التنسيقات. انسخ أعمدة الفواتير إلى ملف جديد.
+console-sheet-too-much-content = في الملف عدد كبير جدًا من الخلايا أو الأوراق أو التنسيقات. انسخ الأعمدة المراد استيرادها إلى ملف جديد.
 console-sheet-old-format = صيغة الملف غير مدعومة، مثل XLS. افتحه، ثم احفظه بصيغة XLSX.
 console-sheet-password = الملف محمي بكلمة مرور. احفظ نسخة منه دون كلمة مرور.
 console-sheet-pdf = هذا ملف PDF. اختر الجدول نفسه، محفوظًا بصيغة XLSX أو ODS أو CSV.

@@ -39,13 +39,13 @@ console-sheet-date-out-of-range = The year must be from 2000 to 2099. Correct it
 console-sheet-month-first = This date has its month before its day. Write the day first, like 25/01/2030.
 console-sheet-ambiguous-date = This date is ambiguous, because the one in row { $row } has its month before its day. Write the day first in every date, like 25/01/2030.
 
-console-sheet-empty = The sheet is empty. Choose the file or the tab that has the bills.
+console-sheet-empty = The sheet is empty. Choose the file or the tab that has the rows to import.
 console-sheet-too-large = The file is larger than { $most } MiB. Split it, or remove its pictures and other tabs.
-console-sheet-too-large-unpacked = The file unpacks to more than { $most } MiB. Copy the columns of the bills into a new workbook.
+console-sheet-too-large-unpacked = The file unpacks to more than { $most } MiB. Copy the columns to import into a new workbook.
 console-sheet-too-many-rows = The sheet has more than { $most } rows. Split it into several files.
 console-sheet-too-many-columns = Cell { $cell } is beyond the first { $most } columns. Delete what is there.
 console-sheet-cell-too-long = Cell { $cell } has more than { $most } characters. Shorten it.
-console-sheet-too-much-content = The file has too many cells, tabs or styles. Copy the columns of the bills into a new workbook.
+console-sheet-too-much-content = The file has too many cells, tabs or styles. Copy the columns to import into a new workbook.
 console-sheet-old-format = The file is in a format that cannot be read, such as XLS. Open it, and save it as XLSX.
 console-sheet-password = The file is protected by a password. Save a copy without one.
 console-sheet-pdf = This file is a PDF. Choose the spreadsheet itself, saved as XLSX, ODS or CSV.

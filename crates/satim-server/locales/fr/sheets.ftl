@@ -39,13 +39,13 @@ console-sheet-date-out-of-range = L’année doit être comprise entre 2000 et 2
 console-sheet-month-first = Dans cette date, le mois précède le jour. Écrivez le jour en premier, comme 25/01/2030.
 console-sheet-ambiguous-date = Cette date est ambiguë, car dans celle de la ligne { $row } le mois précède le jour. Écrivez le jour en premier dans toutes les dates, comme 25/01/2030.
 
-console-sheet-empty = La feuille est vide. Choisissez le fichier ou l’onglet qui contient les factures.
+console-sheet-empty = La feuille est vide. Choisissez le fichier ou l’onglet qui contient les lignes à importer.
 console-sheet-too-large = Le fichier dépasse { $most } Mio. Divisez-le, ou retirez ses images et ses autres onglets.
-console-sheet-too-large-unpacked = Une fois décompressé, le fichier dépasse { $most } Mio. Copiez les colonnes des factures dans un nouveau classeur.
+console-sheet-too-large-unpacked = Une fois décompressé, le fichier dépasse { $most } Mio. Copiez les colonnes à importer dans un nouveau classeur.
 console-sheet-too-many-rows = La feuille dépasse { $most } lignes. Répartissez-la en plusieurs fichiers.
 console-sheet-too-many-columns = La cellule { $cell } est au-delà des { $most } premières colonnes. Effacez son contenu.
 console-sheet-cell-too-long = La cellule { $cell } dépasse { $most } caractères. Raccourcissez-la.
-console-sheet-too-much-content = Le fichier a trop de cellules, d’onglets ou de styles. Copiez les colonnes des factures dans un nouveau classeur.
+console-sheet-too-much-content = Le fichier a trop de cellules, d’onglets ou de styles. Copiez les colonnes à importer dans un nouveau classeur.
 console-sheet-old-format = Le fichier est dans un format qui n’est pas pris en charge, comme XLS. Ouvrez-le, puis enregistrez-le en XLSX.
 console-sheet-password = Le fichier est protégé par un mot de passe. Enregistrez-en une copie sans mot de passe.
 console-sheet-pdf = Ce fichier est un PDF. Choisissez le tableau lui-même, enregistré en XLSX, ODS ou CSV.

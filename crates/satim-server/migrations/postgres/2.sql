@@ -211,6 +211,88 @@ CREATE TABLE IF NOT EXISTS server_recovery_codes (
     PRIMARY KEY (app, environment, operator, digest)
 );
 
+-- An imported statement of the bank, or export of SATIM's console. Its id is a digest of its rows.
+CREATE TABLE IF NOT EXISTS server_statements (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    id          TEXT COLLATE "C" NOT NULL,
+    source      TEXT COLLATE "C" NOT NULL,
+    stage       TEXT COLLATE "C" NOT NULL, -- 'arriving', 'whole' or 'leaving'
+    file_name   TEXT COLLATE "C" NOT NULL,
+    first_day   TEXT COLLATE "C" NOT NULL,
+    last_day    TEXT COLLATE "C" NOT NULL,
+    imported_at BIGINT NOT NULL,
+    PRIMARY KEY (app, environment, id)
+);
+CREATE INDEX IF NOT EXISTS server_statements_day ON server_statements (app, environment, last_day, id);
+
+-- A row is stored once, however many statements have it. Its id begins with its source and its day.
+CREATE TABLE IF NOT EXISTS server_statement_rows (
+    app               TEXT COLLATE "C" NOT NULL,
+    environment       TEXT COLLATE "C" NOT NULL,
+    id                TEXT COLLATE "C" NOT NULL,
+    day               TEXT COLLATE "C" NOT NULL,
+    kind              TEXT COLLATE "C" NOT NULL,
+    amount            BIGINT NOT NULL,
+    stated_commission BIGINT NOT NULL,
+    order_number      TEXT COLLATE "C",
+    order_id          TEXT COLLATE "C",
+    approval_code     TEXT COLLATE "C",
+    label             TEXT COLLATE "C" NOT NULL, -- only the words that we know, so that it names nobody
+    clues             TEXT COLLATE "C" NOT NULL, -- digests of the label's words that could name an order
+    takings_day       TEXT COLLATE "C",
+    state             TEXT COLLATE "C" NOT NULL,
+    reason            TEXT COLLATE "C" NOT NULL,
+    commission        BIGINT NOT NULL,
+    rate              BIGINT,
+    expected          BIGINT,
+    movement_day      TEXT COLLATE "C",
+    PRIMARY KEY (app, environment, id)
+);
+
+-- Its index and that of the matches do not begin with the app. A large import outruns the planner's
+-- statistics, and it would then take them for lookups by the primary key.
+CREATE TABLE IF NOT EXISTS server_statement_lines (
+    app          TEXT COLLATE "C" NOT NULL,
+    environment  TEXT COLLATE "C" NOT NULL,
+    statement_id TEXT COLLATE "C" NOT NULL,
+    row_id       TEXT COLLATE "C" NOT NULL,
+    line         BIGINT NOT NULL,
+    PRIMARY KEY (app, environment, statement_id, row_id)
+);
+CREATE INDEX IF NOT EXISTS server_statement_lines_row ON server_statement_lines (row_id);
+
+-- K3: a movement is matched once by the bank, and once by SATIM's console.
+CREATE TABLE IF NOT EXISTS server_statement_matches (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    movement_id TEXT COLLATE "C" NOT NULL,
+    source      TEXT COLLATE "C" NOT NULL,
+    row_id      TEXT COLLATE "C" NOT NULL,
+    PRIMARY KEY (app, environment, movement_id, source)
+);
+CREATE INDEX IF NOT EXISTS server_statement_matches_row ON server_statement_matches (row_id);
+
+-- Whoever writes to the four tables above locks this row first.
+CREATE TABLE IF NOT EXISTS server_statement_locks (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    revision    BIGINT NOT NULL,
+    PRIMARY KEY (app, environment)
+);
+
+-- The columns that a person chose, under a digest of the file's headers.
+CREATE TABLE IF NOT EXISTS server_statement_layouts (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    headers     TEXT COLLATE "C" NOT NULL,
+    layout      TEXT COLLATE "C" NOT NULL,
+    PRIMARY KEY (app, environment, headers)
+);
+ALTER TABLE server_statement_rows ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
+ALTER TABLE server_statement_lines ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
+ALTER TABLE server_statement_matches ALTER app SET (n_distinct = 1), ALTER environment SET (n_distinct = 1);
+
 -- B5: each e-mail about a bill, and what became of it. Its address is read when it is sent.
 CREATE TABLE IF NOT EXISTS server_bill_mails (
     app         TEXT COLLATE "C" NOT NULL,

@@ -192,6 +192,85 @@ CREATE TABLE server_recovery_codes (
     PRIMARY KEY (app, environment, operator, digest)
 ) STRICT;
 
+-- An imported statement of the bank, or export of SATIM's console. Its id is a digest of its rows.
+CREATE TABLE server_statements (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    id          TEXT NOT NULL,
+    source      TEXT NOT NULL,
+    stage       TEXT NOT NULL, -- 'arriving', 'whole' or 'leaving'
+    file_name   TEXT NOT NULL,
+    first_day   TEXT NOT NULL,
+    last_day    TEXT NOT NULL,
+    imported_at INTEGER NOT NULL,
+    PRIMARY KEY (app, environment, id)
+) STRICT;
+CREATE INDEX server_statements_day ON server_statements (app, environment, last_day, id);
+
+-- A row is stored once, however many statements have it. Its id begins with its source and its day.
+CREATE TABLE server_statement_rows (
+    app               TEXT NOT NULL,
+    environment       TEXT NOT NULL,
+    id                TEXT NOT NULL,
+    day               TEXT NOT NULL,
+    kind              TEXT NOT NULL,
+    amount            INTEGER NOT NULL,
+    stated_commission INTEGER NOT NULL,
+    order_number      TEXT,
+    order_id          TEXT,
+    approval_code     TEXT,
+    label             TEXT NOT NULL, -- only the words that we know, so that it names nobody
+    clues             TEXT NOT NULL, -- digests of the label's words that could name an order
+    takings_day       TEXT,
+    state             TEXT NOT NULL,
+    reason            TEXT NOT NULL,
+    commission        INTEGER NOT NULL,
+    rate              INTEGER,
+    expected          INTEGER,
+    movement_day      TEXT,
+    PRIMARY KEY (app, environment, id)
+) STRICT, WITHOUT ROWID;
+
+-- Its index and that of the matches do not begin with the app. A large import outruns the planner's
+-- statistics, and it would then take them for lookups by the primary key.
+CREATE TABLE server_statement_lines (
+    app          TEXT NOT NULL,
+    environment  TEXT NOT NULL,
+    statement_id TEXT NOT NULL,
+    row_id       TEXT NOT NULL,
+    line         INTEGER NOT NULL,
+    PRIMARY KEY (app, environment, statement_id, row_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX server_statement_lines_row ON server_statement_lines (row_id);
+
+-- K3: a movement is matched once by the bank, and once by SATIM's console.
+CREATE TABLE server_statement_matches (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    movement_id TEXT NOT NULL,
+    source      TEXT NOT NULL,
+    row_id      TEXT NOT NULL,
+    PRIMARY KEY (app, environment, movement_id, source)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX server_statement_matches_row ON server_statement_matches (row_id);
+
+-- Whoever writes to the four tables above locks this row first.
+CREATE TABLE server_statement_locks (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    revision    INTEGER NOT NULL,
+    PRIMARY KEY (app, environment)
+) STRICT;
+
+-- The columns that a person chose, under a digest of the file's headers.
+CREATE TABLE server_statement_layouts (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    headers     TEXT NOT NULL,
+    layout      TEXT NOT NULL,
+    PRIMARY KEY (app, environment, headers)
+) STRICT;
+
 -- B5: each e-mail about a bill, and what became of it. Its address is read when it is sent.
 CREATE TABLE server_bill_mails (
     app         TEXT NOT NULL,

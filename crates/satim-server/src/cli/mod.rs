@@ -29,9 +29,11 @@ mod reconcile;
 mod recovery;
 mod restore;
 mod serve;
+mod sheets;
 mod signals;
 mod simulator;
 mod sqlite_files;
+mod statements;
 mod worker;
 
 use std::path::PathBuf;
@@ -85,6 +87,8 @@ enum Command {
     Customers(customers::Command),
     #[command(subcommand)]
     Bills(bills::Command),
+    #[command(subcommand)]
+    Statements(statements::Command),
     #[command(subcommand)]
     Jobs(jobs::Command),
     #[command(subcommand)]
@@ -177,6 +181,7 @@ async fn run(
         Command::Payments(command) => payments::run(command, target, output).await,
         Command::Movements(arguments) => movements::run(arguments, target, output).await,
         Command::Bills(command) => bills::run(command, target, output).await,
+        Command::Statements(command) => statements::run(command, target, output).await,
         Command::Jobs(command) => jobs::run(command, target, output).await,
         Command::Customers(command) => customers::run(command, target, output).await,
         Command::Merchants(command) => merchants::run(command, target, output).await,

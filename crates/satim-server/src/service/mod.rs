@@ -21,6 +21,7 @@ pub(crate) mod people;
 mod postman;
 pub(crate) mod preferences;
 mod since_backup;
+pub(crate) mod statements;
 pub(crate) mod tables;
 pub(crate) mod terminals;
 mod vault;

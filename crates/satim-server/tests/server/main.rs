@@ -24,6 +24,7 @@ mod outages;
 mod payer;
 mod paying;
 mod refunds;
+mod statements;
 mod stored_data;
 mod stored_merchants;
 mod walk;

@@ -6,8 +6,8 @@ mod text;
 mod xlsx;
 mod xml;
 
-use super::grid::{Cell, Grid, Kind};
-use super::{Unreadable, recognising};
+use super::Unreadable;
+use super::grid::{Cell, Grid, Kind, Row};
 use crate::limits::{MAX_SHEET_BYTES, MAX_SHEET_TEXT_BYTES, MAX_TABS};
 
 const OLD_OFFICE: &[u8] = b"\xd0\xcf\x11\xe0";
@@ -20,13 +20,21 @@ pub(super) struct Opened {
     pub(super) tab: Option<String>,
 }
 
-pub(super) fn open(bytes: &[u8], tab: Option<&str>) -> Result<Opened, Unreadable> {
+/// What the file is read for, which tells its separator and its tab.
+#[derive(Clone, Copy)]
+pub(super) struct Sought<'a> {
+    pub(super) tab: Option<&'a str>,
+    pub(super) known_headers: fn(Row) -> usize,
+    pub(super) is_in: &'a dyn Fn(&Grid) -> bool,
+}
+
+pub(super) fn open(bytes: &[u8], sought: Sought) -> Result<Opened, Unreadable> {
     if bytes.len() > MAX_SHEET_BYTES {
         return Err(Unreadable::TooLarge);
     }
     let starts = |mark: &[u8]| bytes.starts_with(mark);
     match bytes {
-        _ if starts(b"PK\x03\x04") => workbook(bytes, tab),
+        _ if starts(b"PK\x03\x04") => workbook(bytes, sought),
         _ if starts(OLD_OFFICE) && is_encrypted(bytes) => Err(Unreadable::Password),
         _ if starts(OLD_OFFICE) => Err(Unreadable::OldFormat),
         _ if starts(b"%PDF") => Err(Unreadable::Pdf),
@@ -34,7 +42,7 @@ pub(super) fn open(bytes: &[u8], tab: Option<&str>) -> Result<Opened, Unreadable
         // An iPhone's photo.
         [0, _, _, _, b'f', b't', b'y', b'p', ..] => Err(Unreadable::Image),
         _ => Ok(Opened {
-            grid: text::read(bytes)?,
+            grid: text::read(bytes, sought.known_headers)?,
             ..Opened::default()
         }),
     }
@@ -46,7 +54,7 @@ fn is_encrypted(container: &[u8]) -> bool {
     container.windows(name.len()).any(|it| it == name)
 }
 
-fn workbook(bytes: &[u8], tab: Option<&str>) -> Result<Opened, Unreadable> {
+fn workbook(bytes: &[u8], sought: Sought) -> Result<Opened, Unreadable> {
     let mut archive = archive::open(bytes)?;
     // Some programs for Windows write the names with backslashes.
     let has = |name: &str| {
@@ -54,7 +62,7 @@ fn workbook(bytes: &[u8], tab: Option<&str>) -> Result<Opened, Unreadable> {
         names.iter().any(|it| archive.index_for_name(it).is_some())
     };
     let mut tabs = Tabs {
-        wanted: tab,
+        sought,
         opened: Opened::default(),
         is_settled: false,
         searched_bytes: 0,
@@ -71,7 +79,7 @@ fn workbook(bytes: &[u8], tab: Option<&str>) -> Result<Opened, Unreadable> {
     } else {
         return Err(Unreadable::NotASheet);
     }
-    match tab {
+    match sought.tab {
         Some(tab) if !tabs.is_settled => Err(Unreadable::NoSuchTab { tab: tab.into() }),
         _ => Ok(tabs.opened),
     }
@@ -79,7 +87,7 @@ fn workbook(bytes: &[u8], tab: Option<&str>) -> Result<Opened, Unreadable> {
 
 /// Chooses among the visible tabs, as they come.
 struct Tabs<'a> {
-    wanted: Option<&'a str>,
+    sought: Sought<'a>,
     opened: Opened,
     is_settled: bool,
     /// The search gives up after large tabs, which a small file can repeat many times.
@@ -97,10 +105,10 @@ impl Tabs<'_> {
             return Err(Unreadable::TooMuchContent);
         }
         let is_sought = !self.is_settled && self.searched_bytes <= MAX_SHEET_TEXT_BYTES;
-        if is_sought && self.wanted.is_none_or(|it| it.trim() == name.trim()) {
+        if is_sought && self.sought.tab.is_none_or(|it| it.trim() == name.trim()) {
             let grid = read()?;
             self.searched_bytes += grid.bytes();
-            self.is_settled = self.wanted.is_some() || recognising::has_bills(&grid);
+            self.is_settled = self.sought.tab.is_some() || (self.sought.is_in)(&grid);
             if self.is_settled || self.opened.grid.len() == 0 {
                 self.opened.grid = grid;
                 self.opened.tab = Some(name.clone());

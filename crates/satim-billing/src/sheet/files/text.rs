@@ -7,7 +7,7 @@ use std::io::Read;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
-use crate::sheet::grid::{Cell, Grid, Kind, trimmed};
+use crate::sheet::grid::{Cell, Grid, Kind, Row, trimmed};
 use crate::sheet::{Unreadable, recognising};
 
 /// The first is taken when they do equally well. A comma is the likeliest to be part of a value.
@@ -21,12 +21,12 @@ const MAX_LINE_BYTES: u64 = 1 << 20;
 /// A line after the last. It is a record of its own unless a quotation mark was left open.
 const END: &str = "\n\0";
 
-pub(super) fn read(bytes: &[u8]) -> Result<Grid, Unreadable> {
+pub(super) fn read(bytes: &[u8], known_headers: fn(Row) -> usize) -> Result<Grid, Unreadable> {
     let text = decoded(bytes)?;
     // Old programs end a file with Ctrl-Z.
     let text = text.trim_end_matches('\u{1a}');
     let (separator, text) =
-        stated_separator(text).unwrap_or_else(|| (likeliest_separator(text), text));
+        stated_separator(text).unwrap_or_else(|| (likeliest_separator(text, known_headers), text));
     let mut grid = Grid::default();
     fill(&mut grid, text, separator, usize::MAX)?;
     Ok(grid)
@@ -75,13 +75,13 @@ fn stated_separator(text: &str) -> Option<(u8, &str)> {
 }
 
 /// The one that gives the best header, or else that splits the most rows.
-fn likeliest_separator(text: &str) -> u8 {
+fn likeliest_separator(text: &str, known_headers: fn(Row) -> usize) -> u8 {
     let merit = |separator: &u8| {
         let mut top = Grid::default();
         // A wrong separator may well fail. The rows before the failure still count.
         fill(&mut top, text, *separator, recognising::TOP_ROWS).ok();
         let split = top.below(None).filter(|row| row.cells().len() > 1);
-        let headers = split.clone().map(recognising::known_headers).max();
+        let headers = split.clone().map(known_headers).max();
         // With the right one, a line of nothing but separators is empty.
         (
             Reverse((headers.filter(|it| *it > 1), split.count())),

@@ -26,7 +26,7 @@ const ERRORS: [&str; 15] = [
 ];
 
 /// The words of a text, without case, accents, Arabic's article or the spellings that vary.
-pub(super) fn words(text: &str) -> impl Iterator<Item = String> + use<> {
+pub fn words(text: &str) -> impl Iterator<Item = String> + use<> {
     let letters = text
         .nfkd()
         .filter(|it| !is_combining_mark(*it) && *it != 'ـ');

@@ -1,6 +1,4 @@
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -12,11 +10,11 @@ use jiff::civil::Date;
 use satim::Language;
 use satim_billing::Billing;
 use satim_billing::import::{CheckedSheet, Choices, Import, Imported, Refusal};
-use satim_billing::limits::MAX_SHEET_BYTES;
 use satim_billing::sheet::Role;
 use serde_json::json;
 
 use crate::cli::layout::{count, printable};
+use crate::cli::sheets::{chosen_column, read_sheet};
 use crate::cli::{Output, existing};
 use crate::text::import_report::{ImportReport, SheetError};
 
@@ -45,7 +43,7 @@ pub(in crate::cli) struct Arguments {
     #[arg(long, value_name = "ROW")]
     header_row: Option<u32>,
     /// A column's letter or header, as in amount=D, or nothing, as in phone=
-    #[arg(long, value_name = "ROLE=COLUMN", value_parser = chosen_column)]
+    #[arg(long, value_name = "ROLE=COLUMN", value_parser = chosen_column::<Role>)]
     column: Vec<(Role, String)>,
     /// The bills' language, if the sheet has no such column: fr, ar or en [default: fr]
     #[arg(long)]
@@ -56,15 +54,6 @@ pub(in crate::cli) struct Arguments {
     /// The description of the rows that have none
     #[arg(long, value_name = "TEXT")]
     description: Option<String>,
-}
-
-fn chosen_column(text: &str) -> Result<(Role, String), String> {
-    let chosen = text.split_once('=');
-    let chosen = chosen.and_then(|(role, column)| Some((role.trim().parse().ok()?, column.into())));
-    chosen.ok_or_else(|| {
-        let roles = Vec::from_iter(Role::ALL.iter().map(Role::to_string)).join(", ");
-        format!("must be a role, = and a column, such as amount=D. The roles are {roles}")
-    })
 }
 
 pub(super) async fn run(
@@ -119,9 +108,7 @@ async fn check(
     choices: Choices,
     output: Output,
 ) -> anyhow::Result<CheckedSheet> {
-    // One byte too many is enough for the reader to refuse it.
-    let mut file = Vec::new();
-    (File::open(path)?.take(MAX_SHEET_BYTES as u64 + 1)).read_to_end(&mut file)?;
+    let file = read_sheet(path)?;
     let progress = ProgressBar::new_spinner().with_message("Checking every row");
     progress.enable_steady_tick(Duration::from_millis(100));
     let sheet = billing.check_sheet(file, choices).await;

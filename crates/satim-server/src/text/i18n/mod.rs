@@ -50,6 +50,7 @@ const FILES: &[[&str; 3]] = &[
     in_each_language!("mailing.ftl"),
     in_each_language!("payer.ftl"),
     in_each_language!("sheets.ftl"),
+    in_each_language!("statements.ftl"),
     in_each_language!("preferences.ftl"),
 ];
 

@@ -26,6 +26,7 @@ mod preferences;
 mod routes;
 mod secrets;
 mod settings;
+mod statements;
 mod today;
 mod upload;
 mod visit;
@@ -82,6 +83,7 @@ pub(crate) fn router(service: &Service) -> anyhow::Result<Router> {
             include_str!("../../../templates/console/customers.css"),
             include_str!("../../../templates/console/details.css"),
             include_str!("../../../templates/console/imports.css"),
+            include_str!("../../../templates/console/statements.css"),
             include_str!("../../../templates/console/links.css"),
             include_str!("../../../templates/console/mailing.css")
         ))

@@ -14,6 +14,7 @@ use super::links;
 use super::mailing;
 use super::payments::{cancel, detail, erase, export, link, list, operations, review};
 use super::people::{account, operators, switch, team};
+use super::statements;
 use super::{Console, audit, jobs, keys, merchants, preferences, settings, today, visit, webhooks};
 use crate::settings::Role;
 
@@ -52,6 +53,12 @@ pub(super) fn all(console: &Console) -> Router {
         .route("/console/customers", get(customers::list))
         .route("/console/customers/{id}", get(customers::show))
         .route("/console/customers/{id}/export", get(customers::export))
+        .route("/console/statements", get(statements::list))
+        .route("/console/statements/{id}", get(statements::result::show))
+        .route(
+            "/console/statements/{id}/rows/{row}",
+            get(statements::row::show),
+        )
         .route("/console/links", get(links::list::show))
         .route("/console/links/{id}", get(links::detail::show))
         .route("/console/links/{id}/export", get(links::detail::export))
@@ -72,6 +79,22 @@ pub(super) fn all(console: &Console) -> Router {
         .route(
             "/console/links/{id}/edit",
             get(links::form::show_change).post(links::form::change),
+        )
+        .route(
+            "/console/statements/import",
+            get(statements::import::show).post(statements::import::receive),
+        )
+        .route(
+            "/console/statements/{id}/sync",
+            post(statements::match_again),
+        )
+        .route(
+            "/console/statements/{id}/remove",
+            get(statements::ask_remove).post(statements::remove),
+        )
+        .route(
+            "/console/statements/{id}/rows/{row}",
+            post(statements::row::decide),
         )
         .route("/console/links/{id}/pause", post(links::detail::pause))
         .route("/console/links/{id}/resume", post(links::detail::resume))

@@ -25,6 +25,7 @@ use super::merchant_path::{self, Named};
 use super::upload::{self, Files};
 use super::{Console, PATH};
 use crate::service::Merchant;
+use crate::service::statements::Statements;
 use crate::settings::Role;
 use crate::text::i18n::{Translator, preferred_language};
 use crate::web::http::{read_body, sheets};
@@ -92,7 +93,7 @@ pub(super) struct Visit {
     /// The form of a POST, or else the query.
     fields: Arc<HashMap<String, String>>,
     files: Option<Arc<Files>>,
-    /// A sheet of bills, which is still to be read.
+    /// A sheet of bills or a statement, which is still to be read.
     pub sheet: SheetField,
 }
 
@@ -286,6 +287,11 @@ impl Visit {
 
     pub(super) fn billing(&self) -> Result<&Billing, Failure> {
         self.merchant()?.billing().map_err(|_| Failure::NotFound)
+    }
+
+    pub(super) fn statements(&self) -> Result<Statements, Failure> {
+        let statements = self.console.service.statements(self.merchant()?);
+        statements.or(Err(Failure::NotFound))
     }
 
     pub(super) async fn payment(&self, id: &str) -> Result<Payment, Failure> {

@@ -1,15 +1,16 @@
-//! The two requests that carry a sheet of bills. Their bodies may be long and slow, so neither is
-//! read before its sender is known, and neither is held in memory.
+//! The requests that carry a sheet of bills or a statement. Their bodies may be long and slow, so
+//! none is read before its sender is known.
 
 use std::pin::pin;
 use std::time::Duration;
 
 use axum::body::Bytes;
-use axum::http::Method;
 use axum::http::header::CONTENT_TYPE;
 use axum::http::request::Parts;
+use axum::http::{Method, StatusCode};
 use futures_util::{Stream, StreamExt};
 use satim_billing::import::{Upload, Uploading};
+use satim_billing::limits::MAX_SHEET_BYTES;
 use satim_billing::{Billing, Error, ErrorKind};
 use tokio::time::timeout;
 
@@ -17,6 +18,8 @@ use super::SEND_TIMEOUT;
 
 /// The largest sheet then needs 12 KiB a second.
 pub(super) const UPLOAD_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+
+const FORMS: [&str; 2] = ["/console/bills/import", "/console/statements/import"];
 
 pub(crate) enum NotReceived {
     Empty,
@@ -33,9 +36,9 @@ pub(super) fn is_sent_by(request: &Parts) -> bool {
         || form_boundary(request).is_some()
 }
 
-/// None unless this is the console's form for a sheet.
+/// None unless this is one of the console's forms for a sheet.
 pub(crate) fn form_boundary(request: &Parts) -> Option<String> {
-    if request.method != Method::POST || request.uri.path() != "/console/bills/import" {
+    if request.method != Method::POST || !FORMS.contains(&request.uri.path()) {
         return None;
     }
     multer::parse_boundary(request.headers.get(CONTENT_TYPE)?.to_str().ok()?).ok()
@@ -60,14 +63,54 @@ async fn copy<E>(
     uploading: &mut Uploading,
 ) -> Result<(), NotReceived> {
     let (mut file, mut is_empty) = (pin!(file.map(Result::ok)), true);
-    while let Some(chunk) = (timeout(SEND_TIMEOUT, file.next()).await).or(Err(NotReceived::Cut))? {
-        let chunk = chunk.ok_or(NotReceived::Cut)?;
+    while let Some(chunk) = next_chunk(&mut file).await? {
         is_empty &= chunk.is_empty();
         uploading.write(&chunk).await?;
     }
     match is_empty {
         true => Err(NotReceived::Empty),
         false => Ok(uploading.finish().await?),
+    }
+}
+
+/// For a file that must never be stored.
+pub(crate) async fn hold<E>(
+    file: impl Stream<Item = Result<Bytes, E>>,
+) -> Result<Vec<u8>, NotReceived> {
+    let (mut file, mut held) = (pin!(file.map(Result::ok)), Vec::new());
+    while let Some(chunk) = next_chunk(&mut file).await? {
+        if held.len() + chunk.len() > MAX_SHEET_BYTES {
+            return Err(NotReceived::TooLarge);
+        }
+        held.extend_from_slice(&chunk);
+    }
+    Some(held)
+        .filter(|it| !it.is_empty())
+        .ok_or(NotReceived::Empty)
+}
+
+async fn next_chunk(
+    file: &mut (impl Stream<Item = Option<Bytes>> + Unpin),
+) -> Result<Option<Bytes>, NotReceived> {
+    let next = timeout(SEND_TIMEOUT, file.next())
+        .await
+        .or(Err(NotReceived::Cut))?;
+    next.map(|it| it.ok_or(NotReceived::Cut)).transpose()
+}
+
+impl NotReceived {
+    /// The console's status, and the end of the name of its text. Any other cause is given back.
+    pub(crate) fn into_fault(self) -> Result<(StatusCode, &'static str), Error> {
+        Ok(match self {
+            Self::Empty => (StatusCode::UNPROCESSABLE_ENTITY, "no-file"),
+            Self::TooLarge => (StatusCode::PAYLOAD_TOO_LARGE, "too-large"),
+            Self::Cut => (StatusCode::BAD_REQUEST, "cut"),
+            Self::Busy => (StatusCode::TOO_MANY_REQUESTS, "busy"),
+            Self::Other(error) if error.code() == "merchant_suspended" => {
+                (StatusCode::CONFLICT, "suspended")
+            }
+            Self::Other(error) => return Err(error),
+        })
     }
 }
 

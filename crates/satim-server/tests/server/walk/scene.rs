@@ -122,6 +122,14 @@ impl Merchant {
         let administrator = crate::console::tab::Tab::of(&shop.server, ADMINISTRATOR).await;
         let sheet = sheet.replace("imported", "uploaded");
         let upload = crate::imports::upload(&administrator, &format!("/m/{name}"), &sheet).await;
+        let statement = format!(
+            "date,order_number,amount\n2025-01-05,{},100",
+            reference("row")
+        );
+        let statement =
+            crate::statements::upload(&administrator, &format!("/m/{name}"), &[], &statement).await;
+        let statement = administrator.follow(statement).await;
+        let row = Vec::from_iter(crate::console::tab::link(&statement, r#"id="rows""#).rsplit('/'));
         // `{bill}` stays open. The rows that close a bill use `{series}`.
         let bill = async |what: &str, repeat: Option<&str>| {
             let customer = json!({ "email": format!("{}@example.dz", reference(what)) });
@@ -141,6 +149,8 @@ impl Merchant {
             ("series", text(&series, "id").into()),
             ("import", text(&import, "id").into()),
             ("upload", upload.rsplit('/').next().unwrap().into()),
+            ("row", row[0].into()),
+            ("statement", row[2].into()),
             ("open_link", link(&open).await),
             ("paid_link", link(&paid).await),
             ("paid", paid.clone()),

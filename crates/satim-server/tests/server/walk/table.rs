@@ -218,6 +218,16 @@ pub(super) const ROWS: &[Row] = &[
     Row("POST /console/bills/{series}/void", Role(Full), "seen=4", 303),
     Row("POST /console/bills/{series}/stop", Role(Full), "seen=5", 303),
 
+    Row("GET /console/statements", Role(ReadOnly), "", 200),
+    Row("GET /console/statements/{statement}", Role(ReadOnly), "", 200),
+    Row("GET /console/statements/{statement}/rows/{row}", Role(ReadOnly), "", 200),
+    Row("GET /console/statements/import", Role(Full), "", 200),
+    Row("POST /console/statements/import", Role(Full), "", 422),
+    Row("POST /console/statements/{statement}/rows/{row}", Role(Full), "action=aside", 303),
+    Row("POST /console/statements/{statement}/sync", Role(Full), "", 303),
+    Row("GET /console/statements/{statement}/remove", Role(Full), "", 200),
+    Row("POST /console/statements/{statement}/remove", Role(Full), "", 303),
+
     Row("GET /console/keys", Role(Owner), "", 200),
     Row("POST /console/keys", Role(Owner), "request=1&name=till&scope-read=on", 200),
     Row("GET /console/keys/{key}/revoke", Role(Owner), "", 200),

@@ -124,6 +124,16 @@ pub(super) const TABLES: &[Table] = &[
         "bill_id occasion lane state #tries #silences #asked_at #try_at #ended_at",
     ),
     carried("server_mailings", "environment", "remind_from #restored_at"),
+    carried("server_statements", "id", "id source stage file_name first_day last_day #imported_at"),
+    carried(
+        "server_statement_rows",
+        "id",
+        "id day kind #amount #stated_commission order_number order_id approval_code label clues
+         takings_day state reason #commission #rate #expected movement_day",
+    ),
+    carried("server_statement_lines", "statement_id row_id", "statement_id row_id #line"),
+    carried("server_statement_matches", "movement_id source", "movement_id source row_id"),
+    carried("server_statement_layouts", "headers", "headers layout"),
     carried("server_receipt_mails", "payment_id", "payment_id #requested"),
     // Its job finds it again, by the job's payload.
     carried(LETTERS, "payment_id id", "payment_id id fate"),
@@ -162,6 +172,7 @@ pub(super) const TABLES: &[Table] = &[
     left_out("server_spent_captchas", "#expires_at"),
     left_out("billing_uploads", "id"),
     left_out("billing_upload_pieces", "upload_id #start"),
+    left_out("server_statement_locks", "environment"),
     left_out("inbox_pings", "environment"),
 ];
 

@@ -13,7 +13,8 @@ use tokio::time::timeout;
 use crate::web::console::failure::Failure;
 
 const FILE: &str = "sheet";
-const MAX_TEXT_FIELDS: usize = 4;
+/// A statement's form has one for each of its columns.
+const MAX_TEXT_FIELDS: usize = 24;
 const MAX_TEXT_BYTES: u64 = 1024;
 /// The sheet, and the rest of the form around it.
 const MAX_FORM_BYTES: u64 = MAX_SHEET_BYTES as u64 + 16 * 1024;
@@ -65,7 +66,7 @@ impl SheetField {
         ))
     }
 
-    pub(super) fn take(&self) -> Option<Field<'static>> {
+    pub(in crate::web::console) fn take(&self) -> Option<Field<'static>> {
         let unread = self.unread.lock();
         unread.unwrap_or_else(PoisonError::into_inner).take()
     }

@@ -50,14 +50,7 @@ pub(in crate::web::console) async fn receive(Extension(visit): Extension<Visit>)
     };
     let (status, fault) = match received {
         Ok(upload) => return Ok(visit.redirect(&preview_of(&upload.id))),
-        Err(NotReceived::Empty) => (StatusCode::UNPROCESSABLE_ENTITY, "no-file"),
-        Err(NotReceived::TooLarge) => (StatusCode::PAYLOAD_TOO_LARGE, "too-large"),
-        Err(NotReceived::Cut) => (StatusCode::BAD_REQUEST, "cut"),
-        Err(NotReceived::Busy) => (StatusCode::TOO_MANY_REQUESTS, "busy"),
-        Err(NotReceived::Other(error)) if error.code() == "merchant_suspended" => {
-            (StatusCode::CONFLICT, "suspended")
-        }
-        Err(NotReceived::Other(error)) => return Err(error.into()),
+        Err(cause) => cause.into_fault()?,
     };
     Ok(refuse(&visit, status, fault))
 }
