@@ -133,6 +133,13 @@ groups:
         annotations:
           summary: "{{ $value }} charges are counted by no payment, and have not been given back."
 
+      - alert: SatimBackupFailing
+        expr: max(satim_backup_failing) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: The scheduled backup keeps failing.
+
       - alert: SatimDeadLetters
         expr: max by (merchant) (satim_dead_jobs) > 0
         labels: { severity: warning }

@@ -47,6 +47,8 @@ pub use database::{
     Scope, Transaction, Value, retry_on_deadlock,
 };
 #[doc(hidden)]
+pub use endpoint::Beacon;
+#[doc(hidden)]
 pub use error::with_causes;
 pub use error::{Error, ErrorKind, HandlerError, Result};
 pub use intake::{Intake, Reread, Source};

@@ -71,4 +71,5 @@ pub mod internal {
     };
     pub use crate::store::{ERASED_A_COMMIT, Erased, Step, let_others_write};
     pub use crate::store::{MOVEMENT_COLUMNS, read_movement};
+    pub use crate::store::{Waiter, Waiting, waiting_in_apps};
 }

@@ -307,6 +307,12 @@ impl Database {
         }
     }
 
+    /// Reads every page and index of a file that [`backup`](Self::backup) wrote, and changes nothing.
+    #[doc(hidden)]
+    pub async fn verify_backup(file: &Path) -> Result<()> {
+        sqlite::verify_backup(file).await
+    }
+
     /// Rids SQLite's files of old copies of rows. False if they are in use: try again later.
     /// It does nothing on PostgreSQL.
     #[doc(hidden)]

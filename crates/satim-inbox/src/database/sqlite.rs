@@ -144,6 +144,21 @@ pub(super) async fn backup(readers: &SqlitePool, destination: &Path) -> Result<(
     Ok(())
 }
 
+pub(super) async fn verify_backup(file: &Path) -> Result<()> {
+    let options = SqliteConnectOptions::new().filename(file).read_only(true);
+    let mut connection = options.disable_statement_logging().connect().await?;
+    // The second table fails the statement in a file that is empty, or is not ours.
+    let check = sqlx::query_scalar(
+        "SELECT integrity_check FROM pragma_integrity_check, (SELECT MAX(version) FROM inbox_migrations)",
+    );
+    let verdict: sqlx::Result<String> = check.fetch_one(&mut connection).await;
+    connection.close().await?;
+    match verdict? {
+        verdict if verdict == "ok" => Ok(()),
+        verdict => Err(Error::new(ErrorKind::Database, verdict)),
+    }
+}
+
 /// `secure_delete` misses what an earlier release freed, and what a split leaves in a page's unused
 /// part. Only rewriting the file removes those.
 pub(super) async fn drop_old_pages(writer: &SqlitePool) -> Result<bool> {

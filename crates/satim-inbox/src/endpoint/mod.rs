@@ -1,5 +1,6 @@
 //! The servers that jobs call: webhooks, and sources that are read again.
 
+mod beacon;
 mod clients;
 mod lookups;
 mod public;
@@ -13,6 +14,7 @@ use reqwest::header::{HeaderName, HeaderValue, RETRY_AFTER};
 use reqwest::{Client, Response};
 use url::{Host, Url};
 
+pub use self::beacon::Beacon;
 use self::clients::{Clients, Route};
 use crate::error::with_causes;
 use crate::{Database, Error, Outcome, Result};

@@ -40,12 +40,29 @@ pub(super) async fn commit(
     let runs: Vec<_> = runs.map(|(job, outcome)| (job, outcome.as_ref())).collect();
     Job::commit_together(tx, &runs).await?;
     for (store, ruling) in rulings {
+        store.log_new_reviews(&ruling.decision);
         store
             .commons
             .watchers
             .tell(store.app(), &ruling.decision.payment);
     }
     Ok(())
+}
+
+impl Store {
+    pub(super) fn log_new_reviews(&self, decision: &Decision) {
+        let (before, payment) = (&decision.before, &decision.payment);
+        let added = payment.reviews.iter().skip(before.reviews.len());
+        for review in added.filter(|it| it.is_open()) {
+            tracing::warn!(
+                app = self.app(),
+                payment = %payment.id,
+                review = %review.id,
+                reason = %review.reason,
+                "a review was opened, and waits for a person"
+            );
+        }
+    }
 }
 
 /// All of a commit but its end, which a caller with a transaction of its own makes itself.

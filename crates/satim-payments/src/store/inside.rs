@@ -87,6 +87,7 @@ impl Store {
         let answer = rule(&mut draft)?;
         let ruling = Ruling::on_request(draft);
         stage(tx, &[(self, &ruling)]).await?;
+        self.log_new_reviews(&ruling.decision);
         Ok((ruling.decision.payment, answer))
     }
 

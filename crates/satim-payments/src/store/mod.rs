@@ -28,6 +28,7 @@ mod rows;
 mod search_index;
 mod search_lines;
 mod totals;
+mod waiting;
 mod watchers;
 mod whole;
 
@@ -51,6 +52,7 @@ pub use movements::{MOVEMENT_COLUMNS, read_movement};
 pub(crate) use observe::Progress;
 pub use restored::{expect_refunds_from_a_copy, let_others_write};
 pub use retention::Step;
+pub use waiting::{Waiter, Waiting, waiting_in_apps};
 pub(crate) use watchers::Reach;
 
 use self::commons::Commons;

@@ -127,6 +127,8 @@ CREATE TABLE IF NOT EXISTS server_api_keys (
     PRIMARY KEY (app, environment, id)
 );
 CREATE INDEX IF NOT EXISTS server_api_keys_hash ON server_api_keys (hash);
+CREATE INDEX IF NOT EXISTS server_api_keys_ending ON server_api_keys (environment, expires_at)
+    WHERE expires_at IS NOT NULL AND revoked_at IS NULL;
 
 -- The rows below belong to the service. An `operator` is the id of a row in `server_operators`, or
 -- one that stands for a name in the settings file.
@@ -322,6 +324,30 @@ CREATE TABLE IF NOT EXISTS server_mailings (
     turn_at       BIGINT, -- its place in the service's line
     turn_taken_at BIGINT,
     PRIMARY KEY (app, environment)
+);
+
+-- A merchant's troubles, and what its people have been told of them.
+CREATE TABLE IF NOT EXISTS server_alerts (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    version     BIGINT NOT NULL, -- of two instances that read the same one, only the first may write
+    revision    BIGINT NOT NULL, -- the merchant's, when its settings were last looked at
+    look_at     BIGINT,          -- from then on it is looked at in every round
+    memory      TEXT NOT NULL,
+    PRIMARY KEY (app, environment)
+);
+
+-- The alerts that the mail server has not taken yet. Each recipient gets them in order.
+CREATE TABLE IF NOT EXISTS server_alert_mails (
+    app         TEXT COLLATE "C" NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    recipient   TEXT COLLATE "C" NOT NULL,
+    written_at  BIGINT NOT NULL,
+    version     BIGINT NOT NULL, -- that of server_alerts which it was written with
+    topics      TEXT NOT NULL,
+    subject     TEXT NOT NULL,
+    body        TEXT NOT NULL,
+    PRIMARY KEY (app, environment, recipient, version)
 );
 
 -- The service's line for the mail server, which all its merchants and instances share.

@@ -114,6 +114,8 @@ CREATE TABLE server_api_keys (
     PRIMARY KEY (app, environment, id)
 ) STRICT;
 CREATE INDEX server_api_keys_hash ON server_api_keys (hash);
+CREATE INDEX server_api_keys_ending ON server_api_keys (environment, expires_at)
+    WHERE expires_at IS NOT NULL AND revoked_at IS NULL;
 
 ALTER TABLE server_sessions ADD COLUMN operator TEXT;
 
@@ -299,6 +301,28 @@ CREATE TABLE server_mailings (
     turn_at       INTEGER, -- its place in the service's line
     turn_taken_at INTEGER,
     PRIMARY KEY (app, environment)
+) STRICT;
+
+CREATE TABLE server_alerts (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    version     INTEGER NOT NULL,
+    revision    INTEGER NOT NULL,
+    look_at     INTEGER,
+    memory      TEXT NOT NULL,
+    PRIMARY KEY (app, environment)
+) STRICT;
+
+CREATE TABLE server_alert_mails (
+    app         TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    recipient   TEXT NOT NULL,
+    written_at  INTEGER NOT NULL,
+    version     INTEGER NOT NULL,
+    topics      TEXT NOT NULL,
+    subject     TEXT NOT NULL,
+    body        TEXT NOT NULL,
+    PRIMARY KEY (app, environment, recipient, version)
 ) STRICT;
 
 -- The service's line for the mail server, which all its merchants and instances share.

@@ -1,6 +1,7 @@
 //! The command line. Each command has its own file, with its arguments and a `run`.
 
 mod actor;
+mod alerts;
 mod backup;
 mod bills;
 mod certify;
@@ -97,6 +98,8 @@ enum Command {
     Keys(keys::Command),
     #[command(subcommand)]
     Operators(operators::Command),
+    #[command(subcommand)]
+    Alerts(alerts::Command),
     Reconcile(reconcile::Arguments),
     Backup(backup::Arguments),
     Restore(restore::Arguments),
@@ -186,6 +189,7 @@ async fn run(
         Command::Customers(command) => customers::run(command, target, output).await,
         Command::Merchants(command) => merchants::run(command, target, output).await,
         Command::Keys(command) => keys::run(command, target, output).await,
+        Command::Alerts(command) => alerts::run(command, target, output).await,
         Command::Operators(command) => operators::run(command, target, output).await,
         Command::Reconcile(arguments) => reconcile::run(arguments, target, output).await,
         Command::Backup(arguments) => backup::run(arguments, config, output).await,

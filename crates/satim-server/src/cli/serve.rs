@@ -78,6 +78,8 @@ pub(super) fn prepare(
         // Requests in flight may be waiting for a job, so the worker stops after them.
         let drained = CancellationToken::new();
         let following = tokio::spawn(service.clone().follow());
+        let alerts = tokio::spawn(service.clone().keep_watch());
+        let backups = tokio::spawn(service.clone().back_up_on_schedule());
         let worker =
             worker.map(|worker| tokio::spawn(worker.run(drained.clone().cancelled_owned())));
         let stop = async {
@@ -85,6 +87,8 @@ pub(super) fn prepare(
             tracing::info!("stopping, once what is in flight has finished");
         };
         web::serve(listener, router, stop).await;
+        alerts.abort();
+        backups.abort();
         drained.cancel();
         if let Some(worker) = worker {
             tracing::info!("waiting for the jobs that are running");

@@ -73,7 +73,8 @@ impl Gateway {
         settings: &Settings,
         account: &settings::Gateway,
     ) -> anyhow::Result<(Client, PaymentsBuilder)> {
-        let client = commons.client(account).context("[gateway]")?;
+        let client = commons.client(account, Some(&settings.app));
+        let client = client.context("[gateway]")?;
         let public_url = settings.public_url();
         let ours = commons.settings.gateway.as_ref();
         let host_cap = ours.and_then(|it| it.reads_per_second);
@@ -86,7 +87,8 @@ impl Gateway {
             .reads_per_second_on_host(host_cap)
             .send_expected_deposited_amount(account.send_expected_deposited_amount);
         for former in account.former_accounts() {
-            payments = payments.former_account(commons.client(&former).context("gateway.former")?);
+            let former = commons.client(&former, None).context("gateway.former")?;
+            payments = payments.former_account(former);
         }
         for username in &account.renamed_from {
             payments = payments.renamed_from(username.expose());
@@ -109,10 +111,22 @@ impl Gateway {
 }
 
 impl Commons {
-    /// Every merchant has the settings file's proxy and authority.
-    fn client(&self, account: &settings::Gateway) -> anyhow::Result<Client> {
+    /// Every merchant has the settings file's proxy and authority. The alerts of `merchant` learn
+    /// how each call ends.
+    fn client(
+        &self,
+        account: &settings::Gateway,
+        merchant: Option<&str>,
+    ) -> anyhow::Result<Client> {
         let builder = account.client(self.settings.environment)?;
-        let builder = builder.observer(self.metrics.gateway_observer());
+        let count = self.metrics.gateway_observer();
+        let (signs, merchant) = (self.gateway_signs.clone(), merchant.map(String::from));
+        let builder = builder.observer(move |endpoint, took, error| {
+            count(endpoint, took, error);
+            if let Some(merchant) = &merchant {
+                signs.note_call(merchant, endpoint, error);
+            }
+        });
         let way = (account.base_url.clone(), account.timeout.map(|it| it.0));
         let mut known = (self.connections.0.lock()).unwrap_or_else(PoisonError::into_inner);
         if let Some(first) = known.get(&way) {

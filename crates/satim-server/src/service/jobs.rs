@@ -32,6 +32,7 @@ impl Service {
                 let names = ours.listing().stored().map(|it| it.name.clone()).collect();
                 async { Ok(names) }
             })?;
+        let worker = self.register_heartbeat(worker)?;
         Ok(worker.serve_apps(move |name| {
             let service = service.clone();
             async move {
@@ -72,6 +73,7 @@ impl Service {
             if let Ok(billing) = merchant.billing() {
                 worker = billing.register_import_job(worker)?;
             }
+            worker = self.register_alert_mailer(merchant, worker)?;
             if merchant.is_home {
                 worker = self.register_link_mailer(worker)?;
             }

@@ -3,7 +3,9 @@
 //! [`Service`] holds what all merchants share, and opens a [`Merchant`] when it is needed. Whatever
 //! an operator changes while it runs goes through a [`Change`].
 
+pub(crate) mod alerts;
 pub(crate) mod audit;
+pub(crate) mod backups;
 mod change;
 pub(crate) mod checks;
 pub(crate) mod copying;
@@ -62,7 +64,9 @@ pub(crate) struct Commons {
     /// The console's. No stored merchant can reword them.
     pub texts: Texts,
     pub captcha_key: SecretString,
+    backups: backups::Status,
     connections: Connections,
+    gateway_signs: alerts::GatewaySigns,
     keyring: keys::Keyring,
     pace: pace::Pace,
     mail: OnceLock<Arc<Transport>>,
@@ -95,7 +99,9 @@ impl Service {
             database,
             vault,
             metrics: Metrics::new(),
+            backups: backups::Status::default(),
             connections: Connections::default(),
+            gateway_signs: alerts::GatewaySigns::default(),
             keyring: keys::Keyring::default(),
             pace: pace::Pace::new(),
             mail: OnceLock::new(),

@@ -1,5 +1,7 @@
 //! The settings file. `docs/reference/settings.md` describes every key.
 
+mod alerts;
+mod backups;
 mod checkout;
 mod encryption;
 mod events;
@@ -29,6 +31,8 @@ use tracing::level_filters::LevelFilter;
 
 use crate::text::i18n::Texts;
 
+pub(crate) use alerts::Alerts;
+pub(crate) use backups::Backups;
 pub(crate) use checkout::Checkout;
 pub(crate) use encryption::EncryptionKey;
 pub(crate) use events::Webhook;
@@ -73,6 +77,9 @@ pub(crate) struct Settings {
     #[serde(default)]
     pub checkout: Checkout,
     pub mail: Option<Mail>,
+    #[serde(default)]
+    pub alerts: Alerts,
+    pub backups: Option<Backups>,
     pub gateway: Option<Gateway>,
     #[serde(default)]
     pub jobs: Jobs,

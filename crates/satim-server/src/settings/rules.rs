@@ -22,6 +22,10 @@ impl Settings {
         self.check_public_url(&mut faults);
         self.check_api_keys(&mut faults);
         self.check_events(&mut faults);
+        if self.mail.is_none() && !self.alerts.to.is_empty() {
+            faults.push("alerts.to needs a mail server: add [mail] to the settings file".into());
+        }
+        faults.extend(super::backups::fault(self).map(String::from));
         faults.extend(super::operators::faults(&self.operators));
         faults.extend(self.texts().err().map(|error| format!("{error:#}")));
         if let Some(gateway) = &self.gateway {

@@ -90,6 +90,12 @@ impl Secrets {
         (self.0.iter()).filter(move |(_, end)| end.is_none_or(|end| now < end))
     }
 
+    /// When the last of them expires. None if one never does.
+    pub(crate) fn end(&self) -> Option<Timestamp> {
+        let ends: Option<Vec<_>> = self.0.iter().map(|(_, end)| *end).collect();
+        ends?.into_iter().max()
+    }
+
     pub(super) fn for_signing(&self) -> impl Iterator<Item = SigningSecret> {
         self.0.iter().map(|(secret, end)| {
             let secret = SigningSecret::new(secret.expose());

@@ -1,6 +1,7 @@
 //! The real binary, driven from outside, against the simulator.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod alerts;
 mod api;
 mod bills;
 mod callbacks;

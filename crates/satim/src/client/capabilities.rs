@@ -65,6 +65,34 @@ impl Capabilities {
 }
 
 impl Client {
+    /// The first step of [`check_capabilities`](Self::check_capabilities), which fails as it does.
+    #[doc(hidden)]
+    pub async fn check_credentials(&self) -> Result<(), Error> {
+        self.for_checks().log_in().await.map(drop)
+    }
+
+    /// Calls that the shop never makes must not open the circuit for those it does.
+    fn for_checks(&self) -> Self {
+        Self {
+            breaker: Arc::new(Breaker::new(u32::MAX, Duration::ZERO)),
+            ..self.without_retries()
+        }
+    }
+
+    /// Gives what the terminal may do with the status call.
+    async fn log_in(&self) -> Result<Capability, Error> {
+        let id = OrderId::sentinel();
+        let status = Capability::of(&self.status(&id).await.and_then(Order::explicit));
+        if status != Capability::Available {
+            // Every terminal may acknowledge, so this tells bad credentials from a missing right.
+            let acknowledged = self.acknowledge(&id).await.and_then(Order::explicit);
+            if Capability::of(&acknowledged) != Capability::Available {
+                acknowledged?;
+            }
+        }
+        Ok(status)
+    }
+
     /// Checks the credentials, then tries each optional call once on an order that does not exist.
     /// No money can move, and the circuit breaker is left out of it.
     ///
@@ -73,26 +101,16 @@ impl Client {
     /// Fails if neither the status call nor the acknowledgement accepts the credentials, with the
     /// acknowledgement's error: [`InvalidCredentials`](ErrorKind::InvalidCredentials) if they are wrong.
     pub async fn check_capabilities(&self) -> Result<Capabilities, Error> {
-        // Calls that the shop never makes must not open the circuit for those it does.
-        let breaker = Arc::new(Breaker::new(u32::MAX, Duration::ZERO));
-        let client = Self {
-            breaker,
-            ..self.without_retries()
-        };
+        let client = self.for_checks();
         let (id, amount, dinars) = (
             OrderId::sentinel(),
             Amount::from_centimes(MIN_CENTIMES)?,
             Currency::Dzd,
         );
 
-        let status = Capability::of(&client.status(&id).await.and_then(Order::explicit));
+        let status = client.log_in().await?;
         let mut found = BTreeMap::from([(Endpoint::Status, status)]);
         if status != Capability::Available {
-            // Every terminal may acknowledge, so this tells bad credentials from a missing right.
-            let acknowledged = client.acknowledge(&id).await.and_then(Order::explicit);
-            if Capability::of(&acknowledged) != Capability::Available {
-                acknowledged?;
-            }
             found.insert(Endpoint::Acknowledge, Capability::Available);
         }
         found.extend([

@@ -3,6 +3,7 @@
 mod mail;
 mod merchants;
 mod report;
+mod safeguards;
 mod settings;
 mod start;
 mod state;
@@ -78,6 +79,7 @@ async fn examine(settings: Settings, config: &Path, report: &mut Report) {
     settings::check_api_keys(&settings, report);
     report.include(checks::secrets(&settings, &[]));
     settings::check_console(&settings, report);
+    safeguards::check_service(&settings, report);
     check_payments(&settings, report).await;
     start::check(settings, faults.is_empty(), report).await;
 }
@@ -88,6 +90,9 @@ async fn check_payments(settings: &Settings, report: &mut Report) {
         report.include(checks::gateway(settings).await);
         report.include(checks::public_url(settings));
         report.include(checks::certification(settings));
+    }
+    if settings.gateway.is_some() || !settings.alerts.to.is_empty() {
         mail::check(settings.mail.as_ref(), &settings.public_url(), report).await;
     }
+    safeguards::check_alerts(settings, report);
 }

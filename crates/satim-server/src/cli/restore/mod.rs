@@ -36,7 +36,7 @@ const WHOLE_TABLE_TIMEOUT: Duration = Duration::from_secs(3600);
   satim restore /var/backups/satim/2027-01-15-0300.db
   pg_restore --clean --if-exists --single-transaction --dbname satim satim.dump && satim restore")]
 pub(super) struct Arguments {
-    /// A copy that `satim backup` wrote
+    /// A scheduled backup, or a copy that `satim backup` wrote
     file: Option<PathBuf>,
     /// Serve again from a database that `satim database copy` sealed, as from a backup. Its copy
     /// must never be served again

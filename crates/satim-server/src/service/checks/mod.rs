@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::gateway::gateway;
 pub(crate) use self::last::LastCheck;
-pub(crate) use self::settings::{certification, public_url, secrets};
+pub(crate) use self::settings::{
+    EXPIRY_NOTICE, Expiry, certification, expiries, public_url, secrets,
+};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Finding {

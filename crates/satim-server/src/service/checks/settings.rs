@@ -6,28 +6,47 @@ use satim::ReturnUrl;
 use super::Finding;
 use crate::settings::{Settings, Webhook};
 
+pub(crate) const EXPIRY_NOTICE: SignedDuration =
+    SignedDuration::from_hours(24 * EXPIRY_NOTICE_DAYS);
 const EXPIRY_NOTICE_DAYS: i64 = 14;
 
-/// `stored` are the webhooks that the database holds.
-pub(crate) fn secrets(settings: &Settings, stored: &[Webhook]) -> Vec<Finding> {
-    let of_setting = |key: &str, secrets| (key.to_owned(), key.to_owned(), secrets);
-    let of = |kind, name: &String, secrets| (format!("the {kind} {name:?}"), name.clone(), secrets);
-    let mut lists = vec![of_setting("api_keys", &settings.api_keys)];
-    let callbacks = settings.gateway.iter().map(|it| &it.callback_secrets);
-    lists.extend(callbacks.map(|it| of_setting("gateway.callback_secrets", it)));
-    let webhooks = settings.webhooks.iter().chain(stored);
-    lists.extend(webhooks.map(|it| of("webhook", &it.name, &it.secrets)));
-    lists.extend((settings.sources.iter()).map(|it| of("source", &it.name, &it.secrets)));
+/// Something that stops working when its last secret expires.
+#[derive(Clone)]
+pub(crate) struct Expiry {
+    /// `setting`, `webhook`, `source` or `key`.
+    pub kind: &'static str,
+    pub name: String,
+    pub at: Timestamp,
+}
 
+/// `stored` are the webhooks that the database holds.
+pub(crate) fn expiries(settings: &Settings, stored: &[Webhook]) -> Vec<Expiry> {
+    let mut lists = vec![("setting", "api_keys", &settings.api_keys)];
+    let callbacks = settings.gateway.iter().map(|it| &it.callback_secrets);
+    lists.extend(callbacks.map(|it| ("setting", "gateway.callback_secrets", it)));
+    let webhooks = settings.webhooks.iter().chain(stored);
+    lists.extend(webhooks.map(|it| ("webhook", &*it.name, &it.secrets)));
+    lists.extend((settings.sources.iter()).map(|it| ("source", &*it.name, &it.secrets)));
+    let ending = lists.into_iter().filter_map(|(kind, name, secrets)| {
+        let (name, at) = (name.into(), secrets.end()?);
+        Some(Expiry { kind, name, at })
+    });
+    ending.collect()
+}
+
+pub(crate) fn secrets(settings: &Settings, stored: &[Webhook]) -> Vec<Finding> {
     let now = Timestamp::now();
-    let soon = now + SignedDuration::from_hours(24 * EXPIRY_NOTICE_DAYS);
     let advice = "Add a new secret to the list, give it to the other side, and restart.";
     let mut findings = Vec::new();
-    for (owner, name, secrets) in lists.into_iter().filter(|(.., it)| !it.is_empty()) {
-        if secrets.live_at(now).next().is_none() {
+    for Expiry { kind, name, at } in expiries(settings, stored) {
+        let owner = match kind {
+            "setting" => name.clone(),
+            _ => format!("the {kind} {name:?}"),
+        };
+        if at <= now {
             let detail = format!("every secret of {owner} has expired");
             findings.push(Finding::fail("secrets", "secret-expired", detail, advice).about(name));
-        } else if secrets.live_at(soon).next().is_none() {
+        } else if at <= now + EXPIRY_NOTICE {
             let detail =
                 format!("the last secret of {owner} expires within {EXPIRY_NOTICE_DAYS} days");
             findings.push(Finding::warn("secrets", "secret-expiring", detail, advice).about(name));

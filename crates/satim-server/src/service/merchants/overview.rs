@@ -54,7 +54,7 @@ impl Service {
         Ok(standings.collect())
     }
 
-    async fn with_failing_webhooks(
+    pub(in crate::service) async fn with_failing_webhooks(
         &self,
         before: Timestamp,
     ) -> satim_inbox::Result<HashSet<String>> {

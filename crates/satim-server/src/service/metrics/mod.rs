@@ -113,6 +113,7 @@ impl Service {
         let (mut registry, home) = (Registry::with_prefix(PREFIX), self.home());
         self.metrics.register(&mut registry);
         register_circuit(&mut registry, &home);
+        self.backups.register(&mut registry);
         let read = async {
             let (own, stored) = (Backlog::of(&home).await?, Backlog::of_stored(self).await?);
             own.register(&mut registry, &stored);

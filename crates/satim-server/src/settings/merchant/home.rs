@@ -9,15 +9,24 @@ use toml::{Table, Value};
 use super::{Document, Fault, LOGOS};
 use crate::settings::{Image, Secret, Settings, file};
 
-const A_MERCHANTS: [&str; 6] = [
+const A_MERCHANTS: [&str; 7] = [
     "public_url",
     "return_schemes",
     "shop",
     "checkout",
+    "alerts",
     "gateway",
     "webhooks",
 ];
-const THE_SERVICES: [&str; 3] = ["sources", "operators", "mail"];
+const THE_SERVICES: [&str; 7] = [
+    "sources",
+    "operators",
+    "mail",
+    "backups",
+    "alerts.patience",
+    "alerts.heartbeat",
+    "alerts.heartbeat_interval",
+];
 const SECRETS: [&str; 6] = [
     "username",
     "password",
@@ -57,7 +66,7 @@ impl Document {
             );
         }
         let mut table: Table = file::read(path)?;
-        let shared = THE_SERVICES.iter().filter(|key| table.contains_key(**key));
+        let shared = THE_SERVICES.iter().filter(|key| remove(&mut table, key));
         let left_out =
             Vec::from_iter(shared.map(|key| format!("{key}: only a settings file can have this")));
         table.retain(|key, _| A_MERCHANTS.contains(&key));

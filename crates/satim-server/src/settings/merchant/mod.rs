@@ -19,7 +19,7 @@ use toml::{Table, Value};
 
 pub(crate) use self::home::Remarks;
 pub(crate) use self::webhook::{MAX_WEBHOOKS, WebhookDocument};
-use super::{Checkout, Gateway, ReturnSchemes, Secrets, Settings, Shop, Webhook};
+use super::{Alerts, Checkout, Gateway, ReturnSchemes, Secrets, Settings, Shop, Webhook};
 
 /// The keys whose value is an image, each with its table.
 pub(crate) const LOGOS: [(&str, &str); 3] = [
@@ -50,6 +50,8 @@ struct Keys {
     shop: Shop,
     #[serde(default)]
     checkout: Checkout,
+    #[serde(default)]
+    alerts: Alerts,
     gateway: Gateway,
     #[serde(default)]
     webhooks: Vec<Webhook>,
@@ -124,6 +126,8 @@ impl Document {
             shop,
             checkout: keys.checkout,
             mail,
+            alerts: keys.alerts,
+            backups: None,
             gateway: Some(gateway),
             jobs: service.jobs,
             webhooks: keys.webhooks,

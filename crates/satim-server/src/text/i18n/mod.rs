@@ -36,6 +36,7 @@ const CHECKOUT: [&str; 3] = in_each_language!("checkout.ftl");
 const FILES: &[[&str; 3]] = &[
     CHECKOUT,
     in_each_language!("agency.ftl"),
+    in_each_language!("alerts.ftl"),
     in_each_language!("console.ftl"),
     in_each_language!("journal.ftl"),
     in_each_language!("keys.ftl"),

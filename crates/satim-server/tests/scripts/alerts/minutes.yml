@@ -97,6 +97,20 @@ tests:
       - { alertname: SatimDatabaseDown, eval_time: 10m }
       - { alertname: SatimDeadLetters, eval_time: 10m }
 
+  - name: backups fail for a quarter of an hour
+    interval: 1m
+    input_series:
+      - series: satim_backup_failing
+        values: 0x9 1x14 0x10
+    alert_rule_test:
+      - { alertname: SatimBackupFailing, eval_time: 12m }
+      - alertname: SatimBackupFailing
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: The scheduled backup keeps failing. }
+      - { alertname: SatimBackupFailing, eval_time: 26m }
+
   - name: one stored merchant is in every kind of trouble, and the home merchant in none
     interval: 1m
     input_series:

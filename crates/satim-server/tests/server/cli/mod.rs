@@ -10,7 +10,7 @@ mod help;
 mod jobs;
 mod listen;
 mod manual;
-mod moving;
+pub(crate) mod moving;
 mod payments;
 mod reconcile;
 mod recovery;

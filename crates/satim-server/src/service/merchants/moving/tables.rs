@@ -167,6 +167,9 @@ pub(super) const TABLES: &[Table] = &[
     // Storing a payment fills these.
     left_out("pay_search_queue", "id"),
     left_out("pay_search_blocks", "last_id"),
+    // The new service tells of the troubles that it finds.
+    left_out("server_alerts", "environment"),
+    left_out("server_alert_mails", "recipient #version"),
     // These are of use for minutes, and only to the service that wrote them.
     left_out("server_captchas", "payment_id"),
     left_out("server_spent_captchas", "#expires_at"),
@@ -208,9 +211,9 @@ impl Table {
     }
 }
 
-/// The service's own jobs, which prune or write to operators, have its home merchant's name.
+/// The service's own jobs, which prune or write to operators, are stored under a merchant's name.
 pub(super) fn is_the_services_job(kind: &str) -> bool {
-    kind.starts_with("inbox:") || kind == "operator_mail"
+    kind.starts_with("inbox:") || ["operator_mail", "alert_mail", "heartbeat"].contains(&kind)
 }
 
 pub(super) fn names(columns: &[Column]) -> String {

@@ -1,5 +1,6 @@
 //! The fields of the merchant form. Each is named by its key in a merchant's file.
 
+use satim::Language;
 use toml::Value;
 use url::{ParseError, Url};
 
@@ -10,6 +11,7 @@ pub(super) enum Kind {
     Line,
     Lines,
     Color,
+    Language,
     Address,
     Logo,
     /// Once stored it is never shown, so an empty field keeps it.
@@ -27,7 +29,7 @@ pub(super) const PASSWORD: &str = "gateway.password";
 pub(super) const TERMINAL: &str = "gateway.terminal_id";
 pub(super) const CALLBACK_SECRET: &str = "gateway.callback_secrets";
 
-pub(super) const FIELDS: [(&str, Kind); 16] = [
+pub(super) const FIELDS: [(&str, Kind); 18] = [
     (SHOP_NAME, Kind::Line),
     ("shop.contact", Kind::Lines),
     ("shop.color", Kind::Color),
@@ -36,6 +38,8 @@ pub(super) const FIELDS: [(&str, Kind); 16] = [
     ("checkout.payment_terms_url", Kind::Address),
     ("public_url", Kind::Address),
     ("return_schemes", Kind::Lines),
+    ("alerts.to", Kind::Lines),
+    ("alerts.language", Kind::Language),
     (GATEWAY_ADDRESS, Kind::Address),
     (USERNAME, Kind::Secret),
     (PASSWORD, Kind::Secret),
@@ -63,6 +67,7 @@ impl Kind {
         match self {
             Self::Secret => String::new(),
             Self::Color => Color::try_from(text).unwrap_or_default().to_string(),
+            Self::Language => (text.trim().parse::<Language>().unwrap_or_default()).to_string(),
             _ => text.trim().replace('\r', ""),
         }
     }

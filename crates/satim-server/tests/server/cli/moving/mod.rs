@@ -115,7 +115,7 @@ async fn new_key(folder: &Folder, name: &str) -> String {
     text(&json(folder, &create, 0).await, "key").into()
 }
 
-fn another_service(database: &TestDatabase) -> Folder {
+pub(crate) fn another_service(database: &TestDatabase) -> Folder {
     Folder::new(database).with(ANOTHER_SERVICE)
 }
 
@@ -124,7 +124,7 @@ async fn without_worker(folder: &Folder) -> Server {
 }
 
 /// Gives the file's whole path.
-async fn export(folder: &Folder, name: &str) -> String {
+pub(crate) async fn export(folder: &Folder, name: &str) -> String {
     let file = folder
         .path()
         .join(format!("{name}.satim"))

@@ -238,3 +238,27 @@ async fn without_an_encryption_key_the_page_says_what_to_do_and_has_no_form() {
     assert_says(&page, "encryption_keys");
     assert!(!page.contains("gateway.password"));
 }
+
+#[tokio::test]
+async fn the_form_sets_who_gets_the_alerts_and_in_which_language() {
+    let database = TestDatabase::sqlite();
+    let mut desk = Desk::with_merchant(&database).await;
+    let fields = [
+        ("alerts.to", "a@example.dz\r\nb@example.dz"),
+        ("alerts.language", "ar"),
+    ];
+    let refused = html(&desk.edit(&fields, &[]).await, 422);
+    assert_eq!(all(&refused, "data-field"), ["alerts.to"]);
+    assert_says(&refused, "This service has no mail server");
+
+    desk.restart_with("mail = { from = 'recus@example.dz', directory = 'mail' }")
+        .await;
+    let page = desk.tab.follow(desk.edit(&fields, &[]).await).await;
+    assert_eq!(desk.last_change().await, "alerts.language, alerts.to");
+    assert_says(&page, r#"<option value="ar" lang="ar" selected>"#);
+    let sent = crate::cli::run(&desk.agency.folder, "alerts test --merchant aures", 0).await;
+    crate::cli::assert_says(
+        &sent.stdout,
+        &["Sent to a@example.dz", "Sent to b@example.dz"],
+    );
+}
