@@ -86,7 +86,7 @@ impl Report {
         self
     }
 
-    /// Adds a column of figures, which line up at its end.
+    /// Adds a column of figures, which line up on the right.
     pub fn figures(mut self, heading: impl Into<String>) -> Self {
         self.table.add_column(heading.into(), true);
         self

@@ -135,7 +135,8 @@ impl Table {
                     let lines = Vec::new();
                     bands.push(Band { height, lines });
                 }
-                let indent = match is_figures {
+                // Figures line up on the right in Arabic too, so that units stand under units.
+                let indent = match *is_figures && style.direction.is_ltr() {
                     true => start + width - PADDING - line.width(),
                     false => start + PADDING,
                 };

@@ -38,6 +38,7 @@ console-journal-accepted = قُبل بعد المراجعة (لا حركة في 
 ## The month on one page
 
 console-summary-title = المدفوعات بالبطاقة: { $month }
+console-summary-test = هذه مدفوعات تجريبية، ولم تتحرك أي أموال حقيقية.
 console-summary-not-over = لم ينته هذا الشهر بعد، وقد تتغير أرقامه.
 console-summary-net-total = صافي الشهر
 console-summary-with-set-aside = مع المبالغ غير المحتسبة

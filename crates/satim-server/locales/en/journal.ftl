@@ -38,6 +38,7 @@ console-journal-accepted = Accepted after a review (nothing moves at the bank)
 ## The month on one page
 
 console-summary-title = Card payments: { $month }
+console-summary-test = These are test payments. No real money has moved.
 console-summary-not-over = This month is not over, so its figures may still change.
 console-summary-net-total = Net for the month
 console-summary-with-set-aside = With the money set aside

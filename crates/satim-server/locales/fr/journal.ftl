@@ -38,6 +38,7 @@ console-journal-accepted = Accepté après vérification (aucun mouvement en ban
 ## The month on one page
 
 console-summary-title = Paiements par carte : { $month }
+console-summary-test = Ce sont des paiements de test. Aucun argent réel n’a circulé.
 console-summary-not-over = Ce mois n’est pas terminé. Ses chiffres peuvent encore changer.
 console-summary-net-total = Net du mois
 console-summary-with-set-aside = Avec l’argent mis de côté

@@ -69,7 +69,7 @@ pub(super) async fn run(
             Format::Csv => files::pour(journal::csv(payments, span, style, words), file).await,
             Format::Summary(month) => {
                 let (press, t) = (
-                    (&merchant.settings.shop, &merchant.receipts),
+                    (&*merchant.settings, &merchant.receipts),
                     words.0.of(words.1),
                 );
                 Ok(file.write_all(&journal::summary(&payments, month, press, t).await?.bytes)?)

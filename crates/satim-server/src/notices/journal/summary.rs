@@ -7,7 +7,7 @@ use satim_payments::{JournalDay, Payments, Period, Sums};
 use satim_receipt::Report;
 
 use crate::notices::receipt::{Pdf, Receipts, printed_language};
-use crate::settings::Shop;
+use crate::settings::Settings;
 use crate::text::i18n::Translator;
 use crate::text::{dates, money};
 
@@ -17,9 +17,10 @@ const FIGURES: [&str; 6] = ["count", "paid", "refunded", "reversed", "net", "set
 pub(crate) async fn summary(
     payments: &Payments,
     month: Period,
-    (shop, press): (&Shop, &Receipts),
+    (settings, press): (&Settings, &Receipts),
     t: Translator<'_>,
 ) -> anyhow::Result<Pdf> {
+    let shop = &settings.shop;
     let is_over = payments.now() >= month.end();
     let days = payments.journal_days(month).await?;
     let title = t.with(
@@ -28,6 +29,9 @@ pub(crate) async fn summary(
     );
     let mut report =
         Report::new(printed_language(t.language()), &shop.name, title).color(shop.color.rgb());
+    if !settings.is_live() {
+        report = report.warning(t.get("console-summary-test"));
+    }
     if !is_over {
         report = report.warning(t.get("console-summary-not-over"));
     }

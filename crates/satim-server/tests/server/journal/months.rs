@@ -56,9 +56,15 @@ async fn k1_decembers_files_are_the_same_before_and_after_january() {
     let (link, sale) = (text(&link, "id"), text(&sale, "id"));
     shop.pay(sale, cards::ACCEPTED).await;
     shop.until_status(sale, "paid").await;
+    let under_way = files_of(&shop, "2026-12").await;
     clock.set(seconds_until("2026-12-31T23:05:00Z"));
     let december = files_of(&shop, "2026-12").await;
     assert_eq!(amounts(&december), ["5000"]);
+    assert!(under_way[..2] == december[..2]);
+    assert!(
+        under_way[2] != december[2],
+        "a summary says when its month is not over"
+    );
 
     clock.set(seconds_until("2027-01-06T10:00:00Z"));
     shop.pay(link, cards::ACCEPTED).await;

@@ -26,7 +26,7 @@ pub(in crate::web::console) async fn download(Extension(visit): Extension<Visit>
             let month = dates::month(month).or(Err(Failure::NotFound))?;
             if visit.field("format") == "pdf" {
                 let merchant = visit.merchant()?;
-                let press = (&merchant.settings.shop, &merchant.receipts);
+                let press = (&*merchant.settings, &merchant.receipts);
                 return Ok(journal::summary(&payments, month, press, visit.t())
                     .await?
                     .into_response());
