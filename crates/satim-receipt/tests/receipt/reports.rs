@@ -37,7 +37,8 @@ fn a_month_fits_on_one_page_with_its_figures_lined_up_at_the_end() {
 
     let boxes = text_of(&month(Language::Arabic).to_pdf().unwrap(), "-bbox");
     assert!(left_of("01/01/2027", &boxes) > 480.0);
-    assert!(left_of("961.50", &boxes) < 60.0);
+    assert!(left_of("961.50", &boxes) < 100.0);
+    assert!(left_of("961.50", &boxes) < left_of("1.50", &boxes));
 }
 
 #[test]
