@@ -41,7 +41,9 @@ function statementOf(count) {
 
 export async function statements(scope, { rows }) {
   const [count, figures, misses] = [Number(rows), {}, []];
-  for (const [format, write] of Object.entries({ csv: csvOf, xlsx: xlsxOf })) {
+  // With only dates and amounts, rows have many candidates, and both sides are left over.
+  const ambiguous = (sheet) => csvOf(sheet.map(([day, , , , amount]) => [day, amount]));
+  for (const [format, write] of Object.entries({ csv: csvOf, xlsx: xlsxOf, ambiguous })) {
     const file = join(scope.folder, `statement.${format}`);
     writeFileSync(file, write(statementOf(count)));
     const run = (figures[format] = await withScope(scope.engine, async (own) => {
@@ -52,7 +54,7 @@ export async function statements(scope, { rows }) {
         return { matched: printed.matched, peak_mib };
       });
     }));
-    if (run.matched !== count) misses.push(`${format} matched ${run.matched} rows`);
+    if (write !== ambiguous && run.matched !== count) misses.push(`${format} matched ${run.matched} rows`);
     misses.push(...missesOf(format, run));
   }
   if (misses.length) process.exitCode = 1;

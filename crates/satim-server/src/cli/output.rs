@@ -15,7 +15,11 @@ impl Output {
     /// Prints `value` as one line of JSON, or else `text`.
     pub(super) fn print(self, value: &impl Serialize, text: impl Display) -> io::Result<()> {
         if self.json {
-            writeln!(io::stdout(), "{}", serde_json::to_string(value)?)
+            // As it is made, because a statement's leftovers can be tens of megabytes.
+            let mut out = io::BufWriter::new(io::stdout().lock());
+            serde_json::to_writer(&mut out, value)?;
+            writeln!(out)?;
+            out.flush()
         } else {
             writeln!(io::stdout(), "{text}")
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use jiff::Timestamp;
-use satim_inbox::Batch;
+use satim_inbox::{Batch, Engine};
 use satim_payments::internal::rows_of;
 use satim_payments::{ALGIERS, Period};
 
@@ -131,7 +131,8 @@ impl Statements {
         let engine = self.database.engine();
         let attempts = rows_of(engine, "pay_attempts", column, "SELECT name FROM {batch}");
         let payments = format!("SELECT payment_id FROM {attempts}");
-        let movements = rows_of(engine, "pay_movements", "payment_id", &payments);
+        let of_payments = rows_of(engine, "pay_movements", "payment_id", &payments);
+        let movements = movements_among(engine, &format!("SELECT id FROM {of_payments}"));
         let sql = format!(
             "{} FROM {movements} WHERE {ON_A_STATEMENT}",
             select_entries()
@@ -144,6 +145,12 @@ impl Statements {
             .with_batch(batch);
         query.all().await?.iter().map(read_entry).collect()
     }
+}
+
+/// A payment's movements are read through their ids. Asked for more than the index of payments
+/// holds, SQLite walks the merchant's whole journal.
+pub(super) fn movements_among(engine: Engine, ids: &str) -> String {
+    rows_of(engine, "pay_movements", "id", ids)
 }
 
 fn select_entries() -> String {

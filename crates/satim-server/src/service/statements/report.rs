@@ -3,12 +3,13 @@
 use anyhow::Result;
 use jiff::Timestamp;
 use jiff::civil::Date;
+use satim_inbox::Engine;
 use satim_payments::internal::{Columns, MOVEMENT_COLUMNS, read_movement, rows_of};
 use satim_payments::{Movement, Period};
 use serde::Serialize;
 
 use super::Statements;
-use super::loading::ON_A_STATEMENT;
+use super::loading::{ON_A_STATEMENT, movements_among};
 use super::matching::PAYOUT_DAYS;
 use super::row::{Row, Source, State, around};
 use super::store::{self, LONG_READ, OURS};
@@ -221,7 +222,7 @@ impl Statements {
     ) -> Result<Vec<Movement>> {
         let sql = format!(
             "SELECT {MOVEMENT_COLUMNS} {} ORDER BY at, id LIMIT $7",
-            unpaid_movements()
+            unpaid_movements(self.database.engine())
         );
         let (at, id) = after.unwrap_or((period.start(), ""));
         let query = self
@@ -238,9 +239,10 @@ impl Statements {
     /// How many they are, and their sum.
     pub(crate) async fn unpaid_total(&self, source: Source, period: Period) -> Result<(u64, i64)> {
         let sums = "COUNT(*) AS movements, CAST(COALESCE(SUM(amount), 0) AS BIGINT) AS total";
-        let query = self
-            .database
-            .scoped(format!("SELECT {sums} {}", unpaid_movements()));
+        let query = self.database.scoped(format!(
+            "SELECT {sums} {}",
+            unpaid_movements(self.database.engine())
+        ));
         let query = query
             .bind(source.to_string())
             .bind(period.start())
@@ -252,17 +254,19 @@ impl Statements {
 }
 
 /// A bank may show neither a payment nor its reversal, and SATIM's console has no line for a reversal.
-fn unpaid_movements() -> String {
+fn unpaid_movements(engine: Engine) -> String {
+    let ids = format!("SELECT id FROM pay_movements WHERE {OURS} AND payment_id = ours.payment_id");
+    let siblings = movements_among(engine, &ids);
     format!(
         "FROM pay_movements AS ours
          WHERE {OURS} AND (at, id) > ($4, $5) AND at < $6 AND {ON_A_STATEMENT} AND {} IS NULL
              AND NOT (kind = 'reversal' AND $3 = 'console')
-             AND (SELECT COUNT(*) FROM pay_movements AS other
-                  WHERE {OURS} AND payment_id = ours.payment_id AND attempt_id = ours.attempt_id
+             AND (SELECT COUNT(*) FROM {siblings}
+                  WHERE attempt_id = ours.attempt_id
                       AND amount = -ours.amount AND 'reversal' IN (kind, ours.kind) AND NOT internal
                       AND {} IS NULL) = 0",
         store::row_of("ours"),
-        store::row_of("other"),
+        store::row_of("pay_movements"),
     )
 }
 
