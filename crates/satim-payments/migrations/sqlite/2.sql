@@ -92,7 +92,6 @@ CREATE TABLE pay_movements (
     internal      INTEGER NOT NULL,
     PRIMARY KEY (app, environment, id)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX pay_movements_at ON pay_movements (app, environment, at, id);
 CREATE INDEX pay_movements_payment ON pay_movements (app, environment, payment_id, id);
 -- Its sums by day, spread over slots as those of pay_takings are.
 CREATE TABLE pay_movement_days (

@@ -66,7 +66,7 @@ impl Report {
         unmatched_rows.sort_by_key(|it| it.row);
         let mut unmatched_movements = Vec::<Movement>::new();
         loop {
-            let after = unmatched_movements.last().map(|it| (it.at, it.id.as_str()));
+            let after = unmatched_movements.last().map_or("", |it| it.id.as_str());
             let page = statements
                 .unpaid(statement.source, summary.period, after, A_READ)
                 .await?;

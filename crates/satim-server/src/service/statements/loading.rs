@@ -6,7 +6,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 use satim_inbox::{Batch, Engine};
 use satim_payments::internal::rows_of;
-use satim_payments::{ALGIERS, Period};
+use satim_payments::{ALGIERS, MovementId, Period};
 
 use super::Statements;
 use super::matching::{Entry, PAYOUT_DAYS, SEARCH_DAYS};
@@ -98,23 +98,17 @@ impl Statements {
 
     async fn entries_in(&self, source: Source, period: Period) -> Result<Vec<Entry>> {
         let sql = format!(
-            "{} FROM pay_movements WHERE {OURS} AND (at, id) > ($4, $5) AND at < $6 AND {ON_A_STATEMENT}
-             ORDER BY at, id LIMIT {ROWS_A_READ}",
+            "{} FROM pay_movements WHERE {OURS} AND id > $4 AND id < $5 AND {ON_A_STATEMENT}
+             ORDER BY id LIMIT {ROWS_A_READ}",
             select_entries()
         );
-        let (mut entries, mut after) = (Vec::<Entry>::new(), period.start());
+        let (mut entries, [start, end]) = (Vec::<Entry>::new(), ids_around(period));
         loop {
-            let last = entries.last().map_or("", |it| &it.id);
+            let last = entries.last().map_or(start.as_str(), |it| &it.id);
             let query = self.database.scoped(sql.clone()).bind(source.to_string());
-            let page = query
-                .bind(after)
-                .bind(last)
-                .bind(period.end())
-                .all()
-                .await?;
+            let page = query.bind(last).bind(end.as_str()).all().await?;
             for row in &page {
                 entries.push(read_entry(row)?);
-                after = row.get("at")?;
             }
             if page.len() < ROWS_A_READ {
                 return Ok(entries);
@@ -145,6 +139,11 @@ impl Statements {
             .with_batch(batch);
         query.all().await?.iter().map(read_entry).collect()
     }
+}
+
+/// A movement's id begins with its time, so those of a period lie between these two.
+pub(super) fn ids_around(period: Period) -> [MovementId; 2] {
+    [period.start(), period.end()].map(MovementId::first_at)
 }
 
 /// A payment's movements are read through their ids. Asked for more than the index of payments

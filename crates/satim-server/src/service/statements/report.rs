@@ -9,7 +9,7 @@ use satim_payments::{Movement, Period};
 use serde::Serialize;
 
 use super::Statements;
-use super::loading::{ON_A_STATEMENT, movements_among};
+use super::loading::{ON_A_STATEMENT, ids_around, movements_among};
 use super::matching::PAYOUT_DAYS;
 use super::row::{Row, Source, State, around};
 use super::store::{self, LONG_READ, OURS};
@@ -211,27 +211,26 @@ impl Statements {
         Ok(day.map(Date::tomorrow).transpose()?)
     }
 
-    /// The movements of the period that no row of this source has, oldest first. `after` is the time
-    /// and the id of the last one of the page before.
+    /// The movements of the period that no row of this source has, oldest first. `after` is the id
+    /// of the last one of the page before, or empty.
     pub(crate) async fn unpaid(
         &self,
         source: Source,
         period: Period,
-        after: Option<(Timestamp, &str)>,
+        after: &str,
         most: usize,
     ) -> Result<Vec<Movement>> {
         let sql = format!(
-            "SELECT {MOVEMENT_COLUMNS} {} ORDER BY at, id LIMIT $7",
+            "SELECT {MOVEMENT_COLUMNS} {} ORDER BY id LIMIT $6",
             unpaid_movements(self.database.engine())
         );
-        let (at, id) = after.unwrap_or((period.start(), ""));
+        let [start, end] = ids_around(period);
         let query = self
             .database
             .scoped(sql)
             .bind(source.to_string())
-            .bind(at)
-            .bind(id)
-            .bind(period.end());
+            .bind(after.max(start.as_str()))
+            .bind(end.as_str());
         let found = query.bind(most as i64).timeout(LONG_READ).all().await?;
         Ok(found.iter().map(read_movement).collect::<Result<_, _>>()?)
     }
@@ -243,11 +242,11 @@ impl Statements {
             "SELECT {sums} {}",
             unpaid_movements(self.database.engine())
         ));
+        let [start, end] = ids_around(period);
         let query = query
             .bind(source.to_string())
-            .bind(period.start())
-            .bind("")
-            .bind(period.end());
+            .bind(start.as_str())
+            .bind(end.as_str());
         let sums = query.timeout(LONG_READ).one().await?;
         Ok((sums.get("movements")?, sums.get("total")?))
     }
@@ -259,7 +258,7 @@ fn unpaid_movements(engine: Engine) -> String {
     let siblings = movements_among(engine, &ids);
     format!(
         "FROM pay_movements AS ours
-         WHERE {OURS} AND (at, id) > ($4, $5) AND at < $6 AND {ON_A_STATEMENT} AND {} IS NULL
+         WHERE {OURS} AND id > $4 AND id < $5 AND {ON_A_STATEMENT} AND {} IS NULL
              AND NOT (kind = 'reversal' AND $3 = 'console')
              AND (SELECT COUNT(*) FROM {siblings}
                   WHERE attempt_id = ours.attempt_id

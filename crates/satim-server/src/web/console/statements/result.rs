@@ -52,14 +52,13 @@ pub(in crate::web::console) async fn show(
             lines = statements
                 .lines(&statement, state, &after, PAGE_SIZE + 1)
                 .await?;
-            last_before_more(&mut lines).map(|it| (it.row.id.clone(), String::new()))
+            last_before_more(&mut lines).map(|it| it.row.id.clone())
         }
         None => {
-            let after = visit.parsed("at")?.map(|at| (at, &*after));
             movements = statements
-                .unpaid(source, period, after, PAGE_SIZE + 1)
+                .unpaid(source, period, &after, PAGE_SIZE + 1)
                 .await?;
-            last_before_more(&mut movements).map(|it| (it.id.to_string(), it.at.to_string()))
+            last_before_more(&mut movements).map(|it| it.id.to_string())
         }
     };
     let tab = state.map_or(UNPAID, Into::into);
@@ -70,10 +69,10 @@ pub(in crate::web::console) async fn show(
             ("statement-matched", "good"),
             ("statement-decided", "good"),
         ]),
-        next_page: next.map(|(after, at)| {
+        next_page: next.map(|after| {
             with_query(
                 &format!("/statements/{id}"),
-                [("tab", tab), ("after", &after), ("at", &at)],
+                [("tab", tab), ("after", &after)],
             )
         }),
         frame,
