@@ -129,7 +129,7 @@ impl Person {
                     json!({"number": card, "expiry": expiry, "cvv": cvv, "password": password});
                 let text = format!(
                     "  Open {form_url}\n  and pay {amount} DZD with the card {card}, expiry {expiry}, \
-                     CVV2 {cvv}, and any name.\n  If it asks for a password, type {password}{times}."
+                     CVV2 {cvv}, and an invented name.\n  If it asks for a password, type {password}{times}."
                 );
                 match task {
                     Task::Pay(_) => ("pay", text),

@@ -43,16 +43,21 @@ pub(super) fn print(
         .collect();
     let settings = (!lines.is_empty()).then(|| format!("[gateway]\n{}\n", lines.join("\n")));
     if let Some(settings) = &settings {
-        write!(
-            text,
-            "\nThese settings follow. Put them in the [gateway] that you have:\n\n{settings}"
-        )?;
+        let advice = match progress.is_test_platform() {
+            true => {
+                "These settings suit the test platform. Put them in the [gateway] that you have.\nThe live platform may differ, so ask your bank before you keep them there"
+            }
+            false => {
+                "These settings would suit the gateway of this rehearsal. Do not use them with SATIM"
+            }
+        };
+        write!(text, "\n{advice}:\n\n{settings}")?;
     }
 
     let (sheet, replies) = (folder.path.join(SHEET), folder.path.join(REPLIES));
     write!(
         text,
-        "\nThe results sheet for the bank: {}\nThe gateway's replies, which you can send to satim's authors: {}",
+        "\nThe results sheet for the bank: {}\nThe gateway's replies, which you can look through and send to satim's authors: {}",
         sheet.display(),
         replies.display()
     )?;

@@ -131,3 +131,11 @@ async fn a_stored_merchant_has_its_own_folder() {
             .exists()
     );
 }
+
+#[tokio::test]
+async fn a_rehearsal_does_not_recommend_its_settings() {
+    let bench = super::Bench::new().await;
+    bench.start("--only centimes").finish(0).await;
+    let said = bench.folder.run(&["certify", "--report"]).await.stdout;
+    assert!(said.contains("Do not use them with SATIM:\n\n[gateway]\nallow_centimes = true"));
+}
