@@ -5,8 +5,8 @@
 //! - The table `inbox_seal` says why. It is in no migration, so a database of any format can have
 //!   it, and `pg_restore` leaves it in place when it loads an earlier dump.
 //! - A version that no release will ever know makes the earlier releases refuse the database too.
-//! - On PostgreSQL, a constraint on each table stops an instance that had lost its connections,
-//!   and that comes back without opening the database again.
+//! - A guard on each table stops a program that held no lock during the copy, and that goes on
+//!   without opening the database again: one that had lost its connections, or has its own pool.
 
 use std::fmt;
 
@@ -17,7 +17,9 @@ use super::{Database, Engine, Transaction};
 use crate::Result;
 
 pub(super) const VERSION: i64 = 1_000_000;
-const CONSTRAINT: &str = "sealed_by_satim_database_copy";
+const GUARD: &str = "sealed_by_satim_database_copy";
+/// SQLite cannot add a constraint to a table, so it gets a trigger for each of these.
+const WRITES: [&str; 2] = ["INSERT", "UPDATE"];
 
 /// Why a database may not be used.
 #[derive(Clone, Debug)]
@@ -65,8 +67,8 @@ impl Seal {
     /// Where it is stored.
     pub const TABLE: &str = "inbox_seal";
 
-    /// Seals a database that has no seal. On PostgreSQL it also locks `tables` until `tx` ends,
-    /// and they take no new or changed row afterwards.
+    /// Seals a database that has no seal. It also locks `tables` until `tx` ends, and they take
+    /// no new or changed row afterwards.
     pub async fn put(&self, tx: &mut Transaction, tables: &[String]) -> Result<()> {
         let side = match self.side {
             Side::Source => "source",
@@ -82,26 +84,51 @@ impl Seal {
         let insert = tx.query("INSERT INTO inbox_seal VALUES ($1, $2, $3, $4)");
         let insert = insert.bind(side).bind(&self.copy).bind(&self.other);
         insert.bind(self.at).execute().await?;
-        let refuse = format!("ADD CONSTRAINT {CONSTRAINT} CHECK (FALSE) NOT VALID");
-        alter(tx, tables, &refuse).await
+        for table in tables {
+            let guards = match tx.database().engine() {
+                Engine::Postgres => vec![format!(
+                    "ALTER TABLE \"{table}\" ADD CONSTRAINT {GUARD} CHECK (FALSE) NOT VALID"
+                )],
+                Engine::Sqlite => Vec::from(WRITES.map(|write| {
+                    format!(
+                        "CREATE TRIGGER \"{GUARD} {write} {table}\" BEFORE {write} ON \"{table}\"
+                         BEGIN SELECT RAISE(ABORT, '{GUARD}'); END"
+                    )
+                })),
+            };
+            run(tx, guards).await?;
+        }
+        Ok(())
+    }
+
+    /// Lets `tables` take writes again. The database still cannot be opened for work.
+    pub async fn lift_guards(tx: &mut Transaction, tables: &[String]) -> Result<()> {
+        for table in tables {
+            let lifts = match tx.database().engine() {
+                Engine::Postgres => vec![format!(
+                    "ALTER TABLE \"{table}\" DROP CONSTRAINT IF EXISTS {GUARD}"
+                )],
+                Engine::Sqlite => Vec::from(
+                    WRITES
+                        .map(|write| format!("DROP TRIGGER IF EXISTS \"{GUARD} {write} {table}\"")),
+                ),
+            };
+            run(tx, lifts).await?;
+        }
+        Ok(())
     }
 
     /// Undoes [`put`](Self::put).
     pub async fn remove(tx: &mut Transaction, tables: &[String]) -> Result<()> {
-        let allow = format!("DROP CONSTRAINT IF EXISTS {CONSTRAINT}");
-        alter(tx, tables, &allow).await?;
+        Self::lift_guards(tx, tables).await?;
         let forget = format!("DELETE FROM inbox_migrations WHERE version = {VERSION}");
-        tx.query(forget).execute().await?;
-        tx.query("DROP TABLE inbox_seal").execute().await.map(drop)
+        run(tx, vec![forget, "DROP TABLE inbox_seal".into()]).await
     }
 }
 
-async fn alter(tx: &mut Transaction, tables: &[String], change: &str) -> Result<()> {
-    if tx.database().engine() == Engine::Postgres {
-        for table in tables {
-            let sql = format!("ALTER TABLE \"{table}\" {change}");
-            tx.query(sql).execute().await?;
-        }
+async fn run(tx: &mut Transaction, statements: Vec<String>) -> Result<()> {
+    for sql in statements {
+        tx.query(sql).execute().await?;
     }
     Ok(())
 }

@@ -39,7 +39,8 @@ pub(super) async fn run(
     let settings = Settings::load(config)?;
     logs::start(logs::WARNINGS);
     existing::ensure_present(&settings)?;
-    if to.sqlite_file().is_none() {
+    let is_to_postgres = to.sqlite_file().is_none();
+    if is_to_postgres {
         ignored_option(to.expose())
             .into_iter()
             .for_each(output::warn);
@@ -65,11 +66,15 @@ pub(super) async fn run(
         None => format!("An earlier run finished the copy into {to}."),
     };
     let from = source.place();
+    let backups = match settings.backups.is_some() && is_to_postgres {
+        true => "\nRemove [backups] too, because it is only for SQLite. Schedule pg_dump instead.",
+        false => "",
+    };
     output.print(
         &json!({ "source": from, "target": to, "rows": total, "tables": rows, "left_behind": left_behind }),
         format_args!(
             "{done}\n{from} is sealed, and can no longer be served.\n\n\
-             Now set `database` in {} to the copy, start the service, and make a backup.",
+             Now set `database` in {} to the copy, start the service, and make a backup.{backups}",
             config.display()
         ),
     )?;

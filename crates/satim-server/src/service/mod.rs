@@ -85,7 +85,8 @@ impl Service {
         opened
     }
 
-    async fn open_on(settings: Settings, database: Database) -> anyhow::Result<Self> {
+    /// As [`open`](Self::open), on a database whose `inbox_…` tables are up to date.
+    pub(crate) async fn open_on(settings: Settings, database: Database) -> anyhow::Result<Self> {
         tables::migrate(&database).await?;
         merchants::ensure_unmanaged(&database).await?;
         let vault = Vault::new(&settings.encryption_keys)?;

@@ -11,6 +11,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Context;
+use satim_inbox::Database;
 
 use self::report::Report;
 use super::{Output, existing};
@@ -52,11 +53,11 @@ pub(super) async fn run(
     let settings = Settings::load(config)?;
     logs::start(logs::WARNINGS);
     swap::ensure_unused(&settings).await?;
-    match abandon_copy {
-        true => sealed::take_back(&settings).await?,
-        false => sealed::refuse(&settings).await?,
+    if !abandon_copy {
+        sealed::refuse(&settings).await?;
     }
     let report = match file {
+        None if abandon_copy => sealed::take_back(settings, config).await?,
         Some(backup) => swap::put_back(&backup, &settings, config).await?,
         None => {
             existing::ensure_present(&settings)?;
@@ -75,7 +76,11 @@ async fn mark_restored(
     replaced: Option<&Path>,
     config: &Path,
 ) -> anyhow::Result<Report> {
-    owners::ensure_ours(&settings).await?;
+    let database = Database::open(settings.database.expose(), settings.scope()?).await;
+    let database = database.context("cannot open the database")?;
+    let is_ours = owners::ensure_ours(&database, &settings).await;
+    database.close().await;
+    is_ours?;
     // Only the first to open a backup can tell that it is older than the key of the order numbers.
     let service = Service::open(settings).await?;
     let report = marking::mark(&service, replaced, config).await;

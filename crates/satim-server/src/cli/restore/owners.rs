@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use satim_inbox::{Database, Engine};
 
 use super::WHOLE_TABLE_TIMEOUT;
@@ -10,12 +10,8 @@ use crate::cli::layout::printable;
 use crate::settings::Settings;
 
 /// Call it before the service opens the database, since that leaves a row of ours in it.
-pub(super) async fn ensure_ours(settings: &Settings) -> anyhow::Result<()> {
-    let database = Database::open(settings.database.expose(), settings.scope()?).await;
-    let database = database.context("cannot open the database")?;
-    let others = others_unless_ours(&database).await;
-    database.close().await;
-    let others = Vec::from_iter(others?);
+pub(super) async fn ensure_ours(database: &Database, settings: &Settings) -> anyhow::Result<()> {
+    let others = Vec::from_iter(others_unless_ours(database).await?);
     ensure!(
         others.is_empty(),
         "the backup holds the data of {}, and none of {}: check `app` and `environment` in the settings",

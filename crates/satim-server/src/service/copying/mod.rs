@@ -65,7 +65,13 @@ pub(crate) async fn copy(
             tell(Step::Verify);
             verify(&mut source.begin_unhurried().await?, target, &ours).await?
         }
-        (Some(left), None) if left.side == Side::Source && left.other == to && !is_empty => {
+        (Some(left), None) if left.side == Side::Source && left.other == to => {
+            ensure!(
+                !is_empty && birth(target).await? == birth(source).await?,
+                "{from} was copied to {to} and is sealed, but the copy is no longer there. Put back \
+                 a backup of the copy. If it has none, and will never be served again, run \
+                 `satim restore --abandon-copy`"
+            );
             return Ok(Copied {
                 rows: None,
                 left_behind,
@@ -166,11 +172,33 @@ async fn verify(
     Ok(counts)
 }
 
+/// When its first tables were made. A copy inherits that, and a database made anew does not.
+async fn birth(database: &Database) -> anyhow::Result<Option<i64>> {
+    if Format::of(database).await?.is_blank() {
+        return Ok(None);
+    }
+    let first = database.query("SELECT applied_at FROM inbox_migrations WHERE version = 1");
+    Ok(Some(first.one().await?.get("applied_at")?))
+}
+
+/// Lets a sealed database be written by whoever has opened it as it is. Nobody can serve it yet.
+pub(crate) async fn lift_guards(database: &Database) -> anyhow::Result<()> {
+    let tables = our_tables(database).await?;
+    let mut tx = database.begin_unhurried().await?;
+    Seal::lift_guards(&mut tx, &tables).await?;
+    Ok(tx.commit_within(UNHURRIED).await?)
+}
+
 /// Makes a sealed database usable. The caller answers for the other end.
 pub(crate) async fn unseal(database: &Database) -> anyhow::Result<()> {
-    let mut tables = catalogue::tables(database.into()).await?;
-    tables.retain(|table| is_ours(table));
+    let tables = our_tables(database).await?;
     let mut tx = database.begin_unhurried().await?;
     Seal::remove(&mut tx, &tables).await?;
     Ok(tx.commit_within(UNHURRIED).await?)
+}
+
+async fn our_tables(database: &Database) -> anyhow::Result<Vec<String>> {
+    let mut tables = catalogue::tables(database.into()).await?;
+    tables.retain(|table| is_ours(table));
+    Ok(tables)
 }

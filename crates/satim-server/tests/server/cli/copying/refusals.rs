@@ -1,6 +1,6 @@
 //! What a copy refuses, what its seal refuses, and the ways back.
 
-use satim_simulator::Endpoint;
+use satim_simulator::{Endpoint, Simulator};
 use serde_json::json;
 use testkit::{TestDatabase, on_both_engines};
 
@@ -73,18 +73,18 @@ on_both_engines!(
         }
         assert!(!std::fs::exists(elsewhere.url()).unwrap());
 
+        // A program that held no lock during the copy.
+        let late = open_as_it_is(source.url()).await;
+        for write in [
+            "UPDATE server_api_keys SET name = 'late'",
+            "INSERT INTO server_keys VALUES ('late', 'test', 'name', 'value')",
+        ] {
+            let refusal = late.query(write).execute().await.unwrap_err();
+            assert_says(&refusal.to_string(), &["sealed"]);
+        }
+        late.close().await;
+
         if source.is_postgres() {
-            // An instance that had lost its connections.
-            let late = open_as_it_is(source.url()).await;
-            let write = late.query("UPDATE server_api_keys SET name = 'late'");
-            assert!(
-                write
-                    .execute()
-                    .await
-                    .unwrap_err()
-                    .to_string()
-                    .contains("sealed")
-            );
             backups::load(&folder, source).await;
             assert_says(&run(&folder, "serve", 1).await.stderr, &["was copied to"]);
         } else {
@@ -100,6 +100,46 @@ on_both_engines!(
             &run(&folder, "restore --abandon-copy", 1).await.stderr,
             &["not sealed"],
         );
+    }
+
+    async fn a_source_stays_sealed_until_it_is_marked_as_restored(source: &TestDatabase) {
+        let (folder, target) = (
+            Folder::new(source).with_encryption_key(),
+            new_like(source).await,
+        );
+        let gateway = Simulator::start().await.unwrap();
+        assert_eq!(folder.apply("books", &gateway, "").await.code, 0);
+        run(&folder, &copy_to(&target), 0).await;
+        for (wrong, cause) in [
+            (Folder::new(source).with("app = 'other'"), "check `app`"),
+            (Folder::new(source), "encryption_keys"),
+        ] {
+            let said = run(&wrong, "restore --abandon-copy", 1).await.stderr;
+            assert_says(&said, &["still sealed", cause]);
+            assert_says(&run(&folder, NEW_KEY, 1).await.stderr, &["was copied to"]);
+        }
+        run(&folder, "restore --abandon-copy", 0).await;
+        run(&folder, NEW_KEY, 0).await;
+    }
+
+    async fn a_source_of_format_1_can_be_taken_back(source: &TestDatabase) {
+        load(source, &fixtures().join("1")).await;
+        let (folder, target) = (Folder::new(source), TestDatabase::sqlite());
+        run(&folder, &copy_to(&target), 0).await;
+        run(&folder, "restore --abandon-copy", 0).await;
+        run(&folder, NEW_KEY, 0).await;
+    }
+
+    async fn a_copy_that_is_gone_does_not_pass_for_a_finished_one(source: &TestDatabase) {
+        let (folder, target) = (Folder::new(source), TestDatabase::sqlite());
+        run(&folder, NEW_KEY, 0).await;
+        run(&folder, &copy_to(&target), 0).await;
+        std::fs::remove_file(target.url()).unwrap();
+        for _ in ["missing", "made anew"] {
+            let said = run(&folder, &copy_to(&target), 1).await.stderr;
+            assert_says(&said, &["no longer there", "--abandon-copy"]);
+            run(&Folder::new(&target), NEW_KEY, 0).await;
+        }
     }
 
     async fn a_source_that_is_taken_back_does_not_repeat_a_refund_of_its_copy(
@@ -145,6 +185,16 @@ async fn the_release_of_format_1_is_noticed_by_its_connection_to_postgres() {
         .await
         .stderr;
     assert_says(&said, &["the source is in use"]);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL, named by SATIM_TEST_POSTGRES"]
+async fn a_copy_to_postgres_says_that_scheduled_backups_end() {
+    let (source, target) = (TestDatabase::sqlite(), TestDatabase::postgres().await);
+    let folder = Folder::new(&source).with("backups.directory = '.'");
+    run(&folder, NEW_KEY, 0).await;
+    let said = run(&folder, &copy_to(&target), 0).await.stdout;
+    assert_says(&said, &["Remove [backups]", "pg_dump"]);
 }
 
 #[tokio::test]
