@@ -1,5 +1,7 @@
 //! A file that root makes in one of the service's folders must not keep the service out.
 
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use super::{DatabaseLocation, secrets};
@@ -15,8 +17,26 @@ pub(crate) fn prepare(database: &DatabaseLocation) {
     }
 }
 
+/// Opens a file that is only there to be locked, and makes it if need be.
+pub(crate) fn open_lock(file: &Path) -> io::Result<File> {
+    match secrets::create_new(file) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            File::options().write(true).open(file)
+        }
+        made => made,
+    }
+}
+
+/// Makes a folder and its parents, unless they exist.
+pub(crate) fn create_folder(folder: &Path) -> io::Result<()> {
+    let folder = std::path::absolute(folder)?;
+    let new = Vec::from_iter(folder.ancestors().take_while(|it| !it.exists()));
+    fs::create_dir_all(&folder)?;
+    new.into_iter().rev().try_for_each(hand_over)
+}
+
 /// Gives a new file to the service's user, if we are root and its folder is that user's or group's.
-pub(crate) fn hand_over(file: &Path) -> std::io::Result<()> {
+pub(crate) fn hand_over(file: &Path) -> io::Result<()> {
     match heir(file) {
         // That user may write in the folder, so a link is never followed.
         #[cfg(unix)]

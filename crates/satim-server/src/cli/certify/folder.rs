@@ -8,6 +8,7 @@ use anyhow::{Context, bail, ensure};
 use satim::Client;
 
 use super::progress::{FORMAT, Progress};
+use crate::settings::owner;
 
 pub(super) const SHEET: &str = "results.pdf";
 pub(super) const REPLIES: &str = "replies.json";
@@ -22,8 +23,8 @@ pub(super) struct Folder {
 impl Folder {
     pub(super) fn open(path: PathBuf, client: &Client) -> anyhow::Result<(Self, Progress)> {
         let cannot = || format!("cannot use the folder {}", path.display());
-        fs::create_dir_all(&path).with_context(cannot)?;
-        let lock = File::create(path.join("lock")).with_context(cannot)?;
+        owner::create_folder(&path).with_context(cannot)?;
+        let lock = owner::open_lock(&path.join("lock")).with_context(cannot)?;
         match lock.try_lock() {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => bail!(
@@ -77,6 +78,7 @@ impl Folder {
         let (draft, path) = (self.path.join("draft"), self.path.join(name));
         let write = || -> io::Result<()> {
             let mut file = File::create(&draft)?;
+            owner::hand_over(&draft)?;
             file.write_all(content)?;
             file.sync_all()?;
             fs::rename(&draft, &path)?;

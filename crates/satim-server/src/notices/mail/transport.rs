@@ -75,7 +75,7 @@ pub(super) async fn write(directory: &Path, id: &str, message: &Message) -> std:
         directory.join(format!("{id}.part")),
         directory.join(format!("{id}.eml")),
     );
-    tokio::fs::create_dir_all(directory).await?;
+    crate::settings::owner::create_folder(directory)?;
     tokio::fs::write(&draft, message.formatted()).await?;
     tokio::fs::rename(&draft, &file).await?;
     tracing::info!(file = %file.display(), "a mail was written, not sent");

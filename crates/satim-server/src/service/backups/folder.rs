@@ -4,6 +4,7 @@
 //! removed. The number gives their order, which a wrong clock cannot upset.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,6 +13,8 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 use sha2::{Digest, Sha256};
+
+use crate::settings::owner;
 
 const TIME: &str = "%Y%m%dT%H%M%SZ";
 
@@ -98,15 +101,11 @@ impl Folder {
         if is_fresh(last) {
             return Ok((last, None));
         }
-        let unwritable = || format!("cannot write in the folder {}", self.directory.display());
-        let mut options = OpenOptions::new();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let lock = options.write(true).create(true).open(self.hidden("lock"));
-        let lock = lock.with_context(unwritable)?;
+        let unwritable = |error| unwritable(&self.directory, error);
+        let lock = owner::open_lock(&self.hidden("lock")).map_err(unwritable)?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => return Ok((last, None)),
-            locked => locked.with_context(unwritable)?,
+            locked => locked.map_err(|it| unwritable(it.into()))?,
         }
         let last = self.backups()?.pop();
         if is_fresh(last) {
@@ -126,6 +125,16 @@ impl Folder {
         self.directory
             .join(format!(".satim-{}.{extension}", self.mark))
     }
+}
+
+/// systemd makes a folder read-only for the service alone, so it looks fine to whoever checks it.
+fn unwritable(directory: &Path, error: io::Error) -> anyhow::Error {
+    let hint = match error.kind() {
+        ErrorKind::ReadOnlyFilesystem => " (under systemd, add it to the unit's ReadWritePaths)",
+        _ => "",
+    };
+    let folder = directory.display();
+    anyhow::Error::new(error).context(format!("cannot write in the folder {folder}{hint}"))
 }
 
 /// The database may be on the same disk, and payments stop while that is full.
@@ -164,10 +173,11 @@ impl Turn {
                 .write(true)
                 .open(&self.draft)?
                 .sync_all()?;
+            owner::hand_over(&self.draft)?;
             fs::rename(&self.draft, &file)?;
             #[cfg(unix)]
             File::open(&folder.directory)?.sync_all()?;
-            std::io::Result::Ok(())
+            io::Result::Ok(())
         };
         publish().with_context(|| format!("cannot write {}", file.display()))?;
         for old in earlier.into_iter().rev().skip(keep.saturating_sub(1)) {
@@ -195,6 +205,13 @@ impl Drop for Turn {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_read_only_folder_is_blamed_on_the_unit() {
+        let said = |kind: ErrorKind| unwritable(Path::new("/mnt/disk"), kind.into()).to_string();
+        assert!(said(ErrorKind::ReadOnlyFilesystem).contains("ReadWritePaths"));
+        assert!(!said(ErrorKind::PermissionDenied).contains("ReadWritePaths"));
+    }
 
     #[test]
     fn a_backup_that_would_fill_the_disk_is_not_begun() {
