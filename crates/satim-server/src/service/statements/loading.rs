@@ -10,7 +10,7 @@ use satim_payments::{ALGIERS, MovementId, Period};
 
 use super::Statements;
 use super::matching::{Entry, PAYOUT_DAYS, SEARCH_DAYS};
-use super::row::{Days, Key, Kind, Row, Source, widened};
+use super::row::{Days, Key, Kind, Outcome, Row, Source, widened};
 use super::store::{self, LONG_READ, OURS, OURS_BY_ROW, ROWS_A_COMMIT, ROWS_A_READ};
 
 /// Only dinars are matched, and an internal movement never reaches the bank.
@@ -23,13 +23,13 @@ impl Statements {
         Ok(row.map_or(Ok(0), |it| it.get("revision"))?)
     }
 
-    /// With the rates of the rows that paid a day. A statement that is not whole has no rows yet:
+    /// With the outcomes of the rows that paid a day. A statement that is not whole has no rows yet:
     /// half of it could make one of two candidates look like the only one.
     pub(super) async fn open_rows(
         &self,
         source: Source,
         days: &Days,
-    ) -> Result<(Vec<Row>, Vec<i64>)> {
+    ) -> Result<(Vec<Row>, Vec<Outcome>)> {
         let sql = format!(
             "SELECT * FROM server_statement_rows AS listed
              WHERE {OURS} AND id > $3 AND id < $4 AND (state = 'open' OR rate IS NOT NULL)
@@ -40,7 +40,7 @@ impl Statements {
         );
         let mut after = Row::id_prefix(source, *days.start());
         let end = Row::id_prefix(source, days.end().tomorrow()?);
-        let (mut rows, mut rates) = (Vec::new(), Vec::new());
+        let (mut rows, mut paid_days) = (Vec::new(), Vec::new());
         loop {
             let query = self.database.scoped(sql.clone()).bind(&after).bind(&end);
             let page = query.timeout(LONG_READ).all().await?;
@@ -48,12 +48,12 @@ impl Statements {
                 let row = store::read_row(found)?;
                 after.clone_from(&row.id);
                 match row.outcome.rate {
-                    Some(rate) => rates.push(rate),
+                    Some(_) => paid_days.push(row.outcome),
                     None => rows.push(row),
                 }
             }
             if page.len() < ROWS_A_READ {
-                return Ok((rows, rates));
+                return Ok((rows, paid_days));
             }
         }
     }

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::Statements;
 use super::loading::{ON_A_STATEMENT, ids_around, movements_among};
 use super::matching::PAYOUT_DAYS;
-use super::row::{Row, Source, State, around};
+use super::row::{Days, Row, Source, State, around};
 use super::store::{self, LONG_READ, OURS};
 
 /// After a longer gap, a statement does not answer for the days since the one before it.
@@ -181,6 +181,8 @@ impl Statements {
                 .unwrap_or(first),
         );
         let last = statement.last_day.max(sums.parsed("last_day")?);
+        let month = to_the_ends_of_months(statement);
+        let (first, last) = (first.min(*month.start()), last.max(*month.end()));
         Ok(Summary {
             matched: sums.get("matched")?,
             open: sums.get("open")?,
@@ -267,6 +269,18 @@ fn unpaid_movements(engine: Engine) -> String {
         store::row_of("ours"),
         store::row_of("pay_movements"),
     )
+}
+
+/// A file says nothing of its period, and the first or the last payment of a month may be the very
+/// one that it lacks.
+fn to_the_ends_of_months(statement: &Statement) -> Days {
+    let end_near = |day: Date, end: Date| match around(day, PAYOUT_DAYS, PAYOUT_DAYS).contains(&end)
+    {
+        true => end,
+        false => day,
+    };
+    let (first, last) = (statement.first_day, statement.last_day);
+    end_near(first, first.first_of_month())..=end_near(last, last.last_of_month())
 }
 
 fn read_statement(row: &satim_inbox::Row) -> Result<Statement> {

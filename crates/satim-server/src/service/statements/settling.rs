@@ -35,7 +35,7 @@ impl Statements {
     /// It reads and decides with no lock. False if somebody else has written since.
     async fn try_to_settle(&self, source: Source, days: Days) -> Result<bool> {
         let mut revision = self.revision().await?;
-        let (rows, rates) = self
+        let (rows, paid_days) = self
             .open_rows(source, &widened(&days, RIVAL_DAYS, RIVAL_DAYS))
             .await?;
         let entries = self.entries_for(source, &rows).await?;
@@ -43,7 +43,7 @@ impl Statements {
             let verdicts = matching::decide(&Case {
                 rows: &rows,
                 entries: &entries,
-                rates: &rates,
+                paid_days: &paid_days,
                 days,
             });
             (verdicts, rows, entries)

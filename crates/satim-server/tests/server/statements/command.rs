@@ -49,6 +49,16 @@ on_both_engines!(
         );
     }
 
+    async fn a_months_statement_answers_for_its_first_and_last_days(database: &TestDatabase) {
+        let shop = Shop::open(database).await;
+        let movements = [(1, 100), (4, 200), (27, 300), (31, 400)];
+        let movements = movements.map(|(day, it)| Made::on(day, it, day as u32));
+        add_to_journal(&open_tables(database.url()).await, &movements).await;
+        let file = "date,amount\n2025-01-04,200\n2025-01-27,300";
+        let result = import(&shop.folder, "january.csv", file).await;
+        assert_eq!(leftovers(&result), (vec![], vec!["100.00", "400.00"]));
+    }
+
     async fn overlapping_statements_count_nothing_twice_and_a_wrong_one_is_removed(
         database: &TestDatabase,
     ) {

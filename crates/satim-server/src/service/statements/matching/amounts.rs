@@ -1,16 +1,23 @@
 //! Rows that have only an amount and a date, each of which may be one movement.
 
+use super::days::Calendar;
 use super::{Board, Index, PAYOUT_DAYS, days_of};
 use crate::service::statements::row::{Days, Outcome, Reason, Row};
 
 /// Gives the rows whose amount no movement has.
 pub(super) fn match_rows(board: &mut Board, rows: &[usize]) -> Vec<usize> {
-    pair(board, rows, |row| row.day..=row.day);
+    let calendar = Calendar::new(board, rows);
+    pair(board, &calendar, rows, |row| row.day..=row.day);
     let rows = Vec::from_iter(rows.iter().copied().filter(|it| board.is_open(*it)));
-    pair(board, &rows, |row| days_of(row, PAYOUT_DAYS))
+    pair(board, &calendar, &rows, |row| days_of(row, PAYOUT_DAYS))
 }
 
-fn pair(board: &mut Board, rows: &[usize], days: fn(&Row) -> Days) -> Vec<usize> {
+fn pair(
+    board: &mut Board,
+    calendar: &Calendar,
+    rows: &[usize],
+    days: fn(&Row) -> Days,
+) -> Vec<usize> {
     let (all, index) = (
         board.case.rows,
         Index::new(board.free(), |it| Some(it.amount)),
@@ -35,7 +42,7 @@ fn pair(board: &mut Board, rows: &[usize], days: fn(&Row) -> Days) -> Vec<usize>
         let mut found = ranges(row).flatten();
         match (found.next(), found.next()) {
             (None, _) => without_candidates.push(row),
-            (Some(only), None) if claims[only] == 1 => {
+            (Some(only), None) if claims[only] == 1 && !calendar.has_a_day_for(&all[row]) => {
                 board.take_one(row, Reason::ByAmount, index.0[only].2)
             }
             (Some(first), _) => {

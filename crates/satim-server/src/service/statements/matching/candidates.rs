@@ -1,7 +1,7 @@
 //! What a person may choose for a row that was left over.
 
-use super::days::{Takings, takings_by_day};
 use super::named::Orders;
+use super::takings::{Takings, takings_by_day};
 use super::{Entry, PAYOUT_DAYS, SEARCH_DAYS, days_of, is_plausible};
 use crate::service::statements::row::{Key, Kind, Outcome, Reason, Row, around};
 
@@ -39,6 +39,7 @@ pub(in crate::service::statements) fn candidates(row: &Row, entries: &[Entry]) -
             entries: vec![place],
             total: it.amount,
             paid: it.amount.max(0),
+            payments: usize::from(it.amount > 0),
         });
     let mut found = Vec::from_iter(singles.map(|it| candidate(row, it, false)));
 
@@ -65,8 +66,7 @@ fn candidate(row: &Row, takings: Takings, is_a_day: bool) -> Candidate {
     let outcome = Outcome {
         commission,
         rate: takings
-            .rates(commission)
-            .next()
+            .rate(commission)
             .filter(|_| is_a_day && commission == difference),
         ..takings.as_outcome(Reason::ByHand)
     };

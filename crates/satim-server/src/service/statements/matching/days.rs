@@ -4,24 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::civil::Date;
 
-use super::{Board, Entry, PAYOUT_DAYS, is_plausible};
+use super::takings::{Takings, takings_by_day};
+use super::tariff::{Sample, Tariff};
+use super::{Board, PAYOUT_DAYS, is_plausible};
 use crate::service::statements::row::{Outcome, Reason, Row, around};
-
-const MILLION: i128 = 1_000_000;
-/// In millionths. A bank rounds the commission of each payment, or of each line.
-const RATE_TOLERANCE: i64 = 50;
-/// Fewer lines could agree on a rate by chance.
-const LINES_FOR_A_RATE: usize = 3;
-
-/// Movements of one day that a bank may put on one line.
-#[derive(Clone)]
-pub(super) struct Takings {
-    pub day: Date,
-    pub entries: Vec<usize>,
-    pub total: i64,
-    /// The payments alone.
-    pub paid: i64,
-}
 
 /// A row could be these takings, less this commission.
 #[derive(Clone, Copy)]
@@ -31,73 +17,23 @@ struct Fit<'a> {
     is_inferred: bool,
 }
 
-/// For each day, the likeliest first: all its free movements, its payments, or its refunds. A
-/// payment and its reversal may both be missing from the bank's line.
-pub(super) fn takings_by_day(
-    entries: &[Entry],
-    is_taken: impl Fn(usize) -> bool,
-) -> BTreeMap<Date, Vec<Takings>> {
-    let free = || (0..entries.len()).filter(|it| !is_taken(*it));
-    let key = |it: usize| (entries[it].order, entries[it].amount.abs());
-    let reversals = HashSet::<_>::from_iter(free().filter(|it| entries[*it].is_reversal).map(key));
-    let undone = free().filter(|it| entries[*it].amount > 0).map(key);
-    let undone = HashSet::<_>::from_iter(undone.filter(|it| reversals.contains(it)));
-    let stands = |it: usize| !undone.contains(&key(it));
-    let selections: [&dyn Fn(usize) -> bool; 4] = [
-        &stands,
-        &|it| stands(it) && entries[it].amount > 0,
-        &|it| stands(it) && entries[it].amount < 0,
-        &|_| true,
-    ];
-    let mut by_day = BTreeMap::<Date, Vec<usize>>::new();
-    free().for_each(|it| by_day.entry(entries[it].day).or_default().push(it));
-    let ways = |(day, all): (Date, Vec<usize>)| {
-        let mut ways = Vec::<Takings>::new();
-        for is_selected in selections {
-            let selected = Vec::from_iter(all.iter().copied().filter(|it| is_selected(*it)));
-            let amounts = selected.iter().map(|it| entries[*it].amount);
-            let (total, paid) = (amounts.clone().sum(), amounts.filter(|it| *it > 0).sum());
-            if total != 0 && ways.iter().all(|it| it.total != total) {
-                ways.push(Takings {
-                    day,
-                    entries: selected,
-                    total,
-                    paid,
-                });
-            }
-        }
-        (day, ways)
-    };
-    by_day.into_iter().map(ways).collect()
+/// The takings that no row has yet, and what the bank usually takes from them.
+pub(super) struct Calendar {
+    by_day: BTreeMap<Date, Vec<Takings>>,
+    tariff: Option<Tariff>,
 }
 
 pub(super) fn match_rows(board: &mut Board, rows: &[usize]) {
-    let (all, entries) = (board.case.rows, board.case.entries);
-    let mut by_day = takings_by_day(entries, |it| board.is_taken[it]);
-    // One payment that is missing from a detailed statement is not a day's takings.
-    let taken = entries
-        .iter()
-        .zip(&board.is_taken)
-        .filter(|(it, is_taken)| **is_taken && it.amount > 0);
-    for day in HashSet::<Date>::from_iter(taken.map(|it| it.0.day)) {
-        by_day
-            .entry(day)
-            .or_default()
-            .retain(|it| it.entries.len() > 1);
-    }
-    let mut fits = Vec::from_iter(rows.iter().map(|row| fits_of(&all[*row], &by_day)));
-    let known = board.verdicts.iter().filter_map(|it| it.outcome.rate);
-    let usual = usual_rate(known.chain(board.case.rates.iter().copied()), &fits);
-
+    let (all, calendar) = (board.case.rows, Calendar::new(board, rows));
+    let fits = Vec::from_iter(rows.iter().map(|row| calendar.fits(&all[*row])));
     let mut claims = HashMap::<_, usize>::new();
     let claim = |fit: &Fit| (fit.takings.day, fit.takings.total > 0, fit.is_inferred);
-    for (&row, fits) in rows.iter().zip(&mut fits) {
-        let first = fits.first().copied();
-        fits.retain(|it| !it.is_inferred || usual.is_none_or(|rate| it.has_rate(rate)));
-        fits.dedup_by_key(|it| it.takings.day);
+    for (&row, fits) in rows.iter().zip(&fits) {
         fits.iter()
             .for_each(|it| *claims.entry(claim(it)).or_default() += 1);
-        match (fits.first(), first) {
+        let plausible = calendar.plausible(&all[row]);
+        let likeliest = plausible.iter().find(|it| it.is_named_by(&all[row]));
+        match (fits.first(), likeliest.or(plausible.first())) {
             (Some(fit), _) => board.leave(
                 row,
                 Outcome {
@@ -117,12 +53,9 @@ pub(super) fn match_rows(board: &mut Board, rows: &[usize]) {
             && !yields
             && fit.takings.entries.iter().all(|it| !board.is_taken[*it])
         {
-            let rate = fit
-                .rates()
-                .find(|it| usual.is_some_and(|usual| is_near(*it, usual)));
             let outcome = Outcome {
                 commission: fit.commission,
-                rate: rate.or(fit.rates().next()),
+                rate: fit.takings.rate(fit.commission),
                 ..fit.takings.as_outcome(Reason::ByDay)
             };
             board.take(row, outcome, fit.takings.entries.clone());
@@ -130,90 +63,141 @@ pub(super) fn match_rows(board: &mut Board, rows: &[usize]) {
     }
 }
 
-/// An exact fit hides those that are not, and the day that the label names hides the others.
-fn fits_of<'a>(row: &Row, by_day: &'a BTreeMap<Date, Vec<Takings>>) -> Vec<Fit<'a>> {
-    let fit = |takings: &'a Takings| {
-        let is_inferred = !row.amounts().any(|it| it == takings.total);
-        let commission = if is_inferred {
-            takings.total - row.amount
-        } else {
-            row.stated_commission
+impl Calendar {
+    pub(super) fn new(board: &Board, rows: &[usize]) -> Self {
+        let entries = board.case.entries;
+        let mut by_day = takings_by_day(entries, |it| board.is_taken[it]);
+        // One payment that is missing from a detailed statement is not a day's takings.
+        let taken = entries
+            .iter()
+            .zip(&board.is_taken)
+            .filter(|(it, is_taken)| **is_taken && it.amount > 0);
+        for day in HashSet::<Date>::from_iter(taken.map(|it| it.0.day)) {
+            by_day
+                .entry(day)
+                .or_default()
+                .retain(|it| it.entries.len() > 1);
+        }
+        let mut calendar = Self {
+            by_day,
+            tariff: None,
         };
-        let may_be_net =
-            row.stated_commission == 0 && row.amount > 0 && is_plausible(commission, takings.paid);
-        (!is_inferred || may_be_net).then_some(Fit {
-            takings,
-            commission,
-            is_inferred,
+        let open = rows.iter().map(|row| {
+            let fits = calendar.plausible(&board.case.rows[*row]);
+            Vec::from_iter(fits.iter().map(Fit::sample).filter(|it| it.payments > 0))
+        });
+        let paid = paid_days(board).into_iter().map(|it| vec![it]);
+        calendar.tariff = Tariff::usual(paid.chain(open));
+        calendar
+    }
+
+    /// Whether the row is just what the bank would pay for a day, and not only one movement's amount.
+    pub(super) fn has_a_day_for(&self, row: &Row) -> bool {
+        self.differences(row).any(|it| match it.is_inferred {
+            true => self.is_usual(&it),
+            false => it.takings.entries.len() > 1,
         })
-    };
-    let days = by_day.range(around(row.day, PAYOUT_DAYS, 0));
-    let mut fits = Vec::from_iter(days.flat_map(|it| it.1).filter_map(fit));
-    let is_named = |it: &Fit| Some(it.takings.day) == row.takings_day.filter(|it| *it != row.day);
-    let preferences: [&dyn Fn(&Fit) -> bool; 2] = [&is_named, &|it| !it.is_inferred];
-    for is_preferred in preferences {
-        if fits.iter().any(is_preferred) {
-            fits.retain(is_preferred);
-        }
-    }
-    fits
-}
-
-/// The one rate that explains most of the bank's lines, if there is one. It tells days with similar
-/// takings apart, and it keeps a line that lacks a payment from passing for a higher commission.
-fn usual_rate(known: impl Iterator<Item = i64>, fits: &[Vec<Fit>]) -> Option<i64> {
-    let mut votes = Vec::from_iter(known);
-    let lines = votes.len() + fits.iter().filter(|it| !it.is_empty()).count();
-    for of_a_row in fits {
-        let mut rates = Vec::from_iter(of_a_row.iter().flat_map(Fit::rates));
-        rates.sort_unstable();
-        rates.dedup_by(|a, b| is_near(*a, *b));
-        votes.extend(rates);
-    }
-    votes.sort_unstable();
-    let support = |rate: i64| {
-        votes.partition_point(|it| *it <= rate + RATE_TOLERANCE)
-            - votes.partition_point(|it| *it < rate - RATE_TOLERANCE)
-    };
-    let best = votes.iter().copied().max_by_key(|it| support(*it))?;
-    let mut rivals = votes
-        .iter()
-        .filter(|it| (**it - best).abs() > 2 * RATE_TOLERANCE);
-    let most = support(best);
-    (most >= LINES_FOR_A_RATE && most * 2 > lines && rivals.all(|it| support(*it) < most))
-        .then_some(best)
-}
-
-fn is_near(rate: i64, other: i64) -> bool {
-    (rate - other).abs() <= RATE_TOLERANCE
-}
-
-impl Takings {
-    pub(super) fn as_outcome(&self, reason: Reason) -> Outcome {
-        Outcome {
-            expected: Some(self.total),
-            movement_day: Some(self.day),
-            ..reason.into()
-        }
     }
 
-    /// On the payments, and on what the refunds leave of them: a bank may charge on either.
-    pub(super) fn rates(&self, commission: i64) -> impl Iterator<Item = i64> + use<> {
-        let bases = [self.paid, self.total].into_iter().filter(|it| *it > 0);
-        bases.filter_map(move |it| {
-            (i128::from(commission) * MILLION / i128::from(it))
-                .try_into()
-                .ok()
+    /// The days that the row can be, each once.
+    fn fits(&self, row: &Row) -> Vec<Fit<'_>> {
+        let mut fits = Vec::from_iter(self.differences(row).filter(|it| {
+            !it.is_inferred
+                || match self.tariff {
+                    Some(_) => self.is_usual(it),
+                    None => it.is_plausible() && !self.contradicts_the_label(it, row),
+                }
+        }));
+        // The row's own day in a label may only be that of the operation, so it counts last.
+        prefer(&mut fits, |it| {
+            it.is_named_by(row) && it.takings.day != row.day
+        });
+        prefer(&mut fits, |it| !it.is_inferred);
+        prefer(&mut fits, |it| it.is_named_by(row));
+        fits.dedup_by_key(|it| it.takings.day);
+        fits
+    }
+
+    /// What the row could be at any tariff.
+    fn plausible(&self, row: &Row) -> Vec<Fit<'_>> {
+        let fits = self.differences(row);
+        let mut fits = Vec::from_iter(fits.filter(|it| !it.is_inferred || it.is_plausible()));
+        prefer(&mut fits, |it| !it.is_inferred);
+        fits
+    }
+
+    /// A row that states its commission has no other.
+    fn differences<'a>(&'a self, row: &Row) -> impl Iterator<Item = Fit<'a>> {
+        let days = self.by_day.range(around(row.day, PAYOUT_DAYS, 0));
+        days.flat_map(|it| it.1).filter_map(move |takings| {
+            let is_inferred = !row.amounts().any(|it| it == takings.total);
+            let commission = match is_inferred {
+                true => takings.total - row.amount,
+                false => row.stated_commission,
+            };
+            (!is_inferred || row.stated_commission == 0).then_some(Fit {
+                takings,
+                commission,
+                is_inferred,
+            })
         })
+    }
+
+    fn is_usual(&self, fit: &Fit) -> bool {
+        fit.commission >= 0 && self.tariff.is_some_and(|it| it.explains(&fit.sample()))
+    }
+
+    /// The label names another day, which is still unpaid.
+    fn contradicts_the_label(&self, fit: &Fit, row: &Row) -> bool {
+        let named = row
+            .takings_day
+            .filter(|it| *it < row.day && *it != fit.takings.day);
+        named
+            .and_then(|it| self.by_day.get(&it))
+            .is_some_and(|it| !it.is_empty())
+    }
+}
+
+/// What the bank took from the days that are matched.
+fn paid_days(board: &Board) -> Vec<Sample> {
+    let now = board.verdicts.iter().map(|it| &it.outcome);
+    let outcomes = Vec::from_iter(
+        board
+            .case
+            .paid_days
+            .iter()
+            .chain(now)
+            .filter(|it| it.rate.is_some()),
+    );
+    if outcomes.is_empty() {
+        return Vec::new();
+    }
+    let by_day = takings_by_day(board.case.entries, |it| !board.is_taken[it]);
+    let sample = |outcome: &Outcome| {
+        let mut ways = by_day.get(&outcome.movement_day?)?.iter();
+        let takings = ways.find(|it| Some(it.total) == outcome.expected)?;
+        Some(takings.sample(outcome.commission))
+    };
+    outcomes.into_iter().filter_map(sample).collect()
+}
+
+/// Those that are preferred hide the others, if there are any.
+fn prefer(fits: &mut Vec<Fit>, is_preferred: impl Fn(&Fit) -> bool) {
+    if fits.iter().any(&is_preferred) {
+        fits.retain(is_preferred);
     }
 }
 
 impl Fit<'_> {
-    fn rates(&self) -> impl Iterator<Item = i64> + use<> {
-        self.takings.rates(self.commission)
+    fn sample(&self) -> Sample {
+        self.takings.sample(self.commission)
     }
 
-    fn has_rate(&self, rate: i64) -> bool {
-        self.rates().any(|it| is_near(it, rate))
+    fn is_plausible(&self) -> bool {
+        is_plausible(self.commission, self.takings.paid)
+    }
+
+    fn is_named_by(&self, row: &Row) -> bool {
+        Some(self.takings.day) == row.takings_day
     }
 }

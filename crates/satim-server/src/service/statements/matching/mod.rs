@@ -7,6 +7,8 @@ mod amounts;
 mod candidates;
 mod days;
 mod named;
+mod takings;
+mod tariff;
 #[cfg(test)]
 mod tests;
 
@@ -42,8 +44,8 @@ pub(super) struct Case<'a> {
     pub rows: &'a [Row],
     /// In the order of their time.
     pub entries: &'a [Entry],
-    /// The rates at which the bank has paid other days.
-    pub rates: &'a [i64],
+    /// Those of the rows that have paid other days.
+    pub paid_days: &'a [Outcome],
     /// A row of another day only keeps others from taking what may be its own.
     pub days: Days,
 }

@@ -40,11 +40,11 @@ fn with_code(day: i8, dinars: i64, order: &str) -> Row {
 
 /// It also checks that no movement is given twice, and that a second run changes nothing.
 fn verdicts(rows: &[Row], entries: &[Entry]) -> Vec<Verdict> {
-    let run = |rows: &[Row], entries: &[Entry], rates: &[i64]| {
+    let run = |rows: &[Row], entries: &[Entry], paid_days: &[Outcome]| {
         decide(&Case {
             rows,
             entries,
-            rates,
+            paid_days,
             days: Date::MIN..=Date::MAX,
         })
     };
@@ -57,9 +57,9 @@ fn verdicts(rows: &[Row], entries: &[Entry]) -> Vec<Verdict> {
         after[row].outcome = verdict.outcome;
         verdicts[row] = verdict;
     }
-    let rates = Vec::from_iter(after.iter().filter_map(|it| it.outcome.rate));
+    let paid_days = Vec::from_iter(after.iter().map(|it| it.outcome));
     after.retain(|it| it.outcome.reason.state() == State::Open);
-    assert_eq!(run(&after, &left, &rates), []);
+    assert_eq!(run(&after, &left, &paid_days), []);
     verdicts
 }
 
@@ -234,6 +234,79 @@ fn the_usual_rate_tells_similar_days_apart_and_finds_a_short_line() {
         [ByDay, ByDay, ByDay, ByDay, OtherCommission, ByDay]
     );
     assert_eq!(verdicts(&rows, &entries)[3].entries, [3]);
+}
+
+#[test]
+fn a_fixed_fee_beside_the_rate_is_usual_too() {
+    let days: [&[i64]; 7] = [
+        &[50_000, 50_000],
+        &[100_700],
+        &[30_000, 30_000, 39_800],
+        &[20_000, 7000],
+        &[51_000, 50_100],
+        &[400],
+        &[250_000, 1000, 2000],
+    ];
+    for (for_a_line, for_a_payment) in [(5000, 0), (0, 1190)] {
+        let (mut entries, mut rows) = (Vec::new(), Vec::new());
+        for (day, payments) in (1..).zip(days) {
+            entries.extend(
+                payments
+                    .iter()
+                    .map(|it| entry(day, *it, &format!("{day}-{it}"))),
+            );
+            let mut line = row(day + 2, payments.iter().sum());
+            line.amount -=
+                line.amount * 15 / 1000 + for_a_line + for_a_payment * payments.len() as i64;
+            rows.push(line);
+        }
+        rows[4].amount -= 30_000;
+        let mut expected = [ByDay; 7];
+        expected[4] = OtherCommission;
+        assert_eq!(reasons(&rows, &entries), expected);
+    }
+}
+
+#[test]
+fn a_day_with_more_refunds_than_payments_is_a_debit() {
+    let entries = [entry(6, 1000, "A"), entry(6, -3000, "B")];
+    let verdict = &verdicts(&[row(7, -2020)], &entries)[0];
+    assert_eq!(
+        (verdict.entries.len(), verdict.outcome.commission),
+        (2, 2000)
+    );
+}
+
+#[test]
+fn a_days_line_does_not_take_a_payment_that_happens_to_have_its_amount() {
+    let entries = [(5, 3000), (5, 4000), (6, 1000), (6, 2000)];
+    let entries = entries.map(|(day, it)| entry(day, it, &it.to_string()));
+    assert_eq!(reasons(&[row(7, 3000)], &entries), [Ambiguous]);
+    assert_eq!(reasons(&[row(6, 7000), row(7, 3000)], &entries), [ByDay; 2]);
+
+    let entries = [(4, 20_000), (5, 4900), (5, 5100), (6, 5000)];
+    let entries = entries.map(|(day, it)| entry(day, it, &it.to_string()));
+    let net = [row(5, 19_600), row(6, 9800), row(7, 4900)];
+    assert_eq!(reasons(&net, &entries), [ByDay; 3]);
+}
+
+#[test]
+fn a_line_goes_to_the_day_that_its_label_names() {
+    let of_day = |day, row| Row {
+        takings_day: Some(date(2030, 1, day)),
+        ..row
+    };
+    let entries = [
+        entry(5, 3000, "A"),
+        entry(6, 3000, "B"),
+        entry(7, 9000, "C"),
+    ];
+    let rows = [of_day(5, row(5, 2940)), of_day(6, row(6, 2940))];
+    assert_eq!(reasons(&rows, &entries), [ByDay; 2]);
+    assert_eq!(
+        reasons(&[of_day(7, row(8, 2940))], &entries[1..]),
+        [OtherCommission]
+    );
 }
 
 #[test]
