@@ -116,7 +116,12 @@ async fn the_console_gives_files_in_the_operators_language() {
         .get("/journal/export?from=2027-02-01&to=2027-01-01")
         .await;
     assert_says(&html(&swapped, 422), r#"id="fault""#);
-    for page in ["/journal?until=27-01", "/journal/export?month=2027-13"] {
+    for page in [
+        "/journal?until=27-01",
+        "/journal/export?month=2027-13",
+        "/journal/export?format=ods",
+        "/journal/export?from=2027-01-02&format=pdf",
+    ] {
         assert_eq!(tab.get(page).await.status, 404, "{page}");
     }
     for month in ["1970-01", "9998-12"] {

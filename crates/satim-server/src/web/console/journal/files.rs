@@ -24,18 +24,18 @@ pub(in crate::web::console) async fn download(Extension(visit): Extension<Visit>
         },
         month => {
             let month = dates::month(month).or(Err(Failure::NotFound))?;
-            if visit.field("format") == "pdf" {
-                let merchant = visit.merchant()?;
-                let press = (&*merchant.settings, &merchant.receipts);
-                return Ok(journal::summary(&payments, month, press, visit.t())
-                    .await?
-                    .into_response());
-            }
             (Span::from(month), key_of(month.first()))
         }
     };
     let words = (visit.console.service.texts.clone(), language);
     let (extension, media_type, body) = match visit.field("format") {
+        "pdf" => {
+            let (month, merchant) = (span.as_month().ok_or(Failure::NotFound)?, visit.merchant()?);
+            let press = (&*merchant.settings, &merchant.receipts);
+            return Ok(journal::summary(&payments, month, press, visit.t())
+                .await?
+                .into_response());
+        }
         "csv" => {
             // In Algeria, a computer that is not set to English has French figures.
             let style = match language {
@@ -45,12 +45,13 @@ pub(in crate::web::console) async fn download(Extension(visit): Extension<Visit>
             let csv = Body::from_stream(journal::csv(payments, span, style, words));
             ("csv", "text/csv; charset=utf-8", csv)
         }
-        _ => {
+        "xlsx" | "" => {
             let allowance = visit.console.allowances.of(&visit.merchant_name);
             let _turn = allowance.workbook.lock().await;
             let workbook = journal::workbook(payments, span, words).await?;
             ("xlsx", XLSX, Body::from(workbook))
         }
+        _ => return Err(Failure::NotFound),
     };
     let disposition = format!("attachment; filename=\"journal-{name}.{extension}\"");
     let headers = [
