@@ -106,7 +106,8 @@ impl Database {
         if !is_current || self.engine() == Engine::Sqlite {
             let mut tx = self.begin_migrating().await?;
             tx.migrate(table, migrations).await?;
-            tx.commit().await?;
+            // SQLite's commit writes out all that the migration has changed.
+            tx.commit_within(PATIENCE).await?;
         }
         if let Pools::Postgres(pool) = &self.pools
             && !indexes::are_built(self, &indexes).await?

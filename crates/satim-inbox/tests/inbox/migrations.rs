@@ -1,4 +1,4 @@
-//! Indexes that a migration builds on tables that are in use.
+//! Migrations of tables that are large, and in use.
 
 use futures_util::future::join_all;
 use satim_inbox::{Database, Engine, Migration};
@@ -156,4 +156,21 @@ async fn m9_writes_go_on_during_a_build_and_another_instance_resumes_it_after_a_
             == 0
     })
     .await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL, named by SATIM_TEST_POSTGRES"]
+async fn a_migration_may_take_longer_to_commit_than_a_request_on_postgres() {
+    let slow = on_both(
+        "CREATE TABLE shelves (number BIGINT);
+         CREATE FUNCTION slow_disk() RETURNS trigger LANGUAGE plpgsql
+             AS $$ BEGIN PERFORM pg_sleep(4.5); RETURN NULL; END $$;
+         CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON shelves
+             INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION slow_disk();
+         INSERT INTO shelves VALUES (1)",
+    );
+    let place = TestDatabase::postgres().await;
+    let database = open_as(place.url(), shop()).await;
+    database.migrate(TABLE, &[slow]).await.unwrap();
+    assert_eq!(count(&database, "shelves").await, 1);
 }

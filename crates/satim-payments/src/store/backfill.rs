@@ -4,6 +4,7 @@
 //! No instance changes a payment before it has seen the list empty.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use satim_inbox::{Database, retry_on_deadlock};
 
@@ -16,6 +17,8 @@ use crate::model::{PaymentId, TimelineEntry};
 use crate::rules::past_movements;
 
 const PAYMENTS_A_COMMIT: usize = 1000;
+/// The disk may still be busy with the migration, and a start that gives up serves nobody.
+const PATIENCE: Duration = Duration::from_secs(600);
 
 /// For every app of the database's environment. The other environment does its own when it opens.
 pub(super) async fn derive_movements(database: &Database) -> Result<(), Error> {
@@ -76,5 +79,5 @@ async fn derive_between(database: &Database, first: &str, last: &str) -> Result<
         rows::write_attempts(&mut tx, &Vec::from_iter(changed)).await?;
     }
     movements::write(&mut tx, &Vec::from_iter(derived.iter().map(|it| (app, it)))).await?;
-    Ok(tx.commit().await?)
+    Ok(tx.commit_within(PATIENCE).await?)
 }
