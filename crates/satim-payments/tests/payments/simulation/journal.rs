@@ -13,15 +13,10 @@ impl Story {
     /// An upgrade must derive a journal that holds as well, from the timelines alone.
     pub(super) async fn judge_journal(&mut self, payments: &[Payment]) {
         let written = add_up(&self.shop, payments).await;
-        for movement in &written {
-            let mark = match (movement.internal, movement.set_aside) {
-                (true, _) => " internal",
-                (_, true) => " set aside",
-                _ => "",
-            };
-            self.reached
-                .push(format!("movement {}{mark}", movement.kind));
-        }
+        let mut endings = Vec::from_iter(written.iter().map(ending));
+        // Within one instant, the journal's order follows the attempts' ids, which are not seeded.
+        endings.sort();
+        self.reached.extend(endings);
         forget_the_journal(&self.shop).await;
         satim_payments::migrate(&self.database).await.unwrap();
         let derived = add_up(&self.shop, payments).await;
@@ -31,6 +26,15 @@ impl Story {
             "an upgrade keeps the dates"
         );
     }
+}
+
+fn ending(movement: &Movement) -> String {
+    let mark = match (movement.internal, movement.set_aside) {
+        (true, _) => " internal",
+        (_, true) => " set aside",
+        _ => "",
+    };
+    format!("movement {}{mark}", movement.kind)
 }
 
 /// What each payment counted at each instant.
