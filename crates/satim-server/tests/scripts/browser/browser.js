@@ -14,12 +14,17 @@ export const SCREENS = {
 };
 const MAX_PAGE_BYTES = 100_000;
 
-/** @param {(browser: import("playwright-core").Browser) => Promise<void>} work */
-export async function withBrowser(work) {
+/** @param {string[]} [args] */
+export function launchBrowser(args) {
   const onPath = process.env.PATH.split(delimiter).map((directory) => join(directory, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   assert.ok(executablePath, "chromium is not on the PATH");
-  const browser = await chromium.launch({ executablePath });
+  return chromium.launch({ executablePath, args });
+}
+
+/** @param {(browser: import("playwright-core").Browser) => Promise<void>} work */
+export async function withBrowser(work) {
+  const browser = await launchBrowser();
   try {
     await work(browser);
   } finally {
