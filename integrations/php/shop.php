@@ -4,6 +4,8 @@
 
 declare(strict_types=1);
 
+require __DIR__ . '/satim/load.php';
+
 function database(): PDO
 {
     $db = new PDO('sqlite:' . (getenv('DATABASE') ?: 'shop.db'));
@@ -12,17 +14,9 @@ function database(): PDO
     return $db;
 }
 
-function satim(string $path, ?array $body = null): object
+function satim(): Satim\Client
 {
-    $curl = curl_init(getenv('SATIM_URL') . "/v1/$path");
-    curl_setopt_array($curl, [
-        CURLOPT_HTTPHEADER => ['Authorization: Bearer ' . getenv('SATIM_API_KEY'), 'Content-Type: application/json'],
-        CURLOPT_RETURNTRANSFER => true,
-        CURLOPT_TIMEOUT => 10,
-    ] + ($body ? [CURLOPT_POSTFIELDS => json_encode($body)] : []));
-    $reply = curl_exec($curl) ?: throw new RuntimeException(curl_error($curl));
-    $status = curl_getinfo($curl, CURLINFO_RESPONSE_CODE);
-    return $status < 300 ? json_decode($reply) : throw new RuntimeException("satim answered $status: $reply");
+    return new Satim\Client((string) getenv('SATIM_URL'), (string) getenv('SATIM_API_KEY'));
 }
 
 function page(string $html): void
@@ -37,13 +31,13 @@ function buy(): void
     $reference = 'order-' . bin2hex(random_bytes(12));
     $shopUrl = getenv('SHOP_URL') ?: "http://127.0.0.1:{$_SERVER['SERVER_PORT']}";
     $sale = ['reference' => $reference, 'amount' => '1500.00', 'return_url' => "$shopUrl/orders/$reference"];
-    header('Location: ' . satim('payments', $sale)->checkout_url, true, 303);
+    header('Location: ' . satim()->create_payment($sale)['checkout_url'], true, 303);
 }
 
 // This page only shows the order, and ships nothing. Nobody can guess its address.
 function order(string $reference): void
 {
-    $payment = satim("payments?reference=$reference")->data[0] ?? null;
+    $payment = satim()->get('payments', ['reference' => $reference])['data'][0] ?? null;
     if ($payment === null) {
         http_response_code(404);
         return;
@@ -57,40 +51,27 @@ function order(string $reference): void
     page(<<<HTML
         <h1>Your order</h1>
         <p>$reference
-        <p>Payment: $payment->status
+        <p>Payment: {$payment['status']}
         <p>Shipped: $shipped
-        <p><a href="$payment->checkout_url">Open the payment</a>
+        <p><a href="{$payment['checkout_url']}">Open the payment</a>
         <p><a href="/">Back to the shop</a>
         HTML);
 }
 
-// Standard Webhooks: an HMAC of the id, the time and the bytes as they came.
-function isSigned(string $body): bool
-{
-    $secret = getenv('SATIM_WEBHOOK_SECRET') ?: throw new RuntimeException('set SATIM_WEBHOOK_SECRET');
-    $key = base64_decode(substr($secret, strlen('whsec_')));
-    $id = $_SERVER['HTTP_WEBHOOK_ID'] ?? '';
-    $time = (int) ($_SERVER['HTTP_WEBHOOK_TIMESTAMP'] ?? 0);
-    $expected = 'v1,' . base64_encode(hash_hmac('sha256', "$id.$time.$body", $key, true));
-    $signatures = explode(' ', $_SERVER['HTTP_WEBHOOK_SIGNATURE'] ?? '');
-    $matching = array_filter($signatures, fn (string $given): bool => hash_equals($expected, $given));
-    return $matching !== [] && abs(time() - $time) <= 300;
-}
-
 function paymentEvent(): int
 {
-    $body = file_get_contents('php://input');
-    if (!isSigned($body)) {
+    $secret = getenv('SATIM_WEBHOOK_SECRET') ?: throw new RuntimeException('set SATIM_WEBHOOK_SECRET');
+    $event = Satim\Webhook::verify($secret, file_get_contents('php://input'), $_SERVER);
+    if ($event === null) {
         return 400;
     }
-    $event = json_decode($body, flags: JSON_THROW_ON_ERROR);
     // An event can come twice. Its id and its effect commit together, so it counts once.
     $db = database();
     $db->beginTransaction();
     $noted = $db->prepare('INSERT INTO handled_events VALUES (?) ON CONFLICT DO NOTHING');
-    $noted->execute([$event->id]);
-    if ($noted->rowCount() === 1 && $event->type === 'payment.paid') {
-        $db->prepare('INSERT INTO shipments VALUES (?)')->execute([$event->data->reference]);
+    $noted->execute([$event['id']]);
+    if ($noted->rowCount() === 1 && $event['type'] === 'payment.paid') {
+        $db->prepare('INSERT INTO shipments VALUES (?)')->execute([$event['data']['reference']]);
     }
     $db->commit();
     return 204;
