@@ -19,7 +19,7 @@ final class Client {
 	 *
 	 * @throws \InvalidArgumentException Its code is one of this class's constants.
 	 */
-	public function __construct( string $address, #[\SensitiveParameter] string $key, private readonly int $timeout_seconds = 20 ) {
+	public function __construct( #[\SensitiveParameter] string $address, #[\SensitiveParameter] string $key, private readonly int $timeout_seconds = 20 ) {
 		$this->address = self::checked_address( self::trimmed( $address ) );
 		$key           = (string) preg_replace( '/^Bearer +/i', '', self::trimmed( $key ) );
 		if ( ! preg_match( '/^[!-~]+$/D', $key ) ) {
