@@ -44,8 +44,8 @@ add_action(
 		Attention::add_hooks();
 		Basket_Order::add_hooks();
 		Catch_Up::add_hooks();
-		Checkout::add_hooks();
 		Customer_Return::add_hooks();
+		Earlier_Payment::add_hooks();
 		Order_Actions::add_hooks();
 		Order_Box::add_hooks();
 		Order_Changes::add_hooks();

@@ -1,8 +1,8 @@
 // Money that is held until the shop decides.
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { loseReplies, loseWebhooks } from "../lib/relay.js";
-import { allDelivered, orderBecomes, orderIs, paidOrder } from "./expect.js";
+import { breakConnection, loseReplies, loseWebhooks } from "../lib/relay.js";
+import { allDelivered, orderBecomes, orderIs, paidOrder, webhookFor } from "./expect.js";
 
 export function holds(world) {
   it("a hold completes the order only when it is captured", async () => {
@@ -37,4 +37,35 @@ export function holds(world) {
       assert.equal(completions, 0);
     });
   }
+
+  it("a capture that never arrived is not made after the order is cancelled", async (test) => {
+    const { service, shop } = world;
+    const payment = await paidOrder(world, { hold: true });
+    await allDelivered(service);
+    const mend = service.relay.intercept(test, ({ path }) => path.endsWith("/capture"), breakConnection);
+    await shop.capture(payment);
+    mend();
+    await shop.cancel(payment);
+    await shop.catchUp();
+    await service.reaches(payment, "reversed");
+    assert.equal((await service.ledger(payment)).captured, 0);
+  });
+
+  it("a release that the gateway refuses is shown to the staff, and is repeated only when they ask", async (test) => {
+    const { service, shop } = world;
+    const payment = await paidOrder(world, { hold: true });
+    await service.simulator("POST", "faults", { endpoint: "reverse.do", fault: "error_5", until_cleared: true });
+    test.after(() => service.simulator("DELETE", "faults"));
+    await shop.release(payment);
+    await webhookFor(shop.front.seen, "payment.operation_failed", payment);
+    await allDelivered(service);
+    await shop.catchUp();
+    await orderIs(shop, payment, { needsAttention: true });
+    assert.equal((await service.read(payment)).operations.length, 1);
+
+    await service.simulator("DELETE", "faults");
+    await shop.release(payment);
+    await service.reaches(payment, "reversed");
+    await orderBecomes(shop, payment, { needsAttention: false });
+  });
 }

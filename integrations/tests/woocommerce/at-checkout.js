@@ -94,11 +94,55 @@ export function atCheckout(world) {
     assert.equal(await world.shop.basket(page), 1);
   });
 
-  it("empties the basket of a customer who pays and never comes back", async (test) => {
+  it("takes the paid items out of the basket of a customer who does not come back, and leaves the others", async (test) => {
     const page = await visitor(test);
     await world.shop.checkOut(page, 1);
     await orderBecomes(world.shop, await world.service.pay(await world.service.newestPayment()), { state: "paid" });
-    assert.equal(await world.shop.basket(page), 0);
+    await page.goto(`${world.shop.front.url}/?add-to-cart=${await world.site.call("add_product", "900")}&quantity=3`);
+    assert.equal(await world.shop.basket(page), 3);
+  });
+
+  it("does not charge again a customer who has paid, and orders from a checkout that was still open", async (test) => {
+    const { service, shop, site, customer } = world;
+    const page = await visitor(test);
+    await shop.checkOut(page, 1);
+    await page.goto(site.checkoutUrl);
+    await customer.choose(page, "satim_payments");
+    const payment = await service.pay(await service.newestPayment());
+    await orderBecomes(shop, payment, { state: "paid" });
+    await customer.pressOrder(page);
+    await sees(page, /You have already paid order/);
+    assert.equal((await service.newestPayment()).id, payment.id);
+    assert.equal(await shop.basket(page), 0);
+  });
+
+  for (const [method, books] of [["satim_payments", 2], ["cod", 1]]) {
+    it(`stops a customer whose payment the shop has not heard of, when they order ${books} with ${method}`, async (test) => {
+      const { service, shop, site, customer } = world;
+      loseWebhooks(test, shop.front);
+      const [page, book] = [await visitor(test), await site.call("add_product", "1500")];
+      await customer.openCheckout(page, book, 1);
+      await customer.order(page);
+      const payment = await service.pay(await service.newestPayment());
+      await customer.openCheckout(page, book, books);
+      await customer.choose(page, method);
+      await customer.pressOrder(page);
+      await sees(page, /You have already paid order/);
+      await orderIs(shop, payment, { state: "paid", method: "satim_payments", completions: 1, needsAttention: false });
+      assert.equal(await shop.basket(page), books - 1);
+    });
+  }
+
+  it("does not accept cash on delivery on the page of an order that was just paid by card", async (test) => {
+    const { service, shop } = world;
+    loseWebhooks(test, shop.front);
+    const payment = await service.pay(await shop.placeOrder());
+    const page = await visitor(test);
+    await page.goto((await shop.order(payment)).payUrl);
+    await page.click("label[for=payment_method_cod]");
+    await page.click("#place_order");
+    await page.waitForURL(/order-received/);
+    await orderIs(shop, payment, { method: "satim_payments", completions: 1, needsAttention: false });
   });
 
   it("does not charge again a customer who has paid, goes back and orders again", async (test) => {

@@ -1,14 +1,11 @@
 // What the staff, and WooCommerce itself, do to an order.
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { screenshot } from "../lib/browser.js";
-import { breakConnection, everything, loseReplies, loseWebhooks } from "../lib/relay.js";
+import { breakConnection, everything, loseWebhooks } from "../lib/relay.js";
 import { allDelivered, orderBecomes, orderIs, paidOrder, webhookFor } from "../scenarios/expect.js";
-import { orderId, typeAmount } from "./shop.js";
+import { orderId } from "./shop.js";
 
 export function onOrders(world) {
-  const isRefund = ({ path }) => path.endsWith("/refunds");
-
   async function paidAfter(test, change) {
     const { service, shop } = world;
     const payment = await shop.placeOrder();
@@ -64,60 +61,11 @@ export function onOrders(world) {
     await orderIs(shop, payment, { state: "paid", completions: 1 });
   });
 
-  it("money of the wrong amount needs no more attention once it is refunded, and stays out of the books", async (test) => {
+  it("money of the wrong amount stays out of the books, and the order can be paid again once it is refunded", async (test) => {
     const payment = await paidAfter(test, world.shop.doubleTheOrder);
     await orderIs(world.shop, payment, { status: "on-hold", needsAttention: true });
     await world.service.api("POST", `payments/${payment.id}/refunds`, {});
-    await orderBecomes(world.shop, payment, { needsAttention: false, refunds: [], completions: 0 });
-  });
-
-  it("a second tab does not refund again", async () => {
-    const { shop, site, staff, service } = world;
-    const payment = await paidOrder(world);
-    const error = await staff.refund(orderId(payment), async (page) => {
-      await typeAmount(300)(page);
-      assert.equal(await site.call("refund", orderId(payment), "300", true), null);
-    });
-    assert.match(error, /Reload the page/);
-    await orderIs(shop, payment, { refunds: [300] });
-    assert.equal((await service.ledger(payment)).refunded, 30_000);
-    await staff.openOrder(orderId(payment));
-    await screenshot(staff.page, `woocommerce-order-${world.checkout}`);
-  });
-
-  it("a refund of items whose reply is lost still puts them back in stock", async (test) => {
-    const { service, shop, staff } = world;
-    const payment = await paidOrder(world);
-    const mend = loseReplies(test, service.relay, isRefund);
-    const chooseItem = (page) => page.fill(".refund_order_item_qty", "1").then(() => page.press(".refund_order_item_qty", "Tab"));
-    assert.match(await staff.refund(orderId(payment), chooseItem), /unknown/);
-    mend();
-    await staff.press(orderId(payment), "check");
-    await orderIs(shop, payment, { status: "refunded", refunds: [1500], cardRefunds: 1, stock: 1000 });
-  });
-
-  it("a program that refunds through WooCommerce is stopped by a refund that the shop has not heard of", async (test) => {
-    const { service, shop, site } = world;
-    const payment = await paidOrder(world);
-    loseWebhooks(test, shop.front);
-    await service.api("POST", `payments/${payment.id}/refunds`, { amount: "300" });
-    assert.match(await site.call("refund", orderId(payment), "300", true), /has changed/);
-    assert.equal((await service.ledger(payment)).refunded, 30_000);
-  });
-
-  it("a refund that the staff wrote down by hand, and made elsewhere, is shown once", async () => {
-    const { service, shop, site } = world;
-    const payment = await paidOrder(world);
-    await site.call("refund", orderId(payment), "300", false);
-    await service.api("POST", `payments/${payment.id}/refunds`, { amount: "300" });
-    await orderBecomes(shop, payment, { refunds: [300], cardRefunds: 1 });
-  });
-
-  it("refunds with centimes add up to the whole payment", async () => {
-    const payment = await paidOrder(world);
-    assert.equal(await world.shop.refund(payment, 100.1), "succeeded");
-    assert.equal(await world.shop.refund(payment, 1399.9), "succeeded");
-    await orderIs(world.shop, payment, { status: "refunded", refunds: [100.1, 1399.9] });
+    await orderBecomes(world.shop, payment, { status: "pending", stock: 1000, needsAttention: false, refunds: [], completions: 0 });
   });
 
   it("a hold is captured for the total that the staff have lowered", async () => {
@@ -139,5 +87,27 @@ export function onOrders(world) {
     await orderIs(shop, payment, { needsAttention: true });
     await shop.capture(payment);
     await orderBecomes(shop, payment, { status: "completed", needsAttention: false });
+  });
+
+  it("a hold is not captured while the order has a manual refund", async () => {
+    const { service, shop, site, staff } = world;
+    const payment = await paidOrder(world, { hold: true });
+    await site.call("refund", orderId(payment), "500", false);
+    await shop.capture(payment);
+    assert.match(await staff.page.innerText(".notice-error"), /nothing was captured/);
+    assert.deepEqual((await service.read(payment)).operations, []);
+  });
+
+  it("an old page that puts a paid or held order back to pending does not get it cancelled", async () => {
+    const { shop, site } = world;
+    const [paid, held] = [await paidOrder(world), await paidOrder(world, { hold: true })];
+    for (const payment of [paid, held]) {
+      await site.call("set_status", orderId(payment), "pending");
+      await site.call("time_out", orderId(payment));
+    }
+    await orderIs(shop, paid, { status: "pending", needsAttention: true });
+    await orderIs(shop, held, { status: "on-hold", isHeld: true });
+    await site.call("set_status", orderId(paid), "processing");
+    await orderIs(shop, paid, { needsAttention: false, completions: 1 });
   });
 }

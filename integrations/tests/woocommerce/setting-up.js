@@ -64,7 +64,7 @@ export function settingUp(world) {
     const [secrets, logs] = [await site.call("secrets"), await site.call("logs")];
     assert.equal(secrets.length, 2);
     assert.match(logs, /Reading the payment of order/);
-    assert.equal(logs.match(/(PHP (Warning|Notice|Deprecated)|database error).*satim[-_]payments.*/g), null);
+    assert.equal(logs.match(/(PHP (Fatal error|Warning|Notice|Deprecated)|database error).*satim[-_]payments.*/g), null);
     for (const detail of [CUSTOMER.phone, "customer@example.dz"]) assert.ok(!logs.includes(detail), detail);
     const pages = [];
     for (const open of [staff.openSettings, () => staff.admin("options.php"), () => staff.admin("admin.php?page=wc-status")]) {

@@ -8,6 +8,7 @@ import { afterCheckout, buying } from "../scenarios/index.js";
 import { atCheckout } from "./at-checkout.js";
 import { customerOf } from "./customer.js";
 import { onOrders } from "./on-orders.js";
+import { refunding } from "./refunding.js";
 import { settingUp, uninstalling } from "./setting-up.js";
 import { shopOf } from "./shop.js";
 import { startSite } from "./site.js";
@@ -36,6 +37,6 @@ for (const [checkout, storage] of [["block", "tables"], ["classic", "posts"]]) {
       for (const feature of ["custom_order_tables", "cart_checkout_blocks"]) assert.ok(facts.compatible.includes(feature), feature);
     });
 
-    for (const scenarios of [buying, afterCheckout, atCheckout, onOrders, settingUp, uninstalling]) scenarios(world);
+    for (const scenarios of [buying, afterCheckout, atCheckout, onOrders, refunding, settingUp, uninstalling]) scenarios(world);
   });
 }

@@ -9,11 +9,13 @@ final class Attention {
 	public const WRONG_AMOUNT      = 'wrong_amount';
 	public const ORDER_CLOSED      = 'order_closed';
 	public const PAID_TWICE        = 'paid_twice';
+	public const LOOKS_UNPAID      = 'looks_unpaid';
 	public const REVERSED          = 'reversed';
 	public const HOLD_TOO_SMALL    = 'hold_too_small';
 	public const NOT_CAPTURED      = 'not_captured';
 	public const NOT_RELEASED      = 'not_released';
 	public const REFUND_NOT_BOOKED = 'refund_not_booked';
+	public const REFUND_NOT_MADE   = 'refund_not_made';
 
 	private const SHOWN_AT_ONCE = 5;
 
@@ -52,6 +54,8 @@ final class Attention {
 			/* translators: %s: an amount */
 			self::PAID_TWICE        => __( 'The customer paid %s by card, but the order is also paid in another way. Do not collect twice. You can give this payment back in satim’s console.', 'satim-payments' ),
 			/* translators: %s: an amount */
+			self::LOOKS_UNPAID      => __( 'The customer paid %s, but the order is marked as unpaid or cancelled. Set it to “Processing”, or refund it.', 'satim-payments' ),
+			/* translators: %s: an amount */
 			self::REVERSED          => __( 'The payment of %s was undone, so you do not have this money. Do not ship the order.', 'satim-payments' ),
 			/* translators: %s: an amount */
 			self::HOLD_TOO_SMALL    => __( 'Only %s is held, which is less than the order’s total. Lower the total, or release the hold.', 'satim-payments' ),
@@ -61,6 +65,7 @@ final class Attention {
 			self::NOT_RELEASED      => __( 'The hold of %s could not be released. The payment’s page in satim’s console says what to do.', 'satim-payments' ),
 			/* translators: %s: an amount */
 			self::REFUND_NOT_BOOKED => __( '%s was refunded to the card, but the order’s manual refunds leave no room to show it. Delete those that stand for the same money.', 'satim-payments' ),
+			self::REFUND_NOT_MADE   => __( 'The order shows a refund that failed afterwards, so the customer did not get it. Delete that refund, and then make it again.', 'satim-payments' ),
 		};
 		$amount = self::REFUND_NOT_BOOKED === $problem ? $record->refunded : $record->captured;
 		return sprintf( $text, Offer::price( $amount ? $amount : $record->amount ) );

@@ -34,11 +34,23 @@ final class Basket_Order {
 		return WC()->cart && ! WC()->cart->is_empty() && $order->has_cart_hash( WC()->cart->get_cart_hash() );
 	}
 
+	/** Leaves what the customer has added since. */
+	public static function take_out_of_basket( \WC_Order $order ): void {
+		foreach ( $order->get_items() as $line ) {
+			foreach ( WC()->cart?->get_cart() ?? array() as $key => $item ) {
+				if ( array( $item['product_id'], $item['variation_id'] ) === array( $line->get_product_id(), $line->get_variation_id() ) ) {
+					WC()->cart->set_quantity( $key, max( 0, $item['quantity'] - $line->get_quantity() ) );
+					break;
+				}
+			}
+		}
+	}
+
 	/** Otherwise a customer who pays, and does not come back to the page of thanks, is invited to pay again. */
 	private static function empty_paid_basket(): void {
 		$order = self::find();
 		if ( $order && ! Customer_Return::is_unpaid( $order ) ) {
-			WC()->cart?->empty_cart();
+			self::take_out_of_basket( $order );
 			self::forget();
 		}
 	}

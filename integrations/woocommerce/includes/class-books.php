@@ -13,6 +13,12 @@ final class Books {
 		if ( ! $order ) {
 			return $record->has_money() && ! $record->paid_order ? Attention::ORDER_CLOSED : null;
 		}
+		if ( $record->paused_order && ! $record->has_money() ) {
+			$record->paused_order = false;
+			if ( $order->has_status( 'on-hold' ) ) {
+				$order->update_status( 'pending', esc_html__( 'The payment that did not fit was given back, so the order can be paid again.', 'satim-payments' ) );
+			}
+		}
 		return match ( true ) {
 			$record->was_paid()         => self::paid( $record, $order ),
 			$record->is( 'authorized' ) => self::held( $record, $order ),
@@ -32,12 +38,15 @@ final class Books {
 				// So that the customer is not asked to pay again.
 				if ( $order->needs_payment() && $problem !== $record->problem ) {
 					$order->update_status( 'on-hold' );
+					$record->paused_order = true;
 				}
 				return $problem;
 			}
 			self::complete( $record, $order );
 		}
-		return Refund_Books::follow( $record ) ? null : Attention::REFUND_NOT_BOOKED;
+		// As when the staff save a page that they opened before the payment.
+		$looks_unpaid = $record->has_money() && $order->has_status( array( 'pending', 'failed', 'cancelled' ) );
+		return Refund_Books::follow( $record ) ?? ( $looks_unpaid ? Attention::LOOKS_UNPAID : null );
 	}
 
 	private static function reason_not_to_complete( Record $record, \WC_Order $order ): ?string {
@@ -72,7 +81,8 @@ final class Books {
 		if ( ! $order->payment_complete() ) {
 			throw new Obstacle( __( 'WooCommerce could not complete the order. Its log has the cause.', 'satim-payments' ) );
 		}
-		$record->paid_order = true;
+		$record->paid_order   = true;
+		$record->paused_order = false;
 		Records::save( $record );
 		/* translators: 1: an amount, 2: SATIM's order number, 3: the approval code */
 		$note = __( '%1$s was paid by card. The order number at SATIM is %2$s, and the approval code is %3$s.', 'satim-payments' );
@@ -81,9 +91,9 @@ final class Books {
 
 	private static function held( Record $record, \WC_Order $order ): ?string {
 		if ( $record->is_withdrawn && ( $record->holds_order || ! $record->had_ended ) ) {
-			return 'failed' === ( $record->last_operation['status'] ?? null ) ? Attention::NOT_RELEASED : null;
+			return $record->has_just_failed( 'reverse' ) ? Attention::NOT_RELEASED : null;
 		}
-		if ( ! $record->holds_order ) {
+		if ( ! $record->holds_order || $order->has_status( array( 'pending', 'failed' ) ) ) {
 			if ( self::is_paid_otherwise( $order ) ) {
 				return Attention::PAID_TWICE;
 			}

@@ -8,11 +8,6 @@ use Satim\Amount;
 
 /** Gives a customer the one payment that can pay their order. */
 final class Checkout {
-	public static function add_hooks(): void {
-		add_action( 'woocommerce_checkout_order_processed', fn ( int $order_id ) => self::leave_earlier_payment( wc_get_order( $order_id ) ) );
-		add_action( 'woocommerce_store_api_checkout_order_processed', self::leave_earlier_payment( ... ) );
-	}
-
 	/** @throws \Exception Its message is for the customer, as HTML. WooCommerce shows it. */
 	public static function next_page( int $order_id, bool $hold ): string {
 		try {
@@ -35,7 +30,7 @@ final class Checkout {
 		$body     = New_Payment::body( $order, $amount, $hold );
 		$terms    = wp_hash( (string) wp_json_encode( $body ) );
 
-		self::withdraw( $order_id, fn ( Record $record ): bool => $record->terms !== $terms );
+		Earlier_Payment::withdraw( $order_id, fn ( Record $record ): bool => $record->terms !== $terms );
 		Sync::order( $order_id );
 		if ( Records::with_money( $order_id ) ) {
 			return $order->get_checkout_order_received_url();
@@ -68,32 +63,5 @@ final class Checkout {
 		$record->take( $client->create_payment( array( 'reference' => $record->reference ) + $body ) );
 		Records::save( $record );
 		return $record->checkout_url;
-	}
-
-	/** A changed basket makes a new order, and the page of the old one must no longer take money. */
-	private static function leave_earlier_payment( \WC_Order $order ): void {
-		$earlier = Basket_Order::find()?->get_id();
-		if ( ! $earlier || ( $order->get_id() === $earlier && GATEWAY_ID === $order->get_payment_method() ) ) {
-			return;
-		}
-		try {
-			if ( Lock::around( $earlier, fn (): bool => self::withdraw( $earlier, '__return_true' ) ) ) {
-				Sync::attempt( $earlier );
-			}
-			Basket_Order::forget();
-		} catch ( Obstacle $obstacle ) {
-			Obstacle::log( "Withdrawing the payment of order $earlier", $obstacle );
-		}
-	}
-
-	/** @param callable(Record): bool $is_outdated */
-	private static function withdraw( int $order_id, callable $is_outdated ): bool {
-		$is_unpaid = fn ( Record $record ): bool => in_array( $record->status, array( null, 'open' ), true );
-		$outdated  = array_filter( array_filter( Records::of_order( $order_id ), $is_unpaid ), $is_outdated );
-		foreach ( $outdated as $record ) {
-			$record->is_withdrawn = true;
-			Records::save( $record );
-		}
-		return (bool) $outdated;
 	}
 }

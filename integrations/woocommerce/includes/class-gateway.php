@@ -68,7 +68,7 @@ final class Gateway extends \WC_Payment_Gateway {
 		if ( $charged !== $total ) {
 			$this->description .= "\n\n<strong>" . esc_html( sprintf( Offer::rounding_text(), Offer::price( $charged ) ) ) . '</strong>';
 		}
-		return parent::get_description();
+		return (string) parent::get_description();
 	}
 
 	/** @return array{result: string, redirect: string} */

@@ -57,12 +57,12 @@ final class Order_Actions {
 		}
 		Sync::order( $order_id );
 		$record = $find();
-		if ( ! $record->is( 'authorized' ) ) {
-			throw new Obstacle( __( 'This money is no longer held.', 'satim-payments' ) );
+		if ( ! $record->awaits_decision() ) {
+			throw new Obstacle( __( 'This hold has already been dealt with, so nothing was done.', 'satim-payments' ) );
 		}
 		match ( $deed ) {
 			'capture' => self::capture( $record ),
-			'release' => self::release( $record ),
+			'release' => Sync::cancel( Connection::required()->client(), $record ),
 		};
 		Sync::order( $order_id );
 	}
@@ -78,9 +78,13 @@ final class Order_Actions {
 	private static function capture( Record $record ): void {
 		$order  = Lock::reread( $record->order_id );
 		$amount = $order ? $record->due_for( $order ) : null;
-		if ( ! $amount || $amount > $record->amount || ! $record->holds_order || $record->is_withdrawn ) {
+		if ( ! $amount || $amount > $record->amount ) {
 			throw new Obstacle( __( 'The hold does not fit the order as it is now, so nothing was captured.', 'satim-payments' ) );
 		}
+		if ( $order->get_total_refunded() > 0 ) {
+			throw new Obstacle( __( 'The order has a manual refund, so nothing was captured. To take less, delete that refund and lower the order’s total.', 'satim-payments' ) );
+		}
+		$record->is_withdrawn = false;
 		Operations::start(
 			$record,
 			array(
@@ -91,14 +95,6 @@ final class Order_Actions {
 				'booking' => array(),
 			)
 		);
-	}
-
-	private static function release( Record $record ): void {
-		if ( $record->request ) {
-			throw new Obstacle( Operations::unknown_message( $record->request['kind'], $record->request['amount'] ) );
-		}
-		$record->is_withdrawn = true;
-		Records::save( $record );
 	}
 
 	private static function show_failure(): void {

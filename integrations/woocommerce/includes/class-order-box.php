@@ -44,7 +44,7 @@ final class Order_Box {
 			printf( '<p><a href="%s" target="_blank" rel="noreferrer">%s</a></p>', esc_url( "$record->checkout_url/receipt.pdf" ), esc_html__( 'Receipt (PDF)', 'satim-payments' ) );
 		}
 		echo '<p>';
-		if ( $record->is( 'authorized' ) && $record->holds_order && ! $record->is_withdrawn && ! $record->request ) {
+		if ( $record->awaits_decision() ) {
 			self::button( 'capture', $record, __( 'Capture', 'satim-payments' ), __( 'Take the order’s total from the held money?', 'satim-payments' ) );
 			self::button( 'release', $record, __( 'Release', 'satim-payments' ), __( 'Give the held money back, and cancel the order?', 'satim-payments' ) );
 		}

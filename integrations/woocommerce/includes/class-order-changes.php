@@ -32,16 +32,24 @@ final class Order_Changes {
 
 	private static function follow(): void {
 		$is_reachable = true;
-		foreach ( array_filter( self::$changed, self::affects_payment( ... ) ) as $order_id ) {
-			// So a change of many orders waits for one timeout at most. The scheduled task does the rest.
-			Records::check_at( $order_id, time() );
-			$is_reachable = $is_reachable && Sync::attempt( $order_id );
+		try {
+			foreach ( array_filter( self::$changed, self::affects_payment( ... ) ) as $order_id ) {
+				// So a change of many orders waits for one timeout at most. The scheduled task does the rest.
+				Records::check_at( $order_id, time() );
+				$is_reachable = $is_reachable && Sync::attempt( $order_id );
+			}
+		} catch ( Obstacle $obstacle ) {
+			Obstacle::log( 'Following a change of an order', $obstacle );
 		}
 	}
 
 	private static function affects_payment( int $order_id ): bool {
-		$is_affected = fn ( Record $record ): bool => $record->problem || $record->is( 'authorized' )
-			|| ( $record->is( 'open' ) && ! $record->can_pay( Lock::reread( $order_id ) ) );
+		$is_affected = function ( Record $record ) use ( $order_id ): bool {
+			$order = Lock::reread( $order_id );
+			return $record->problem || $record->is( 'authorized' )
+				|| ( $record->is( 'open' ) && ! $record->can_pay( $order ) )
+				|| ( $record->has_money() && $order && Customer_Return::is_unpaid( $order ) );
+		};
 		return null !== Records::newest( $order_id, $is_affected );
 	}
 
@@ -51,6 +59,6 @@ final class Order_Changes {
 		if ( ! $may || ! Records::of_order( $order_id ) ) {
 			return (bool) $may;
 		}
-		return Sync::attempt( $order_id ) && ! Records::in_doubt( $order_id ) && Lock::reread( $order_id )?->needs_payment();
+		return Sync::attempt( $order_id ) && ! Records::may_have_charged( $order_id ) && Lock::reread( $order_id )?->needs_payment();
 	}
 }

@@ -40,6 +40,8 @@ final class Record {
 	public bool $is_withdrawn = false;
 	public bool $holds_order  = false;
 	public bool $paid_order   = false;
+	/** The order was put on hold because this payment's money does not fit it. */
+	public bool $paused_order = false;
 	/** One of the constants of `Attention`. */
 	public ?string $problem   = null;
 	public ?string $dismissed = null;
@@ -89,6 +91,15 @@ final class Record {
 	/** Whether the customer's money is taken or held now. */
 	public function has_money(): bool {
 		return 'authorized' === $this->status || ( $this->was_paid() && $this->captured > $this->refunded );
+	}
+
+	public function has_just_failed( string $kind ): bool {
+		return ( $this->last_operation['kind'] ?? null ) === $kind && 'failed' === $this->last_operation['status'];
+	}
+
+	/** Whether the staff may now capture or release it. */
+	public function awaits_decision(): bool {
+		return $this->is( 'authorized' ) && $this->holds_order && ! $this->request && ( ! $this->is_withdrawn || $this->has_just_failed( 'reverse' ) );
 	}
 
 	/** The customer may have been charged, and must not be asked again. */

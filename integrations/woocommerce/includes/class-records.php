@@ -67,6 +67,10 @@ final class Records {
 		return self::newest( $order_id, fn ( Record $record ): bool => $record->is_in_doubt() );
 	}
 
+	public static function may_have_charged( int $order_id ): bool {
+		return null !== self::newest( $order_id, fn ( Record $record ): bool => $record->has_money() || $record->is_in_doubt() );
+	}
+
 	public static function order_id_of( string $reference ): ?int {
 		global $wpdb;
 		// Other programs' references can have letters that this column cannot be compared with.

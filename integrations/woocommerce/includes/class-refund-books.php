@@ -22,11 +22,17 @@ final class Refund_Books {
 		return array_sum( array_map( self::amount( ... ), array_filter( self::refunds( $record ), $is_ours ) ) );
 	}
 
-	/** Adds what was refunded elsewhere. False if the order has no room for it. */
-	public static function follow( Record $record ): bool {
+	/** Adds what was refunded elsewhere. Gives the problem that the staff must look at, if there is one. */
+	public static function follow( Record $record ): ?string {
 		// While our own refund is unknown, the service's total may or may not include it.
 		$missing = $record->request ? 0 : $record->refunded - self::total( $record );
-		return $missing <= 0 || self::add( $record, $missing, null, array( 'reason' => __( 'Refunded outside the shop', 'satim-payments' ) ) );
+		if ( $missing <= 0 ) {
+			// The total also lags for a moment after each success.
+			return $missing < 0 && $record->has_just_failed( 'refund' ) ? Attention::REFUND_NOT_MADE : null;
+		}
+		$is_booked = self::adopt_manual( $record, $missing )
+			|| self::add( $record, $missing, null, array( 'reason' => __( 'Refunded outside the shop', 'satim-payments' ) ) );
+		return $is_booked ? null : Attention::REFUND_NOT_BOOKED;
 	}
 
 	/** For a refund of the staff's whose outcome was learned after their request had ended. */
@@ -34,33 +40,35 @@ final class Refund_Books {
 		$request = $record->request;
 		// It is there if that request died, or if an earlier run of this function did.
 		$saved = self::find( $record, fn ( \WC_Order_Refund $refund ): bool => $refund->get_meta( self::KEY ) === $request['key'] );
-		if ( ! $has_succeeded ) {
-			$saved?->delete( true );
-		} elseif ( ! $saved?->get_refunded_payment() ) {
-			$saved?->delete( true );
+		if ( $saved?->get_refunded_payment() ) {
+			return;
+		}
+		$saved?->delete( true );
+		if ( $has_succeeded ) {
 			self::add( $record, $request['amount'], $request['key'], $request['booking'] );
 		}
 	}
 
+	/** The staff often write down by hand a refund that they make in a console. */
+	private static function adopt_manual( Record $record, int $amount ): bool {
+		$manual = self::find( $record, fn ( \WC_Order_Refund $refund ): bool => ! $refund->get_refunded_payment() && self::amount( $refund ) === $amount );
+		if ( ! $manual ) {
+			return false;
+		}
+		self::mark( $manual, $record, null );
+		$manual->set_refunded_payment( true );
+		$manual->save();
+		/* translators: %s: an amount */
+		$note = __( '%s was refunded to the card. The order already had a manual refund of this amount, so no second one was added.', 'satim-payments' );
+		wc_get_order( $record->order_id )->add_order_note( esc_html( sprintf( $note, Offer::price( $amount ) ) ) );
+		return true;
+	}
+
 	/** @param array<string, mixed> $booking Arguments for `wc_create_refund`, and `refunded_by`. */
 	private static function add( Record $record, int $amount, ?string $key, array $booking ): bool {
-		$own = function ( \WC_Order_Refund $refund ) use ( $record, $key ): void {
+		$prepare = function ( \WC_Order_Refund $refund ) use ( $record, $key, $booking ): void {
 			self::mark( $refund, $record, $key );
 			$refund->set_refunded_payment( true );
-		};
-		// The staff often write down by hand a refund that they make in a console.
-		$manual = self::find( $record, fn ( \WC_Order_Refund $refund ): bool => ! $refund->get_refunded_payment() && self::amount( $refund ) === $amount );
-		if ( $manual ) {
-			$own( $manual );
-			$manual->save();
-			/* translators: %s: an amount */
-			$note = __( '%s was refunded to the card. The order already had a manual refund of this amount, so no second one was added.', 'satim-payments' );
-			wc_get_order( $record->order_id )->add_order_note( esc_html( sprintf( $note, Offer::price( $amount ) ) ) );
-			return true;
-		}
-
-		$prepare = function ( \WC_Order_Refund $refund ) use ( $own, $booking ): void {
-			$own( $refund );
 			$refund->set_refunded_by( $booking['refunded_by'] ?? 0 );
 		};
 		add_action( 'woocommerce_create_refund', $prepare );

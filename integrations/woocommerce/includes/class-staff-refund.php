@@ -20,12 +20,14 @@ final class Staff_Refund {
 		if ( $amount <= 0 ) {
 			throw new Obstacle( __( 'The amount to refund must be more than 0.', 'satim-payments' ) );
 		}
+		$record = Records::that_paid( $order_id ) ?? throw new Obstacle( __( 'This order has no card payment to refund.', 'satim-payments' ) );
+		// Before the wait for the lock, so that the repeat of a request that is still running is refused.
+		$body = array( 'expected_balance' => Amount::to_dinars( $record->captured - Refund_Books::total( $record ) ) );
 		// Until WooCommerce has finished its own record of the refund, or the webhook would add a second one.
 		Lock::until_exit( $order_id );
-		$record  = Records::that_paid( $order_id ) ?? throw new Obstacle( __( 'This order has no card payment to refund.', 'satim-payments' ) );
+		$record  = Records::that_paid( $order_id );
 		$key     = Operations::new_key();
 		$current = self::$current;
-		$body    = array( 'expected_balance' => Amount::to_dinars( $record->captured - Refund_Books::total( $record ) ) );
 		$booking = array(
 			'reason'      => $reason,
 			'refunded_by' => get_current_user_id(),
@@ -55,9 +57,11 @@ final class Staff_Refund {
 		}
 		$order_id = absint( $_POST['order_id'] ?? 0 );
 		try {
-			if ( ! Records::that_paid( $order_id ) ) {
+			$record = Records::that_paid( $order_id );
+			if ( ! $record ) {
 				return;
 			}
+			$to_card = Refund_Books::total( $record );
 			Lock::until_exit( $order_id );
 			// If the service cannot be read, `expected_balance` still protects the refund.
 			Sync::attempt( $order_id );
@@ -66,7 +70,7 @@ final class Staff_Refund {
 		}
 		$shown = (float) wc_format_decimal( sanitize_text_field( wp_unslash( $_POST['refunded_amount'] ?? '' ) ) );
 		$saved = (float) Lock::reread( $order_id )?->get_total_refunded();
-		if ( wc_format_decimal( $shown, wc_get_price_decimals() ) !== wc_format_decimal( $saved, wc_get_price_decimals() ) ) {
+		if ( wc_format_decimal( $shown, wc_get_price_decimals() ) !== wc_format_decimal( $saved, wc_get_price_decimals() ) || Refund_Books::total( $record ) !== $to_card ) {
 			wp_send_json_error( array( 'error' => __( 'The order has a refund that this page does not show yet, so no new refund was made. Reload the page.', 'satim-payments' ) ) );
 		}
 	}

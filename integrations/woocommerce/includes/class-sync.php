@@ -37,15 +37,34 @@ final class Sync {
 		}
 	}
 
-	private static function payment( Client $client, Record $record ): void {
-		if ( $record->request ) {
-			Operations::repeat( $client, $record );
+	public static function cancel( Client $client, Record $record ): void {
+		$record->is_withdrawn = true;
+		Records::save( $record );
+		try {
+			$record->take( $client->post( $record->path( 'cancel' ) ) );
+		} catch ( Refusal $refusal ) {
+			// A conflict means that it was paid just now, or is in review.
+			if ( 409 !== $refusal->status ) {
+				throw $refusal;
+			}
+			self::read( $client, $record );
 		}
+	}
+
+	private static function payment( Client $client, Record $record ): void {
 		self::read( $client, $record );
 		// After the wait for the service, because the staff do not take the lock to change an order.
 		$order = Lock::reread( $record->order_id );
-		if ( self::is_unwanted( $record, $order ) ) {
+		// A failed release sends an event. Trying again at each event would use up the payment's operations.
+		$was_tried = $record->is( 'authorized' ) && 'reverse' === ( $record->last_operation['kind'] ?? null );
+		if ( self::is_unwanted( $record, $order ) && ! $was_tried ) {
 			self::cancel( $client, $record );
+		}
+		// After that, so that a capture which never arrived is not made for an order that was cancelled since.
+		if ( $record->request ) {
+			Operations::repeat( $client, $record );
+			self::read( $client, $record );
+			$order = Lock::reread( $record->order_id );
 		}
 		if ( ! $record->is_missing ) {
 			Attention::set( $record, $order, Books::follow( $record, $order ) );
@@ -53,7 +72,7 @@ final class Sync {
 		Records::save( $record );
 	}
 
-	public static function is_unwanted( Record $record, ?\WC_Order $order ): bool {
+	private static function is_unwanted( Record $record, ?\WC_Order $order ): bool {
 		if ( $record->is( 'authorized' ) && $record->holds_order ) {
 			return $record->is_withdrawn || ! $order || $order->has_status( array( 'cancelled', 'refunded', 'trash' ) );
 		}
@@ -74,20 +93,6 @@ final class Sync {
 			$record->take( $payment );
 		} else {
 			$record->is_missing = true;
-		}
-	}
-
-	private static function cancel( Client $client, Record $record ): void {
-		$record->is_withdrawn = true;
-		Records::save( $record );
-		try {
-			$record->take( $client->post( $record->path( 'cancel' ) ) );
-		} catch ( Refusal $refusal ) {
-			// A conflict means that it was paid just now, or is in review.
-			if ( 409 !== $refusal->status ) {
-				throw $refusal;
-			}
-			self::read( $client, $record );
 		}
 	}
 }

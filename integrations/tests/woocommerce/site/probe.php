@@ -179,6 +179,11 @@ function make_task_due() {
 	return $task->interval;
 }
 
+function is_lock_awaited() {
+	global $wpdb;
+	return (bool) $wpdb->get_var( "SELECT COUNT(*) FROM information_schema.processlist WHERE state = 'User lock'" );
+}
+
 function logs() {
 	return implode( array_map( 'file_get_contents', array_merge( glob( WP_CONTENT_DIR . '/*.log' ), glob( WP_CONTENT_DIR . '/uploads/wc-logs/*.log' ) ) ) );
 }
