@@ -7,11 +7,13 @@ namespace Satim\WooCommerce;
 /** The customer's way back from the payment. Their visit proves nothing: it only makes the shop read the payment. */
 final class Customer_Return {
 	private const ENDPOINT = 'satim_payments_return';
+	private const NOTICE   = 'satim-notice';
 
 	public static function add_hooks(): void {
 		add_action( 'woocommerce_api_' . self::ENDPOINT, self::receive( ... ) );
 		// Before WooCommerce empties the basket, at 20.
 		add_action( 'template_redirect', self::guard_thanks( ... ), 5 );
+		add_action( 'template_redirect', self::show_notice( ... ), 30 );
 	}
 
 	public static function url( \WC_Order $order ): string {
@@ -56,25 +58,38 @@ final class Customer_Return {
 		return self::visitors_order( $order_id, sanitize_text_field( wp_unslash( $_GET['key'] ?? '' ) ) );
 	}
 
-	/** Also leaves the customer a notice, which that page shows. */
 	private static function page_if_unpaid( int $order_id ): ?string {
 		$was_read = Sync::attempt( $order_id );
 		$order    = wc_get_order( $order_id );
 		if ( ! self::is_unpaid( $order ) ) {
 			return null;
 		}
-		// A visitor from another browser has no session yet to keep the notice.
-		WC()->session->set_customer_session_cookie( true );
 		$notice = match ( true ) {
-			null !== Records::with_money( $order_id )    => __( 'Your card was charged, but this order is no longer open. Do not pay again, and contact the shop.', 'satim-payments' ),
-			! $was_read || Records::in_doubt( $order_id ) => self::doubt_message(),
-			$order->needs_payment()                      => __( 'Your order is not paid. You can try again, or choose another way to pay.', 'satim-payments' ),
-			default                                      => __( 'This order was cancelled, and is not paid.', 'satim-payments' ),
+			null !== Records::with_money( $order_id )     => 'charged',
+			! $was_read || Records::in_doubt( $order_id ) => 'unconfirmed',
+			$order->needs_payment()                       => 'unpaid',
+			default                                       => 'cancelled',
 		};
-		wc_add_notice( esc_html( $notice ), 'notice' );
-		if ( ! $order->needs_payment() ) {
-			return wc_get_cart_url();
+		$page = match ( true ) {
+			! $order->needs_payment()            => wc_get_cart_url(),
+			Basket_Order::is_in_basket( $order ) => wc_get_checkout_url(),
+			default                              => $order->get_checkout_payment_url(),
+		};
+		return add_query_arg( self::NOTICE, $notice, $page );
+	}
+
+	/** The address names the notice, because the visitor may have no session, and another request can overwrite one. */
+	private static function show_notice(): void {
+		// phpcs:ignore WordPress.Security.NonceVerification -- It only chooses a text.
+		$text = match ( sanitize_key( $_GET[ self::NOTICE ] ?? '' ) ) {
+			'charged'     => __( 'Your card was charged, but this order is no longer open. Do not pay again, and contact the shop.', 'satim-payments' ),
+			'unconfirmed' => self::doubt_message(),
+			'unpaid'      => __( 'Your order is not paid. You can try again, or choose another way to pay.', 'satim-payments' ),
+			'cancelled'   => __( 'This order was cancelled, and is not paid.', 'satim-payments' ),
+			default       => null,
+		};
+		if ( $text && ! wc_has_notice( esc_html( $text ), 'notice' ) ) {
+			wc_add_notice( esc_html( $text ), 'notice' );
 		}
-		return Basket_Order::is_in_basket( $order ) ? wc_get_checkout_url() : $order->get_checkout_payment_url();
 	}
 }

@@ -13,7 +13,7 @@ final class Order_Box {
 	}
 
 	/** `$subject` is an order with the high-performance tables, and a post without them. */
-	private static function add( string $screen, mixed $subject ): void {
+	private static function add( mixed $screen, mixed $subject ): void {
 		if ( wc_get_page_screen_id( 'shop-order' ) !== $screen ) {
 			return;
 		}
