@@ -1,6 +1,8 @@
 use testkit::{files_under, read_file};
 
-const NOT_RUST: [&str; 7] = ["json", "nginx", "python", "sh", "text", "toml", "yaml"];
+const NOT_RUST: [&str; 8] = [
+    "json", "nginx", "php", "python", "sh", "text", "toml", "yaml",
+];
 
 #[test]
 fn all_rust_in_the_manual_is_compiled() {
