@@ -1,0 +1,3 @@
+from . import main, portal
+
+__all__ = ["main", "portal"]

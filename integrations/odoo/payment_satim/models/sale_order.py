@@ -1,0 +1,46 @@
+from odoo import fields, models
+
+from ..api import Json
+
+
+class SaleOrder(models.Model):
+    _inherit = "sale.order"
+
+    satim_summary = fields.Html(
+        "Card Payments",
+        compute="_compute_satim_summary",
+        sanitize=False,
+        groups="base.group_user",
+    )
+
+    def _compute_satim_summary(self) -> None:
+        for order in self:
+            order.satim_summary = (
+                order._origin.sudo().transaction_ids._satim_render_summary()
+            )
+
+    def write(self, vals: Json) -> bool:
+        if "state" in vals:
+            self.sudo().transaction_ids._satim_sync_after_commit()
+        return bool(super().write(vals))
+
+    def unlink(self) -> bool:
+        self.sudo().transaction_ids._satim_sync_after_commit()
+        return bool(super().unlink())
+
+    def _is_confirmation_amount_reached(self) -> bool:
+        """A down payment that was rounded down is still enough. Its centimes stay due."""
+        counted = self.sudo().transaction_ids.filtered(
+            lambda tx: tx.state in ("authorized", "done")
+        )
+        offered = self.amount_paid + sum(counted.mapped("satim_rounding"))
+        is_enough = (
+            self.currency_id.compare_amounts(
+                self._get_prepayment_required_amount(), offered
+            )
+            <= 0
+        )
+        return bool(
+            super()._is_confirmation_amount_reached()
+            or (offered != self.amount_paid and is_enough)
+        )

@@ -1,0 +1,178 @@
+"""Refunds, captures and releases.
+
+Odoo rolls a failed request back, and may run it again. So an operation is first committed with its
+idempotency key, and every later reading sends that same request until satim gives its outcome.
+"""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from odoo import fields, models
+from odoo.exceptions import UserError
+
+from ..api import ApiError, Json, Refused, amount_text
+
+
+class PaymentTransaction(models.Model):
+    _inherit = "payment.transaction"
+
+    # On a refund, or on a hold that is being captured. Both are cleared when the outcome is known.
+    satim_idempotency_key = fields.Char("Idempotency Key", readonly=True, copy=False)
+    satim_expected_balance = fields.Monetary(
+        "Expected Balance", readonly=True, copy=False
+    )
+
+    def _satim_refunds(self, state: str) -> models.Model:
+        return self.child_transaction_ids.filtered(
+            lambda tx: tx.operation == "refund" and tx.state == state
+        )
+
+    def _satim_balance(self) -> float:
+        return float(self.amount + sum(self._satim_refunds("done").mapped("amount")))
+
+    def _satim_unsettled(self) -> models.Model:
+        return (self | self.child_transaction_ids).filtered("satim_idempotency_key")
+
+    def _refund(self, amount_to_refund: float | None = None) -> models.Model:
+        if self.provider_code != "satim":
+            return super()._refund(amount_to_refund=amount_to_refund)
+        with self._satim_recording():
+            amount = (
+                self._satim_balance() if amount_to_refund is None else amount_to_refund
+            )
+            refund = self._satim_refunds("pending") or self._satim_new_refund(amount)
+            if self.currency_id.compare_amounts(-refund.amount, amount):
+                raise UserError(
+                    self.env._(
+                        "The outcome of an earlier refund is still unknown. Wait for it before you make another."
+                    )
+                )
+        return refund
+
+    def _satim_new_refund(self, amount: float) -> models.Model:
+        compare, balance = self.currency_id.compare_amounts, self._satim_balance()
+        if compare(self.env.context.get("satim_balance_seen", balance), balance):
+            raise UserError(
+                self.env._(
+                    "A refund was made since you opened this window. Close it, and look at the payment again."
+                )
+            )
+        if (
+            self.operation == "refund"
+            or compare(amount, 0) <= 0
+            or compare(amount, balance) > 0
+        ):
+            raise UserError(
+                self.env._(
+                    "A refund must be more than 0, and at most %s.",
+                    self.currency_id.format(max(balance, 0)),
+                )
+            )
+        refund = self._create_child_transaction(
+            amount,
+            is_refund=True,
+            state="pending",
+            is_post_processed=True,
+            satim_idempotency_key=str(uuid.uuid4()),
+            satim_expected_balance=balance,
+        )
+        refund._log_sent_message()
+        return refund
+
+    def _capture(self, amount_to_capture: float | None = None) -> models.Model:
+        if self.provider_code != "satim":
+            return super()._capture(amount_to_capture=amount_to_capture)
+        with self._satim_recording():
+            if amount_to_capture and self.currency_id.compare_amounts(
+                amount_to_capture, self.amount
+            ):
+                raise UserError(self.env._("A hold can only be captured in full."))
+            if self.state == "authorized" and not self.satim_idempotency_key:
+                self.satim_idempotency_key = str(uuid.uuid4())
+        if self.state != "done" and not self.satim_idempotency_key:
+            raise UserError(
+                self.env._(
+                    "The hold was not captured. The order's history gives the cause."
+                )
+            )
+        return self
+
+    def _void(self, amount_to_void: float | None = None) -> models.Model:
+        if self.provider_code != "satim":
+            return super()._void(amount_to_void=amount_to_void)
+        self._ensure_provider_is_not_disabled()
+        try:
+            self._satim_cancel(self.provider_reference)
+        except ApiError as error:
+            raise UserError(
+                self.env._(
+                    "satim did not confirm the release (%s). You can safely try again.",
+                    str(error),
+                )
+            ) from None
+        self._satim_try_sync()
+        self.env.invalidate_all()
+        return self
+
+    @contextmanager
+    def _satim_recording(self) -> Iterator[None]:
+        """Commits the operation that the block records, and then sends it.
+
+        No error leaves the sending, so Odoo never runs the request again once the key is committed.
+        """
+        self._ensure_provider_is_not_disabled()
+        with self._satim_locked():
+            yield
+            self.satim_next_check = fields.Datetime.now()
+        self._satim_try_sync()
+        self.env.invalidate_all()
+
+    def _satim_send_operations(self) -> None:
+        client = self.provider_id._satim_client()
+        for tx in self._satim_unsettled():
+            path, body = "capture", {"amount": amount_text(abs(tx.amount))}
+            if tx.operation == "refund":
+                path = "refunds"
+                body["expected_balance"] = amount_text(tx.satim_expected_balance)
+            try:
+                operation = client.post(
+                    f"payments/{self.provider_reference}/{path}",
+                    body,
+                    tx.satim_idempotency_key,
+                )
+            except Refused as refusal:
+                # A refused API key, say, tells nothing about an earlier try of this request.
+                if refusal.status not in (409, 422):
+                    raise
+                operation = {"status": "failed", "message": str(refusal)}
+            if operation["status"] in ("succeeded", "failed"):
+                tx._satim_settle(operation)
+
+    def _satim_settle(self, operation: Json) -> None:
+        self.satim_idempotency_key = False
+        has_failed = operation["status"] == "failed"
+        if self.operation == "refund":
+            self.provider_reference = operation.get("id")
+            if has_failed:
+                self._set_error(operation["message"])
+            else:
+                self._set_done()
+        elif has_failed:
+            self._satim_tell_staff(
+                self.env._("The hold was not captured: %s", operation["message"])
+            )
+
+    def _satim_book_other_refunds(self, payment: Json) -> None:
+        """Books the refunds that were made elsewhere, as the part of satim's total that Odoo lacks."""
+        # While one of ours is unknown, the total may already include it.
+        if self.state != "done" or self._satim_refunds("pending"):
+            return
+        missing = float(payment["amount_refunded"]) - (
+            self.amount - self._satim_balance()
+        )
+        if self.currency_id.compare_amounts(missing, 0) > 0:
+            refund = self._create_child_transaction(missing, is_refund=True)
+            refund._set_done(
+                state_message=self.env._("This refund was made outside Odoo.")
+            )
