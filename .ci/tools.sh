@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Installs the programs that the ignored tests and the linters need.
 
+tools=$PWD/target/tools
+
 install_debian_packages() {
   local package missing=() as_root=()
   for package in "$@"; do
@@ -22,17 +24,20 @@ install_rust_program() {
   fi
 }
 
-# Only crates.io has it. Unoptimised, it builds sooner, and is quick enough.
+# Only crates.io has it. Its manifest optimises its dependencies even in a debug build, which costs
+# minutes and saves seconds.
 install_semver_checks() {
-  CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --locked --root "$tools/semver" cargo-semver-checks@0.51.0
+  cargo install --debug --locked --root "$tools/semver" cargo-semver-checks@0.51.0 \
+    --config profile.dev.debug=false --config profile.dev.debug-assertions=false \
+    --config 'profile.dev.package."*".opt-level=0' --config 'profile.dev.package."*".debug-assertions=false'
 }
 
 install_tools() {
-  local tools="$PWD/target/tools"
   export PATH="$tools/python/bin:$PATH:$tools/cargo-deny/bin:$tools/lychee/bin:$tools/semver/bin"
   install_debian_packages postgresql libpq-dev redis-server chromium fonts-noto-core poppler-utils \
     pgbouncer prometheus zbar-tools dpkg-dev nginx systemd libreoffice-calc-nogui \
-    python3-aiosmtpd python3-venv openssl php-cli php-curl php-sqlite3 shellcheck sqlite3 curl jq faketime
+    python3-aiosmtpd python3-venv openssl php-cli php-curl php-sqlite3 shellcheck sqlite3 curl jq faketime \
+    php-codesniffer php-mbstring php-xml gettext zip
   command -v npm >/dev/null || install_debian_packages nodejs npm
   npm ci --no-audit --no-fund
   npm --prefix integrations/node ci --no-audit --no-fund
@@ -40,5 +45,4 @@ install_tools() {
   pip install --quiet --requirement .ci/requirements.txt
   install_rust_program cargo-deny
   install_rust_program lychee
-  install_semver_checks
 }
