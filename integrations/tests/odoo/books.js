@@ -103,6 +103,15 @@ export function books(world) {
     assert.equal(payment.amount, "500.00");
   });
 
+  it("the centimes of several payments do not add up to a down payment", async () => {
+    const { service, shop } = world;
+    const order = await shop.makeOrder({ price: 203, prepayment_percent: 0.5 });
+    for (const completions of [1, 2]) {
+      const payment = await service.pay(await shop.startPayment("sale.order", order, 50.99));
+      await orderBecomes(shop, payment, { state: "unpaid", completions });
+    }
+  });
+
   it("a rounded hold is rounded once", async () => {
     const payment = await paidOrder(world, { price: 1499.75, hold: true });
     await world.shop.capture(payment);

@@ -1,4 +1,4 @@
-// The provider's settings screen.
+// The installed module, and its settings screen.
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { screenshot } from "../lib/browser.js";
@@ -22,6 +22,10 @@ export function setup(world) {
     await change({ state: "disabled", is_published: false, satim_merchant: false, satim_environment: false, satim_webhook: false });
     world.shop.server.sql("UPDATE payment_provider SET satim_url = NULL, satim_api_key = NULL, satim_webhook_secret = NULL");
   }
+
+  it("every text of the module is in French and in Arabic", async () => {
+    assert.deepEqual(await world.shop.server.untranslated("fr", "ar"), []);
+  });
 
   it("a bad address or key is explained, and a good one connects the shop", async (test) => {
     const { service, shop } = world;

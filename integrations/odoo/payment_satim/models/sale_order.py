@@ -33,7 +33,7 @@ class SaleOrder(models.Model):
         counted = self.sudo().transaction_ids.filtered(
             lambda tx: tx.state in ("authorized", "done")
         )
-        offered = self.amount_paid + sum(counted.mapped("satim_rounding"))
+        offered = self.amount_paid + max(counted.mapped("satim_rounding"), default=0)
         is_enough = (
             self.currency_id.compare_amounts(
                 self._get_prepayment_required_amount(), offered

@@ -12,6 +12,8 @@ import { REPOSITORY, atEnd, freePort, start, temporaryFolder } from "../../lib/p
 
 const { SATIM_TEST_ODOO: ODOO, SATIM_TEST_POSTGRES: POSTGRES } = process.env;
 
+const READ_PO = "import json, polib, sys; print(json.dumps({it.msgid: it.msgstr for it in polib.pofile(sys.argv[1])}))";
+
 const psql = (url, command) => execFileSync("psql", [url, "-qAt", "-v", "ON_ERROR_STOP=1", "-c", command], { encoding: "utf8" }).trim();
 
 /** Odoo's mail, and its calls to its makers, end at this port. */
@@ -64,6 +66,18 @@ export async function startOdoo() {
     database,
     log: output,
     sql: (command) => psql(databaseUrl.href, command),
+    /** The texts that Odoo finds in the installed module, and that the file of this language lacks. */
+    async untranslated(...languages) {
+      const template = join(folder, "found.pot");
+      await run("i18n", "export", "-c", config, "-d", database, "-o", template, "payment_satim");
+      const entries = (file) => JSON.parse(execFileSync(python, ["-c", READ_PO, file]));
+      const texts = Object.keys(entries(template));
+      assert.ok(texts.includes("Rounding"));
+      return languages.flatMap((language) => {
+        const translations = entries(join(addons, `payment_satim/i18n/${language}.po`));
+        return texts.filter((text) => !translations[text]).map((text) => `${language}: ${text}`);
+      });
+    },
     neutralize: () => run("neutralize", "-c", config, "-d", database),
   };
 }
