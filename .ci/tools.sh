@@ -37,7 +37,7 @@ install_tools() {
   install_debian_packages postgresql libpq-dev redis-server chromium fonts-noto-core poppler-utils \
     pgbouncer prometheus zbar-tools dpkg-dev nginx systemd libreoffice-calc-nogui \
     python3-aiosmtpd python3-venv openssl php-cli php-curl php-sqlite3 shellcheck sqlite3 curl jq faketime \
-    php-codesniffer php-mbstring php-xml gettext zip
+    php-codesniffer php-mbstring php-xml gettext zip unzip
   command -v npm >/dev/null || install_debian_packages nodejs npm
   npm ci --no-audit --no-fund
   npm --prefix integrations/node ci --no-audit --no-fund
