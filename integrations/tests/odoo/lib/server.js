@@ -34,6 +34,7 @@ export async function startOdoo() {
   // Odoo refuses to run as the user "postgres".
   const database = `odoo_${randomBytes(4).toString("hex")}`;
   psql(POSTGRES, `CREATE ROLE ${database} LOGIN CREATEDB PASSWORD 'odoo'`);
+  psql(POSTGRES, `ALTER ROLE ${database} SET synchronous_commit = off`);
   atEnd(() => [`DATABASE IF EXISTS ${database} (FORCE)`, `ROLE ${database}`].forEach((it) => psql(POSTGRES, `DROP ${it}`)));
   const databaseUrl = Object.assign(new URL(POSTGRES), { pathname: database });
 

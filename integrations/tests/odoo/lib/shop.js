@@ -164,7 +164,9 @@ export async function startShop({ service, browser }) {
     },
 
     async catchUp() {
-      server.sql("UPDATE payment_transaction SET satim_next_check = '2000-01-01' WHERE satim_next_check IS NOT NULL");
+      // Only the latest payments are due, because reading those of all the earlier tests is slow.
+      const latest = "SELECT id FROM payment_transaction WHERE source_transaction_id IS NULL ORDER BY id DESC LIMIT 4";
+      server.sql(`UPDATE payment_transaction SET satim_next_check = CASE WHEN id IN (${latest}) THEN timestamp '2000-01-01' END WHERE satim_next_check IS NOT NULL`);
       const outcome = await admin.call("ir.cron", "method_direct_trigger", [[cron]]);
       if (outcome !== true) throw new Error(JSON.stringify(outcome));
     },
