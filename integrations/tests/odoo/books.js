@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { GOOD_CARD, REFUSED_CARD, eventually, goToGateway, openTab, payWith } from "../lib/browser.js";
+import { loseWebhooks } from "../lib/relay.js";
 import { allDelivered, orderBecomes, orderIs, paidOrder } from "../scenarios/expect.js";
 
 export function books(world) {
@@ -83,6 +84,16 @@ export function books(world) {
     await world.service.reaches(payment, "cancelled");
   });
 
+  it("an invoice whose money is held cannot be paid again", async (test) => {
+    const { service, shop } = world;
+    const id = await makeInvoice(2000);
+    await shop.admin.write("payment.provider", shop.provider, { capture_manually: true });
+    test.after(() => shop.admin.write("payment.provider", shop.provider, { capture_manually: false }));
+    const payment = await service.pay(await shop.startPayment("account.move", id));
+    await assert.rejects(shop.startPayment("account.move", id), /amount to pay has changed/);
+    assert.equal((await service.newestPayment()).id, payment.id);
+  });
+
   it("the invoice of a rounded order is paid in full", async (test) => {
     const { admin } = world.shop;
     // Sent at once, the invoice's e-mail would need a PDF.
@@ -110,6 +121,16 @@ export function books(world) {
       const payment = await service.pay(await shop.startPayment("sale.order", order, 50.99));
       await orderBecomes(shop, payment, { state: "unpaid", completions });
     }
+  });
+
+  it("a payment that was refunded in part before the shop heard of it is booked, and so is the refund", async (test) => {
+    const { service, shop } = world;
+    loseWebhooks(test, shop.front);
+    const payment = await service.pay(await shop.placeOrder());
+    await service.api("POST", `payments/${payment.id}/refunds`, { amount: "100" });
+    await service.reaches(payment, "partially_refunded");
+    await shop.catchUp();
+    await orderIs(shop, payment, { state: "paid", completions: 1, refunds: [100], needsAttention: false });
   });
 
   it("a rounded hold is rounded once", async () => {

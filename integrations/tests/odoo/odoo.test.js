@@ -7,6 +7,7 @@ import { afterCheckout, buying } from "../scenarios/index.js";
 import { books } from "./books.js";
 import { checkout } from "./checkout.js";
 import { startShop } from "./lib/shop.js";
+import { operations } from "./operations.js";
 import { secrets } from "./secrets.js";
 import { setup } from "./setup.js";
 import { staff } from "./staff.js";
@@ -23,5 +24,5 @@ describe("Odoo", () => {
   after(endAll);
 
   // The last one reads what all the others have left in the log.
-  for (const tests of [setup, buying, afterCheckout, checkout, books, staff, secrets]) tests(world);
+  for (const tests of [setup, buying, afterCheckout, checkout, books, staff, operations, secrets]) tests(world);
 });

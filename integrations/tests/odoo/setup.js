@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { screenshot } from "../lib/browser.js";
-import { orderIs } from "../scenarios/expect.js";
+import { orderIs, paidOrder } from "../scenarios/expect.js";
 
 export function setup(world) {
   const webhooks = async () => (await world.service.api("GET", "webhooks")).data;
@@ -71,6 +71,26 @@ export function setup(world) {
   it("a test service cannot be used as a live one, and the key goes to no other address", async () => {
     await assert.rejects(change({ state: "enabled" }), /needs the state Test Mode/);
     await assert.rejects(change({ satim_url: world.service.url }), /Paste the API key/);
+  });
+
+  it("a copy of the database sends satim nothing until it is given a key", async (test) => {
+    const { service, shop } = world;
+    const [paid, open] = [await paidOrder(world), await shop.placeOrder()];
+    // Odoo gives a copy a new id.
+    await shop.admin.call("ir.config_parameter", "set_param", ["database.uuid", crypto.randomUUID()]);
+    test.after(shop.connect);
+    await shop.cancel(open);
+    await shop.catchUp();
+    assert.equal((await service.read(open)).status, "open");
+    assert.equal(await shop.refund(paid, 300), "refused");
+    await assert.rejects(shop.placeOrder(), /cannot take card payments/);
+    await assert.rejects(shop.admin.call("payment.provider", "action_satim_connect", [[shop.provider]]), /Paste the API key/);
+    assert.equal((await settings("satim_is_copy")).satim_is_copy, true);
+
+    await shop.connect();
+    await shop.catchUp();
+    assert.equal((await service.read(open)).status, "cancelled");
+    assert.deepEqual((await service.read(paid)).operations, []);
   });
 
   it("a shop whose webhook is refused says so, and still sells", async (test) => {

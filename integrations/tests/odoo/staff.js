@@ -56,17 +56,20 @@ export function staff(world) {
     assert.equal((await world.service.ledger(payment)).refunded, 0);
   });
 
-  it("money that did not fit stops needing attention once it is refunded", async (test) => {
+  it("money that did not fit needs attention, and stops a second payment, until it is refunded", async (test) => {
     const { service, shop } = world;
     const payment = await shop.placeOrder();
     const mend = service.relay.intercept(test, everything, breakConnection);
     await shop.doubleTheOrder(payment);
     await service.pay(payment);
     mend();
-    await shop.catchUp();
+    const payAgain = async () => shop.startPayment("sale.order", await shop.orderId(payment));
+    // The first try finds the money, and the second knows of it.
+    for (let round = 0; round < 2; round++) await assert.rejects(payAgain(), /contact us before you pay again/);
     await orderIs(shop, payment, { needsAttention: true });
     await service.api("POST", `payments/${payment.id}/refunds`, {});
     await orderBecomes(shop, payment, { state: "unpaid", needsAttention: false, completions: 0, refunds: [] });
+    assert.equal((await payAgain()).amount, "3000.00");
   });
 
   it("a payment that is undone at the gateway leaves the books, and the staff are told", async () => {
@@ -89,19 +92,21 @@ export function staff(world) {
     await orderBecomes(shop, payment, { state: "paid", completions: 1, needsAttention: false });
   });
 
-  it("money that Odoo fails to book is shown, and is booked once the cause is gone", async () => {
-    const { service, shop } = world;
-    const payment = await shop.placeOrder();
-    shop.server.sql("ALTER TABLE account_payment ADD CONSTRAINT broken_by_the_test CHECK (false) NOT VALID");
-    try {
-      await service.pay(payment);
-      await orderBecomes(shop, payment, { completions: 0, needsAttention: true });
-    } finally {
-      shop.server.sql("ALTER TABLE account_payment DROP CONSTRAINT broken_by_the_test");
-    }
-    await shop.catchUp();
-    await orderIs(shop, payment, { state: "paid", completions: 1, needsAttention: false });
-  });
+  for (const table of ["account_payment", "sale_order_line"]) {
+    it(`money that Odoo fails to book is shown, and is booked once the cause is gone: ${table}`, async () => {
+      const { service, shop } = world;
+      const payment = await shop.placeOrder({ price: 1499.75 });
+      shop.server.sql(`ALTER TABLE ${table} ADD CONSTRAINT broken_by_the_test CHECK (false) NOT VALID`);
+      try {
+        await service.pay(payment);
+        await orderBecomes(shop, payment, { completions: 0, needsAttention: true });
+      } finally {
+        shop.server.sql(`ALTER TABLE ${table} DROP CONSTRAINT broken_by_the_test`);
+      }
+      await shop.catchUp();
+      await orderIs(shop, payment, { state: "paid", completions: 1, total: 1499, needsAttention: false });
+    });
+  }
 
   it("a salesperson sees the payment in their own language, and cannot refund it", async () => {
     const { admin, front, server } = world.shop;

@@ -4,6 +4,7 @@ UPDATE payment_provider
        satim_api_key = NULL,
        satim_webhook = NULL,
        satim_webhook_secret = NULL,
+       satim_database = NULL,
        satim_merchant = NULL,
        satim_environment = NULL,
        state = 'disabled'

@@ -1,5 +1,6 @@
 from . import (
     account_move,
+    account_payment,
     payment_provider,
     provider_connection,
     sale_order,
@@ -7,12 +8,14 @@ from . import (
     transaction_books,
     transaction_checkout,
     transaction_operations,
+    transaction_outcomes,
     transaction_staff,
     transaction_sync,
 )
 
 __all__ = [
     "account_move",
+    "account_payment",
     "payment_provider",
     "provider_connection",
     "sale_order",
@@ -20,6 +23,7 @@ __all__ = [
     "transaction_books",
     "transaction_checkout",
     "transaction_operations",
+    "transaction_outcomes",
     "transaction_staff",
     "transaction_sync",
 ]

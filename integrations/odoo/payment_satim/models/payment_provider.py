@@ -58,7 +58,7 @@ class PaymentProvider(models.Model):
     def _satim_obstacle(self, amount: float, currency: models.Model) -> str:
         """Why this amount cannot be paid here, or nothing."""
         reason = ""
-        if self.satim_is_suspended:
+        if self.satim_is_suspended or self.satim_is_copy:
             reason = self.env._("This shop cannot take card payments at the moment.")
         elif currency.name != const.CURRENCY or amount < const.MINIMUM_AMOUNT:
             reason = self.env._(

@@ -41,6 +41,24 @@ class PaymentProvider(models.Model):
     )
     satim_allows_centimes = fields.Boolean("Takes Centimes", readonly=True, copy=False)
     satim_is_suspended = fields.Boolean("Suspended", readonly=True, copy=False)
+    satim_database = fields.Char("Connected Database", readonly=True, copy=False)
+    satim_is_copy = fields.Boolean("Is a Copy", compute="_compute_satim_is_copy")
+
+    @api.depends("satim_database")
+    def _compute_satim_is_copy(self) -> None:
+        here = self._satim_this_database()
+        for provider in self:
+            provider.satim_is_copy = provider.satim_database not in (False, here)
+
+    def _satim_this_database(self) -> str:
+        """Odoo gives its own copies a new id. A copy made with PostgreSQL's tools may only have a new name."""
+        uuid = self.env["ir.config_parameter"].sudo().get_param("database.uuid")
+        return f"{self.env.cr.dbname} {uuid}"
+
+    def _satim_usable_key(self) -> str:
+        """A copy of the database must not cancel or refund the real shop's payments."""
+        provider = self.sudo()
+        return "" if provider.satim_is_copy else provider.satim_api_key or ""
 
     @api.constrains("state", "satim_environment")
     def _check_satim_state(self) -> None:
@@ -65,11 +83,12 @@ class PaymentProvider(models.Model):
         key = (vals.pop("satim_pasted_key", "") or "").strip()
         # The stored key is never sent to another address.
         if not key and url == self.satim_url:
-            key = self.sudo().satim_api_key or ""
+            key = self._satim_usable_key()
         account = self._satim_read_account(url, key)
         if vals.get("state") != "disabled":
             vals["state"] = STATE_OF_ENVIRONMENT[account["satim_environment"]]
-        super().write({**vals, **account, "satim_url": url})
+        vals.update(account, satim_url=url, satim_database=self._satim_this_database())
+        super().write(vals)
         self.sudo().satim_api_key = key
         self.sudo()._satim_register_webhook()
         return True
@@ -78,9 +97,10 @@ class PaymentProvider(models.Model):
         self.write({"satim_url": self.satim_url})
 
     def _satim_client(self) -> Client:
-        if not self.sudo().satim_api_key:
+        key = self._satim_usable_key()
+        if not key:
             raise NoAnswer(self.env._("no API key"))
-        return Client(self.sudo().satim_url, self.sudo().satim_api_key)
+        return Client(self.sudo().satim_url, key)
 
     def _satim_clean_url(self, pasted: str) -> str:
         url = pasted.strip().rstrip("/").removesuffix("/v1")

@@ -1,10 +1,13 @@
 """Keeping orders, invoices and the accounts in agreement with what was charged."""
 
 import logging
+from collections.abc import Callable
 from typing import Any
 
 from odoo import Command, fields, models
 from psycopg2 import OperationalError
+
+from ..api import Json
 
 _logger = logging.getLogger(__name__)
 
@@ -29,7 +32,20 @@ class PaymentTransaction(models.Model):
             return self._satim_current_total() - float(
                 sum(self.sale_order_ids.mapped("amount_paid"))
             )
-        return float(sum(self.invoice_ids.mapped("amount_residual")))
+        # An invoice's balance does not count the money that is held for it.
+        holds = (self.invoice_ids.transaction_ids - self).filtered(
+            lambda tx: tx.state == "authorized"
+        )
+        residual = sum(self.invoice_ids.mapped("amount_residual"))
+        return float(residual - sum(holds.mapped("amount")))
+
+    def _satim_unbooked(self) -> models.Model:
+        """The customer has paid these, although the order or the invoice may still ask for the money."""
+        return self.filtered(
+            lambda tx: (
+                tx.satim_problem in ("amount_differs", "order_changed", "not_booked")
+            )
+        )
 
     def _satim_fits_documents(self) -> bool:
         documents = self._satim_documents()
@@ -106,18 +122,27 @@ class PaymentTransaction(models.Model):
             extra_create_values["write_off_line_vals"] = [write_off]
         return super(PaymentTransaction, tx)._create_payment(**extra_create_values)
 
-    def _satim_post_process(self) -> bool:
-        """Books the money under the lock. If Odoo refuses, the transaction still shows that it came."""
+    def _satim_post_process(self) -> None:
         # Odoo does not recompute this when a transaction's state changes.
         self.sale_order_ids.invalidate_recordset(["amount_paid"])
+        for tx in self.sorted("id"):
+            if tx.state != "draft" and not tx.is_post_processed:
+                tx._post_process()
+
+    def _satim_book(self, payment: Json) -> None:
+        # Odoo makes no entry for a transaction that already has a refund, so the payment comes first.
+        self._satim_post_process()
+        self._satim_book_other_refunds(payment)
+        self.child_transaction_ids._satim_post_process()
+
+    def _satim_try_booking(self, step: Callable[[], None]) -> bool:
+        """If Odoo refuses, only this step is undone, so that the staff can be told."""
         try:
             with self.env.cr.savepoint():
-                for tx in self | self.child_transaction_ids.sorted("id"):
-                    if tx.state != "draft" and not tx.is_post_processed:
-                        tx._post_process()
+                step()
         except OperationalError:
             raise
         except Exception:
-            _logger.exception("Transaction %s was not post-processed", self.reference)
+            _logger.exception("Transaction %s was not booked", self.reference)
             return False
         return True

@@ -80,12 +80,13 @@ class PaymentTransaction(models.Model):
 
     def _satim_end_earlier_payments(self) -> None:
         """An order or an invoice has one payable page at a time."""
-        for earlier in self._satim_documents().transaction_ids._satim_unfinished():
+        others = self._satim_documents().transaction_ids
+        for earlier in others._satim_unfinished() | others._satim_unbooked():
             if earlier.id >= self.id or earlier.state == "authorized":
                 continue
             payment = earlier._satim_sync(cancel=True)
             is_unclear = payment and (payment["review"] or payment["status"] == "open")
-            if is_unclear:
+            if is_unclear or earlier._satim_unbooked():
                 raise UserError(
                     self.env._(
                         "An earlier payment is being checked. Please contact us before you pay again."

@@ -5,7 +5,7 @@ idempotency key, and every later reading sends that same request until satim giv
 """
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from odoo import fields, models
@@ -23,9 +23,9 @@ class PaymentTransaction(models.Model):
         "Expected Balance", readonly=True, copy=False
     )
 
-    def _satim_refunds(self, state: str) -> models.Model:
+    def _satim_refunds(self, *states: str) -> models.Model:
         return self.child_transaction_ids.filtered(
-            lambda tx: tx.operation == "refund" and tx.state == state
+            lambda tx: tx.operation == "refund" and tx.state in states
         )
 
     def _satim_balance(self) -> float:
@@ -90,6 +90,12 @@ class PaymentTransaction(models.Model):
                 raise UserError(self.env._("A hold can only be captured in full."))
             if self.state == "authorized" and not self.satim_idempotency_key:
                 self.satim_idempotency_key = str(uuid.uuid4())
+        if self.state == "error":
+            raise UserError(
+                self.env._(
+                    "The hold was captured, but the money is not booked. Reload the page to see why."
+                )
+            )
         if self.state != "done" and not self.satim_idempotency_key:
             raise UserError(
                 self.env._(
@@ -101,9 +107,12 @@ class PaymentTransaction(models.Model):
     def _void(self, amount_to_void: float | None = None) -> models.Model:
         if self.provider_code != "satim":
             return super()._void(amount_to_void=amount_to_void)
-        self._ensure_provider_is_not_disabled()
+        self._satim_ensure_connected()
+        with self._satim_locked():
+            # A capture that never arrived must not follow the release.
+            self.satim_idempotency_key = False
         try:
-            self._satim_cancel(self.provider_reference)
+            is_accepted = self._satim_cancel(self.provider_reference)
         except ApiError as error:
             raise UserError(
                 self.env._(
@@ -113,7 +122,22 @@ class PaymentTransaction(models.Model):
             ) from None
         self._satim_try_sync()
         self.env.invalidate_all()
+        if not is_accepted and self.state != "cancel":
+            raise UserError(
+                self.env._(
+                    "The hold was not released. It may have been captured. Reload the page."
+                )
+            )
         return self
+
+    def _satim_ensure_connected(self) -> None:
+        self._ensure_provider_is_not_disabled()
+        if not self.provider_id._satim_usable_key():
+            raise UserError(
+                self.env._(
+                    "This database is not connected to satim. Open the payment provider's settings."
+                )
+            )
 
     @contextmanager
     def _satim_recording(self) -> Iterator[None]:
@@ -121,58 +145,39 @@ class PaymentTransaction(models.Model):
 
         No error leaves the sending, so Odoo never runs the request again once the key is committed.
         """
-        self._ensure_provider_is_not_disabled()
+        self._satim_ensure_connected()
         with self._satim_locked():
+            earlier = self._satim_unsettled()
             yield
+            new = self._satim_unsettled() - earlier
             self.satim_next_check = fields.Datetime.now()
-        self._satim_try_sync()
+        self._satim_try_sync(new_keys=new.mapped("satim_idempotency_key"))
         self.env.invalidate_all()
 
-    def _satim_send_operations(self) -> None:
-        client = self.provider_id._satim_client()
+    def _satim_send_operations(self, new_keys: Collection[str]) -> None:
+        """`new_keys` belong to the requests that a person has just asked for."""
         for tx in self._satim_unsettled():
-            path, body = "capture", {"amount": amount_text(abs(tx.amount))}
-            if tx.operation == "refund":
-                path = "refunds"
-                body["expected_balance"] = amount_text(tx.satim_expected_balance)
-            try:
-                operation = client.post(
-                    f"payments/{self.provider_reference}/{path}",
-                    body,
-                    tx.satim_idempotency_key,
-                )
-            except Refused as refusal:
-                # A refused API key, say, tells nothing about an earlier try of this request.
-                if refusal.status not in (409, 422):
-                    raise
-                operation = {"status": "failed", "message": str(refusal)}
-            if operation["status"] in ("succeeded", "failed"):
-                tx._satim_settle(operation)
-
-    def _satim_settle(self, operation: Json) -> None:
-        self.satim_idempotency_key = False
-        has_failed = operation["status"] == "failed"
-        if self.operation == "refund":
-            self.provider_reference = operation.get("id")
-            if has_failed:
-                self._set_error(operation["message"])
+            is_new = tx.satim_idempotency_key in new_keys
+            if tx == self and not is_new and not self._satim_fits_documents():
+                # The order was cancelled since. If the capture did arrive, the reading shows it.
+                self.satim_idempotency_key = False
             else:
-                self._set_done()
-        elif has_failed:
-            self._satim_tell_staff(
-                self.env._("The hold was not captured: %s", operation["message"])
-            )
+                tx._satim_settle(self._satim_send(tx, is_new))
 
-    def _satim_book_other_refunds(self, payment: Json) -> None:
-        """Books the refunds that were made elsewhere, as the part of satim's total that Odoo lacks."""
-        # While one of ours is unknown, the total may already include it.
-        if self.state != "done" or self._satim_refunds("pending"):
-            return
-        missing = float(payment["amount_refunded"]) - (
-            self.amount - self._satim_balance()
-        )
-        if self.currency_id.compare_amounts(missing, 0) > 0:
-            refund = self._create_child_transaction(missing, is_refund=True)
-            refund._set_done(
-                state_message=self.env._("This refund was made outside Odoo.")
+    def _satim_send(self, tx: models.Model, is_new: bool) -> Json:
+        path, body = "capture", {"amount": amount_text(abs(tx.amount))}
+        if tx.operation == "refund":
+            path = "refunds"
+            body["expected_balance"] = amount_text(tx.satim_expected_balance)
+        try:
+            operation: Json = self.provider_id._satim_client().post(
+                f"payments/{self.provider_reference}/{path}",
+                body,
+                tx.satim_idempotency_key,
             )
+        except Refused as refusal:
+            # A refused API key, say, tells nothing about an earlier try of this request.
+            if not is_new and refusal.status not in (409, 422):
+                raise
+            return {"status": "failed", "message": str(refusal)}
+        return operation

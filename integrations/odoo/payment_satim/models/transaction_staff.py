@@ -34,6 +34,14 @@ class PaymentTransaction(models.Model):
                 "The hold could not be released. Capture it and then refund it, or ask SATIM to release it.",
             ),
             (
+                "capture_failed",
+                "The hold could not be captured, so the money is not yours yet. Capture it again, or release it.",
+            ),
+            (
+                "refund_failed",
+                "The last refund failed, so the customer has not received that money. You can make the refund again.",
+            ),
+            (
                 "not_booked",
                 "The money has moved, but Odoo could not book it. The server's log gives the cause.",
             ),

@@ -1,7 +1,7 @@
 """Reading a payment from satim and applying it. The webhook, the return and the scheduled action all come here."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -18,8 +18,8 @@ WATCHED_FOR = timedelta(days=31)
 _logger = logging.getLogger(__name__)
 
 
-def reversal_statuses(payment: Json) -> list[str]:
-    return [it["status"] for it in payment["operations"] if it["kind"] == "reverse"]
+def has_reversal(payment: Json) -> bool:
+    return any(it["kind"] == "reverse" for it in payment["operations"])
 
 
 class PaymentTransaction(models.Model):
@@ -49,12 +49,14 @@ class PaymentTransaction(models.Model):
                 self.env.cr.rollback()
                 raise
 
-    def _satim_sync(self, cancel: bool = False) -> Json | None:
+    def _satim_sync(
+        self, cancel: bool = False, new_keys: Collection[str] = ()
+    ) -> Json | None:
         """Gives the payment, if satim has one. With `cancel`, an open payment is cancelled first."""
         tx = self.with_user(SUPERUSER_ID).with_company(self.sudo().company_id)
         tx = tx.with_context(satim_is_syncing=True)
         with tx._satim_locked():
-            tx._satim_send_operations()
+            tx._satim_send_operations(new_keys)
             payment: Json | None = tx._satim_read()
             if payment and (
                 (cancel and payment["status"] == "open")
@@ -83,17 +85,20 @@ class PaymentTransaction(models.Model):
         # After a reversal that failed, a person decides.
         return (
             payment["status"] == "authorized"
-            and not reversal_statuses(payment)
+            and not has_reversal(payment)
             and not self._satim_fits_documents()
         )
 
-    def _satim_cancel(self, payment_id: str) -> None:
+    def _satim_cancel(self, payment_id: str) -> bool:
+        """Whether satim accepted the request."""
         try:
             self.provider_id._satim_client().post(f"payments/{payment_id}/cancel", {})
         except Refused as refusal:
             # With 409 the payment has moved on, and the next reading says where to.
             if refusal.status != 409:
                 raise
+            return False
+        return True
 
     def _extract_amount_data(self, payment_data: Json) -> Json | None:
         # Odoo's check comes too early, and tells only the customer. _satim_accept makes it instead.
@@ -118,13 +123,13 @@ class PaymentTransaction(models.Model):
                 self._set_canceled(extra_allowed_states=("done", "error"))
         elif status == "authorized" or status in const.PAID_STATUSES:
             problem = self._satim_accept(payment_data)
-        if status == "authorized" and "failed" in reversal_statuses(payment_data)[-1:]:
-            problem = "release_failed"
-        self._satim_book_other_refunds(payment_data)
-        if not self._satim_post_process():
+        self._satim_follow_operations(payment_data)
+        if self._satim_try_booking(lambda: self._satim_book(payment_data)):
+            problem = self._satim_failed_operation(payment_data) or problem
+        else:
             problem = "not_booked"
-        self._satim_remember(payment_data)
         self._satim_report("review" if payment_data["review"] else problem)
+        self._satim_remember(payment_data)
 
     def _satim_accept(self, payment: Json) -> str:
         """Counts the money if it fits. Otherwise it gives the problem."""
@@ -132,16 +137,14 @@ class PaymentTransaction(models.Model):
         if self.state == "done":
             return ""
         amount = float(payment["amount" if is_held else "amount_captured"])
-        if payment[
-            "currency"
-        ] != self.currency_id.name or self.currency_id.compare_amounts(
-            amount, self.amount
-        ):
+        is_other_currency = payment["currency"] != self.currency_id.name
+        if is_other_currency or self.currency_id.compare_amounts(amount, self.amount):
             problem = "amount_differs"
         elif not self._satim_fits_documents():
             problem = "order_changed"
+        elif not self._satim_try_booking(self._satim_round_orders):
+            return "not_booked"
         else:
-            self._satim_round_orders()
             if not is_held:
                 self._set_done(extra_allowed_states=("cancel",))
             elif self.state != "authorized":
@@ -162,6 +165,7 @@ class PaymentTransaction(models.Model):
             payment["status"] in ("open", "authorized")
             or payment["review"]
             or self._satim_unsettled()
+            or self.satim_problem == "not_booked"
         ):
             self.satim_next_check = now
         elif now - self.last_state_change < WATCHED_FOR:
@@ -202,10 +206,10 @@ class PaymentTransaction(models.Model):
             postcommit.add(sync)
         queued.update(ids)
 
-    def _satim_try_sync(self) -> Json | None:
+    def _satim_try_sync(self, new_keys: Collection[str] = ()) -> Json | None:
         """After a failure, the scheduled action tries again."""
         try:
-            return self._satim_sync()
+            return self._satim_sync(new_keys=new_keys)
         except ApiError as error:
             _logger.warning(
                 "Transaction %s was not read from satim: %s", self.reference, error

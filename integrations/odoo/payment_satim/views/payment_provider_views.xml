@@ -10,6 +10,7 @@
                 <group invisible="code != 'satim'">
                     <field name="satim_url" placeholder="https://pay.example.dz"/>
                     <field name="satim_pasted_key" password="True" placeholder="Never shown again"/>
+                    <div colspan="2" class="alert alert-danger" role="alert" invisible="not satim_is_copy">This database was copied or renamed, so card payments are paused. In the real shop, paste the API key again. In a copy, use a test service.</div>
                     <div colspan="2">
                         <button name="action_satim_connect" type="object" string="Connect" class="btn-primary"/>
                     </div>

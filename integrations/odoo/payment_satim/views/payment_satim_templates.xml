@@ -42,6 +42,9 @@
             <div t-foreach="tx._satim_refunds('done').sorted('id')" t-as="refund">
                 Refunded: <span t-out="-refund.amount" t-options="{'widget': 'monetary', 'display_currency': tx.currency_id}"/>
             </div>
+            <div t-foreach="tx._satim_refunds('error', 'cancel').sorted('id')" t-as="refund" class="text-muted">
+                Refund that failed: <span t-out="-refund.amount" t-options="{'widget': 'monetary', 'display_currency': tx.currency_id}"/>
+            </div>
             <div t-foreach="tx._satim_unsettled()" t-as="unsettled" class="text-warning-emphasis fw-bold">
                 <t t-if="unsettled == tx">Capture with an unknown outcome:</t>
                 <t t-else="">Refund with an unknown outcome:</t>
