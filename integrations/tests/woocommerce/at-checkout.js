@@ -94,6 +94,15 @@ export function atCheckout(world) {
     assert.equal(await world.shop.basket(page), 1);
   });
 
+  it("an order on which a late request has put another method is neither thanked for, nor left unpaid", async (test) => {
+    const { service, shop } = world;
+    const payment = await shop.placeOrder({ payment_method: "cod", payment_method_title: "CIB / Edahabia" });
+    const page = await visitor(test);
+    await page.goto((await shop.order(payment)).thanksUrl);
+    assert.equal(await shop.isThanked(page), false);
+    await orderBecomes(shop, await service.pay(payment), { state: "paid", method: "satim_payments", needsAttention: false });
+  });
+
   it("takes the paid items out of the basket of a customer who does not come back, and leaves the others", async (test) => {
     const page = await visitor(test);
     await world.shop.checkOut(page, 1);
@@ -112,6 +121,9 @@ export function atCheckout(world) {
     await orderBecomes(shop, payment, { state: "paid" });
     await customer.pressOrder(page);
     await sees(page, /You have already paid order/);
+    const again = page.waitForResponse(async (response) => response.request().method() === "POST" && /already paid/.test(await response.text()));
+    await customer.pressOrder(page);
+    await again;
     assert.equal((await service.newestPayment()).id, payment.id);
     assert.equal(await shop.basket(page), 0);
   });
@@ -154,7 +166,8 @@ export function atCheckout(world) {
     await page.goto(site.checkoutUrl);
     await customer.choose(page, "satim_payments");
     await customer.pressOrder(page);
-    await page.waitForURL(/order-received/);
+    // The block checkout sometimes makes a new order here, because its requests overwrite each other's session.
+    await sees(page, /order has been received|You have already paid order/);
     assert.equal((await service.newestPayment()).id, payment.id);
     await orderIs(shop, payment, { state: "paid", completions: 1, total: 1500 });
   });

@@ -35,7 +35,7 @@ final class Basket_Order {
 	}
 
 	/** Leaves what the customer has added since. */
-	public static function take_out_of_basket( \WC_Order $order ): void {
+	private static function take_out_of_basket( \WC_Order $order ): void {
 		foreach ( $order->get_items() as $line ) {
 			foreach ( WC()->cart?->get_cart() ?? array() as $key => $item ) {
 				if ( array( $item['product_id'], $item['variation_id'] ) === array( $line->get_product_id(), $line->get_variation_id() ) ) {
@@ -44,12 +44,16 @@ final class Basket_Order {
 				}
 			}
 		}
+		// Or WooCommerce would go on to empty the whole basket.
+		if ( absint( WC()->session?->get( 'order_awaiting_payment' ) ) === $order->get_id() ) {
+			WC()->session->set( 'order_awaiting_payment', null );
+		}
 	}
 
 	/** Otherwise a customer who pays, and does not come back to the page of thanks, is invited to pay again. */
 	private static function empty_paid_basket(): void {
 		$order = self::find();
-		if ( $order && ! Customer_Return::is_unpaid( $order ) ) {
+		if ( $order && ( ! Customer_Return::is_unpaid( $order ) || Records::with_money( $order->get_id() ) ) ) {
 			self::take_out_of_basket( $order );
 			self::forget();
 		}

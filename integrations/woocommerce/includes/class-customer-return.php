@@ -46,11 +46,17 @@ final class Customer_Return {
 
 	private static function guard_thanks(): void {
 		$order = self::order_in_url( absint( get_query_var( 'order-received' ) ) );
-		$page  = GATEWAY_ID === $order?->get_payment_method() && self::is_unpaid( $order ) ? self::page_if_unpaid( $order->get_id() ) : null;
+		$page  = $order && self::is_unpaid( $order ) && self::is_ours( $order ) ? self::page_if_unpaid( $order->get_id() ) : null;
 		if ( $page ) {
 			wp_safe_redirect( $page );
 			exit;
 		}
+	}
+
+	/** A late request of the block checkout can put the method that was chosen before back on the order. It leaves the title. */
+	private static function is_ours( \WC_Order $order ): bool {
+		return GATEWAY_ID === $order->get_payment_method()
+			|| ( Offer::TITLE === $order->get_payment_method_title() && Records::of_order( $order->get_id() ) );
 	}
 
 	private static function order_in_url( int $order_id ): ?\WC_Order {

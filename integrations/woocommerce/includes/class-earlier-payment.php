@@ -46,14 +46,15 @@ final class Earlier_Payment {
 			Obstacle::log( "Withdrawing the payment of order $id", $obstacle );
 			return;
 		}
-		// So the customer is stopped once, and can then make a second order on purpose.
-		Basket_Order::forget();
 		if ( $is_paid ) {
-			Basket_Order::take_out_of_basket( $earlier );
+			// The next page changes the basket. Another request of this page could undo a change that is made here.
+			Basket_Order::remember( $earlier );
 			/* translators: %s: the order's number */
-			$text = __( 'You have already paid order %s by card, so its items were taken out of your basket. Reload this page before you order anything else.', 'satim-payments' );
+			$text = __( 'You have already paid order %s by card. Reload this page, and its items will be taken out of your basket.', 'satim-payments' );
 			throw new RouteException( 'satim_payments_already_paid', esc_html( sprintf( $text, $earlier->get_order_number() ) ) );
 		}
+		// So the customer is stopped once, and can then make a second order on purpose.
+		Basket_Order::forget();
 		if ( $is_in_doubt ) {
 			throw new RouteException( 'satim_payments_in_doubt', esc_html( Customer_Return::doubt_message() ) );
 		}
