@@ -94,6 +94,25 @@ export function books(world) {
     assert.equal((await service.newestPayment()).id, payment.id);
   });
 
+  it("an order whose invoice is paid in cash is not paid by card too", async () => {
+    const { service, shop } = world;
+    const [unused, used] = [await shop.placeOrder(), await shop.placeOrder()];
+    for (const payment of [unused, used]) {
+      const order = await shop.orderId(payment);
+      await shop.admin.call("sale.order", "action_confirm", [[order]]);
+      const invoicing = await shop.admin.create("sale.advance.payment.inv", { sale_order_ids: [[6, 0, [order]]] });
+      await shop.admin.call("sale.advance.payment.inv", "create_invoices", [[invoicing]]);
+      const { invoice_ids } = await shop.admin.read("sale.order", order, ["invoice_ids"]);
+      await shop.admin.call("account.move", "action_post", [invoice_ids]);
+      const context = { active_model: "account.move", active_ids: invoice_ids };
+      const cash = await shop.admin.call("account.payment.register", "create", [{}], { context });
+      await shop.admin.call("account.payment.register", "action_create_payments", [[cash]], { context });
+    }
+    await orderBecomes(shop, await service.pay(used), { needsAttention: true, completions: 0 });
+    await shop.catchUp();
+    assert.equal((await service.read(unused)).status, "cancelled");
+  });
+
   it("the invoice of a rounded order is paid in full", async (test) => {
     const { admin } = world.shop;
     // Sent at once, the invoice's e-mail would need a PDF.

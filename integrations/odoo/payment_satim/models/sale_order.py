@@ -28,6 +28,19 @@ class SaleOrder(models.Model):
         self.sudo().transaction_ids._satim_sync_after_commit()
         return bool(super().unlink())
 
+    def _satim_paid(self) -> float:
+        """Odoo's own figure counts only online payments, and not the cash that has paid an invoice."""
+        invoices = self.invoice_ids.filtered(
+            lambda move: (
+                move.move_type == "out_invoice"
+                and move.payment_state in ("partial", "in_payment", "paid")
+                # The money of an invoice for several orders cannot be shared out.
+                and move.invoice_line_ids.sale_line_ids.order_id == self
+            )
+        )
+        settled = sum(move.amount_total - move.amount_residual for move in invoices)
+        return float(max(self.amount_paid, settled))
+
     def _is_confirmation_amount_reached(self) -> bool:
         """A down payment that was rounded down is still enough. Its centimes stay due."""
         counted = self.sudo().transaction_ids.filtered(

@@ -29,9 +29,8 @@ class PaymentTransaction(models.Model):
 
     def _satim_due(self) -> float:
         if self.sale_order_ids:
-            return self._satim_current_total() - float(
-                sum(self.sale_order_ids.mapped("amount_paid"))
-            )
+            paid = sum(order._satim_paid() for order in self.sale_order_ids)
+            return self._satim_current_total() - float(paid)
         # An invoice's balance does not count the money that is held for it.
         holds = (self.invoice_ids.transaction_ids - self).filtered(
             lambda tx: tx.state == "authorized"
