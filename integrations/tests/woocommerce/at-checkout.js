@@ -112,10 +112,10 @@ export function atCheckout(world) {
   });
 
   it("does not charge again a customer who has paid, and orders from a checkout that was still open", async (test) => {
-    const { service, shop, site, customer } = world;
+    const { service, shop, customer } = world;
     const page = await visitor(test);
     await shop.checkOut(page, 1);
-    await page.goto(site.checkoutUrl);
+    await customer.returnToCheckout(page);
     await customer.choose(page, "satim_payments");
     const payment = await service.pay(await service.newestPayment());
     await orderBecomes(shop, payment, { state: "paid" });
@@ -158,26 +158,25 @@ export function atCheckout(world) {
   });
 
   it("does not charge again a customer who has paid, goes back and orders again", async (test) => {
-    const { service, shop, site, customer } = world;
+    const { service, shop, customer } = world;
     loseWebhooks(test, shop.front);
     const page = await visitor(test);
     await shop.checkOut(page, 1);
     const payment = await service.pay(await service.newestPayment());
-    await page.goto(site.checkoutUrl);
+    await customer.returnToCheckout(page);
     await customer.choose(page, "satim_payments");
     await customer.pressOrder(page);
-    // The block checkout sometimes makes a new order here, because its requests overwrite each other's session.
-    await sees(page, /order has been received|You have already paid order/);
+    await page.waitForURL(/order-received/);
     assert.equal((await service.newestPayment()).id, payment.id);
     await orderIs(shop, payment, { state: "paid", completions: 1, total: 1500 });
   });
 
   it("cancels the payment of a customer who then chooses cash on delivery", async (test) => {
-    const { service, shop, site, customer } = world;
+    const { service, shop, customer } = world;
     const page = await visitor(test);
     await shop.checkOut(page, 1);
     const payment = await service.newestPayment();
-    await page.goto(site.checkoutUrl);
+    await customer.returnToCheckout(page);
     await customer.order(page, "cod");
     assert.equal((await service.read(payment)).status, "cancelled");
     await orderIs(shop, payment, { method: "cod", needsAttention: false });

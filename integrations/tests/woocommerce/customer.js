@@ -36,18 +36,25 @@ export function customerOf(site, checkout) {
     await storeApi(page, "DELETE", "/items");
     await storeApi(page, "POST", "/add-item", { id: product, quantity });
     if (coupon) await storeApi(page, "POST", "/apply-coupon", { code: coupon });
+    await returnToCheckout(page);
+  }
+
+  /** Types the address each time, because the block checkout can forget it when a customer is as quick as this one. */
+  async function returnToCheckout(page) {
     await page.goto(site.checkoutUrl);
     await page.waitForSelector(option("cod"), { state: "attached" });
     await fill(page);
   }
 
   async function choose(page, method) {
+    await site.call("age_reservations");
     await page.waitForFunction(() => !window.jQuery?.active);
     await page.click(`label[for=${option(method).slice(1)}]`);
   }
 
   return {
     openCheckout,
+    returnToCheckout,
     choose,
     isOffered: async (page) => (await page.locator(option("satim_payments")).count()) > 0,
     pressOrder: (page) => page.click(orderButton),

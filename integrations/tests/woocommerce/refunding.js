@@ -79,7 +79,7 @@ export function refunding(world) {
     const mend = service.relay.intercept(test, isRefund, async (request) => {
       mend();
       repeat = refund();
-      await eventually("the repeat waits for the order", () => site.call("is_lock_awaited"));
+      await eventually("the repeat waits for the order", site.isLockAwaited);
       return service.relay.forward(request);
     });
     assert.equal(await refund(), null);

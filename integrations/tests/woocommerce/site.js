@@ -20,8 +20,9 @@ async function startDatabase() {
   await run("mariadb-install-db", [...options, "--auth-root-authentication-method=normal"]);
   const network = ["--bind-address=127.0.0.1", `--port=${port}`, `--socket=${folder}/socket`];
   await start("mariadbd", [...options, ...network, "--innodb-flush-log-at-trx-commit=0"], { ready: /ready for connections/ });
-  await run("mariadb", ["--no-defaults", `--socket=${folder}/socket`, "--user=root", "--execute=CREATE DATABASE shop"]);
-  return `127.0.0.1:${port}`;
+  const sql = async (query) => (await run("mariadb", ["--no-defaults", `--socket=${folder}/socket`, "--user=root", `--execute=${query}`])).stdout;
+  await sql("CREATE DATABASE shop");
+  return { address: `127.0.0.1:${port}`, sql };
 }
 
 /** `checkout` is "block" or "classic". `storage` is "tables" or "posts". */
@@ -32,7 +33,8 @@ export async function startSite({ checkout, storage }) {
   for (const name of ["wp-config.php", "install.php", "probe.php"]) cpSync(ours(name), join(folder, name));
   cpSync(ours("observer.php"), join(folder, "wp-content/mu-plugins/observer.php"));
 
-  const env = { ...process.env, SITE_DATABASE: await startDatabase(), PHP_CLI_SERVER_WORKERS: "6" };
+  const database = await startDatabase();
+  const env = { ...process.env, SITE_DATABASE: database.address, PHP_CLI_SERVER_WORKERS: "6" };
   const [port, password] = [await freePort(), randomUUID()];
   const front = await startRelay(port);
   await run("php", ["install.php", front.url, password, storage], { cwd: folder, env });
@@ -47,5 +49,8 @@ export async function startSite({ checkout, storage }) {
     return JSON.parse(text);
   }
 
-  return { front, password, call, checkoutUrl: await call("open_shop", checkout) };
+  // Not through PHP, whose server may queue this question behind the very request that waits.
+  const isLockAwaited = async () => (await database.sql("SHOW PROCESSLIST")).includes("User lock");
+
+  return { front, password, call, isLockAwaited, checkoutUrl: await call("open_shop", checkout) };
 }

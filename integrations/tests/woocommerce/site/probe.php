@@ -179,9 +179,10 @@ function make_task_due() {
 	return $task->interval;
 }
 
-function is_lock_awaited() {
+/** WooCommerce says "not enough stock" if one order reserves its stock twice in the same second. */
+function age_reservations() {
 	global $wpdb;
-	return (bool) $wpdb->get_var( "SELECT COUNT(*) FROM information_schema.processlist WHERE state = 'User lock'" );
+	$wpdb->query( "UPDATE $wpdb->wc_reserved_stock SET expires = expires - INTERVAL 1 SECOND" );
 }
 
 function logs() {
