@@ -1,3 +1,5 @@
+# Odoo needs a mixin before the models that take it.
+from . import document_mixin  # isort: skip
 from . import (
     account_move,
     account_payment,
@@ -16,6 +18,7 @@ from . import (
 __all__ = [
     "account_move",
     "account_payment",
+    "document_mixin",
     "payment_provider",
     "provider_connection",
     "sale_order",

@@ -1,28 +1,9 @@
-from odoo import fields, models
-
-from ..api import Json
+from odoo import models
 
 
 class SaleOrder(models.Model):
-    _inherit = "sale.order"
-
-    satim_summary = fields.Html(
-        "Card Payments",
-        compute="_compute_satim_summary",
-        sanitize=False,
-        groups="base.group_user",
-    )
-
-    def _compute_satim_summary(self) -> None:
-        for order in self:
-            order.satim_summary = (
-                order._origin.sudo().transaction_ids._satim_render_summary()
-            )
-
-    def write(self, vals: Json) -> bool:
-        if "state" in vals:
-            self.sudo().transaction_ids._satim_sync_after_commit()
-        return bool(super().write(vals))
+    _name = "sale.order"
+    _inherit = ("sale.order", "payment_satim.document.mixin")
 
     def unlink(self) -> bool:
         self.sudo().transaction_ids._satim_sync_after_commit()
