@@ -39,8 +39,7 @@ export function books(world) {
   it("an invoice with centimes is refused, then paid in the portal, and nothing stays due", async (test) => {
     const { service, shop } = world;
     const id = await makeInvoice(2000.6);
-    const page = await openTab(world.browser);
-    test.after(() => page.context().close());
+    const page = await openTab(world.browser, test);
     await page.goto(shop.front.url + (await shop.admin.call("account.move", "get_portal_url", [[id]])));
     for (const card of [REFUSED_CARD, GOOD_CARD]) {
       assert.equal(await dueOn(id), 2000.6);
@@ -167,8 +166,7 @@ export function books(world) {
 
   it("a payment link with centimes ends on Odoo's confirmation", async (test) => {
     const { shop } = world;
-    const page = await openTab(world.browser);
-    test.after(() => page.context().close());
+    const page = await openTab(world.browser, test);
     await page.context().addCookies([shop.admin.cookie]);
     await page.goto(`${shop.front.url}/payment/pay?amount=300.5`);
     await payInBrowser(page, GOOD_CARD);

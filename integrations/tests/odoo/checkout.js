@@ -10,12 +10,6 @@ export function checkout(world) {
     world.shop.admin.create("product.product", { name, list_price, type: "service", taxes_id: [[5]], is_published: true });
   const lines = ({ items }) => items.map(({ name, quantity, unit_amount }) => [name, quantity, unit_amount]);
 
-  async function visitor(test) {
-    const page = await openTab(world.browser);
-    test.after(() => page.context().close());
-    return page;
-  }
-
   for (const [language, notice, rounding] of [
     ["en", /Rounded down to whole dinars, you pay:\s*1,499\.00/, "Rounding"],
     ["fr", /Après arrondi au dinar inférieur, vous payez\s:\s*1\s499,00/, "Arrondi"],
@@ -23,7 +17,7 @@ export function checkout(world) {
   ]) {
     it(`the rounded total is shown before paying, and satim's page follows the language: ${language}`, async (test) => {
       const { service, shop } = world;
-      const page = await visitor(test);
+      const page = await openTab(world.browser, test);
       await shop.fillBasket(page, 1, { product: await product("Atlas", 1499.75), prefix: `/${language}` });
       assert.match(await page.innerText("[name=o_satim_rounded_total]"), notice);
       await screenshot(page.locator("#wrap"), `odoo-checkout-${language}`);

@@ -7,8 +7,7 @@ import { allDelivered, orderBecomes, orderIs } from "./expect.js";
 
 export function buying(world) {
   async function customerAtSatim(test) {
-    const page = await openTab(world.browser);
-    test.after(() => page.context().close());
+    const page = await openTab(world.browser, test);
     await world.shop.checkOut(page, 1);
     return { page, payment: await world.service.newestPayment() };
   }

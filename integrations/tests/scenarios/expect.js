@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";
 import { eventually } from "../lib/browser.js";
+import { isWebhook } from "../lib/relay.js";
 
 async function fieldsOf(shop, payment, expected) {
   const order = await shop.order(payment);
@@ -23,7 +24,7 @@ export async function paidOrder({ service, shop }, options) {
 
 /** The request that brought this event, once it is among `requests`. */
 export async function webhookFor(requests, type, payment) {
-  const isIt = ({ headers, body }) => "webhook-id" in headers && body.includes(`"${type}"`) && body.includes(payment.id);
+  const isIt = (request) => isWebhook(request) && request.body.includes(`"${type}"`) && request.body.includes(payment.id);
   await eventually(`satim sends ${type}`, () => requests.some(isIt));
   return requests.find(isIt);
 }

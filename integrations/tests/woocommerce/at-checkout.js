@@ -12,14 +12,8 @@ export async function changeOption(test, { site }, name, value) {
 }
 
 export function atCheckout(world) {
-  async function visitor(test) {
-    const page = await openTab(world.browser);
-    test.after(() => page.context().close());
-    return page;
-  }
-
   async function atCheckoutWith(test, price, properties = {}, quantity = 1, coupon = undefined) {
-    const page = await visitor(test);
+    const page = await openTab(world.browser, test);
     await world.customer.openCheckout(page, await world.site.call("add_product", price, properties), quantity, coupon);
     return page;
   }
@@ -86,7 +80,7 @@ export function atCheckout(world) {
   }
 
   it("does not thank an unpaid customer who opens WooCommerce's own page of thanks", async (test) => {
-    const page = await visitor(test);
+    const page = await openTab(world.browser, test);
     await world.shop.checkOut(page, 1);
     await page.goto((await world.shop.order(await world.service.newestPayment())).thanksUrl);
     await sees(page, /Your order is not paid/);
@@ -97,14 +91,14 @@ export function atCheckout(world) {
   it("an order on which a late request has put another method is neither thanked for, nor left unpaid", async (test) => {
     const { service, shop } = world;
     const payment = await shop.placeOrder({ payment_method: "cod", payment_method_title: "CIB / Edahabia" });
-    const page = await visitor(test);
+    const page = await openTab(world.browser, test);
     await page.goto((await shop.order(payment)).thanksUrl);
     assert.equal(await shop.isThanked(page), false);
     await orderBecomes(shop, await service.pay(payment), { state: "paid", method: "satim_payments", needsAttention: false });
   });
 
   it("takes the paid items out of the basket of a customer who does not come back, and leaves the others", async (test) => {
-    const page = await visitor(test);
+    const page = await openTab(world.browser, test);
     await world.shop.checkOut(page, 1);
     await orderBecomes(world.shop, await world.service.pay(await world.service.newestPayment()), { state: "paid" });
     await page.goto(`${world.shop.front.url}/?add-to-cart=${await world.site.call("add_product", "900")}&quantity=3`);
@@ -113,7 +107,7 @@ export function atCheckout(world) {
 
   it("does not charge again a customer who has paid, and orders from a checkout that was still open", async (test) => {
     const { service, shop, customer } = world;
-    const page = await visitor(test);
+    const page = await openTab(world.browser, test);
     await shop.checkOut(page, 1);
     await customer.returnToCheckout(page);
     await customer.choose(page, "satim_payments");
@@ -132,7 +126,7 @@ export function atCheckout(world) {
     it(`stops a customer whose payment the shop has not heard of, when they order ${books} with ${method}`, async (test) => {
       const { service, shop, site, customer } = world;
       loseWebhooks(test, shop.front);
-      const [page, book] = [await visitor(test), await site.call("add_product", "1500")];
+      const [page, book] = [await openTab(world.browser, test), await site.call("add_product", "1500")];
       await customer.openCheckout(page, book, 1);
       await customer.order(page);
       const payment = await service.pay(await service.newestPayment());
@@ -149,7 +143,7 @@ export function atCheckout(world) {
     const { service, shop } = world;
     loseWebhooks(test, shop.front);
     const payment = await service.pay(await shop.placeOrder());
-    const page = await visitor(test);
+    const page = await openTab(world.browser, test);
     await page.goto((await shop.order(payment)).payUrl);
     await page.click("label[for=payment_method_cod]");
     await page.click("#place_order");
@@ -160,7 +154,7 @@ export function atCheckout(world) {
   it("does not charge again a customer who has paid, goes back and orders again", async (test) => {
     const { service, shop, customer } = world;
     loseWebhooks(test, shop.front);
-    const page = await visitor(test);
+    const page = await openTab(world.browser, test);
     await shop.checkOut(page, 1);
     const payment = await service.pay(await service.newestPayment());
     await customer.returnToCheckout(page);
@@ -173,7 +167,7 @@ export function atCheckout(world) {
 
   it("cancels the payment of a customer who then chooses cash on delivery", async (test) => {
     const { service, shop, customer } = world;
-    const page = await visitor(test);
+    const page = await openTab(world.browser, test);
     await shop.checkOut(page, 1);
     const payment = await service.newestPayment();
     await customer.returnToCheckout(page);
@@ -200,7 +194,7 @@ export function atCheckout(world) {
     loseWebhooks(test, shop.front);
     const payment = await service.pay(await shop.placeOrder());
     service.relay.intercept(test, everything, breakConnection);
-    const page = await visitor(test);
+    const page = await openTab(world.browser, test);
     await page.goto(payment.return_url);
     await sees(page, /do not pay again/);
   });
@@ -208,7 +202,7 @@ export function atCheckout(world) {
   it("takes the payment of an order that the staff made, and a mistyped phone number does not stop it", async (test) => {
     const { service, shop, site } = world;
     const id = await site.call("make_order", "1499.75", { payment_method: "", billing_phone: "12" });
-    const page = await visitor(test);
+    const page = await openTab(world.browser, test);
     await page.goto((await site.call("order", id)).payUrl);
     await page.click("label[for=payment_method_satim_payments]");
     await sees(page, /You will pay .*1,499\.00/);

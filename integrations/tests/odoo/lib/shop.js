@@ -47,8 +47,7 @@ export async function startShop({ service, browser }) {
     connect: () => admin.write("payment.provider", provider, { satim_url: service.relay.url, satim_pasted_key: service.key, is_published: true }),
 
     async staffTab(test, path) {
-      const page = await openTab(browser);
-      test?.after(() => page.context().close());
+      const page = await openTab(browser, test);
       await page.context().addCookies([admin.cookie]);
       await page.goto(front.url + path);
       await page.waitForSelector(".o_form_view");
